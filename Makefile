@@ -1,0 +1,40 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+PORTS := rp2 esp32
+STUBS_VERSION := 1.29.*
+
+.PHONY: setup demo test lint types clean
+
+setup: $(VENV)/ready
+
+$(VENV)/ready: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "radfan needs Python 3.11 or newer: make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@
+
+demo: setup
+	$(BIN)/radfan replay landrover-v8 docs/examples/hot-drive.csv --runtime micropython
+
+test: setup
+	$(BIN)/pytest -q -n auto
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+
+types: setup $(PORTS:%=types-%)
+	$(BIN)/mypy
+
+# Each port is checked against its own stubs, without the other's file.
+types-%: $(VENV)/stubs/%
+	MYPYPATH=$< $(BIN)/mypy --config-file firmware/mypy.ini --custom-typeshed-dir $< \
+		--platform $* --cache-dir .mypy_cache/$* --exclude 'hal/$(filter-out $*,$(PORTS)).py' firmware
+
+.PRECIOUS: $(VENV)/stubs/%
+$(VENV)/stubs/%: | $(VENV)/ready
+	$(BIN)/pip install --quiet --target $@ 'micropython-$*-stubs==$(STUBS_VERSION)'
+
+clean:
+	rm -rf $(VENV) build .mypy_cache .pytest_cache .ruff_cache .hypothesis

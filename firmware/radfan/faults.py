@@ -1,0 +1,21 @@
+"""Fault codes. A part adds the ones it can raise at boot, then sets `active` as it runs."""
+
+
+class Fault:
+    def __init__(self, code: str) -> None:
+        self.code = code
+        self.active = False
+
+
+class Faults:
+    def __init__(self) -> None:
+        self.all: list[Fault] = []
+
+    def add(self, code: str) -> Fault:
+        fault = Fault(code)
+        self.all.append(fault)
+        return fault
+
+    def active_codes(self) -> list[str]:
+        """Allocates: for reports, not for a pass."""
+        return sorted({fault.code for fault in self.all if fault.active})

@@ -1,0 +1,47 @@
+"""Measures an incoming PWM signal by interrupt, so that nothing waits for an edge."""
+
+from time import ticks_diff, ticks_us
+
+from machine import Pin
+
+from radfan.hal.chip import port
+from radfan.hal.pins import input_pin
+
+# Two and a half periods of the slowest signal in use, 10 Hz.
+_STEADY_AFTER_MS = 250
+_LONGEST_PERIOD_US = _STEADY_AFTER_MS * 1000
+
+
+class DutyMeter:
+    def __init__(self, spec: dict) -> None:
+        self._pin = input_pin(spec)
+        self._rose = self._fell = ticks_us()
+        self._new_permille = -1
+        self._last_permille = -1
+        self._quiet_ms = 0
+        port.on_both_edges(self._pin, self._on_edge)
+
+    def _on_edge(self, pin: Pin) -> None:
+        now = ticks_us()
+        if not pin.value():
+            self._fell = now
+            return
+        rose = self._rose
+        self._rose = now
+        period_us = ticks_diff(now, rose)
+        high_us = ticks_diff(self._fell, rose)
+        # A missed edge, or a tick wrap during a long silence, fails this test.
+        if 0 < high_us < period_us < _LONGEST_PERIOD_US:
+            self._new_permille = (high_us * 1000 + (period_us >> 1)) // period_us
+
+    def read_permille(self, elapsed_ms: int) -> int:
+        """The high share of the latest cycle: 0 or 1000 for a steady line, -1 if not yet known."""
+        if self._new_permille >= 0:
+            self._last_permille = self._new_permille
+            self._new_permille = -1
+            self._quiet_ms = 0
+        elif self._quiet_ms + elapsed_ms < _STEADY_AFTER_MS:
+            self._quiet_ms += elapsed_ms
+        else:
+            self._last_permille = 1000 * self._pin.value()
+        return self._last_permille

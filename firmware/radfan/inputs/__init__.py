@@ -1,0 +1,1 @@
+"""Pin levels and ADC counts in, readings out."""

@@ -1,0 +1,32 @@
+"""Everything that the controller knows about the car. `_dc` is tenths of a degree Celsius."""
+
+
+class Reading:
+    """A measured value. It is None while failed, not yet read, or not wired."""
+
+    def __init__(self) -> None:
+        self.value: int | None = None
+        self.failed = False
+
+
+class Readings:
+    """An input that is not wired keeps its value from here, which makes its rules drop out."""
+
+    def __init__(self) -> None:
+        self.settled = False  # Every wired sensor has given a value or has failed.
+        self.ignition = True
+        self.cranking = False
+        self.engine_running: bool | None = None
+        self.ac = False
+        self.blower = True
+        self.coolant_switch = False
+        self.after_run_trigger = False
+        self.feedback_main = False
+        self.feedback_aux = False
+        self.coolant_dc = Reading()
+        self.fuel_dc = Reading()
+        self.battery_mv = Reading()
+        self.ac_pressure_kpa = Reading()
+        self.logic_temp_dc = Reading()
+        self.power_temp_dc = Reading()
+        self.command_permille = Reading()

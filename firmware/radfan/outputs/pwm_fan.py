@@ -1,0 +1,37 @@
+"""A speed as a PWM duty, for a fan module or a motor's power stage."""
+
+from radfan.hal.pwm import PwmPin
+from radfan.outputs.base import Output
+
+
+class PwmFan(Output):
+    """Off is a duty too: many fans run at full on a steady line."""
+
+    def __init__(self, spec: dict) -> None:
+        self._off_permille: int = spec["off_permille"]
+        self._min_permille: int = spec["min_permille"]
+        self._span_permille: int = spec["max_permille"] - spec["min_permille"]
+        self._ramp_permille_per_s: int = spec["ramp_permille_per_s"]
+        self._pin = PwmPin(spec, self._off_permille)
+        self._speed_ppm = 0  # Finer than a level, so that a slow ramp is not rounded away.
+        self.busy = False
+
+    def drive(self, level: int, elapsed_ms: int) -> None:
+        target_ppm = level * 1000
+        speed_ppm = self._speed_ppm
+        if speed_ppm == target_ppm:
+            self.busy = False
+            return
+        # Time from before the rise was asked for does not count towards it.
+        if self.busy:
+            speed_ppm += self._ramp_permille_per_s * elapsed_ms
+        self.busy = speed_ppm < target_ppm
+        self._speed_ppm = speed_ppm = min(speed_ppm, target_ppm)
+        if level:
+            self._pin.set(self._min_permille + self._span_permille * (speed_ppm // 1000) // 1000)
+        else:
+            self.release()
+
+    def release(self) -> None:
+        self._speed_ppm = 0
+        self._pin.set(self._off_permille)

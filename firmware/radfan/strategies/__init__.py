@@ -1,0 +1,1 @@
+"""One file per vehicle system: readings in, demands out. No pins and no clock."""

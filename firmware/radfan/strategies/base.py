@@ -1,0 +1,57 @@
+"""What every strategy offers, and the two shapes of demand that they are made from."""
+
+from radfan import reasons
+from radfan.inputs.readings import Readings
+
+
+class Strategy:
+    """The demands on one fan. A level is a relay stage, or a speed in thousandths; 0 is off.
+
+    The engine's demand is kept apart from the A/C's, because only it applies when the
+    ignition input cannot be trusted.
+    """
+
+    def __init__(self, spec: dict) -> None:
+        self.full_level: int = spec["full_level"]
+        self.cooling_level = 0
+        self.cooling_reason = reasons.COOLANT
+        self.ac_level = 0
+        self.ac_reason = reasons.NO_DEMAND
+        self.blocked_reason: str | None = None  # Set while the circuit forbids this fan to run.
+
+    def update(self, readings: Readings) -> None:
+        raise NotImplementedError
+
+
+class Stages:
+    """Rising thresholds, each as [on above, off below]."""
+
+    def __init__(self, bands: list[list[int]]) -> None:
+        self._bands = bands
+        self._top_stage = len(bands)
+        self._stage = 0
+
+    def update(self, value: int | None) -> int:
+        """The highest stage that is on. With no value, all are off."""
+        stage = 0
+        if value is not None:
+            stage = self._stage
+            bands = self._bands
+            while stage < self._top_stage and value > bands[stage][0]:
+                stage += 1
+            while stage and value < bands[stage - 1][1]:
+                stage -= 1
+        self._stage = stage
+        return stage
+
+
+def along(points: list[list[int]], x: int) -> int:
+    """Read a curve of [x, y] points joined by straight lines, and flat beyond its ends."""
+    last_x, last_y = points[0]
+    if x <= last_x:
+        return last_y
+    for next_x, next_y in points:
+        if x < next_x:
+            return last_y + (next_y - last_y) * (x - last_x) // (next_x - last_x)
+        last_x, last_y = next_x, next_y
+    return last_y

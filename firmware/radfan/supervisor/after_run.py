@@ -1,0 +1,138 @@
+"""Runs the fans for a fixed time after key-off, once per key cycle."""
+
+from radfan import reasons
+from radfan.faults import Faults
+from radfan.inputs.readings import Reading, Readings
+from radfan.timing import FOREVER_MS, NOT_HELD, held
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radfan.supervisor.ration import Ration
+
+KEY_ON = 0
+WATCHING = 1  # Heat or the trigger can start it.
+WAITING = 2  # The heat-soak window has closed; only the trigger can.
+ASKING = 3  # It is due, but must first be counted in flash.
+RUNNING = 4
+OVER = 5
+LOW_BATTERY = 6
+REFUSED = 7
+
+_REASONS = (
+    reasons.IGNITION_OFF,
+    reasons.IGNITION_OFF,
+    reasons.IGNITION_OFF,
+    reasons.IGNITION_OFF,
+    reasons.AFTER_RUN,
+    reasons.AFTER_RUN_OVER,
+    reasons.LOW_BATTERY,
+    reasons.AFTER_RUN_REFUSED,
+)
+
+# What a temperature sensor says about starting. They are ORed together.
+_LEFT_OUT = 0
+_HOT = 1
+_COOL = 2
+
+_SAVED_STEP_MS = 100
+
+
+def _verdict(reading: Reading, limit_dc: int, last_verdict: int) -> int:
+    # A sensor that fails after key-off keeps its verdict, so unplugging one starts nothing.
+    if reading.value is None:
+        return last_verdict
+    return _HOT if reading.value > limit_dc else _COOL
+
+
+class AfterRun:
+    def __init__(self, spec: dict, readings: Readings, faults: Faults, ration: "Ration") -> None:
+        self._readings = readings
+        self._ration = ration
+        self._coolant_above_dc: int = spec["coolant_above_dc"]
+        self._fuel_above_dc: int = spec["fuel_above_dc"]
+        self._duration_ms: int = spec["duration_ms"]
+        self._window_ms: int = spec["window_ms"]
+        self._trigger_grace_ms: int = spec["trigger_grace_ms"]
+        self._battery_below_mv: int = spec["battery_below_mv"]
+        self._battery_delay_ms: int = spec["battery_delay_ms"]
+        self._battery_fault = faults.add("P0562")
+        self._since_trigger_ms = FOREVER_MS
+        self._low_battery_ms = NOT_HELD
+        self._coolant = self._fuel = _LEFT_OUT
+        self._key_seen = False  # Since power-on. If not, the last run may have cut the power.
+        self.left_ms = 0  # Of the window, or of the run.
+        self._enter(KEY_ON)
+
+    def update(self, key_on: bool, elapsed_ms: int) -> bool:
+        """True while the fans should run. Cranking counts as `key_on`."""
+        readings = self._readings
+        self._since_trigger_ms = held(
+            self._since_trigger_ms, not readings.after_run_trigger, elapsed_ms
+        )
+        if key_on:
+            if readings.ignition:
+                self._key_seen = True
+                self._ration.refill()
+            if self.phase != KEY_ON:
+                self._enter(KEY_ON)
+            return False
+
+        if self.phase == KEY_ON:
+            self._enter(WATCHING)
+            self.left_ms = self._window_ms
+            self._coolant = self._fuel = _LEFT_OUT
+            self._low_battery_ms = NOT_HELD
+        elif self.left_ms > 0:
+            self.left_ms -= elapsed_ms
+        if self.phase > RUNNING:
+            return False
+
+        battery_mv = readings.battery_mv.value
+        low = battery_mv is not None and battery_mv < self._battery_below_mv
+        self._low_battery_ms = held(self._low_battery_ms, low, elapsed_ms)
+        if self.phase < ASKING and self._is_due():
+            self._enter(ASKING)
+        if self.phase >= ASKING:
+            self._run()
+        return self.phase == RUNNING
+
+    def _is_due(self) -> bool:
+        if self._since_trigger_ms <= self._trigger_grace_ms:
+            return True
+        readings = self._readings
+        if self.phase == WAITING or not readings.settled:
+            return False
+        self._coolant = _verdict(readings.coolant_dc, self._coolant_above_dc, self._coolant)
+        self._fuel = _verdict(readings.fuel_dc, self._fuel_above_dc, self._fuel)
+        if self.left_ms <= 0:
+            self._enter(WAITING)
+        return self._coolant | self._fuel == _HOT
+
+    def _run(self) -> None:
+        if self._low_battery_ms >= self._battery_delay_ms:
+            self._enter(LOW_BATTERY)
+        elif self.phase == RUNNING:
+            if self.left_ms <= 0:
+                self._enter(OVER)
+        else:
+            granted = self._key_seen or self._ration.take()
+            if granted is not None:
+                self._enter(RUNNING if granted else REFUSED)
+                self.left_ms = self._duration_ms
+
+    def _enter(self, phase: int) -> None:
+        self.phase = phase
+        self.reason = _REASONS[phase]
+        self._battery_fault.active = phase == LOW_BATTERY
+
+    def save(self) -> int:
+        """Everything that must outlast a reset, in 24 bits. That allows 109 minutes."""
+        steps = self.left_ms // _SAVED_STEP_MS if self.left_ms > 0 else 0
+        return steps << 8 | self._key_seen << 7 | self._coolant << 5 | self._fuel << 3 | self.phase
+
+    def restore(self, saved: int, downtime_ms: int) -> None:
+        self._enter(saved & 7)
+        self._fuel = saved >> 3 & 3
+        self._coolant = saved >> 5 & 3
+        self._key_seen = saved & 128 != 0
+        self.left_ms = (saved >> 8) * _SAVED_STEP_MS - downtime_ms

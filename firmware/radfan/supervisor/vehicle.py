@@ -1,0 +1,154 @@
+"""The one priority order, for relay and PWM fans alike."""
+
+from radfan import backup, reasons
+from radfan.faults import Faults
+from radfan.inputs.readings import Readings
+from radfan.supervisor.fan import Fan
+from radfan.supervisor.ignition import BrokenIgnition
+from radfan.supervisor.pacer import Pacer
+from radfan.supervisor.starter import Starter
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from radfan.supervisor.after_run import AfterRun
+
+_STARTER_STUCK = 1
+_IGNITION_BROKEN = 2
+
+
+class VehicleSupervisor:
+    def __init__(
+        self,
+        spec: dict,
+        fans: list[Fan],
+        readings: Readings,
+        faults: Faults,
+        memory: backup.Backup,
+        downtime_ms: int,
+    ) -> None:
+        self._fans = fans
+        self._readings = readings
+        self._memory = memory
+        saved = memory.get(backup.SUPERVISOR) or 0
+        self._starter = Starter(spec["cranking"], faults, bool(saved & _STARTER_STUCK))
+        self._ignition = BrokenIgnition(spec["broken_ignition"], bool(saved & _IGNITION_BROKEN))
+        self._ignition_fault = faults.add("P2534")
+        self._overheat_at_dc, self._overheat_ends_dc = spec["overheat_dc"]
+        self._overheat = faults.add("P0217")
+        self._pacer = Pacer(spec["pacing"])
+        self.fans_powered = False
+        self.chores: list[Callable[[], None]] = []
+        self.after_run: AfterRun | None = None
+        if spec["after_run"]:
+            self._add_after_run(spec["after_run"], faults, downtime_ms)
+
+    def _add_after_run(self, spec: dict, faults: Faults, downtime_ms: int) -> None:
+        from radfan.supervisor.after_run import AfterRun
+        from radfan.supervisor.ration import Ration
+
+        ration = Ration(spec["power_on_runs"])
+        self.chores.append(ration.chore)
+        self.after_run = AfterRun(spec, self._readings, faults, ration)
+        saved = self._memory.get(backup.TIMER)
+        if saved is not None:
+            self.after_run.restore(saved, downtime_ms)
+
+    def update(self, outputs_busy: bool, elapsed_ms: int) -> None:
+        readings = self._readings
+        ignition = readings.ignition
+        starter = self._starter
+        cranking = starter.update(readings.cranking, elapsed_ms)
+        ignition_broken = self._ignition.update(readings, elapsed_ms)
+        engine_on = ignition or ignition_broken
+        self._memory.put(
+            backup.SUPERVISOR,
+            starter.stuck.active * _STARTER_STUCK | ignition_broken * _IGNITION_BROKEN,
+        )
+
+        after_run = self.after_run
+        running_on = False
+        if after_run:
+            running_on = after_run.update(ignition or starter.cranking, elapsed_ms)
+            self._memory.put(backup.TIMER, after_run.save())
+
+        overheat = self._overheat
+        coolant_dc = readings.coolant_dc.value
+        overheat.active = (
+            engine_on
+            and coolant_dc is not None
+            and coolant_dc >= (self._overheat_ends_dc if overheat.active else self._overheat_at_dc)
+        )
+
+        self.fans_powered = engine_on or running_on
+        cooling_asked = False
+        for fan in self._fans:
+            self._choose(fan, cranking, engine_on, running_on)
+            cooling_asked = cooling_asked or fan.wanted_level > 0
+        if cooling_asked:
+            self._cover_for_failed_fan()
+        self._pacer.update(self._fans, outputs_busy, elapsed_ms)
+        self._ignition_fault.active = ignition_broken and self._cooling_the_engine()
+
+    def _choose(self, fan: Fan, cranking: bool, engine_on: bool, running_on: bool) -> None:
+        readings = self._readings
+        strategy = fan.strategy
+        strategy.update(readings)
+        fan.powered = self.fans_powered
+        level = 0
+        urgent = True
+        if strategy.blocked_reason:
+            reason = strategy.blocked_reason
+        elif cranking:
+            reason = reasons.CRANKING
+        elif not engine_on:
+            reason = self.after_run.reason if self.after_run else reasons.IGNITION_OFF
+            if running_on:
+                level = fan.after_run_level
+        elif not readings.settled:
+            reason = reasons.STARTING
+        elif self._overheat.active:
+            level = strategy.full_level
+            reason = reasons.OVERHEAT
+        elif readings.coolant_dc.failed and readings.ignition:
+            level = strategy.full_level
+            reason = reasons.COOLANT_SENSOR_FAILED
+        else:
+            # What after-run started may stop at once.
+            urgent = fan.reason == reasons.AFTER_RUN
+            level = strategy.cooling_level
+            reason = strategy.cooling_reason
+            if readings.ignition:
+                # With no demand at all, the A/C side may have a reason to give for that.
+                if strategy.ac_level > level or not level:
+                    level = strategy.ac_level
+                    reason = strategy.ac_reason
+            elif running_on and fan.after_run_level > level:
+                level = fan.after_run_level
+                reason = reasons.AFTER_RUN
+                urgent = True
+            elif not level:
+                reason = reasons.IGNITION_OFF
+        fan.wanted_level = level
+        fan.reason = reason
+        fan.urgent = urgent
+
+    def _cover_for_failed_fan(self) -> None:
+        for fan in self._fans:
+            other = fan.other
+            strategy = fan.strategy
+            if (
+                other
+                and other.reports_fault
+                and fan.wanted_level < strategy.full_level
+                and not strategy.blocked_reason
+            ):
+                fan.wanted_level = strategy.full_level
+                fan.reason = reasons.OTHER_FAN_FAILED
+
+    def _cooling_the_engine(self) -> bool:
+        for fan in self._fans:
+            if fan.level and (fan.strategy.cooling_level or self._overheat.active):
+                return True
+        return False
