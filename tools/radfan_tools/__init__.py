@@ -1,0 +1,1 @@
+"""The `radfan` command: everything that runs on the laptop."""

@@ -1,0 +1,3 @@
+from radfan_tools.cli import main
+
+main()

@@ -1,0 +1,54 @@
+"""The files that go on a board."""
+
+import shutil
+import subprocess
+import tempfile
+from functools import cache
+from pathlib import Path
+
+import mpy_cross
+
+from radfan import record
+from radfan_tools.config.compile import compile_config
+from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.errors import UserError
+from radfan_tools.files import FIRMWARE_DIR, MAIN_PY
+
+
+def config_files(installation: AnyInstallation) -> dict[str, bytes]:
+    return {record.CONFIG_FILE: record.pack(record.CONFIG_KIND, compile_config(installation))}
+
+
+@cache
+def firmware_files() -> dict[str, bytes]:
+    """Bytecode only, which any MicroPython from 1.23 on runs, on any chip."""
+    files = {}
+    with tempfile.TemporaryDirectory() as folder:
+        compiled = Path(folder, "module.mpy")
+        for source in sorted(FIRMWARE_DIR.rglob("*.py")):
+            name = source.relative_to(FIRMWARE_DIR.parent)
+            arguments = ["-s", name.as_posix(), "-o", str(compiled), str(source)]
+            process = mpy_cross.run(*arguments, stderr=subprocess.PIPE, text=True)
+            complaint = process.communicate()[1]
+            if process.returncode:
+                raise UserError(f"mpy-cross cannot compile {name}:\n{complaint}")
+            files[name.with_suffix(".mpy").as_posix()] = compiled.read_bytes()
+    return files
+
+
+def bundle_files(installation: AnyInstallation) -> dict[str, bytes]:
+    return {"main.py": MAIN_PY.read_bytes()} | firmware_files() | config_files(installation)
+
+
+def write_bundle(installation: AnyInstallation, folder: Path) -> dict[str, bytes]:
+    """The folder must be new, empty, or an earlier build."""
+    files = bundle_files(installation)
+    if (folder / record.CONFIG_FILE).is_file():
+        # A stale module would go on to the board with the rest.
+        shutil.rmtree(folder / "radfan", ignore_errors=True)
+    elif taken := [name for name in ("main.py", "radfan") if (folder / name).exists()]:
+        raise UserError(f"{folder / taken[0]} is not from a build. Choose another folder.")
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return files

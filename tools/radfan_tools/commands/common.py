@@ -1,0 +1,48 @@
+"""Arguments and output that the commands share."""
+
+import textwrap
+from collections.abc import Iterable
+from typing import Annotated
+
+import typer
+from rich.console import Console
+
+from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.config.load import load
+
+# Markup is off so that a user's text is never taken for formatting.
+out = Console(markup=False, highlight=False, emoji=False)
+err = Console(markup=False, highlight=False, emoji=False, stderr=True, soft_wrap=True)
+
+Config = Annotated[
+    str, typer.Argument(metavar="CONFIG", help="Your TOML file, or the name of a preset.")
+]
+Overrides = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Try a setting, such as coolant.on_above=98C."),
+]
+
+
+def say(line: str) -> None:
+    out.print(line, soft_wrap=True)
+
+
+def say_list(heading: str, items: Iterable[str]) -> None:
+    out.print(f"\n{heading}", style="bold")
+    for item in items:
+        say(
+            textwrap.fill(
+                item, min(out.width, 100), initial_indent="  - ", subsequent_indent="    "
+            )
+        )
+
+
+def warn(message: str) -> None:
+    err.print(f"Warning: {message}", style="yellow")
+
+
+def load_and_warn(config: str, overrides: list[str] | None) -> AnyInstallation:
+    installation = load(config, overrides or ())
+    for warning in installation.warnings:
+        warn(warning)
+    return installation

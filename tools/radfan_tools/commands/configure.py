@@ -1,0 +1,56 @@
+"""init, check and build."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from radfan_tools.bundle import write_bundle
+from radfan_tools.commands.common import Config, Overrides, load_and_warn, out, say, say_list
+from radfan_tools.config.explain import explain
+from radfan_tools.config.load import DEFAULT_BOARD
+from radfan_tools.config.template import render_template
+from radfan_tools.errors import UserError
+from radfan_tools.files import replacing
+from radfan_tools.presets import find_preset
+
+
+def init(
+    preset: Annotated[str, typer.Argument(help="A preset from `radfan list`.")],
+    board: Annotated[
+        str, typer.Option(help="A board from `radfan list`, or your own board file.")
+    ] = DEFAULT_BOARD,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The file to write.")] = Path(
+        "fans.toml"
+    ),
+    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+) -> None:
+    """Write a configuration file to edit, with pins already assigned."""
+    text = render_template(find_preset(preset), board, output.parent)
+    if output.exists() and not force:
+        raise UserError(f"{output} already exists. Choose another name with -o, or add --force.")
+    with replacing(output) as file:
+        file.write(text)
+    say(f"Wrote {output}. Edit it to match your car, then: radfan check {shlex.quote(str(output))}")
+
+
+def check(config: Config, overrides: Overrides = None) -> None:
+    """Check a configuration, and say what the fans will do."""
+    installation = load_and_warn(config, overrides)
+    out.print(f"{config} is valid.", style="green", soft_wrap=True)
+    say(f"System: {installation.preset.title}\nBoard:  {installation.board.title}")
+    for heading, sentences in explain(installation).items():
+        say_list(heading, sentences)
+
+
+def build(
+    config: Config,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The folder to write.")] = Path(
+        "build"
+    ),
+    overrides: Overrides = None,
+) -> None:
+    """Make the files that go on the board."""
+    files = write_bundle(load_and_warn(config, overrides), output)
+    say(f"Wrote {len(files)} files ({sum(map(len, files.values())) // 1024} KB) to {output}.")

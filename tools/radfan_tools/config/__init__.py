@@ -1,0 +1,1 @@
+"""Reads, checks, explains and compiles an installation's TOML file."""

@@ -1,0 +1,150 @@
+"""The circuit in front of an ADC pin, both ways: value to volts, and volts to value.
+
+Values are in the firmware's units: tenths of a degree, millivolts or kPa.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+from radfan_tools.config import units
+from radfan_tools.config.chips import Chip
+from radfan_tools.config.thermistors import Curve
+from radfan_tools.config.wiring import (
+    AnalogueInput,
+    DividerInput,
+    PressureInput,
+    Spec,
+    ThermistorInput,
+)
+
+_HOTTEST_DC = 1850  # Anything hotter is a short.
+_COLD_MORNING_DC = -400
+_COLDEST_DC = -450  # Anything colder is an open circuit.
+_WARM_MARGIN_DC = 150  # Nothing cools this much between two samples.
+_LOWEST_SUPPLY_MV = 4000  # A board that runs has more than this, so less is a broken wire.
+_TRANSDUCER_SUPPLY_MV = 5000
+_TRANSDUCER_PULLUP_MOHM = 4_700_000
+_TABLE_LIMIT = 32767
+_E12 = (10, 12, 15, 18, 22, 27, 33, 39, 47, 56, 68, 82)
+
+
+class Channel(ABC):
+    unit: units.Unit
+    show: Callable[[float], str]
+    short_mv: float  # At the pin. Readings between these two are good.
+    open_mv: float
+    unplugged_mv: float  # At the pin, with the wire cut.
+    warm_mv: float | None = None  # Set if cold and open read alike.
+
+    def __init__(self, chip: Chip, supply_mv: int) -> None:
+        self._raw_per_mv = chip.raw_per_mv(supply_mv)
+        self._supply_mv = supply_mv
+        self._adc_low_mv = chip.adc_low_mv
+        # The RP2040 measures against its supply; an ESP32 against a reference of its own.
+        self._adc_high_mv = chip.adc_high_mv * (supply_mv / 3300 if chip.port == "rp2" else 1)
+
+    @abstractmethod
+    def pin_mv(self, value: float) -> float: ...
+
+    @abstractmethod
+    def value(self, pin_mv: float) -> float: ...
+
+    def measurable(self) -> tuple[float, float]:
+        ends = self.value(self.short_mv), self.value(self.open_mv)
+        return min(ends), max(ends)
+
+    def spec(self) -> Spec:
+        table = (self.value(step * 256 / self._raw_per_mv) for step in range(257))
+        return {
+            "table": [round(max(-_TABLE_LIMIT, min(value, _TABLE_LIMIT))) for value in table],
+            "short_raw": self._raw(self.short_mv),
+            "open_raw": self._raw(self.open_mv),
+            "warm_raw": None if self.warm_mv is None else self._raw(self.warm_mv),
+        }
+
+    def _raw(self, pin_mv: float) -> int:
+        return round(pin_mv * self._raw_per_mv)
+
+
+class ThermistorChannel(Channel):
+    unit = units.TEMPERATURE
+    show = staticmethod(units.show_temperature)
+
+    def __init__(self, wire: ThermistorInput, chip: Chip, supply_mv: int) -> None:
+        super().__init__(chip, supply_mv)
+        self.curve = wire.curve()
+        self._pullup_ohms = wire.pullup / 1000
+        self.unplugged_mv = supply_mv
+        self.short_mv = max(self.pin_mv(_HOTTEST_DC), self._adc_low_mv)
+        self.open_mv = min(self.pin_mv(_COLDEST_DC), self._adc_high_mv)
+        if self.open_mv < self.pin_mv(_COLD_MORNING_DC):
+            self.warm_mv = self.pin_mv(self.value(self.open_mv) + _WARM_MARGIN_DC)
+
+    def pin_mv(self, value: float) -> float:
+        ohms = self.curve.ohms(value / 10)
+        return self._supply_mv * ohms / (ohms + self._pullup_ohms)
+
+    def value(self, pin_mv: float) -> float:
+        share = min(max(pin_mv / self._supply_mv, 1e-4), 1 - 1e-4)
+        return 10 * self.curve.celsius(self._pullup_ohms * share / (1 - share))
+
+
+class BatteryChannel(Channel):
+    unit = units.VOLTAGE
+    show = staticmethod(units.show_voltage)
+
+    def __init__(self, wire: DividerInput, chip: Chip, supply_mv: int) -> None:
+        super().__init__(chip, supply_mv)
+        self._ratio = wire.ratio
+        self.unplugged_mv = 0
+        self.short_mv = max(self.pin_mv(_LOWEST_SUPPLY_MV), self._adc_low_mv)
+        self.open_mv = min(self.pin_mv(_TABLE_LIMIT), self._adc_high_mv)
+
+    def pin_mv(self, value: float) -> float:
+        return value * self._ratio
+
+    def value(self, pin_mv: float) -> float:
+        return pin_mv / self._ratio
+
+
+class PressureChannel(Channel):
+    unit = units.PRESSURE
+    show = staticmethod(units.show_pressure)
+
+    def __init__(self, wire: PressureInput, chip: Chip, supply_mv: int) -> None:
+        super().__init__(chip, supply_mv)
+        (self._from_mv, self._from_kpa), (to_mv, to_kpa) = wire.points
+        self._kpa_per_mv = (to_kpa - self._from_kpa) / (to_mv - self._from_mv)
+        self._ratio = wire.ratio
+        chain_mohm = wire.top + wire.bottom + _TRANSDUCER_PULLUP_MOHM
+        self.unplugged_mv = _TRANSDUCER_SUPPLY_MV * wire.bottom / chain_mohm
+        self.short_mv = max(wire.short_below * self._ratio, self._adc_low_mv)
+        self.open_mv = min(wire.open_above * self._ratio, self._adc_high_mv)
+
+    def pin_mv(self, value: float) -> float:
+        pin_mv = (self._from_mv + (value - self._from_kpa) / self._kpa_per_mv) * self._ratio
+        # A working transducer limits its output short of the bands that mean a wiring fault.
+        return min(max(pin_mv, self.short_mv + 5), self.open_mv - 5)
+
+    def value(self, pin_mv: float) -> float:
+        return self._from_kpa + (pin_mv / self._ratio - self._from_mv) * self._kpa_per_mv
+
+    def measurable(self) -> tuple[float, float]:
+        low_kpa, high_kpa = super().measurable()
+        return max(low_kpa, 0), high_kpa
+
+
+def channel_for(wire: AnalogueInput, chip: Chip, supply_mv: int) -> Channel:
+    if isinstance(wire, ThermistorInput):
+        return ThermistorChannel(wire, chip, supply_mv)
+    if isinstance(wire, PressureInput):
+        return PressureChannel(wire, chip, supply_mv)
+    assert isinstance(wire, DividerInput)
+    return BatteryChannel(wire, chip, supply_mv)
+
+
+def best_pullup_mohm(curve: Curve, chip: Chip) -> int:
+    """A stock resistor that keeps fine steps near boiling, and 150 °C inside the ADC's span."""
+    limit_ohms = min(5.8 * curve.ohms(100), curve.ohms(150) * (3300 / chip.adc_low_mv - 1))
+    stock_ohms: list[int] = [digits * 10**power for power in range(5) for digits in _E12]
+    return 1000 * max((ohms for ohms in stock_ohms if ohms <= limit_ohms), default=10)

@@ -1,0 +1,50 @@
+"""Says in plain words what an installation will do."""
+
+from collections.abc import Iterator
+
+from radfan_tools.config import units
+from radfan_tools.config.channels import Channel, PressureChannel
+from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.config.signals import SIGNALS
+from radfan_tools.config.thermistors import THERMISTORS
+from radfan_tools.config.wiring import SwitchInput, ThermistorInput
+
+
+def explain(installation: AnyInstallation) -> dict[str, list[str]]:
+    """Sentences under headings."""
+    preset = installation.preset
+    sections = {
+        "What the fans will do": list(preset.describe(installation)),
+        "What the sensors can measure": [
+            _sensor(installation, name, channel) for name, channel in installation.channels.items()
+        ],
+        "Before you wire it": [*preset.cautions(installation), *_wiring_cautions(installation)],
+    }
+    return {heading: lines for heading, lines in sections.items() if lines}
+
+
+def _sensor(installation: AnyInstallation, name: str, channel: Channel) -> str:
+    wire = installation.inputs[name]
+    low, high = channel.measurable()
+    words = [f"{SIGNALS[name].title}, pin {wire.pin}: {channel.show(low)} to {channel.show(high)}."]
+    if isinstance(wire, ThermistorInput) and wire.sensor:
+        sensor = THERMISTORS[wire.sensor]
+        words += [f"{sensor.title}: {sensor.curve.ohms(20):.0f} ohm at 20 °C.", sensor.caution]
+    if channel.warm_mv is not None:
+        limit = units.show_time(installation.settings.sensors.cold_limit)
+        words.append(
+            "Colder than that reads the same as a cut wire, and counts as one after a jump "
+            f"from warm, or after {limit} with ignition on."
+        )
+    return " ".join(filter(None, words))
+
+
+def _wiring_cautions(installation: AnyInstallation) -> Iterator[str]:
+    board = installation.board
+    for name, wire in installation.inputs.items():
+        if isinstance(wire, SwitchInput) and wire.pin in board.mcu.input_only:
+            rail = "3.3 V" if wire.active == "low" else "ground"
+            yield f"Pin {wire.pin} ({name}) has no pull resistor: fit 10k from it to {rail}."
+    if any(isinstance(channel, PressureChannel) for channel in installation.channels.values()):
+        yield "Fit 4.7k from the pressure transducer's signal to 5 V, so that a cut wire is seen."
+    yield from board.notes

@@ -1,0 +1,72 @@
+"""One installation: a preset on a board, with its wiring and settings."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from radfan_tools.config import units
+from radfan_tools.config.boards import Board
+from radfan_tools.config.channels import Channel, channel_for
+from radfan_tools.config.schema import Range, Section, section, setting, time_between
+from radfan_tools.config.wiring import AnalogueInput, Wire
+
+if TYPE_CHECKING:
+    from radfan_tools.presets.base import Preset
+
+
+class Sensors(Section):
+    fail_after: int = setting(
+        "1 s", "Open or shorted this long, a sensor has failed", time_between("0.3 s", "5 s")
+    )
+    trust_after: int = setting(
+        "5 s", "Good this long, it is trusted again", time_between("1 s", "5 min")
+    )
+    cold_limit: int = setting(
+        "10 min",
+        "Below the ADC's range this long with ignition on, it counts as open",
+        time_between("1 min", "60 min"),
+    )
+    supply: int = setting(
+        "3.3 V", "The board's 3.3 V rail, as measured", Range(units.VOLTAGE, "3.15 V", "3.6 V")
+    )
+
+
+class Settings(Section):
+    """A preset adds its own tables, and replaces `inputs` and `outputs` with its own."""
+
+    preset: str
+    board: str
+    inputs: Section = section()
+    outputs: Section = section()
+    sensors: Sensors = section()
+
+
+SettingsT = TypeVar("SettingsT", bound=Settings)
+
+
+@dataclass
+class Installation(Generic[SettingsT]):
+    preset: "Preset[SettingsT]"
+    board: Board
+    settings: SettingsT
+    warnings: list[str] = field(default_factory=list)
+
+    @cached_property
+    def inputs(self) -> dict[str, Wire]:
+        """Only what is wired, in the preset's order."""
+        return {name: wire for name, wire in self.settings.inputs if wire}
+
+    @cached_property
+    def outputs(self) -> dict[str, Any]:
+        return {name: wire for name, wire in self.settings.outputs if wire}
+
+    @cached_property
+    def channels(self) -> dict[str, Channel]:
+        return {
+            name: channel_for(wire, self.board.mcu, self.settings.sensors.supply)
+            for name, wire in self.inputs.items()
+            if isinstance(wire, AnalogueInput)
+        }
+
+
+AnyInstallation = Installation[Any]

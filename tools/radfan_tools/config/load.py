@@ -1,0 +1,56 @@
+"""From a file or a preset's name to a checked installation."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from radfan_tools.config.boards import load_board
+from radfan_tools.config.document import Document, parse_override
+from radfan_tools.config.installation import AnyInstallation, Installation
+from radfan_tools.config.pin_checks import pin_problems
+from radfan_tools.config.range_checks import range_problems
+from radfan_tools.config.schema import Problem
+from radfan_tools.config.template import FORMAT, render_template
+from radfan_tools.errors import UserError, suggest
+from radfan_tools.presets import all_presets
+
+DEFAULT_BOARD = "pico"
+
+
+def load(reference: str | Path, overrides: Sequence[str] = ()) -> AnyInstallation:
+    """A preset's name stands for the file that `radfan init` would write for it."""
+    path = Path(reference)
+    preset = all_presets().get(str(reference).lower())
+    if preset and not path.is_file():
+        boards = [str(value) for keys, value in map(parse_override, overrides) if keys == ["board"]]
+        text = render_template(preset, boards[-1] if boards else DEFAULT_BOARD, Path())
+        document = Document(text, preset.name)
+    elif path.exists():
+        document = Document.read(path)
+    elif path.suffix:
+        raise UserError(f"There is no file {path}. `radfan init` writes one.")
+    else:
+        remedy = suggest(str(reference).lower(), all_presets())
+        raise UserError(f'There is no file or preset "{reference}". {remedy}')
+    for override in overrides:
+        document.override(override)
+    return check(document, path.parent)
+
+
+def check(document: Document, folder: Path) -> AnyInstallation:
+    """`folder` is where a board file of the user's own is looked for."""
+    document.require_format(FORMAT)
+    name = str(document.data.get("preset", "")).strip().lower()
+    preset = all_presets().get(name)
+    if preset is None:
+        wrong = "there is no such preset" if name else "this is missing from the top of the file"
+        raise document.error([Problem("preset", f"{wrong}. {suggest(name, all_presets())}")])
+    settings = document.validate(preset.model)
+    try:
+        board = load_board(settings.board, folder)
+    except LookupError as error:
+        raise document.error([Problem("board", str(error))]) from None
+    installation = Installation(preset, board, settings)
+    installation.warnings = document.raise_errors(
+        [*pin_problems(installation), *range_problems(installation), *preset.problems(installation)]
+    )
+    return installation

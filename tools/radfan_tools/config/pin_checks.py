@@ -1,0 +1,90 @@
+"""Can this board's pins do the jobs that they have been given?"""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from radfan_tools.config.boards import Board
+from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.config.schema import Problem
+from radfan_tools.config.wiring import AnalogueInput, PwmOutput, SwitchOutput, Wire
+
+
+def pins_for(kind: type[Wire], board: Board) -> list[int]:
+    """The pins that can do this job, best first."""
+    if issubclass(kind, AnalogueInput):
+        return list(board.analogue)
+    mcu = board.mcu
+    pins = sorted(
+        board.digital + board.analogue[::-1],
+        key=lambda pin: (pin in mcu.strapping, pin in mcu.input_only),
+    )
+    if issubclass(kind, SwitchOutput | PwmOutput):
+        pins = [pin for pin in pins if pin not in mcu.input_only]
+    return board.relays + pins if issubclass(kind, SwitchOutput) else pins
+
+
+def pin_problems(installation: AnyInstallation) -> Iterator[Problem]:
+    board = installation.board
+    wires = {f"inputs.{name}": wire for name, wire in installation.inputs.items()}
+    wires |= {f"outputs.{name}": wire for name, wire in installation.outputs.items()}
+    if len(installation.channels) > len(board.analogue):
+        yield Problem(
+            "inputs",
+            f"there are {len(installation.channels)} analogue inputs "
+            f"({', '.join(installation.channels)}), and this board has {len(board.analogue)} "
+            "analogue pins. Delete one, or choose a board with more.",
+        )
+        return
+
+    in_use = {wire.pin for wire in wires.values()}
+    users: dict[int, str] = {}
+    for key, wire in wires.items():
+        usable = pins_for(type(wire), board)
+        free = ", ".join(str(pin) for pin in usable if pin not in in_use)
+        remedy = f"Free pins for this job: {free}." if free else "No other pin for it is free."
+        if wire.pin not in usable:
+            yield Problem(f"{key}.pin", f"{_why_not(wire, board)}. {remedy}")
+        elif wire.pin in users:
+            yield Problem(f"{key}.pin", f"{users[wire.pin]} has this pin too. {remedy}")
+        elif wire.pin in board.mcu.strapping and wire.pin not in board.relays:
+            message = "the chip reads this pin at reset, and may pulse it or fail to start."
+            yield Problem(f"{key}.pin", f"{message} {remedy}", warning=True)
+        users[wire.pin] = key
+    yield from _pwm_problems({k: w for k, w in wires.items() if isinstance(w, PwmOutput)}, board)
+
+
+def _why_not(wire: Wire, board: Board) -> str:
+    mcu, pin = board.mcu, wire.pin
+    if pin not in mcu.pins:
+        return f"the {mcu.title} has no such pin"
+    if user := mcu.reserved.get(pin) or board.taken.get(pin):
+        return f"this pin belongs to {user}"
+    if pin in board.relays:
+        return f"this pin drives relay {board.relays.index(pin) + 1} on the board"
+    if pin not in board.digital + board.analogue:
+        return "this board does not bring that pin out"
+    if isinstance(wire, AnalogueInput):
+        return "this pin has no usable ADC"
+    return "this pin can only be an input"
+
+
+def _pwm_problems(wires: dict[str, PwmOutput], board: Board) -> Iterator[Problem]:
+    mcu = board.mcu
+    for key, wire in wires.items():
+        if wire.frequency < mcu.lowest_pwm_hz:
+            message = f"the {mcu.title} cannot go this low. Use {mcu.lowest_pwm_hz} Hz or more."
+            yield Problem(f"{key}.frequency", message)
+    for (first_key, first), (key, wire) in combinations(wires.items(), 2):
+        first_channel, channel = mcu.pwm_channel(first.pin), mcu.pwm_channel(wire.pin)
+        if first_channel is None or channel is None or first.pin == wire.pin:
+            continue
+        other = f"pin {first.pin} ({first_key})"
+        if channel == first_channel:
+            message = f"this is the same PWM channel as {other}, so both would get one signal."
+            yield Problem(f"{key}.pin", f"{message} Move one to another pin.")
+        elif channel // 2 == first_channel // 2 and wire.frequency != first.frequency:
+            yield Problem(
+                f"{key}.frequency",
+                f"pin {wire.pin} shares its frequency with {other}, which has "
+                f"{first.frequency} Hz. Make them equal, or move one to another pair of pins.",
+            )

@@ -1,0 +1,53 @@
+"""Can each sensor, as wired, measure the values that the settings depend on?"""
+
+from collections.abc import Iterator
+
+from radfan_tools.config import units
+from radfan_tools.config.channels import (
+    Channel,
+    PressureChannel,
+    ThermistorChannel,
+    best_pullup_mohm,
+)
+from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.config.schema import Problem
+
+_ONE_DEGREE_DC = 10
+_NOISE_MV = 1.5  # About two steps of either chip's ADC.
+
+
+def range_problems(installation: AnyInstallation) -> Iterator[Problem]:
+    for name, channel in installation.channels.items():
+        problems = _channel_problems(installation, name, channel)
+        if first := next(problems, None):
+            yield first
+
+
+def _channel_problems(
+    installation: AnyInstallation, name: str, channel: Channel
+) -> Iterator[Problem]:
+    low, high = channel.measurable()
+    remedy = f"Change the resistors of inputs.{name}"
+    if isinstance(channel, ThermistorChannel):
+        best_mohm = best_pullup_mohm(channel.curve, installation.board.mcu)
+        remedy = f'Fit and set pullup = "{units.show_resistance(best_mohm)}" on inputs.{name}'
+    thresholds = list(installation.preset.thresholds(installation.settings, name))
+    for key, value in thresholds:
+        if not low < value < high:
+            yield Problem(
+                key,
+                f"inputs.{name} can only measure {channel.show(low)} to {channel.show(high)}. "
+                f"{remedy}, or change this value.",
+            )
+    if isinstance(channel, ThermistorChannel):
+        for _, value in thresholds:
+            if channel.pin_mv(value) - channel.pin_mv(value + _ONE_DEGREE_DC) < _NOISE_MV:
+                message = f"near {channel.show(value)}, a degree is lost in the ADC's noise."
+                yield Problem(f"inputs.{name}.pullup", f"{message} {remedy}.", warning=True)
+    if isinstance(channel, PressureChannel) and channel.unplugged_mv <= channel.open_mv:
+        yield Problem(
+            f"inputs.{name}",
+            "a cut wire would read as a high pressure, not as a fault. "
+            "Use larger divider resistors, or lower open_above.",
+            warning=True,
+        )

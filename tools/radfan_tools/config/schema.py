@@ -1,0 +1,130 @@
+"""How settings are declared. Each one's default, limits, meaning and origin stand in one place."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, ClassVar, Literal, get_args, get_origin
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
+from pydantic.fields import FieldInfo
+
+from radfan_tools.config import units
+from radfan_tools.config.units import Unit
+from radfan_tools.errors import suggest
+
+Origin = Literal["factory", "ours", "unconfirmed"]
+
+
+@dataclass(frozen=True)
+class Problem:
+    key: str
+    message: str  # What is wrong, then what to do.
+    warning: bool = False
+
+    def under(self, prefix: str) -> "Problem":
+        return Problem(f"{prefix}.{self.key}".strip("."), self.message, self.warning)
+
+
+@dataclass(frozen=True)
+class Range:
+    unit: Unit
+    low: str
+    high: str
+
+    def parse(self, written: object) -> int:
+        value = self.unit.parse(written)
+        if not self.unit.parse(self.low) <= value <= self.unit.parse(self.high):
+            raise ValueError(f"this is out of range. Use {self.low} to {self.high}.")
+        return value
+
+
+@dataclass(frozen=True)
+class About:
+    range: Range | None
+    origin: Origin
+    shown: bool  # Written out by `radfan init`.
+
+
+COOLANT = Range(units.TEMPERATURE, "30 C", "140 C")
+REFRIGERANT = Range(units.PRESSURE, "0 kPa", "5000 kPa")
+SPEED = Range(units.PERCENT, "1 %", "100 %")
+DUTY = Range(units.PERCENT, "0 %", "100 %")
+BATTERY = Range(units.VOLTAGE, "8 V", "30 V")
+RESISTOR = Range(units.RESISTANCE, "1 ohm", "10000k")
+
+
+def time_between(low: str, high: str) -> Range:
+    return Range(units.TIME, low, high)
+
+
+def setting(
+    default: object,
+    meaning: str,
+    allowed: Range | None = None,
+    origin: Origin = "ours",
+    shown: bool = False,
+) -> Any:
+    """A quantity's default is written as a user would; its field holds the board's integer."""
+    field: Any = Field(default=default, description=meaning)
+    field.metadata.append(About(allowed, origin, shown))
+    return field
+
+
+def about(field: FieldInfo) -> About | None:
+    return next((item for item in field.metadata if isinstance(item, About)), None)
+
+
+def section_type(field: FieldInfo) -> "type[Section] | None":
+    for option in (field.annotation, *get_args(field.annotation)):
+        if get_origin(option) is None and isinstance(option, type) and issubclass(option, Section):
+            return option
+    return None
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", validate_default=True, frozen=True, defer_build=True)
+
+    # Runs of keys whose values must rise strictly.
+    rising: ClassVar[tuple[tuple[str, ...], ...]] = ()
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _read(cls, value: object, info: ValidationInfo) -> object:
+        field = cls.model_fields[info.field_name or ""]
+        details = about(field)
+        if details and details.range and value is not None:
+            return details.range.parse(value)
+        if get_origin(field.annotation) is Literal:
+            word, choices = str(value).strip().lower(), get_args(field.annotation)
+            if word not in choices:
+                raise ValueError(f"this is not one of the choices. {suggest(word, choices)}")
+            return word
+        if field.annotation is int and isinstance(value, bool):
+            raise ValueError("this must be a whole number.")
+        return value
+
+    def problems(self) -> Iterator[Problem]:
+        """Whatever is wrong between settings that are each valid alone."""
+        for keys in self.rising:
+            for lower, higher in pairwise(keys):
+                if getattr(self, lower) < getattr(self, higher):
+                    continue
+                # Blame the one that the user wrote.
+                if lower in self.model_fields_set:
+                    yield Problem(lower, f"this must be below {{{higher}}}. Change one of them.")
+                else:
+                    yield Problem(higher, f"this must be above {{{lower}}}. Change one of them.")
+        for name, value in self:
+            if isinstance(value, Section):
+                yield from (problem.under(name) for problem in value.problems())
+
+    def quantities(self, unit: Unit) -> Iterator[tuple[str, int]]:
+        for name, field in type(self).model_fields.items():
+            details = about(field)
+            if details and details.range and details.range.unit is unit:
+                yield name, getattr(self, name)
+
+
+def section() -> Any:
+    """A table that may be left out, in which case all its settings have their defaults."""
+    return Field(default={})

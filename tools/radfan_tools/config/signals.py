@@ -1,0 +1,56 @@
+"""Every input that a preset can have. Its name is its key under [inputs] and its trace column."""
+
+from dataclasses import dataclass
+
+from radfan_tools.config.wiring import (
+    CommandInput,
+    DividerInput,
+    FeedbackInput,
+    PressureInput,
+    SwitchInput,
+    ThermistorInput,
+    Wire,
+)
+
+
+@dataclass(frozen=True)
+class Signal:
+    name: str
+    wire: type[Wire]
+    title: str
+    reading: str  # Its attribute in the firmware's Readings.
+    per_unit: int = 1  # Steps of that reading in one unit of the trace column.
+    codes: tuple[str, ...] = ()  # For a sensor: shorted, then open.
+
+
+def _switch(name: str, title: str) -> Signal:
+    return Signal(name, SwitchInput, title, name)
+
+
+def _thermistor(stem: str, title: str, *codes: str) -> Signal:
+    return Signal(f"{stem}_c", ThermistorInput, title, f"{stem}_dc", 10, codes)
+
+
+_SIGNALS = (
+    _switch("ignition", "Ignition on"),
+    _switch("cranking", "Starter turning"),
+    _switch("engine_running", "Engine running (alternator lamp or oil switch)"),
+    _switch("ac", "A/C switched on"),
+    _switch("blower", "Heater blower on, at any speed"),
+    _switch("coolant_switch", "Coolant temperature switch closed"),
+    _switch("after_run_trigger", "A momentary ground starts after-run"),
+    _thermistor("coolant", "Coolant temperature", "P0117", "P0118"),
+    _thermistor("fuel", "Fuel temperature", "P0182", "P0183"),
+    _thermistor("logic_temp", "Temperature beside the processor", "P0668", "P0669"),
+    _thermistor("power_temp", "Temperature of the power stage", "P06AD", "P06AE"),
+    Signal("battery_v", DividerInput, "Battery voltage", "battery_mv", 1000, ("P0560", "P0560")),
+    Signal(
+        "ac_pressure_kpa", PressureInput, "A/C pressure", "ac_pressure_kpa", 1, ("P0532", "P0533")
+    ),
+    Signal("feedback_main", FeedbackInput, "Main fan's PWM wire", "feedback_main", 1, ("P0480",)),
+    Signal(
+        "feedback_aux", FeedbackInput, "Auxiliary fan's PWM wire", "feedback_aux", 1, ("P0481",)
+    ),
+    Signal("command_pct", CommandInput, "PWM command from the ECU", "command_permille", 10),
+)
+SIGNALS = {signal.name: signal for signal in _SIGNALS}

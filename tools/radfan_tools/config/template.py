@@ -1,0 +1,107 @@
+"""The file that `radfan init` writes."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from radfan_tools.config import units
+from radfan_tools.config.boards import Board, is_board_name, load_board
+from radfan_tools.config.channels import best_pullup_mohm
+from radfan_tools.config.pin_checks import pins_for
+from radfan_tools.config.schema import Section, about
+from radfan_tools.config.signals import SIGNALS
+from radfan_tools.config.thermistors import THERMISTORS
+from radfan_tools.config.wiring import AnalogueInput, SwitchOutput, ThermistorInput, Wire
+from radfan_tools.errors import UserError
+from radfan_tools.presets.base import AnyPreset
+
+FORMAT = 1
+
+_ORIGINS = {"factory": " (factory figure)", "ours": "", "unconfirmed": " (unconfirmed)"}
+# Written out beside the pin, because they describe parts that the user fits.
+_WIRE_KEYS = ("active", "driver", "frequency", "off_duty", "min_duty", "max_duty", "top", "bottom")
+
+
+def render_template(preset: AnyPreset, board_reference: str, folder: Path) -> str:
+    """`folder` is where the file will be, which a path to a board file is made relative to."""
+    try:
+        board = load_board(board_reference, Path())
+    except LookupError as error:
+        raise UserError(f'Board "{board_reference}": {error}') from None
+    if not is_board_name(board_reference):
+        board_reference = Path(os.path.relpath(board_reference, folder)).as_posix()
+    pins = _assign_pins(preset, board)
+    lines = [
+        f"# radfan: {preset.title}.",
+        "# After any change, run `radfan check` on this file. Units: C or F; kPa, psi or bar;",
+        f"# s or min. `radfan list {preset.name}` shows every setting.",
+        f"format = {FORMAT}",
+        f"preset = {_toml(preset.name)}",
+        f"board = {_toml(board_reference)}",
+    ]
+    for name, table in preset.tables.items():
+        if shown := aligned_settings(table):
+            lines += ["", f"[{name}]", *shown]
+    lines += [
+        "",
+        "# Delete the line of anything that you have not wired. Pins are GPIO numbers.",
+        "# Never put 12 V on a pin: bring it in through an optocoupler, which pulls the pin low.",
+        "[inputs]",
+    ]
+    for name in preset.inputs:
+        signal = SIGNALS[name]
+        lines += [f"{name} = {_wire(signal.wire, pins[name], preset, board)}  # {signal.title}"]
+    lines += ["", "[outputs]"]
+    for output in preset.outputs:
+        if output.wired:
+            pin = pins[output.name]
+            relay = f", board relay {board.relays.index(pin) + 1}" if pin in board.relays else ""
+            entry = _wire(output.wire, pin, preset, board)
+            lines += [f"{output.name} = {entry}  # {output.title}{relay}"]
+    return "\n".join(lines) + "\n"
+
+
+def _toml(value: Any) -> str:
+    return str(tomlkit.item(value).as_string())
+
+
+def aligned_settings(table: type[Section], everything: bool = False) -> list[str]:
+    """A table's defaults as TOML, each with its meaning."""
+    comments = {
+        f"{name} = {_toml(field.default)}": f"{field.description}{_ORIGINS[details.origin]}"
+        for name, field in table.model_fields.items()
+        if (details := about(field)) and (everything or details.shown)
+    }
+    width = max(map(len, comments), default=0)
+    return [f"{entry:{width}}  # {comment}" for entry, comment in comments.items()]
+
+
+def _assign_pins(preset: AnyPreset, board: Board) -> dict[str, int]:
+    jobs: dict[str, type[Wire]] = {out.name: out.wire for out in preset.outputs if out.wired}
+    jobs |= {name: SIGNALS[name].wire for name in preset.inputs}
+    pins: dict[str, int] = {}
+    # Analogue jobs have the fewest pins to choose from, so they go first.
+    for name, kind in sorted(jobs.items(), key=lambda job: not issubclass(job[1], AnalogueInput)):
+        free = [pin for pin in pins_for(kind, board) if pin not in pins.values()]
+        if not free:
+            raise UserError(
+                f'This board has no pin left for "{name}" of {preset.name}. '
+                "List more pins in its board file, or choose another board."
+            )
+        pins[name] = free[0]
+    return pins
+
+
+def _wire(kind: type[Wire], pin: int, preset: AnyPreset, board: Board) -> str:
+    fields = kind.model_fields
+    entry = {"pin": pin} | {key: fields[key].default for key in _WIRE_KEYS if key in fields}
+    if issubclass(kind, SwitchOutput) and pin in board.relays:
+        entry["active"] = board.relay_active
+    if issubclass(kind, ThermistorInput):
+        pullup_mohm = best_pullup_mohm(THERMISTORS[preset.sensor].curve, board.mcu)
+        entry |= {"sensor": preset.sensor, "pullup": units.show_resistance(pullup_mohm)}
+    if "points" in fields and fields["points"].default:
+        entry["points"] = fields["points"].default
+    return "{ " + ", ".join(f"{key} = {_toml(value)}" for key, value in entry.items()) + " }"

@@ -1,0 +1,118 @@
+"""Quantities as people write them, to and from the integers that the board uses."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from radfan_tools.errors import suggest
+
+KPA_PER_PSI = 6.894757
+
+_QUANTITY = re.compile(r"([-+]?(?:\d[\d.,]{0,20}|[.,]\d{1,20})) ?(\D*)")
+
+
+@dataclass(frozen=True)
+class Unit:
+    """A kind of quantity. `scales` takes each spelling to the board's unit: scale, then offset."""
+
+    kind: str
+    examples: str
+    scales: dict[str, tuple[float, float]]
+
+    def parse(self, written: object) -> int:
+        """Raises ValueError with a remedy."""
+        text = " ".join(
+            unicodedata.normalize("NFKC", str(written).replace("º", "°"))
+            .replace("\N{MINUS SIGN}", "-")
+            .split()
+        )
+        match = _QUANTITY.fullmatch(text)
+        if not match:
+            raise ValueError(f"this is not a {self.kind}. Write it like {self.examples}.")
+        unit = re.sub(r"[° ]|deg(rees?)?", "", match[2].lower())
+        if self is RESISTANCE and match[2].startswith("m"):
+            raise ValueError(f'"m" could be milli or mega. Write it like {self.examples}.')
+        if not unit and unit not in self.scales:
+            raise ValueError(f"a {self.kind} needs a unit. Write it like {self.examples}.")
+        if unit not in self.scales:
+            remedy = suggest(unit, filter(None, self.scales))
+            raise ValueError(f'"{match[2]}" is not a unit of {self.kind}. {remedy}')
+        scale, offset = self.scales[unit]
+        return round(_number(match[1]) * scale + offset)
+
+
+def _number(digits: str) -> float:
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", digits):
+        raise ValueError(
+            f"{digits} could be {digits.replace(',', '')} or {digits.replace(',', '.')}. "
+            "Write it without the comma."
+        )
+    try:
+        return float(digits.replace(",", "."))
+    except ValueError:
+        raise ValueError(f"{digits} is not a number. Leave out thousands separators.") from None
+
+
+def _spellings(**scales: float) -> dict[str, tuple[float, float]]:
+    return {name: (scale, 0) for names, scale in scales.items() for name in names.split("_")}
+
+
+_FAHRENHEIT = (50 / 9, -32 * 50 / 9)
+
+TEMPERATURE = Unit(
+    "temperature",
+    '"100 C" or "212 F"',
+    {**_spellings(c_celsius=10), "f": _FAHRENHEIT, "fahrenheit": _FAHRENHEIT},
+)
+PRESSURE = Unit(
+    "pressure",
+    '"1700 kPa", "247 psi" or "17 bar"',
+    _spellings(kpa=1, psi_psig=KPA_PER_PSI, bar=100, mpa=1000),
+)
+TIME = Unit(
+    "time",
+    '"250 ms", "10 s" or "10 min"',
+    _spellings(
+        ms=1,
+        s_sec_secs_second_seconds=1000,
+        min_mins_minute_minutes=60_000,
+        h_hr_hour_hours=3_600_000,
+    ),
+)
+VOLTAGE = Unit("voltage", '"11.5 V"', _spellings(v_volt_volts=1000, mv=1))
+PERCENT = Unit("percentage", '"40 %"', {"%": (10, 0), "": (10, 0), "percent": (10, 0)})
+RATE = Unit("rate", '"50 %/s"', {"%/s": (10, 0)})
+FREQUENCY = Unit("frequency", '"140 Hz" or "25 kHz"', _spellings(hz=1, khz=1000))
+# In milliohms, since some senders are only a few ohms when hot.
+RESISTANCE = Unit(
+    "resistance",
+    '"470 ohm" or "2.2k"',
+    {"": (1e3, 0), **_spellings(ohm_ohms_r_ω=1e3, k_kohm_kohms_kω=1e6, m_mohm_mω=1e9)},
+)
+
+
+def show_temperature(value_dc: float) -> str:
+    return f"{round(value_dc / 10, 1):g} °C ({round(value_dc * 0.18 + 32)} °F)"
+
+
+def show_pressure(value_kpa: float) -> str:
+    return f"{round(value_kpa)} kPa ({round(value_kpa / KPA_PER_PSI)} psi)"
+
+
+def show_time(value_ms: int) -> str:
+    if value_ms and value_ms % 60_000 == 0:
+        return f"{value_ms // 60_000} min"
+    return f"{value_ms / 1000:g} s"
+
+
+def show_voltage(value_mv: float) -> str:
+    return f"{round(value_mv / 1000, 2):g} V"
+
+
+def show_percent(value_permille: int) -> str:
+    return f"{value_permille / 10:g} %"
+
+
+def show_resistance(value_mohm: float) -> str:
+    ohms = value_mohm / 1000
+    return f"{ohms / 1000:g}k" if ohms >= 1000 else f"{ohms:g} ohm"

@@ -1,0 +1,197 @@
+"""The entries under [inputs] and [outputs]: a pin, and the circuit that is on it."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any, ClassVar, Literal
+
+from pydantic import field_validator
+
+from radfan_tools.config import units
+from radfan_tools.config.schema import (
+    DUTY,
+    REFRIGERANT,
+    RESISTOR,
+    Problem,
+    Range,
+    Section,
+    setting,
+)
+from radfan_tools.config.thermistors import THERMISTORS, Curve
+from radfan_tools.errors import suggest
+
+Spec = dict[str, Any]  # A piece of the compiled configuration.
+
+_POINT_TEMPERATURE = Range(units.TEMPERATURE, "-60 C", "250 C")
+_SIGNAL = Range(units.VOLTAGE, "0 V", "5 V")
+
+
+def parse_pairs(value: object, first: Range, second: Range, example: str) -> list[tuple[int, int]]:
+    pairs = value if isinstance(value, list) else []
+    if len(pairs) < 2 or not all(isinstance(pair, list) and len(pair) == 2 for pair in pairs):
+        raise ValueError(f"this must be two or more pairs, such as {example}.")
+    return sorted((first.parse(a), second.parse(b)) for a, b in pairs)
+
+
+class Wire(Section):
+    pin: int = setting(..., "GPIO number")
+
+    @field_validator("pin", mode="before")
+    @classmethod
+    def _drop_prefix(cls, value: object) -> object:
+        return re.sub(r"(?i)^(gpio|gp|io) ?", "", value) if isinstance(value, str) else value
+
+
+class SwitchInput(Wire):
+    active: Literal["low", "high"] = setting("low", "The pin's level when the input is on")
+
+
+class FeedbackInput(Wire):
+    """Reads a fan's PWM wire through a divider."""
+
+
+class CommandInput(Wire):
+    inverted: bool = setting(False, "True if the pin is high while the wire is low")
+
+
+class AnalogueInput(Wire):
+    pass
+
+
+class ThermistorInput(AnalogueInput):
+    """The sensor goes from the pin to ground, and the pull-up from the pin to 3.3 V."""
+
+    pullup: int = setting(..., "The resistor from the pin to 3.3 V", RESISTOR)
+    sensor: str | None = setting(None, "A sensor from `radfan list`")
+    points: list[tuple[int, int]] | None = setting(None, "Your own temperatures and resistances")
+    beta: int | None = setting(None, "Your own sensor's beta, with resistance_at_25c")
+    resistance_at_25c: int | None = setting(None, "Your own sensor's resistance", RESISTOR)
+
+    @field_validator("sensor")
+    @classmethod
+    def _known_sensor(cls, name: str | None) -> str | None:
+        if name is not None:
+            name = name.lower().replace(" ", "").replace("land-rover", "landrover")
+            if name not in THERMISTORS:
+                raise ValueError(f"there is no such sensor. {suggest(name, THERMISTORS)}")
+        return name
+
+    @field_validator("points", mode="before")
+    @classmethod
+    def _falling_points(cls, value: object) -> object:
+        if value is None:
+            return None
+        example = '[["20 C", "2.5k"], ["100 C", "187 ohm"]]'
+        points = parse_pairs(value, _POINT_TEMPERATURE, RESISTOR, example)
+        for (cold_dc, cold_mohm), (hot_dc, hot_mohm) in pairwise(points):
+            if hot_dc == cold_dc or hot_mohm >= cold_mohm:
+                raise ValueError(
+                    "resistance must fall as temperature rises. "
+                    f"Check the points at {cold_dc / 10:g} °C and {hot_dc / 10:g} °C."
+                )
+        return points
+
+    def problems(self) -> Iterator[Problem]:
+        if [self.sensor, self.points, self.beta].count(None) != 2:
+            yield Problem("", "this needs exactly one of sensor, points and beta.")
+        elif (self.beta is None) != (self.resistance_at_25c is None):
+            yield Problem("beta", "beta and resistance_at_25c go together. Give both or neither.")
+        elif self.beta is not None and not 1000 <= self.beta <= 8000:
+            yield Problem("beta", "this is out of range. Use 1000 to 8000.")
+
+    def curve(self) -> Curve:
+        if self.points:
+            return Curve({dc / 10: mohm / 1000 for dc, mohm in self.points})
+        if self.beta and self.resistance_at_25c:
+            return Curve.from_beta(self.resistance_at_25c / 1000, self.beta)
+        return THERMISTORS[self.sensor or ""].curve
+
+
+class DividerInput(AnalogueInput):
+    top: int = setting("100k", "The resistor from the signal to the pin", RESISTOR)
+    bottom: int = setting("15k", "The resistor from the pin to ground", RESISTOR)
+
+    @property
+    def ratio(self) -> float:
+        return self.bottom / (self.top + self.bottom)
+
+
+class PressureInput(DividerInput):
+    """A 5 V transducer. Its signal needs a 4.7k pull-up to 5 V, so that a cut wire reads high."""
+
+    top: int = setting("47k", "The resistor from the signal to the pin", RESISTOR)
+    bottom: int = setting("47k", "The resistor from the pin to ground", RESISTOR)
+    points: list[tuple[int, int]] = setting(
+        [["0.5 V", "0 psi"], ["4.5 V", "500 psi"]], "Two points on the transducer's line"
+    )
+    short_below: int = setting("0.25 V", "A lower signal is a short", _SIGNAL)
+    open_above: int = setting("4.65 V", "A higher signal is an open circuit", _SIGNAL)
+
+    rising: ClassVar = (("short_below", "open_above"),)
+
+    @field_validator("points", mode="before")
+    @classmethod
+    def _rising_line(cls, value: object) -> object:
+        example = '[["0.5 V", "0 psi"], ["4.5 V", "500 psi"]]'
+        points = parse_pairs(value, _SIGNAL, REFRIGERANT, example)
+        if len(points) > 2 or points[1][0] - points[0][0] < 500 or points[1][1] <= points[0][1]:
+            raise ValueError(f"give two rising points, 0.5 V or more apart, such as {example}.")
+        return points
+
+
+class SwitchOutput(Wire):
+    active: Literal["high", "low"] = setting("high", "The pin's level when the output is on")
+
+    def spec(self) -> Spec:
+        return {"type": "outputs.relay:Relay", "pin": self.pin, "active_low": self.active == "low"}
+
+
+class PwmOutput(Wire):
+    driver: Literal["inverting", "direct"] = setting(
+        "direct", "inverting: a high pin pulls the wire low, as one transistor to ground does"
+    )
+    frequency: int = setting("20 kHz", "PWM frequency", Range(units.FREQUENCY, "1 Hz", "50 kHz"))
+
+    def spec(self) -> Spec:
+        return {
+            "type": "outputs.pwm_fan:PwmFan",
+            "pin": self.pin,
+            "inverted": self.driver == "inverting",
+            "frequency_hz": self.frequency,
+            "off_permille": 0,
+            "min_permille": 0,
+            "max_permille": 1000,
+        }
+
+
+class FanSignalOutput(PwmOutput):
+    """Duties are the share of time that the fan's wire is high."""
+
+    driver: Literal["inverting", "direct"] = setting(
+        "inverting", "inverting: a high pin pulls the wire low, as one transistor to ground does"
+    )
+    frequency: int = setting(
+        "140 Hz", "PWM frequency", Range(units.FREQUENCY, "1 Hz", "50 kHz"), "unconfirmed"
+    )
+    off_duty: int = setting("6 %", "The duty that stops the fan", DUTY, "unconfirmed")
+    min_duty: int = setting("10 %", "The duty for the lowest speed", DUTY, "unconfirmed")
+    max_duty: int = setting("90 %", "The duty for full speed", DUTY, "unconfirmed")
+
+    def problems(self) -> Iterator[Problem]:
+        if self.min_duty == self.max_duty:
+            yield Problem("max_duty", "this must differ from {min_duty}.")
+        elif self.min_duty < self.off_duty <= self.max_duty or (
+            self.max_duty <= self.off_duty < self.min_duty
+        ):
+            yield Problem(
+                "off_duty",
+                "this would run the fan, as it lies between {min_duty} and {max_duty}. "
+                "Move it outside them.",
+            )
+
+    def spec(self) -> Spec:
+        return super().spec() | {
+            "off_permille": self.off_duty,
+            "min_permille": self.min_duty,
+            "max_permille": self.max_duty,
+        }

@@ -1,0 +1,15 @@
+"""Failures that the user can put right."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class UserError(Exception):
+    """Shown as it is, with no traceback. The message says what to change."""
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """A remedy for an unknown word: the nearest spelling, or else all the choices."""
+    choices = list(choices)
+    near = get_close_matches(word, choices, n=1) or [c for c in choices if word and word in c]
+    return f'Did you mean "{near[0]}"?' if near else f"Choose from: {', '.join(choices)}."

@@ -1,0 +1,89 @@
+"""A rig that reports trace rows as it runs."""
+
+from .rig import Finished, Firmware, Rig
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from typing import Any
+
+_ROW_EVERY_US = 1_000_000
+_RESTARTING = "restarting"
+
+
+class Recorder(Rig):
+    """`stimuli` are [time_ms, kind, ...] in order, and the last has the kind "end".
+
+    A row is [time_ms, inputs, outputs, each fan's reason, fault codes], in the firmware's units.
+    Outputs come from the pins; the rest is what the firmware itself holds.
+    """
+
+    def __init__(
+        self,
+        spec: "dict[str, Any]",
+        firmware: Firmware,
+        stimuli: "Iterator[Any]",
+        emit: "Callable[[list[Any]], None]",
+    ) -> None:
+        super().__init__(spec, firmware)
+        self._reading_names: list[str] = spec["readings"]
+        self._switch_names: list[str] = spec["switches"]
+        self._fan_count: int = spec["fan_count"]
+        self._stimuli = stimuli
+        self._stimulus = next(stimuli)
+        self._emit = emit
+        self._state: list[Any] = []
+        self._row_due_us = _ROW_EVERY_US
+        # The car is in its first state before the board boots. Events wait for the boot.
+        while self._stimulus[0] == 0 and len(self._stimulus) > 2:
+            self.apply(self._stimulus[1:])
+            self._stimulus = next(stimuli)
+        self._plan()
+
+    def _plan(self) -> None:
+        self.next_us = min(self._stimulus[0] * 1000, self._row_due_us)
+
+    def act(self) -> None:
+        stimulus = self._stimulus
+        if self.chip.now_us < stimulus[0] * 1000:
+            self._record()
+        elif stimulus[1] == "end":
+            self._record()
+            raise Finished
+        else:
+            self._stimulus = next(self._stimuli)
+            self._plan()
+            self.apply(stimulus[1:])
+
+    def on_outputs_changed(self) -> None:
+        self._record()
+
+    def on_sleep(self) -> None:
+        if self._watched_state() != self._state:
+            self._record()
+
+    def _watched_state(self) -> "list[Any]":
+        controller = self.controller()
+        if controller is None:
+            return []
+        state = [fault.active for fault in controller.faults.all]
+        for fan in controller.fans:
+            state.append(fan.reason)
+        for name in self._switch_names:
+            state.append(getattr(controller.readings, name))
+        return state
+
+    def _record(self) -> None:
+        now_us = self.chip.now_us
+        controller = self.controller()
+        inputs: list[int | None] = [None] * len(self._reading_names)
+        reasons, codes = [_RESTARTING] * self._fan_count, []
+        if controller:
+            readings = [getattr(controller.readings, name) for name in self._reading_names]
+            inputs = [int(r) if isinstance(r, bool) else r.value for r in readings]
+            reasons = [fan.reason for fan in controller.fans]
+            codes = controller.faults.active_codes()
+        self._state = self._watched_state()
+        self._emit([now_us // 1000, inputs, self.outputs, reasons, codes])
+        self._row_due_us = (now_us // _ROW_EVERY_US + 1) * _ROW_EVERY_US
+        self._plan()

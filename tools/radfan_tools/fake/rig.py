@@ -1,0 +1,98 @@
+"""A board on a bench: it boots `main.py`, takes stimuli, and boots again after every reset."""
+
+from .chip import POWER_ON, REQUESTED, Chip, Reset, World
+from .loom import Loom
+from .modules import fake_modules
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+# From a reset to the first line of main.py. An estimate.
+_RESTART_US = 300_000
+
+
+class Finished(BaseException):
+    """Ends a run."""
+
+
+class Firmware:
+    """How one runtime loads and runs the board's files."""
+
+    def boot(self, chip: Chip, modules: "dict[str, Any]") -> None:
+        """Run `main.py`, with none of its modules left over from an earlier boot."""
+        raise NotImplementedError
+
+    def module(self, name: str) -> "Any":
+        """A module of the running firmware, or None if it has not been imported."""
+        raise NotImplementedError
+
+
+class Rig(World):
+    def __init__(self, spec: "dict[str, Any]", firmware: Firmware) -> None:
+        self.firmware = firmware
+        self._ready = self._up = False
+        self.chip = Chip(spec["chip"], self)
+        self.loom = Loom(spec, self.chip)
+        self.modules = fake_modules(self.chip)
+        self.outputs = self.loom.outputs()
+        self.loom.update_senses()
+        self._ready = True
+
+    def controller(self) -> "Any":
+        """The firmware's controller, or None while it is not running."""
+        boot = self.firmware.module("radfan.boot") if self._up else None
+        return getattr(boot, "controller", None)
+
+    def apply(self, stimulus: "Sequence[Any]") -> None:
+        kind = stimulus[0]
+        if kind == "level":
+            self.chip.wire(stimulus[1], stimulus[2])
+        elif kind == "microvolts":
+            self.chip.pads[stimulus[1]].wired_uv = stimulus[2]
+        elif kind == "command":
+            self.loom.command(stimulus[1], stimulus[2], stimulus[3])
+        elif kind == "hold_low":
+            self.loom.hold_low(stimulus[1], stimulus[2])
+        elif kind == "hang":
+            self.chip.hung = True
+        elif kind == "crash":
+            self.chip.crashing = True
+        elif kind == "reset":
+            raise Reset(REQUESTED)
+        elif kind == "power_cycle":
+            raise Reset(POWER_ON)
+        else:
+            raise ValueError("unknown stimulus " + kind)
+
+    def on_output(self) -> None:
+        if self._ready:
+            outputs = self.loom.outputs()
+            if outputs != self.outputs:
+                self.outputs = outputs
+                self.loom.update_senses()
+                self.on_outputs_changed()
+
+    def on_outputs_changed(self) -> None:
+        """Called after every pin write that a load would notice."""
+
+    def run(self) -> None:
+        """Until `act` raises Finished."""
+        delay_us = 0
+        while True:
+            try:
+                if delay_us:
+                    self.chip.run_for(delay_us)
+                self._up = True
+                self.firmware.boot(self.chip, self.modules)
+                # main.py has ended, so a board would now sit at its REPL.
+                self._up = False
+                while True:
+                    self.chip.run_for(1_000_000)
+            except Reset as reset:
+                self._up = False
+                self.chip.reset(reset.cause)
+                delay_us = _RESTART_US
+            except Finished:
+                return

@@ -1,0 +1,58 @@
+"""Reading and writing the user's files, and finding our own."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from bs4 import UnicodeDammit
+
+import radfan
+from radfan_tools.errors import UserError
+
+FIRMWARE_DIR = Path(radfan.__file__).parent
+_HERE = Path(__file__).parent
+# A wheel carries these inside the package; a checkout has them at the top.
+_INSTALLED = (_HERE / "data").is_dir()
+BOARDS_DIR = _HERE / "data/boards" if _INSTALLED else _HERE.parents[1] / "boards"
+MAIN_PY = _HERE / "data/main.py" if _INSTALLED else FIRMWARE_DIR.parent / "main.py"
+
+
+def read_text(path: Path, limit_mb: int) -> str:
+    with path.open("rb") as file:
+        if os.fstat(file.fileno()).st_size > limit_mb << 20:
+            raise UserError(f"{path} is larger than {limit_mb} MB, the limit for such a file.")
+        content = file.read(limit_mb << 20)
+    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    if "\0" in text:
+        raise UserError(f"{path} is not a text file. Save it as plain text or CSV.")
+    return text
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[TextIO]:
+    """Write a text file that takes the old one's place only once it is complete."""
+    if path.exists() and not path.is_file():  # Such as /dev/stdout.
+        with path.open("w", encoding="utf-8", newline="") as file:
+            yield file
+        return
+    if not path.parent.is_dir():
+        raise UserError(f"Cannot write {path}: there is no folder {path.parent}.")
+    path = path.resolve()
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        with draft.open("w", encoding="utf-8", newline="") as file:
+            yield file
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def refuse_overwrite(output: Path | None, *inputs: Path | None) -> None:
+    for source in inputs:
+        if output and source and output.resolve() == source.resolve():
+            raise UserError(f"Writing {output} would destroy a file in use. Choose another name.")

@@ -1,0 +1,105 @@
+"""What a preset declares: its wires and settings, how they compile, and how to say them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Generic
+
+from pydantic import create_model
+
+from radfan_tools.config.installation import Installation, SettingsT
+from radfan_tools.config.schema import Problem, Section, section, section_type
+from radfan_tools.config.signals import SIGNALS
+from radfan_tools.config.wiring import PwmOutput, Spec, SwitchOutput
+
+
+@dataclass(frozen=True)
+class OutputSlot:
+    name: str  # Its key under [outputs].
+    title: str
+    wire: type[SwitchOutput] | type[PwmOutput] = SwitchOutput
+    fan: str | None = None  # The fan that it drives.
+    required: bool = True
+    wired: bool = True  # By `radfan init`.
+    column_suffix: str = ""
+
+    @property
+    def column(self) -> str:
+        return self.name + self.column_suffix
+
+
+class Preset(ABC, Generic[SettingsT]):
+    name: str
+    title: str
+    settings: type[SettingsT]
+    sensor: str  # The thermistor that `radfan init` assumes.
+    inputs: tuple[str, ...]  # Wired by `radfan init`.
+    spare_inputs: tuple[str, ...] = ()
+    outputs: tuple[OutputSlot, ...]
+    # For a fan on several lines: the name of each speed, by which of them are on.
+    speed_names: dict[tuple[int, ...], str] = {}
+    smoothing = 2  # Each sample moves a reading by 1 / 2**smoothing of the difference.
+
+    @property
+    def all_inputs(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.inputs + self.spare_inputs))
+
+    @property
+    def tables(self) -> dict[str, type[Section]]:
+        """Its tables of settings, its own before the shared ones."""
+        fields = self.settings.model_fields
+        names = dict.fromkeys([*self.settings.__annotations__, *fields])
+        return {
+            name: table
+            for name in names
+            if (table := section_type(fields[name])) and name not in ("inputs", "outputs")
+        }
+
+    @cached_property
+    def model(self) -> type[SettingsT]:
+        inputs: dict[str, Any] = {
+            name: (SIGNALS[name].wire | None, None) for name in self.all_inputs
+        }
+        outputs: dict[str, Any] = {
+            slot.name: (slot.wire, ...) if slot.required else (slot.wire | None, None)
+            for slot in self.outputs
+        }
+        return create_model(
+            self.settings.__name__,
+            __base__=self.settings,
+            inputs=(create_model("Inputs", __base__=Section, **inputs), section()),
+            outputs=(create_model("Outputs", __base__=Section, **outputs), section()),
+        )
+
+    @abstractmethod
+    def compile(self, installation: Installation[SettingsT]) -> Spec:
+        """The `fans` and `supervisor` of the compiled configuration, and any other of its keys."""
+
+    @abstractmethod
+    def thresholds(self, settings: SettingsT, input_name: str) -> Iterator[tuple[str, int]]:
+        """The keys and values that this analogue input has to be able to measure."""
+
+    @abstractmethod
+    def problems(self, installation: Installation[SettingsT]) -> Iterator[Problem]: ...
+
+    @abstractmethod
+    def describe(self, installation: Installation[SettingsT]) -> Iterator[str]:
+        """What the fans will do."""
+
+    @abstractmethod
+    def cautions(self, installation: Installation[SettingsT]) -> Iterator[str]:
+        """What the wiring must provide."""
+
+
+AnyPreset = Preset[Any]
+
+
+def fan_spec(name: str, strategy: Spec, output: Spec, after_run_level: int = 0) -> Spec:
+    return {
+        "name": name,
+        "strategy": strategy,
+        "output": output,
+        "after_run_level": after_run_level,
+        "monitors": [],
+    }

@@ -1,0 +1,164 @@
+from collections.abc import Iterator
+from typing import ClassVar
+
+from radfan_tools.config import units
+from radfan_tools.config.installation import Installation
+from radfan_tools.config.installation import Settings as BaseSettings
+from radfan_tools.config.schema import (
+    DUTY,
+    SPEED,
+    Problem,
+    Range,
+    Section,
+    section,
+    setting,
+    time_between,
+)
+from radfan_tools.config.units import show_percent, show_temperature, show_time
+from radfan_tools.config.wiring import CommandInput, PwmOutput, Spec
+from radfan_tools.presets.base import OutputSlot, Preset, fan_spec
+from radfan_tools.presets.jlr_pwm import FULL_PERMILLE, RAMP
+
+_INTERNAL = Range(units.TEMPERATURE, "40 C", "175 C")
+_TABLES = {"logic_temp_c": "logic", "power_temp_c": "power_stage"}
+
+
+class Command(Section):
+    lost_below: int = setting(
+        "3 %", "Less is a wiring fault: full speed", DUTY, "unconfirmed", True
+    )
+    min_duty: int = setting("10 %", "Off up to this duty", DUTY, "unconfirmed", True)
+    max_duty: int = setting("90 %", "Full speed from this duty", DUTY, "unconfirmed", True)
+    frequency: int = setting(
+        "140 Hz",
+        "The signal that simulations send; the board reads any in this range",
+        Range(units.FREQUENCY, "10 Hz", "500 Hz"),
+        "unconfirmed",
+    )
+
+    rising: ClassVar = (("lost_below", "min_duty", "max_duty"),)
+
+
+class Logic(Section):
+    stop_at: int = setting("135 C", "The motor stops from here up", _INTERNAL, "factory", True)
+    resume_below: int = setting("120 C", "...until below this", _INTERNAL, "factory", True)
+
+    rising: ClassVar = (("resume_below", "stop_at"),)
+
+
+class PowerStage(Section):
+    derate_at: int = setting("135 C", "Top speed falls from here", _INTERNAL, "factory", True)
+    derate_to: int = setting("50 %", "...to this, at stop_at", SPEED, shown=True)
+    stop_at: int = setting("145 C", "The motor stops from here up", _INTERNAL, "factory", True)
+    resume_at: int = setting("135 C", "...until it falls to this", _INTERNAL, "factory", True)
+
+    rising: ClassVar = (("derate_at", "stop_at"), ("resume_at", "stop_at"))
+
+
+class Motor(Section):
+    feedback_delay: int = setting(
+        "120 s", "A stop is reported after this", time_between("1 s", "10 min"), "factory", True
+    )
+    ramp: int = setting("50 %/s", "Speed rises no faster than this", RAMP)
+    failed_sensor_speed: int = setting("50 %", "Top speed with a failed sensor", SPEED)
+
+
+class Settings(BaseSettings):
+    command: Command = section()
+    logic: Logic = section()
+    power_stage: PowerStage = section()
+    motor: Motor = section()
+
+
+class JlrModule(Preset[Settings]):
+    name = "jlr-module"
+    title = "The module inside a PWM fan, with thermal protection"
+    settings = Settings
+    sensor = "10k-3435"
+    inputs = ("ignition", "command_pct", "logic_temp_c", "power_temp_c")
+    outputs = (
+        OutputSlot("motor", "The power stage", PwmOutput, "motor", column_suffix="_pct"),
+        OutputSlot("feedback", "A transistor that grounds the command wire", required=False),
+    )
+    smoothing = 0  # A thermal stop has only 0.5 s.
+
+    def compile(self, installation: Installation[Settings]) -> Spec:
+        settings, outputs = installation.settings, installation.outputs
+        command, power, motor = settings.command, settings.power_stage, settings.motor
+        wire = installation.inputs["command_pct"]
+        assert isinstance(wire, CommandInput)
+        strategy = {
+            "type": "strategies.jlr_module:JlrModule",
+            "full_level": FULL_PERMILLE,
+            "command_curve": [[command.min_duty, 0], [command.max_duty, FULL_PERMILLE]],
+            "valid_permille": [max(command.lost_below, 1), command.max_duty],
+        }
+        output = outputs["motor"].spec() | {"ramp_permille_per_s": motor.ramp}
+        feedback = outputs.get("feedback")
+        return {
+            "fans": [fan_spec("motor", strategy, output)],
+            "signals": [feedback.spec() | {"follows": "feedback"}] if feedback else [],
+            "command": {
+                "type": "inputs.command:CommandInput",
+                "pin": wire.pin,
+                "pull": "none",
+                "inverted": wire.inverted,
+            },
+            "supervisor": {
+                "type": "supervisor.module:ModuleSupervisor",
+                "logic_dc": [settings.logic.stop_at, settings.logic.resume_below],
+                "power_dc": [power.stop_at, power.resume_at],
+                "derate_curve": [
+                    [power.derate_at, FULL_PERMILLE],
+                    [power.stop_at, power.derate_to],
+                ],
+                "failed_sensor_level": motor.failed_sensor_speed,
+                "feedback_delay_ms": motor.feedback_delay,
+            },
+        }
+
+    def thresholds(self, settings: Settings, input_name: str) -> Iterator[tuple[str, int]]:
+        table = _TABLES[input_name]
+        for name, value in getattr(settings, table).quantities(units.TEMPERATURE):
+            yield f"{table}.{name}", value
+
+    def problems(self, installation: Installation[Settings]) -> Iterator[Problem]:
+        if "command_pct" not in installation.inputs:
+            yield Problem("inputs.command_pct", "a fan module needs its command. Add this input.")
+        if installation.outputs["motor"].pin in installation.board.mcu.strapping:
+            yield Problem("outputs.motor.pin", "the motor could twitch at reset. Use another pin.")
+
+    def describe(self, installation: Installation[Settings]) -> Iterator[str]:
+        settings, inputs = installation.settings, installation.inputs
+        command, power = settings.command, settings.power_stage
+        yield (
+            f"A duty of {show_percent(command.lost_below)} to {show_percent(command.min_duty)} is "
+            f"off. Speed then rises in a line to full at {show_percent(command.max_duty)}. "
+            "Any other duty, or a steady line, is full speed."
+        )
+        if "ignition" in inputs:
+            yield "Off with the ignition."
+        if "logic_temp_c" in inputs:
+            yield (
+                f"Stops when the logic reaches {show_temperature(settings.logic.stop_at)}, "
+                f"until it is below {show_temperature(settings.logic.resume_below)}."
+            )
+        if "power_temp_c" in inputs:
+            yield (
+                f"Slows when the power stage reaches {show_temperature(power.derate_at)}. Stops "
+                f"at {show_temperature(power.stop_at)}, until it falls to "
+                f"{show_temperature(power.resume_at)}."
+            )
+        if installation.channels:
+            speed = show_percent(settings.motor.failed_sensor_speed)
+            yield f"No faster than {speed} while a temperature sensor has failed."
+        if "feedback" in installation.outputs:
+            delay = show_time(settings.motor.feedback_delay)
+            yield f"After {delay} of a thermal stop, it holds the command wire low as feedback."
+
+    def cautions(self, installation: Installation[Settings]) -> Iterator[str]:
+        yield "The manual gives no duties, so those under [command] are unconfirmed."
+        yield "The motor pin drives a gate driver, never a motor. Pull it to off with a resistor."
+
+
+PRESET = JlrModule()

@@ -1,0 +1,70 @@
+from collections.abc import Iterator
+from typing import ClassVar
+
+from radfan_tools.config.installation import Installation
+from radfan_tools.config.schema import COOLANT, Section, section, setting
+from radfan_tools.config.wiring import Spec
+from radfan_tools.presets.base import OutputSlot, fan_spec
+from radfan_tools.presets.vehicle import VehiclePreset, describe_band
+from radfan_tools.presets.vehicle_settings import AFTER_RUN_TIME, FUEL, AfterRun, VehicleSettings
+
+
+class Coolant(Section):
+    on_above: int = setting("100 C", "Fans on above this", COOLANT, "factory", True)
+    off_below: int = setting("95 C", "Fans off below this", COOLANT, shown=True)
+
+    rising: ClassVar = (("off_below", "on_above"),)
+
+
+class FactoryAfterRun(AfterRun):
+    enabled: bool = setting(True, "Run on after key-off if the engine is hot", origin="factory")
+    coolant_above: int = setting(
+        "110 C", "After key-off, starts if coolant is above this", COOLANT, "factory", True
+    )
+    fuel_above: int = setting("70 C", "...and fuel is above this", FUEL, "factory", True)
+    duration: int = setting("10 min", "Runs this long", AFTER_RUN_TIME, "factory", True)
+
+
+class Settings(VehicleSettings):
+    coolant: Coolant = section()
+    after_run: FactoryAfterRun = section()
+
+
+class LandRoverV8(VehiclePreset[Settings]):
+    name = "landrover-v8"
+    title = "Land Rover V8, one relay with after-run"
+    settings = Settings
+    sensor = "landrover"
+    inputs = (
+        "ignition",
+        "cranking",
+        "coolant_c",
+        "fuel_c",
+        "battery_v",
+        "ac",
+        "blower",
+        "after_run_trigger",
+    )
+    spare_inputs = ("coolant_switch", *VehiclePreset.spare_inputs)
+    outputs = (OutputSlot("fan_relay", "The fan relay's coil", fan="fans"),)
+
+    def fans(self, installation: Installation[Settings]) -> list[Spec]:
+        coolant = installation.settings.coolant
+        strategy = {
+            "type": "strategies.landrover:LandRover",
+            "full_level": 1,
+            "coolant_dc": [[coolant.on_above, coolant.off_below]],
+        }
+        return [fan_spec("fans", strategy, installation.outputs["fan_relay"].spec(), 1)]
+
+    def describe_demands(self, installation: Installation[Settings]) -> Iterator[str]:
+        coolant, inputs = installation.settings.coolant, installation.inputs
+        if "coolant_c" in inputs:
+            yield f"On when coolant is {describe_band(coolant.on_above, coolant.off_below)}."
+        if "coolant_switch" in inputs:
+            yield "On while the coolant switch is closed."
+        if "ac" in inputs:
+            yield f"On while the A/C {'and the blower are' if 'blower' in inputs else 'is'} on."
+
+
+PRESET = LandRoverV8()

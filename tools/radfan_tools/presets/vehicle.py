@@ -1,0 +1,183 @@
+"""What all the presets for a whole car share: the supervisor, after-run, and their wording."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import TypeVar
+
+from radfan_tools.config import units
+from radfan_tools.config.installation import Installation
+from radfan_tools.config.schema import Problem, Section
+from radfan_tools.config.units import show_temperature, show_time, show_voltage
+from radfan_tools.config.wiring import Spec
+from radfan_tools.presets.base import Preset
+from radfan_tools.presets.vehicle_settings import VehicleSettings
+
+VehicleT = TypeVar("VehicleT", bound=VehicleSettings)
+
+_MOST_POWER_ON_RUNS = 5
+
+
+def has_after_run(installation: Installation[VehicleT]) -> bool:
+    return installation.settings.after_run.enabled and "ignition" in installation.inputs
+
+
+def describe_band(on_dc: int, off_dc: int) -> str:
+    return f"above {show_temperature(on_dc)}, until it is below {show_temperature(off_dc)}"
+
+
+class VehiclePreset(Preset[VehicleT]):
+    spare_inputs: tuple[str, ...] = ("engine_running", "fuel_c", "after_run_trigger")
+    staged = True  # Its levels are relay stages, not speeds.
+    after_run_needs = "the board and the fan relay coils"
+
+    @abstractmethod
+    def fans(self, installation: Installation[VehicleT]) -> list[Spec]: ...
+
+    @abstractmethod
+    def describe_demands(self, installation: Installation[VehicleT]) -> Iterator[str]: ...
+
+    def after_run_action(self, settings: VehicleT) -> str:
+        return "the fans run"
+
+    def stagger_ms(self, settings: VehicleT) -> int:
+        return 0
+
+    def compile(self, installation: Installation[VehicleT]) -> Spec:
+        settings = installation.settings
+        supervisor = {
+            "type": "supervisor.vehicle:VehicleSupervisor",
+            "overheat_dc": [settings.overheat.starts_at, settings.overheat.ends_below],
+            "cranking": {"delay_ms": settings.cranking.delay, "limit_ms": settings.cranking.limit},
+            "broken_ignition": {
+                "delay_ms": settings.broken_ignition.delay,
+                "charging_above_mv": settings.broken_ignition.charging_above,
+                "charging_below_mv": settings.broken_ignition.charging_ends_below,
+            },
+            "pacing": {
+                "min_run_ms": settings.timing.minimum_run,
+                "rest_ms": settings.timing.rest,
+                "stagger_ms": self.stagger_ms(settings),
+                "staged": self.staged,
+            },
+            "after_run": _after_run_spec(settings) if has_after_run(installation) else None,
+        }
+        return {"fans": self.fans(installation), "supervisor": supervisor}
+
+    def thresholds(self, settings: VehicleT, input_name: str) -> Iterator[tuple[str, int]]:
+        unit = {
+            "coolant_c": units.TEMPERATURE,
+            "ac_pressure_kpa": units.PRESSURE,
+            "battery_v": units.VOLTAGE,
+        }.get(input_name)
+        if input_name == "fuel_c" and settings.after_run.enabled:
+            yield "after_run.fuel_above", settings.after_run.fuel_above
+        for table_name, table in settings:
+            unused = table_name == "sensors" or not getattr(table, "enabled", True)
+            if unit and isinstance(table, Section) and not unused:
+                for name, value in table.quantities(unit):
+                    if name != "fuel_above":
+                        yield f"{table_name}.{name}", value
+
+    def problems(self, installation: Installation[VehicleT]) -> Iterator[Problem]:
+        settings, inputs = installation.settings, installation.inputs
+        after_run = settings.after_run
+        if after_run.enabled and "ignition" not in inputs:
+            # Where it is on only by default, it drops out with the wire that it needs.
+            yield Problem(
+                "after_run.enabled",
+                "after-run is refused, because with no ignition input the board cannot tell "
+                "when the key is off. Wire inputs.ignition, or set after_run.enabled = false.",
+                warning="enabled" not in after_run.model_fields_set,
+            )
+        if not 0 <= after_run.power_on_runs <= _MOST_POWER_ON_RUNS:
+            message = f"this is out of range. Use 0 to {_MOST_POWER_ON_RUNS}."
+            yield Problem("after_run.power_on_runs", message)
+        triggered = has_after_run(installation) and inputs.keys() & {"after_run_trigger", "fuel_c"}
+        if not inputs.keys() & {"coolant_c", "coolant_switch"}:
+            if triggered or "ac" in inputs:
+                message = "no coolant input is wired, so something else must cool a hot engine."
+                yield Problem("inputs", message, warning=True)
+            else:
+                yield Problem("inputs", "nothing here could ever start a fan. Add coolant_c.")
+        if "coolant_c" in inputs:
+            for key, value in self.thresholds(settings, "coolant_c"):
+                if key.endswith("on_above") and value >= settings.overheat.starts_at:
+                    message = "the engine overheats before this. Keep it below overheat.starts_at."
+                    yield Problem(key, message)
+
+    def describe(self, installation: Installation[VehicleT]) -> Iterator[str]:
+        settings, inputs = installation.settings, installation.inputs
+        yield from self.describe_demands(installation)
+        if "coolant_c" in inputs:
+            yield (
+                f"Full speed and a fault if coolant reaches "
+                f"{show_temperature(settings.overheat.starts_at)}, or if its sensor fails."
+            )
+        yield (
+            f"Once started they run at least {show_time(settings.timing.minimum_run)}; "
+            f"once stopped they rest {show_time(settings.timing.rest)}."
+        )
+        if "cranking" in inputs:
+            yield f"Off while cranking, and for {show_time(settings.cranking.delay)} after."
+        if "ignition" not in inputs:
+            yield "With no ignition input, ignition counts as on whenever the board has power."
+            return
+        if has_after_run(installation):
+            yield from self._describe_after_run(installation)
+        else:
+            yield "Off with the ignition. After-run is off."
+        signs = []
+        if "engine_running" in inputs:
+            signs.append("the engine runs")
+        if "battery_v" in inputs:
+            charging = show_voltage(settings.broken_ignition.charging_above)
+            signs.append(f"the battery is above {charging}")
+        if signs:
+            yield (
+                f"If ignition reads off but {' or '.join(signs)} for "
+                f"{show_time(settings.broken_ignition.delay)}, hot coolant still runs the fans."
+            )
+
+    def _describe_after_run(self, installation: Installation[VehicleT]) -> Iterator[str]:
+        after_run, inputs = installation.settings.after_run, installation.inputs
+        heat = [
+            f"{title} is above {show_temperature(limit_dc)}"
+            for name, title, limit_dc in (
+                ("coolant_c", "coolant", after_run.coolant_above),
+                ("fuel_c", "fuel", after_run.fuel_above),
+            )
+            if name in inputs
+        ]
+        when = f"within {show_time(after_run.window)} of" if after_run.window else "at"
+        causes = [f"{' and '.join(heat)} {when} key-off"] if heat else []
+        if "after_run_trigger" in inputs:
+            causes.append("the trigger is grounded")
+        if not causes:
+            yield "After-run is on, but no input that could start it is wired."
+            return
+        yield (
+            f"After key-off, {self.after_run_action(installation.settings)} once, for "
+            f"{show_time(after_run.duration)}, if {', or if '.join(causes)}."
+        )
+        if "battery_v" in inputs:
+            yield f"A battery below {show_voltage(after_run.battery_below)} ends the after-run."
+
+    def cautions(self, installation: Installation[VehicleT]) -> Iterator[str]:
+        if has_after_run(installation):
+            yield f"For after-run, {self.after_run_needs} must stay powered with the key out."
+        if "ignition" in installation.inputs:
+            yield "Fans can start with the key out. Disconnect the battery before working on them."
+
+
+def _after_run_spec(settings: VehicleSettings) -> Spec:
+    after_run = settings.after_run
+    return {
+        "coolant_above_dc": after_run.coolant_above,
+        "fuel_above_dc": after_run.fuel_above,
+        "duration_ms": after_run.duration,
+        "window_ms": after_run.window,
+        "trigger_grace_ms": after_run.trigger_grace,
+        "battery_below_mv": after_run.battery_below,
+        "battery_delay_ms": after_run.battery_delay,
+        "power_on_runs": after_run.power_on_runs,
+    }

@@ -1,0 +1,59 @@
+"""A drive: what the car's inputs do over time."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.sim.electrics import Stimulus, Value, stimulus
+
+EVENTS = ("reset", "power_cycle", "hang", "crash")
+
+_ABSENT: dict[str, Value] = {"ignition": 1, "ac_pressure_kpa": 1000, "command_pct": 6}
+
+
+@dataclass(slots=True)
+class Moment:
+    time_ms: int
+    values: dict[str, Value]
+    event: str | None = None
+
+
+@dataclass
+class Drive:
+    moments: list[Moment]  # In order, from time 0.
+    notes: list[str] = field(default_factory=list)  # How its file was understood.
+
+    @property
+    def duration_ms(self) -> int:
+        return self.moments[-1].time_ms
+
+
+def absent_value(name: str, ignition: Value) -> Value:
+    if name == "engine_running":
+        return ignition
+    if name == "battery_v":
+        return 13.8 if ignition else 12.6
+    return _ABSENT.get(name, 20 if name.endswith("_c") else 0)
+
+
+def first_values(moments: Iterable[Moment]) -> dict[str, Value]:
+    values: dict[str, Value] = {}
+    for moment in moments:
+        values = moment.values | values
+    return values
+
+
+def stimuli(installation: AnyInstallation, drive: Drive) -> Iterator[Stimulus]:
+    given = first_values(drive.moments)
+    applied: dict[str, Value] = {}
+    for moment in drive.moments:
+        given |= moment.values
+        ignition = given.get("ignition", 1)
+        for name in installation.inputs:
+            value = given[name] if name in given else absent_value(name, ignition)
+            if applied.get(name) != value:
+                applied[name] = value
+                yield (moment.time_ms, *stimulus(installation, name, value))
+        if moment.event:
+            yield (moment.time_ms, moment.event)
+    yield (drive.duration_ms, "end")

@@ -1,0 +1,89 @@
+"""An installation as electricity: what is on each pin, and what a value does to it."""
+
+from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.config.signals import SIGNALS
+from radfan_tools.config.wiring import (
+    CommandInput,
+    FanSignalOutput,
+    FeedbackInput,
+    PwmOutput,
+    Spec,
+    SwitchInput,
+    SwitchOutput,
+)
+from radfan_tools.presets.base import OutputSlot
+
+Value = float | str  # In the unit of its column, or "open" or "short".
+Stimulus = tuple[object, ...]
+
+# Where `read_uv` stops following the pin.
+_ADC_SPANS_UV = {"esp32": (142_000, 2_450_000), "esp32s3": (0, 3_100_000)}
+
+
+def wired_outputs(installation: AnyInstallation) -> list[OutputSlot]:
+    return [slot for slot in installation.preset.outputs if slot.name in installation.outputs]
+
+
+def fan_names(installation: AnyInstallation) -> list[str]:
+    return list(dict.fromkeys(slot.fan for slot in wired_outputs(installation) if slot.fan))
+
+
+def rig_spec(installation: AnyInstallation) -> Spec:
+    mcu, inputs = installation.board.mcu, installation.inputs
+    index = {slot.name: i for i, slot in enumerate(wired_outputs(installation))}
+    return {
+        "chip": {
+            "port": mcu.port,
+            "pins": sorted(mcu.pins - mcu.reserved.keys()),
+            "input_only": sorted(mcu.input_only),
+            "adc_pins": sorted(mcu.adc_pins),
+            "adc_span_uv": _ADC_SPANS_UV.get(mcu.name),
+            "supply_uv": installation.settings.sensors.supply * 1000,
+            "lowest_pwm_hz": mcu.lowest_pwm_hz,
+        },
+        "outputs": [_output(installation.outputs[name]) for name in index],
+        "senses": [
+            {
+                "pin": wire.pin,
+                "driver": index.get(name.removeprefix("feedback_")),
+                "grounder": index.get("feedback"),
+                "inverted": isinstance(wire, CommandInput) and wire.inverted,
+            }
+            for name, wire in inputs.items()
+            if isinstance(wire, FeedbackInput | CommandInput)
+        ],
+        "readings": [SIGNALS[name].reading for name in inputs],
+        "switches": [name for name, wire in inputs.items() if isinstance(wire, SwitchInput)],
+        "fan_count": len(fan_names(installation)),
+    }
+
+
+def _output(wire: object) -> Spec:
+    if isinstance(wire, PwmOutput):
+        # A fan module pulls its own wire up.
+        undriven = 1000 if isinstance(wire, FanSignalOutput) else 0
+        inverted = wire.driver == "inverting"
+        return {"pin": wire.pin, "pwm": True, "inverted": inverted, "undriven": undriven}
+    assert isinstance(wire, SwitchOutput)
+    return {"pin": wire.pin, "pwm": False, "inverted": wire.active == "low", "undriven": 0}
+
+
+def stimulus(installation: AnyInstallation, name: str, value: Value) -> Stimulus:
+    wire = installation.inputs[name]
+    if isinstance(wire, SwitchInput):
+        on_level = int(wire.active == "high")
+        # An open contact floats, except on a pin that needs a pull resistor fitted outside.
+        off_level = 1 - on_level if wire.pin in installation.board.mcu.input_only else None
+        return ("level", wire.pin, on_level if value else off_level)
+    if isinstance(wire, FeedbackInput):
+        return ("hold_low", wire.pin, bool(value))
+    if isinstance(wire, CommandInput):
+        duty_pct = {"open": 100, "short": 0}[value] if isinstance(value, str) else value
+        frequency_hz = installation.settings.command.frequency
+        return ("command", wire.pin, frequency_hz, round(duty_pct * 10_000))
+    channel = installation.channels[name]
+    if isinstance(value, str):
+        pin_mv = channel.unplugged_mv if value == "open" else 0
+    else:
+        pin_mv = channel.pin_mv(value * SIGNALS[name].per_unit)
+    return ("microvolts", wire.pin, round(pin_mv * 1000))

@@ -1,0 +1,51 @@
+"""A board's filesystem, in memory. Like littlefs, it commits a file only when that is closed."""
+
+import errno
+import io
+from collections.abc import Callable
+from typing import BinaryIO
+
+
+class MemoryFlash:
+    """It stands in for both `open` and the `os` module."""
+
+    def __init__(self, files: dict[str, bytes]) -> None:
+        self.files = files
+        self.full = False
+        self.commits = 0
+        # Called before each change. It can pass time, or raise a reset to cut the power.
+        self.before_change: Callable[[], None] = lambda: None
+
+    def open(self, path: str, mode: str) -> BinaryIO:
+        if mode == "rb":
+            self._require(path)
+            return io.BytesIO(self.files[path])
+        if path not in self.files:
+            self.commit(path, b"")
+        return _Draft(self, path)
+
+    def commit(self, path: str, content: bytes) -> None:
+        self.before_change()
+        if self.full:
+            raise OSError(errno.ENOSPC, "no space")
+        self.commits += 1
+        self.files[path] = content
+
+    def rename(self, old: str, new: str) -> None:
+        self._require(old)
+        self.before_change()
+        self.files[new] = self.files.pop(old)
+
+    def _require(self, path: str) -> None:
+        if path not in self.files:
+            raise OSError(errno.ENOENT, path)
+
+
+class _Draft(io.BytesIO):
+    def __init__(self, flash: MemoryFlash, path: str) -> None:
+        super().__init__()
+        self._flash, self._path = flash, path
+
+    def __exit__(self, error_type: object, *details: object) -> None:
+        if error_type is None:
+            self._flash.commit(self._path, self.getvalue())

@@ -1,0 +1,89 @@
+"""Runs the firmware's source on CPython, with imports of its own.
+
+Each boot gets fresh modules, several boards can run side by side, and a module that
+MicroPython does not ship cannot be imported.
+"""
+
+import builtins
+from collections.abc import Sequence
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+from radfan_tools.fake.chip import Chip
+from radfan_tools.fake.rig import Firmware
+from radfan_tools.files import FIRMWARE_DIR, MAIN_PY
+from radfan_tools.sim.memory_flash import MemoryFlash
+
+_SHIPPED = ("array", "binascii", "json", "struct")
+
+
+@cache
+def _code(path: Path) -> CodeType:
+    return compile(path.read_bytes(), str(path), "exec")
+
+
+@cache
+def _source_path(module_name: str) -> Path | None:
+    stem = FIRMWARE_DIR.parent.joinpath(*module_name.split("."))
+    return next((p for p in (stem / "__init__.py", stem.with_suffix(".py")) if p.is_file()), None)
+
+
+class _Gc:
+    """A collection would tell nothing here, and takes longer than a simulated minute."""
+
+    @staticmethod
+    def collect() -> None:
+        pass
+
+
+class SourceFirmware(Firmware):
+    def __init__(self, files: dict[str, bytes]) -> None:
+        self.flash = MemoryFlash(files)
+        self._modules: dict[str, Any] = {}
+        self._builtins = vars(builtins) | {"__import__": self._import, "open": self.flash.open}
+
+    def power_up(self, modules: dict[str, Any]) -> None:
+        self._modules = modules | {"os": self.flash, "gc": _Gc}
+
+    def boot(self, chip: Chip, modules: dict[str, Any]) -> None:
+        self.power_up(modules)
+        exec(_code(MAIN_PY), {"__name__": "__main__", "__builtins__": self._builtins})
+
+    def module(self, name: str) -> Any:
+        return self._modules.get(name)
+
+    def load(self, name: str) -> Any:
+        if name in self._modules:
+            return self._modules[name]
+        if name in _SHIPPED:
+            return import_module(name)
+        path = _source_path(name) if name.split(".")[0] == "radfan" else None
+        if path is None:
+            raise ImportError(f"no module named '{name}'")
+        parent_name, _, own_name = name.rpartition(".")
+        parent = self.load(parent_name) if parent_name else None
+        module = self._modules[name] = ModuleType(name)
+        vars(module)["__builtins__"] = self._builtins
+        exec(_code(path), vars(module))
+        if parent:
+            setattr(parent, own_name, module)
+        return module
+
+    def _import(
+        self,
+        name: str,
+        _globals: object = None,
+        _locals: object = None,
+        names: Sequence[str] | None = None,
+        _level: int = 0,
+    ) -> Any:
+        module = self.load(name)
+        if not names:
+            return self.load(name.split(".")[0])
+        for child in names:
+            if not hasattr(module, child) and _source_path(f"{name}.{child}"):
+                self.load(f"{name}.{child}")
+        return module

@@ -1,0 +1,83 @@
+"""Plays a drive through the firmware, on either runtime."""
+
+import json
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Callable
+from enum import StrEnum
+from pathlib import Path
+
+from radfan_tools import fake
+from radfan_tools.bundle import config_files, write_bundle
+from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.errors import UserError
+from radfan_tools.fake.recorder import Recorder
+from radfan_tools.micropython import find_micropython
+from radfan_tools.sim.drive import Drive, stimuli
+from radfan_tools.sim.electrics import rig_spec
+from radfan_tools.sim.on_cpython import SourceFirmware
+from radfan_tools.sim.trace import Row
+
+
+class Runtime(StrEnum):
+    CPYTHON = "cpython"
+    MICROPYTHON = "micropython"
+
+
+def replay(
+    installation: AnyInstallation, drive: Drive, runtime: Runtime, emit: Callable[[Row], None]
+) -> None:
+    if runtime is Runtime.MICROPYTHON:
+        _replay_on_micropython(installation, drive, emit)
+        return
+    recorder = Recorder(
+        rig_spec(installation),
+        SourceFirmware(config_files(installation)),
+        stimuli(installation, drive),
+        lambda row: emit(Row(*row)),
+    )
+    recorder.run()
+    # The firmware would have restarted and carried on, but a simulation must not hide a bug.
+    for error in recorder.modules["machine"].own_errors:
+        raise error
+
+
+def copy_fake(folder: Path) -> None:
+    """Alone in a folder, so that MicroPython cannot import anything else of the host's."""
+    ignore = shutil.ignore_patterns("__pycache__")
+    shutil.copytree(Path(fake.__file__).parent, folder / "fake", ignore=ignore)
+
+
+def _replay_on_micropython(
+    installation: AnyInstallation, drive: Drive, emit: Callable[[Row], None]
+) -> None:
+    micropython = find_micropython()
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        write_bundle(installation, folder / "board")
+        copy_fake(folder / "host")
+        with (folder / "script").open("w") as script:
+            print(json.dumps(rig_spec(installation)), file=script)
+            for stimulus in stimuli(installation, drive):
+                print(json.dumps(stimulus), file=script)
+        program = (
+            "import sys; sys.path[:] = ['', '../host']; "
+            "from fake.on_micropython import replay; replay('../script')"
+        )
+        with subprocess.Popen(
+            [micropython, "-X", "heapsize=8M", "-c", program],
+            cwd=folder / "board",
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        ) as process:
+            complaints = ""
+            for line in process.stdout or ():
+                if line.startswith("["):
+                    emit(Row(*json.loads(line)))
+                else:
+                    complaints += line
+        if process.returncode:
+            raise UserError(f"The firmware failed on {micropython}:\n{complaints}")

@@ -1,0 +1,172 @@
+"""Boils a trace down to what a person wants to know: when each fan changed, and why."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from radfan import reasons
+from radfan_tools.config import units
+from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.config.signals import SIGNALS
+from radfan_tools.config.wiring import PwmOutput
+from radfan_tools.fault_codes import describe_fault
+from radfan_tools.sim.electrics import fan_names, wired_outputs
+from radfan_tools.sim.trace import Row
+
+_KEY_SWITCHES = ("ignition", "cranking")
+# A speed that lasts less than this is a relay sequence or a ramp, not news.
+_SETTLE_MS = 1300
+_NOTABLE_SPEED_PCT = 10
+# The readings that explain a reason.
+_EVIDENCE = {
+    reasons.COOLANT: ("coolant_c",),
+    reasons.OVERHEAT: ("coolant_c",),
+    reasons.NO_DEMAND: ("coolant_c", "command_pct"),
+    reasons.AFTER_RUN: ("coolant_c", "fuel_c"),
+    reasons.LOW_BATTERY: ("battery_v",),
+    reasons.AC_PRESSURE: ("ac_pressure_kpa",),
+    reasons.AC_PRESSURE_CUT: ("ac_pressure_kpa",),
+    reasons.COMMANDED: ("command_pct",),
+    reasons.COMMAND_LOST: ("command_pct",),
+    reasons.LOGIC_HOT: ("logic_temp_c",),
+    reasons.POWER_HOT: ("power_temp_c",),
+    reasons.DERATED: ("power_temp_c",),
+}
+_QUIET_WHEN_OFF = (reasons.STARTING, reasons.NO_DEMAND, reasons.IGNITION_OFF, reasons.STAGGER)
+_UNIT_SYMBOLS = {"c": "°C", "v": "V", "kpa": "kPa", "pct": "%"}
+
+Speed = str | int  # A name, or a percentage.
+
+
+def clock(time_ms: int) -> str:
+    minutes, tenths = divmod(time_ms // 100, 600)
+    hours, minutes = divmod(minutes, 60)
+    return f"{f'{hours}:{minutes:02}' if hours else minutes}:{tenths / 10:04.1f}"
+
+
+class FanReader:
+    """Reads one fan's speed off its pins."""
+
+    def __init__(self, installation: AnyInstallation, name: str) -> None:
+        slots = wired_outputs(installation)
+        self._columns = [i for i, slot in enumerate(slots) if slot.fan == name]
+        self._names = installation.preset.speed_names or {(0,): "off", (1,): "on"}
+        wire = installation.outputs[slots[self._columns[0]].name]
+        self._profile = wire.spec() if isinstance(wire, PwmOutput) else None
+
+    def speed(self, outputs: list[int]) -> Speed | None:
+        """None between two speeds."""
+        if not self._profile:
+            return self._names.get(tuple(outputs[i] for i in self._columns))
+        duty = outputs[self._columns[0]]
+        low, high = self._profile["min_permille"], self._profile["max_permille"]
+        if duty == self._profile["off_permille"]:
+            return "off"
+        share: float = (duty - low) / (high - low)
+        return round(100 * share) if 0 <= share <= 1 else "no signal"
+
+
+@dataclass
+class _Fan:
+    name: str
+    reader: FanReader
+    shown: tuple[Speed, str] = ("off", reasons.STARTING)
+    speed: Speed = "off"
+    reason: str = reasons.STARTING
+    moved_ms: int = 0
+    changing_since: Row | None = None
+    starts: int = 0
+    running_ms: int = 0
+
+
+class Timeline:
+    def __init__(self, installation: AnyInstallation, say: Callable[[str], None]) -> None:
+        self._inputs = list(installation.inputs)
+        self._fans = [_Fan(n, FanReader(installation, n)) for n in fan_names(installation)]
+        self._say = say
+        self._last: Row | None = None
+        self._switches: dict[str, int] = {}
+        self._faults: list[str] = []
+        self._peak_dc: int | None = None
+        self._waiting: list[tuple[int, str]] = []  # Held back to keep lines in order of time.
+
+    def add(self, row: Row) -> None:
+        values = dict(zip(self._inputs, row.inputs, strict=True))
+        for name in _KEY_SWITCHES:
+            value = values.get(name)
+            if value is not None and value != self._switches.get(name, 0):
+                self._switches[name] = value
+                self._note(row, name, "on" if value else "off")
+        if (coolant_dc := values.get("coolant_c")) is not None:
+            self._peak_dc = max(coolant_dc, self._peak_dc or coolant_dc)
+        if row.faults != self._faults and row.reasons[0] != "restarting":
+            for code in sorted({*row.faults} ^ {*self._faults}):
+                self._note(row, "fault", "raised" if code in row.faults else "ended", code)
+            self._faults = row.faults
+        for fan, reason in zip(self._fans, row.reasons, strict=True):
+            self._follow(fan, reason, row)
+        self._last = row
+        if not any(fan.changing_since for fan in self._fans):
+            self._flush()
+
+    def _follow(self, fan: _Fan, reason: str, row: Row) -> None:
+        if self._last and fan.speed != "off":
+            fan.running_ms += row.time_ms - self._last.time_ms
+        speed = fan.reader.speed(row.outputs)
+        new_reason = reason != fan.reason
+        if new_reason or row.time_ms - fan.moved_ms >= _SETTLE_MS:
+            self._settle(fan)
+        if new_reason or speed != fan.speed:
+            fan.changing_since = fan.changing_since or row
+            fan.moved_ms = row.time_ms
+            fan.speed = fan.speed if speed is None else speed
+            fan.reason = reason
+        # A fan that follows a drifting temperature never settles.
+        if fan.changing_since and row.time_ms - fan.changing_since.time_ms > 3 * _SETTLE_MS:
+            self._settle(fan)
+
+    def _settle(self, fan: _Fan) -> None:
+        row, fan.changing_since = fan.changing_since, None
+        speed, (shown_speed, shown_reason) = fan.speed, fan.shown
+        if row is None or (speed == shown_speed == "off" and fan.reason in _QUIET_WHEN_OFF):
+            return
+        if row.time_ms == 0 and fan.reason == "restarting":
+            return
+        same_speed = speed == shown_speed
+        if isinstance(speed, int) and isinstance(shown_speed, int) and speed != 100:
+            same_speed = abs(speed - shown_speed) < _NOTABLE_SPEED_PCT
+        if same_speed and fan.reason == shown_reason:
+            return
+        fan.starts += shown_speed == "off" != speed
+        fan.shown = (speed, fan.reason)
+        text = f"{speed} %" if isinstance(speed, int) else speed
+        self._note(row, fan.name, text, fan.reason + self._evidence(row, fan.reason))
+
+    def _evidence(self, row: Row, reason: str) -> str:
+        readings = []
+        for name, value in zip(self._inputs, row.inputs, strict=True):
+            if name in _EVIDENCE.get(reason, ()) and value is not None:
+                stem, unit = name.rsplit("_", 1)
+                number = value / SIGNALS[name].per_unit
+                readings.append(f"{stem.replace('_', ' ')} {number:g} {_UNIT_SYMBOLS[unit]}")
+        return f" ({', '.join(readings)})" if readings else ""
+
+    def _note(self, row: Row, subject: str, state: str, why: str = "") -> None:
+        line = f"{clock(row.time_ms):>9}  {subject:<9} {state:<7} {describe_fault(why)}"
+        self._waiting.append((row.time_ms, line.rstrip()))
+
+    def _flush(self) -> None:
+        for _, line in sorted(self._waiting, key=lambda entry: entry[0]):
+            self._say(line)
+        self._waiting.clear()
+
+    def finish(self) -> None:
+        for fan in self._fans:
+            self._settle(fan)
+        self._flush()
+        end_ms = self._last.time_ms if self._last else 0
+        self._say(f"{clock(end_ms):>9}  end\n")
+        if self._peak_dc is not None:
+            self._say(f"Peak coolant: {units.show_temperature(self._peak_dc)}")
+        for fan in self._fans:
+            starts = f"{fan.starts} start{'' if fan.starts == 1 else 's'}"
+            self._say(f"{fan.name.capitalize()}: {starts}, running for {clock(fan.running_ms)}")

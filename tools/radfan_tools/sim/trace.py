@@ -1,0 +1,41 @@
+"""The trace: one row for every change, and at least one a second."""
+
+import csv
+from typing import NamedTuple, TextIO
+
+from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.config.signals import SIGNALS
+from radfan_tools.config.wiring import PwmOutput
+from radfan_tools.sim.electrics import fan_names, wired_outputs
+
+
+class Row(NamedTuple):
+    """As the fake reports it, in the firmware's units."""
+
+    time_ms: int
+    inputs: list[int | None]
+    outputs: list[int]
+    reasons: list[str]  # One for each fan.
+    faults: list[str]
+
+
+class TraceWriter:
+    def __init__(self, installation: AnyInstallation, file: TextIO) -> None:
+        slots = wired_outputs(installation)
+        self._fans = fan_names(installation)
+        self._per_unit = [SIGNALS[name].per_unit for name in installation.inputs]
+        self._per_unit += [10 if issubclass(slot.wire, PwmOutput) else 1 for slot in slots]
+        self._writer = csv.writer(file, lineterminator="\n")
+        self._writer.writerow(
+            ["time_s", *installation.inputs, *(slot.column for slot in slots), "reason", "faults"]
+        )
+
+    def add(self, row: Row) -> None:
+        values = [
+            "" if value is None else value if per_unit == 1 else value / per_unit
+            for value, per_unit in zip(row.inputs + row.outputs, self._per_unit, strict=True)
+        ]
+        reason = row.reasons[0]
+        if len(set(row.reasons)) > 1:
+            reason = "; ".join(map(": ".join, zip(self._fans, row.reasons, strict=True)))
+        self._writer.writerow([f"{row.time_ms / 1000:.3f}", *values, reason, " ".join(row.faults)])
