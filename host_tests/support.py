@@ -1,0 +1,67 @@
+"""Names and helpers that many tests share."""
+
+import pytest
+
+from radfan_proof.car import Car
+from radfan_tools.config.signals import SIGNALS
+from radfan_tools.presets import all_presets
+
+LR, GM, PWM, MODULE, HONDA = "landrover-v8", "gm-five-relay", "jlr-pwm", "jlr-module", "honda-l4"
+PRESETS = list(all_presets())
+VEHICLES = [name for name, preset in all_presets().items() if "coolant_c" in preset.inputs]
+CHIP_BOARDS = ["board=pico", "board=esp32-devkit", "board=waveshare-esp32s3-relay-6ch"]
+AFTER_RUN = "after_run.enabled=true"
+
+OFF = {LR: [0], GM: [0, 0, 0], PWM: [60, 60], HONDA: [0, 0], MODULE: [0, 0]}
+FULL = {LR: [1], GM: [1, 1, 1], PWM: [900, 900], HONDA: [1, 1], MODULE: [1000, 0]}
+LOW, MEDIUM, HIGH = [1, 0, 0], [0, 1, 0], [1, 1, 1]
+
+
+def running(preset, *overrides, **inputs):
+    """A car that has had time to act on its inputs, and to get past its minimum run time."""
+    car = Car(preset, *overrides, **inputs)
+    car.wait(15)
+    return car
+
+
+def between(table, index):
+    whole = int(index)
+    return table[whole] + (table[whole + 1] - table[whole]) * (index - whole)
+
+
+class ExactCar(Car):
+    """Its ADC has no steps, so a reading can be put exactly on a threshold."""
+
+    def __init__(self, *arguments, **inputs):
+        super().__init__(*arguments, **inputs)
+        machine = self.modules["machine"]
+        raw_per_uv = self.raw_per_uv = self.installation.board.mcu.raw_per_mv(3300) / 1000
+
+        class IdealAdc(machine.ADC):
+            def read_u16(self):
+                return min(round(self._pin_uv() * raw_per_uv), 65535)
+
+        machine.ADC = IdealAdc
+
+    def hold(self, seconds=15, **inputs):
+        """Returns the outputs after these exact readings."""
+        self.set(**inputs)
+        for name, value in inputs.items():
+            target = round(value * SIGNALS[name].per_unit)
+            pad = self.chip.pads[self.installation.inputs[name].pin]
+            table = self.installation.channels[name].spec()["table"]
+            ideal_raw = round(pad.wired_uv * self.raw_per_uv)
+            raw = min(
+                range(ideal_raw - 50, ideal_raw + 50),
+                key=lambda raw: abs(between(table, raw / 256) - target),
+            )
+            pad.wired_uv = round(raw / self.raw_per_uv)
+        self.wait(seconds)
+        for name, value in inputs.items():
+            signal = SIGNALS[name]
+            assert self.reading(signal.reading) == round(value * signal.per_unit)
+        return self.outputs
+
+
+def at(time_s, within_s=0.025):
+    return pytest.approx(time_s, abs=within_s)

@@ -1,0 +1,1 @@
+"""What the tests and the proofs run on. It is not installed with radfan."""

@@ -1,0 +1,112 @@
+"""A booted board that can be stepped: set inputs, let time pass, look at the pins."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from greenlet import getcurrent, greenlet
+
+from radfan_tools.bundle import config_files
+from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.config.load import load
+from radfan_tools.fake.chip import NEVER_US
+from radfan_tools.fake.rig import Rig
+from radfan_tools.sim.drive import absent_value
+from radfan_tools.sim.electrics import Value, rig_spec, stimulus, wired_outputs
+from radfan_tools.sim.on_cpython import SourceFirmware
+
+
+@cache
+def _prepare(preset: str, overrides: tuple[str, ...]) -> tuple[AnyInstallation, dict[str, bytes]]:
+    installation = load(preset, overrides)
+    return installation, config_files(installation)
+
+
+class Car(Rig):
+    """The real `main.py` runs in a greenlet, which hands back when the time asked for is up."""
+
+    def __init__(self, preset: str, *overrides: str, **inputs: Value) -> None:
+        self.installation, files = _prepare(preset, overrides)
+        self.source = SourceFirmware(dict(files))
+        self.flash = self.source.flash
+        super().__init__(rig_spec(self.installation), self.source)
+        self.columns = [slot.column for slot in wired_outputs(self.installation)]
+        self.history = [(0, self.outputs)]  # Time in ms and the outputs, at every change.
+        self.inputs: dict[str, Value] = {}
+        self.allow_own_errors = False
+        self._given: dict[str, Value] = {}
+        self._events: list[Callable[[], None]] = []
+        self._board = greenlet(self.run)
+        self._caller = getcurrent()
+        self.set(**inputs)
+
+    @property
+    def now_ms(self) -> int:
+        return self.chip.now_us // 1000
+
+    def set(self, **inputs: Value) -> None:
+        """An input that has never been set acts as an absent column of a replay file does."""
+        if unwired := inputs.keys() - self.installation.inputs.keys():
+            raise KeyError(f"not wired: {unwired}")
+        self._given |= inputs
+        ignition = self._given.get("ignition", 1)
+        for name in self.installation.inputs:
+            value = self._given.get(name, absent_value(name, ignition))
+            if value != self.inputs.get(name):
+                self.inputs[name] = value
+                self.apply(stimulus(self.installation, name, value))
+
+    def event(self, name: str) -> None:
+        self._events.append(lambda: self.apply([name]))
+
+    def wait(self, seconds: float, **inputs: Value) -> None:
+        """Set these inputs, then let the firmware run."""
+        if inputs:
+            self.set(**inputs)
+        self._until_us = self.chip.now_us + round(seconds * 1e6)
+        self.next_us = self.chip.now_us if self._events else self._until_us
+        self._caller = getcurrent()
+        self._board.switch()
+        errors = self.modules["machine"].own_errors
+        if errors and not self.allow_own_errors:
+            raise errors[0]
+
+    def act(self) -> None:
+        if not self._events:
+            self.next_us = NEVER_US
+            self._caller.switch()
+            return
+        event = self._events.pop(0)
+        if not self._events:
+            self.next_us = self._until_us
+        event()
+
+    def on_outputs_changed(self) -> None:
+        self.history.append((self.now_ms, self.outputs))
+
+    def close(self) -> None:
+        self._board.throw()
+
+    def __getitem__(self, column: str) -> int:
+        return self.outputs[self.columns.index(column)]
+
+    def changes(self, column: str, since_s: float = 0) -> list[tuple[float, int]]:
+        """When, in seconds, this output changed, and to what."""
+        i = self.columns.index(column)
+        return [
+            (time_ms / 1000, outputs[i])
+            for (_, before), (time_ms, outputs) in zip(self.history, self.history[1:], strict=False)
+            if outputs[i] != before[i] and time_ms >= since_s * 1000
+        ]
+
+    @property
+    def faults(self) -> list[str]:
+        controller = self.controller()
+        return controller.faults.active_codes() if controller else []
+
+    @property
+    def reasons(self) -> list[str]:
+        return [fan.reason for fan in self.controller().fans]
+
+    def reading(self, name: str) -> Any:
+        return getattr(self.controller().readings, name).value

@@ -1,0 +1,1 @@
+"""Measurements that run inside MicroPython, on a `machine` that allocates nothing."""

@@ -1,0 +1,85 @@
+"""A `machine` and `time` whose calls are C calls, as on a board, and never allocate.
+
+The full fake is strict but slow and allocates, so it would drown what is being measured. Here
+every register is the position of a BytesIO: `tell` reads it and `seek` writes it.
+"""
+
+import io
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+TICKS_MASK = (1 << 30) - 1
+
+levels = [io.BytesIO() for _ in range(49)]  # By GPIO: a level, a raw reading or a duty.
+handlers: "list[Any]" = [None] * 49
+pins: "list[Any]" = [None] * 49
+clock_ms, clock_us, _spare = io.BytesIO(), io.BytesIO(), io.BytesIO()
+
+
+class Pin:
+    IN, OUT, PULL_UP, PULL_DOWN, IRQ_RISING, IRQ_FALLING = 0, 1, 1, 2, 1, 2
+
+    def __init__(self, gpio: int, mode: int = 0, pull: int | None = None, value: int = 0) -> None:
+        self.gpio = gpio
+        self.value = levels[gpio].seek if mode == self.OUT else levels[gpio].tell
+        if mode == self.OUT:
+            levels[gpio].seek(value)
+        pins[gpio] = self
+
+    def irq(
+        self, handler: "Callable[[Pin], None] | None", edge: int = 3, hard: bool = False
+    ) -> None:
+        handlers[self.gpio] = handler
+
+
+class ADC:
+    ATTN_11DB = 3
+
+    def __init__(self, pin: Pin, atten: int = 3) -> None:
+        self.read_u16 = self.read_uv = levels[pin.gpio].tell
+
+
+class PWM:
+    def __init__(self, pin: Pin, freq: int, duty_u16: int) -> None:
+        self.duty_u16 = levels[pin.gpio].seek
+        self.duty_u16(duty_u16)
+
+
+class WDT:
+    def __init__(self, timeout: int) -> None:
+        self.feed = _spare.tell
+
+
+class RTC:
+    def memory(self, content: object = None) -> bytes:
+        return b""
+
+
+PWRON_RESET, WDT_RESET = 1, 3
+mem32 = {0x4005800C + 4 * i: 0 for i in range(8)}
+
+
+def reset_cause() -> int:
+    return PWRON_RESET
+
+
+def _ticks_diff(later: int, earlier: int) -> int:
+    difference = (later - earlier) & TICKS_MASK
+    return difference - TICKS_MASK - 1 if difference >> 29 else difference
+
+
+class Time:
+    def __init__(self) -> None:
+        self.ticks_ms, self.ticks_us, self.sleep_ms = clock_ms.tell, clock_us.tell, _spare.seek
+        # A 32-bit build wraps as a board does.
+        own_diff: Any = getattr(time, "ticks_diff")  # noqa: B009 - CPython's stubs lack it.
+        self.ticks_diff = own_diff if own_diff(0, TICKS_MASK) == 1 else _ticks_diff
+
+
+class Sys:
+    def __init__(self, platform: str) -> None:
+        self.platform = platform

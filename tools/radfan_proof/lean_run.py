@@ -1,0 +1,77 @@
+"""Runs one of the measurements in `lean/` on a built bundle."""
+
+import json
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from radfan_tools.bundle import write_bundle
+from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.config.wiring import CommandInput, FeedbackInput, Spec
+from radfan_tools.sim.drive import Drive, stimuli
+
+_PASS_MS = 20
+_WAVE_HZ = 140
+
+
+def _script(installation: AnyInstallation, drive: Drive) -> Spec:
+    mcu = installation.board.mcu
+    raw_per_uv = mcu.raw_per_mv(installation.settings.sensors.supply) / 1000
+    idle_levels = {
+        wire.pin: int(getattr(wire, "active", "") == "low") for wire in installation.inputs.values()
+    }
+    steps = []
+    stimulus: Any
+    for stimulus in stimuli(installation, drive):
+        if stimulus[1] == "end":
+            break
+        time_ms, kind, pin, *_, value = stimulus
+        if kind == "level" and value is None:
+            value = idle_levels[pin]
+        elif kind == "microvolts" and mcu.port == "rp2":
+            value = min(round(value * raw_per_uv), 65535)
+        elif kind == "hold_low":
+            value = 0 if value else 500
+        elif kind == "command":
+            value //= 1000
+        steps.append([time_ms // _PASS_MS, pin, value])
+    inputs = installation.inputs.values()
+    return {
+        "port": mcu.port,
+        "passes": drive.duration_ms // _PASS_MS + 1,
+        "steps": steps,
+        "waves": [wire.pin for wire in inputs if isinstance(wire, CommandInput | FeedbackInput)],
+        "period_us": 1_000_000 // _WAVE_HZ,
+    }
+
+
+def run_lean(
+    micropython: Sequence[str],
+    installation: AnyInstallation,
+    drive: Drive,
+    function: str,
+    *arguments: int,
+) -> Spec:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        write_bundle(installation, folder / "board")
+        shutil.copytree(Path(__file__).with_name("lean"), folder / "host/lean")
+        (folder / "script").write_text(json.dumps(_script(installation, drive)))
+        program = (
+            "import sys; sys.path[:] = ['', '../host']; from lean import bench; "
+            f"bench.{function}(*{('../script', *arguments)})"
+        )
+        done = subprocess.run(
+            [*micropython, "-X", "heapsize=4M", "-c", program],
+            cwd=folder / "board",
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+    if done.returncode:
+        raise RuntimeError(f"{installation.preset.name}: {done.stdout}{done.stderr}")
+    result: Spec = json.loads(done.stdout)
+    return result
