@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 PORTS := rp2 esp32
 STUBS_VERSION := 1.29.*
 
-.PHONY: setup demo test lint types clean
+.PHONY: setup demo test lint types verify verify-full bench mutate clean
 
 setup: $(VENV)/ready
 
@@ -19,6 +19,19 @@ demo: setup
 
 test: setup
 	$(BIN)/pytest -q -n auto
+
+verify: setup
+	$(BIN)/python -m radfan_proof.verify
+
+verify-full: setup
+	$(BIN)/python -m radfan_proof.verify --full
+
+bench: setup
+	$(BIN)/python -m radfan_proof.bench
+
+mutate: setup
+	$(BIN)/pip install --quiet --editable '.[dev,mutate]'
+	$(BIN)/python -m radfan_proof.mutate
 
 lint: setup
 	$(BIN)/ruff check .

@@ -2,6 +2,7 @@
 
 import pytest
 
+from radfan import record
 from radfan_proof.car import Car
 from radfan_tools.config.signals import SIGNALS
 from radfan_tools.presets import all_presets
@@ -61,6 +62,11 @@ class ExactCar(Car):
             signal = SIGNALS[name]
             assert self.reading(signal.reading) == round(value * signal.per_unit)
         return self.outputs
+
+
+def stored(car):
+    """The fault memory, as it is in flash."""
+    return record.unpack("radfan-log 1", car.flash.files.get("radfan.log", b""))
 
 
 def at(time_s, within_s=0.025):

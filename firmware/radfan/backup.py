@@ -1,11 +1,14 @@
-"""Four small numbers that survive a reset but not a power cut."""
+"""A few small numbers that survive a reset but not a power cut."""
 
 from radfan.hal.chip import port
 
-BOOT = 0
-TIMER = 1
+HEALTH = 0
+SENSORS = 1
 SUPERVISOR = 2
-SENSORS = 3
+TIMER = 3
+PARKED = 4
+# Where each of those lives: its word, its lowest bit, and its mask.
+_FIELDS = ((0, 0, 0x3FF), (0, 10, 0xFF), (0, 18, 0x3F), (1, 0, 0xFFFFFF), (2, 0, 0xFFFFFF))
 
 
 def _seal(value: int) -> int:
@@ -15,19 +18,21 @@ def _seal(value: int) -> int:
 
 
 class Backup:
-    """Values have 24 bits, which with the check stays inside a small integer."""
+    """A word has 24 bits, which with its check stays inside a small integer."""
 
     def __init__(self) -> None:
-        self._values = [
-            word >> 6 if word == _seal(word >> 6 & 0xFFFFFF) else None
-            for word in port.load_backup()
+        self._words = [
+            word >> 6 if word == _seal(word >> 6 & 0xFFFFFF) else 0 for word in port.load_backup()
         ]
+        self._values = [self._words[index] >> shift & mask for index, shift, mask in _FIELDS]
 
-    def get(self, index: int) -> int | None:
-        """The value, or None if there has been a power cut since it was put."""
-        return self._values[index]
+    def get(self, field: int) -> int:
+        """0 if there has been a power cut since it was put."""
+        return self._values[field]
 
-    def put(self, index: int, value: int) -> None:
-        if value != self._values[index]:
-            self._values[index] = value
-            port.store_backup(index, _seal(value))
+    def put(self, field: int, value: int) -> None:
+        if value != self._values[field]:
+            self._values[field] = value
+            index, shift, mask = _FIELDS[field]
+            word = self._words[index] = self._words[index] & ~(mask << shift) | value << shift
+            port.store_backup(index, _seal(word))

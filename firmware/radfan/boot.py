@@ -2,48 +2,57 @@
 
 import gc
 
-from radfan import record
-from radfan.hal import chip, flash
-from radfan.health import Health
-from radfan.parts import part
+from micropython import const
 
-TYPE_CHECKING = False
+from radfan.hal import chip
+from radfan.health import Health
+from radfan.parts import borrow, part
+
+TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from radfan.controller import Controller
+    from typing import Any
+
     from radfan.outputs.base import Output
     from radfan.scheduler import Scheduler
 
-# The running controller, for whatever reports on it.
-controller: "Controller | None" = None
+# Whatever is in control, for whatever reports on it.
+controller: "Any" = None
 
 
 def run() -> None:
     health = Health()
-    outputs: list[Output] = []
+    outputs: dict[str, Output] = {}
     try:
-        scheduler = start(health, outputs)
+        loop = start(health, outputs)
         gc.collect()
-        scheduler.run_forever()
+        loop.run_forever()
     except Exception:
-        health.note_crash()
-        # An ESP32 can keep its pins through a reset.
-        for output in outputs:
-            output.release()
-        chip.restart()
+        health.note_failure()
+        try:
+            # An ESP32 can keep its pins through a reset.
+            for name in sorted(outputs):
+                outputs[name].release()
+        finally:
+            chip.restart()
 
 
-def start(health: Health, outputs: "list[Output]") -> "Scheduler":
+def start(health: Health, outputs: "dict[str, Output]") -> "Scheduler | Any":
     """Build everything. Outputs come first, so that they are off before the rest even loads."""
     global controller
     watchdog = chip.start_watchdog()
-    config = record.unpack(record.CONFIG_KIND, flash.read(record.CONFIG_FILE))
-    if config is None:
-        raise ValueError("the configuration is missing, damaged or of another version")
-    for spec in [fan["output"] for fan in config["fans"]] + config["signals"]:
-        outputs.append(part(spec)(spec))
+    settings, damaged = borrow("config").load()
+    health.faults.add("P0601").active = damaged
+    if settings is None or health.hopeless:
+        from radfan.minimal import MinimalMode
+
+        controller = MinimalMode(settings, health, watchdog.feed)
+        return controller
+
+    for name, spec in settings["outputs"]:
+        outputs[name] = part(spec)(spec)
 
     from radfan.controller import Controller
     from radfan.scheduler import Scheduler
 
-    controller = Controller(config, outputs, health)
-    return Scheduler(controller.control, controller.slow_jobs, controller.chores, watchdog.feed)
+    controller = Controller(settings, outputs, health)
+    return Scheduler(controller, watchdog.feed)

@@ -5,6 +5,7 @@ class Fault:
     def __init__(self, code: str) -> None:
         self.code = code
         self.active = False
+        self.counted = False  # The history has seen that it is active.
 
 
 class Faults:

@@ -1,13 +1,23 @@
-"""Remembers, across the reset that follows, that the firmware hung or crashed."""
+"""Remembers, across the reset that follows, that the firmware hung or crashed, and how often."""
+
+from micropython import const
 
 from radfan import backup
 from radfan.faults import Faults
 from radfan.hal import chip
 
-_FAULTED = 1
+_FAULTED = const(1)
+_PROVEN = const(2)  # This boot has lasted long enough to start the fans.
+_UNLOGGED = const(4)
+_SCORE_SHIFT = const(3)
 
 # From reset to the first pass. An estimate: it has not been measured on a board.
-_BOOT_MS = 300
+_BOOT_MS = const(300)
+_PROVEN_AFTER_MS = const(3000)
+# Two failures in a row straight after boot, or eight that come faster than they are forgiven.
+_EARLY_FAILURE_SCORE = const(4)
+_HOPELESS_SCORE = const(8)
+_FORGIVE_EVERY_MS = const(60_000)
 
 
 class Health:
@@ -15,20 +25,49 @@ class Health:
         hung = chip.port.watchdog_expired()
         self.memory = backup.Backup()
         self.faults = Faults()
-        self._fault = self.faults.add("P0606")
-        self._ignition = True
+        self.fault = self.faults.add("P0606")
         self.downtime_ms = _BOOT_MS + (chip.WATCHDOG_MS if hung else 0)
-        self._set(hung or self.memory.get(backup.BOOT) == _FAULTED)
+        saved = self.memory.get(backup.HEALTH)
+        self.fault.active = bool(saved & _FAULTED)
+        self._proven = bool(saved & _PROVEN)
+        self._unlogged = bool(saved & _UNLOGGED)
+        self._score = saved >> _SCORE_SHIFT
+        self._ignition = True
+        self._up_ms = 0
+        if hung:
+            self.note_failure()
+        self.just_failed = self._unlogged
+        self._proven = self._unlogged = False
+        self._save()
 
-    def _set(self, faulted: bool) -> None:
-        self._fault.active = faulted
-        self.memory.put(backup.BOOT, _FAULTED if faulted else 0)
+    @property
+    def hopeless(self) -> bool:
+        return self._score >= _HOPELESS_SCORE
 
-    def note_crash(self) -> None:
-        self._set(True)
+    def _save(self) -> None:
+        flags = self.fault.active * _FAULTED | self._proven * _PROVEN | self._unlogged * _UNLOGGED
+        self.memory.put(backup.HEALTH, self._score << _SCORE_SHIFT | flags)
 
-    def note_ignition(self, ignition: bool) -> None:
-        """A new key cycle ends the fault."""
-        if ignition and not self._ignition:
-            self._set(False)
-        self._ignition = ignition
+    def note_failure(self) -> None:
+        self.fault.active = self._unlogged = True
+        self._score = min(self._score + (1 if self._proven else _EARLY_FAILURE_SCORE), 127)
+        self._save()
+
+    def try_once_more(self) -> None:
+        self._score = _HOPELESS_SCORE - 1
+        self._save()
+
+    def note_running(self, ignition: bool, elapsed_ms: int) -> None:
+        if ignition != self._ignition:
+            self._ignition = ignition
+            if ignition:  # A new key cycle ends the fault.
+                self.fault.active = False
+                self._save()
+        if self._proven and not self._score:
+            return
+        self._up_ms += elapsed_ms
+        if self._up_ms >= (_FORGIVE_EVERY_MS if self._proven else _PROVEN_AFTER_MS):
+            self._up_ms = 0
+            self._score -= self._proven
+            self._proven = True
+            self._save()

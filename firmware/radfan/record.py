@@ -16,7 +16,10 @@ def pack(kind: str, content: dict) -> bytes:
     return _header(kind, body) + body
 
 
+def is_intact(kind: str, stored: bytes) -> bool:
+    return stored.startswith(_header(kind, stored[stored.find(b"\n") + 1 :]))
+
+
 def unpack(kind: str, stored: bytes) -> dict | None:
     """The content, or None if it is damaged or of another kind or version."""
-    body = stored[stored.find(b"\n") + 1 :]
-    return json.loads(body) if stored.startswith(_header(kind, body)) else None
+    return json.loads(stored[stored.find(b"\n") :]) if is_intact(kind, stored) else None

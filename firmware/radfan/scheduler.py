@@ -1,58 +1,83 @@
 """The cooperative loop: a pass every 20 ms, then the watchdog, then chores."""
 
+from micropython import const, heap_lock, heap_unlock
+
+from radfan.controller import Controller
 from radfan.hal.clock import Clock
 
-TYPE_CHECKING = False
+TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     Job = Callable[[int], None]
 
-PASS_MS = 20
-SLOTS = 5
-_TIME_MASK = 0xFFFFFF
+_PASS_MS = const(20)
+_SLOTS = const(4)  # With the decision, that makes a round of 100 ms.
+_TIME_MASK = const(0xFFFFFF)
 
 
 class Scheduler:
-    """Jobs are handed the milliseconds since they last ran, and must not block or allocate.
+    """Every pass samples the switches. It then either decides, or runs a share of the slow jobs.
 
-    `control` runs in every pass. Each slow job runs in one pass out of five, and they are
-    spread out to keep the worst pass short. `chores` runs between passes, and may allocate.
+    It decides when a switch has moved, and after four shares. Never doing both keeps the worst
+    pass short. Jobs are handed the milliseconds since they last ran, and must not block.
     """
 
-    def __init__(
-        self,
-        control: "Job",
-        slow_jobs: "list[Job]",
-        chores: "Callable[[], None]",
-        feed_watchdog: "Callable[[], None]",
-    ) -> None:
-        self._control = control
-        self._slots = [
-            [job for i, job in enumerate(slow_jobs) if i % SLOTS == slot] for slot in range(SLOTS)
-        ]
-        self._chores = chores
+    def __init__(self, controller: Controller, feed_watchdog: "Callable[[], None]") -> None:
+        self._controller = controller
+        self._poll_switches = controller.switches.poll
+        self._decide = controller.supervisor.update
+        self._remember = controller.supervisor.remember
+        self._drive = controller.drive
+        jobs = controller.slow_jobs
+        self._slots = [[jobs[i] for i in range(slot, len(jobs), _SLOTS)] for slot in range(_SLOTS)]
         self._feed_watchdog = feed_watchdog
         self._clock = Clock()
-        self._now_ms = 0
-        self._slot = 0
-        self._slot_ran_ms = [0] * SLOTS
+        self._lap_ms = self._clock.lap_ms
+        self._now_ms = self._driven_ms = self._slot = self._shares_run = 0
+        self._ran_ms = [0] * (_SLOTS + 1)
+        # After a crash the lock stays off, in case this port allocates where ours did not.
+        self._locks_heap = not controller.health.fault.active
 
     def run_pass(self) -> None:
-        elapsed_ms = self._clock.lap_ms()
-        now_ms = self._now_ms = (self._now_ms + elapsed_ms) & _TIME_MASK
-        slot = self._slot
-        self._slot = (slot + 1) % SLOTS
-        ran_ms = self._slot_ran_ms
-        for job in self._slots[slot]:
-            job((now_ms - ran_ms[slot]) & _TIME_MASK)
+        if self._locks_heap:
+            # Unlocked, MicroPython would put each large function's frame on the heap.
+            heap_lock()
+        try:
+            self._work()
+        finally:
+            if self._locks_heap:
+                heap_unlock()
+        self._feed_watchdog()  # Only a complete pass earns this.
+
+    def _work(self) -> None:
+        now_ms = self._now_ms = (self._now_ms + self._lap_ms()) & _TIME_MASK
+        if self._poll_switches() or self._shares_run == _SLOTS:
+            slot = _SLOTS
+        else:
+            slot = self._slot
+            self._slot = (slot + 1) % _SLOTS
+        ran_ms = self._ran_ms
+        elapsed_ms = (now_ms - ran_ms[slot]) & _TIME_MASK
         ran_ms[slot] = now_ms
-        self._control(elapsed_ms)
-        # Only a complete pass earns this.
-        self._feed_watchdog()
+        if slot == _SLOTS:
+            self._decide(self._controller.busy, elapsed_ms)
+            self._shares_run = 0
+        else:
+            if not self._shares_run:
+                self._remember()
+            self._shares_run += 1
+            for job in self._slots[slot]:
+                job(elapsed_ms)
+            if not self._controller.busy:
+                return
+        self._drive((now_ms - self._driven_ms) & _TIME_MASK)
+        self._driven_ms = now_ms
 
     def run_forever(self) -> None:
+        chores = self._controller.chores
+        finish_lap = self._clock.finish_lap
         while True:
             self.run_pass()
-            self._chores()
-            self._clock.finish_lap(PASS_MS)
+            chores()
+            finish_lap(_PASS_MS)

@@ -200,9 +200,9 @@ def test_it_resumes_after_resets_and_ends_on_time(board, event):
     car.wait(1, ignition=0)
     for _ in range(5):
         car.event(event)
-        car.wait(4)
+        car.wait(7)
         assert car.outputs == [1]
-    car.wait(50)
+    car.wait(35)
     assert car.changes("fan_relay")[-1] == (at(75, 0.6), 0)
     car.event(event)
     car.wait(10)

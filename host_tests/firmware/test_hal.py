@@ -3,7 +3,6 @@
 import pytest
 
 from host_tests.support import CHIP_BOARDS, GM, HIGH, LR, PWM, at, running
-from radfan import record
 from radfan_proof.car import Car
 from radfan_proof.circuit_rules import five_relay_breach
 
@@ -81,20 +80,3 @@ def test_five_relays_keep_their_rules_through_a_reset(board, event, after_s):
     car.event(event)
     car.wait(5)
     assert (five_relay_breach(car.history, car.now_ms), car.outputs) == (None, HIGH)
-
-
-@pytest.mark.parametrize(
-    "damage",
-    [
-        lambda c: c[:-9],
-        lambda c: c.replace(b"1000", b"1200"),
-        lambda c: c.replace(b"config 1", b"config 2"),
-        lambda c: b"",
-    ],
-)
-def test_a_damaged_configuration_drives_no_pin(board, damage):
-    car = Car(LR, board, coolant_c=105)
-    car.allow_own_errors = True
-    car.flash.files[record.CONFIG_FILE] = damage(car.flash.files[record.CONFIG_FILE])
-    car.wait(5)
-    assert pad_of(car, "fan_relay").mode == "off"

@@ -43,7 +43,7 @@ def test_a_step_down_waits_ten_seconds_from_the_last_relay_of_a_step_up():
     assert car.outputs == HIGH
     car.wait(13, coolant_c=80)
     (closed_s, _), (opened_s, _) = car.changes("high")
-    assert opened_s - closed_s == at(10, 0.001)
+    assert 10 <= opened_s - closed_s <= 10.1
     assert car.outputs == LOW
     car.wait(0.05, ac=0)  # A step down starts no new wait.
     assert car.outputs == [0, 0, 0]

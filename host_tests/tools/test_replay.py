@@ -34,7 +34,7 @@ def test_the_trace_has_its_columns_and_its_rows(trace_of):
         "25.000",
     )
     on = next(row for row in trace if row["fan_relay"] == "1")
-    assert (on["time_s"], on["coolant_c"], on["reason"]) == ("5.200", "101.5", "coolant hot")
+    assert (on["time_s"], on["coolant_c"], on["reason"]) == ("5.280", "101.5", "coolant hot")
 
 
 def test_absent_columns_and_late_first_values(trace_of):
@@ -113,7 +113,7 @@ def test_the_timeline_says_when_and_why(radfan):
     said = radfan("replay", LR, EXAMPLE).out
     assert "1:30.0 fans on A/C on" in said
     assert (
-        "8:00.2 fans on after-run (coolant 112.1 °C, fuel 72 °C) 18:00.2 fans off after-run over"
+        "8:00.3 fans on after-run (coolant 112.1 °C, fuel 72 °C) 18:00.3 fans off after-run over"
         in said
     )
 

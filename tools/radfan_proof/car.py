@@ -33,6 +33,8 @@ class Car(Rig):
         self.columns = [slot.column for slot in wired_outputs(self.installation)]
         self.history = [(0, self.outputs)]  # Time in ms and the outputs, at every change.
         self.inputs: dict[str, Value] = {}
+        self.truth: dict[str, Value] = {}  # What the inputs would be if nothing were broken.
+        self.hangs = 0
         self.allow_own_errors = False
         self._given: dict[str, Value] = {}
         self._events: list[Callable[[], None]] = []
@@ -57,6 +59,7 @@ class Car(Rig):
                 self.apply(stimulus(self.installation, name, value))
 
     def event(self, name: str) -> None:
+        self.hangs += name == "hang"
         self._events.append(lambda: self.apply([name]))
 
     def wait(self, seconds: float, **inputs: Value) -> None:
@@ -106,7 +109,8 @@ class Car(Rig):
 
     @property
     def reasons(self) -> list[str]:
-        return [fan.reason for fan in self.controller().fans]
+        controller = self.controller()
+        return [fan.reason for fan in getattr(controller, "fans", [controller])]
 
     def reading(self, name: str) -> Any:
         return getattr(self.controller().readings, name).value

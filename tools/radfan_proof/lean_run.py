@@ -10,7 +10,7 @@ from typing import Any
 
 from radfan_tools.bundle import write_bundle
 from radfan_tools.config.installation import AnyInstallation
-from radfan_tools.config.wiring import CommandInput, FeedbackInput, Spec
+from radfan_tools.config.wiring import CommandInput, FeedbackInput, Spec, TachometerInput
 from radfan_tools.sim.drive import Drive, stimuli
 
 _PASS_MS = 20
@@ -35,15 +35,22 @@ def _script(installation: AnyInstallation, drive: Drive) -> Spec:
             value = min(round(value * raw_per_uv), 65535)
         elif kind == "hold_low":
             value = 0 if value else 500
+        elif kind == "pulses":
+            value = 500 if value else 0
         elif kind == "command":
             value //= 1000
         steps.append([time_ms // _PASS_MS, pin, value])
     inputs = installation.inputs.values()
     return {
         "port": mcu.port,
-        "passes": drive.duration_ms // _PASS_MS + 1,
+        "passes": (drive.duration_ms // 100 + 1) * 100 // _PASS_MS,  # Whole rounds of slow jobs.
         "steps": steps,
-        "waves": [wire.pin for wire in inputs if isinstance(wire, CommandInput | FeedbackInput)],
+        "waves": [
+            wire.pin
+            for wire in inputs
+            if isinstance(wire, CommandInput | FeedbackInput | TachometerInput)
+        ],
+        "outputs": [wire.pin for wire in installation.outputs.values()],
         "period_us": 1_000_000 // _WAVE_HZ,
     }
 
@@ -65,7 +72,7 @@ def run_lean(
             f"bench.{function}(*{('../script', *arguments)})"
         )
         done = subprocess.run(
-            [*micropython, "-X", "heapsize=4M", "-c", program],
+            [*micropython, "-X", "heapsize=16M", "-c", program],
             cwd=folder / "board",
             capture_output=True,
             text=True,

@@ -15,6 +15,8 @@ _SENSORS = {
     "battery_v": 13.8,
     "logic_temp_c": 80,
     "power_temp_c": 80,
+    "fan_current_a": 15,
+    "fan2_rpm": 2000,
 }
 
 
@@ -45,6 +47,15 @@ _CAR: list[Step] = [
     (2, {"ignition": 1, "battery_v": 12.6, "coolant_c": 80, "fuel_c": 50}),
     (2, {"ignition": 0}),
     (610, {"after_run_trigger": 1}),
+    (1810, {"ignition": 1, "after_run_trigger": 0, "ac": 1}),
+    *_sweep("coolant_c", [60, 80] * 10, 0.8),
+    *_sweep("coolant_c", [*range(50, 110, 6), *range(110, 74, -6)] * 2, 1),
+    *_sweep("cranking", [1, 0] * 8, 0.1),
+    (1, {"battery_v": 13.8, "engine_running": 1}),
+    *_sweep("ignition", [0, 1] * 4, 0.2),
+    (40, {"coolant_c": 110, "fan_current_a": 0, "fan2_rpm": 0}),
+    (10, {"fan_current_a": 45, "fan2_rpm": 2000}),
+    (40, {"coolant_c": 80, "fan_current_a": 15}),
     (2, {"ignition": 1, "engine_running": 1, "battery_v": 13.8, "after_run_trigger": 0, "ac": 1}),
 ]
 _MODULE: list[Step] = [
@@ -61,7 +72,8 @@ _MODULE: list[Step] = [
 # fmt: on
 
 
-def workout(installation: AnyInstallation) -> Drive:
+def workout(installation: AnyInstallation, longest_step_s: float = 3600) -> Drive:
+    """Cutting the steps short leaves out the long waits, and whatever happens at their ends."""
     steps: list[Step] = [(1, dict(_SENSORS))]
     steps += _MODULE if "command_pct" in installation.inputs else _CAR
     for name in installation.channels:
@@ -69,5 +81,16 @@ def workout(installation: AnyInstallation) -> Drive:
     moments, time_ms = [], 0
     for seconds, values in [*steps, (0, {})]:
         moments.append(Moment(time_ms, values))
-        time_ms += round(seconds * 1000)
+        time_ms += round(min(seconds, longest_step_s) * 1000)
     return Drive(moments)
+
+
+def everything_wired(preset: str) -> tuple[str, ...]:
+    """Settings that wire every option that fits, on an ESP32-S3 for its many analogue pins."""
+    settings: tuple[str, ...] = ("board=waveshare-esp32s3-relay-6ch", "outputs.warning_lamp.pin=45")
+    if preset == "jlr-module":
+        return settings
+    settings += ("after_run.enabled=true", "outputs.power_hold.pin=46")
+    settings += ("inputs.fan_current_a.pin=7", "inputs.fan2_rpm.pin=8")
+    settings += ("inputs.engine_running.pin=9",)
+    return (*settings, "outputs.fan_wake.pin=42") if preset == "jlr-pwm" else settings

@@ -27,7 +27,8 @@ def firmware_files() -> dict[str, bytes]:
         compiled = Path(folder, "module.mpy")
         for source in sorted(FIRMWARE_DIR.rglob("*.py")):
             name = source.relative_to(FIRMWARE_DIR.parent)
-            arguments = ["-s", name.as_posix(), "-o", str(compiled), str(source)]
+            # Line numbers and full paths would take several KB of the board's heap.
+            arguments = ["-O3", "-s", name.name, "-o", str(compiled), str(source)]
             process = mpy_cross.run(*arguments, stderr=subprocess.PIPE, text=True)
             complaint = process.communicate()[1]
             if process.returncode:

@@ -3,13 +3,14 @@
 from time import ticks_diff, ticks_us
 
 from machine import Pin
+from micropython import const
 
 from radfan.hal.chip import port
 from radfan.hal.pins import input_pin
 
 # Two and a half periods of the slowest signal in use, 10 Hz.
-_STEADY_AFTER_MS = 250
-_LONGEST_PERIOD_US = _STEADY_AFTER_MS * 1000
+_STEADY_AFTER_MS = const(250)
+_LONGEST_PERIOD_US = const(_STEADY_AFTER_MS * 1000)
 
 
 class DutyMeter:

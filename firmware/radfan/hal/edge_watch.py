@@ -12,6 +12,7 @@ class EdgeWatch:
         self._pin = input_pin(spec)
         self._handler = self._on_edge  # Binding a method allocates, so do it once.
         self._rose = True
+        self._pin.irq(None)  # The first call allocates on an RP2040.
 
     def _on_edge(self, pin: Pin) -> None:
         # One edge answers the question. Stopping here bounds the load at any frequency.

@@ -3,8 +3,9 @@
 from array import array
 
 from machine import ADC, PWRON_RESET, RTC, WDT_RESET, Pin, reset_cause
+from micropython import const
 
-TYPE_CHECKING = False
+TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable
 
@@ -21,6 +22,10 @@ def adc_reader(gpio: int) -> "Callable[[], int]":
 
 def on_both_edges(pin: Pin, handler: "Callable[[Pin], None]") -> None:
     pin.irq(handler, Pin.IRQ_RISING | Pin.IRQ_FALLING)
+
+
+def board_led() -> Pin | None:
+    return None  # Whichever pin has it on one board drives a relay on another.
 
 
 def watchdog_expired() -> bool:

@@ -1,8 +1,9 @@
 """What is particular to the RP2040."""
 
 from machine import ADC, WDT_RESET, Pin, mem32, reset_cause
+from micropython import const
 
-TYPE_CHECKING = False
+TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable
 
@@ -20,6 +21,14 @@ def adc_reader(gpio: int) -> "Callable[[], int]":
 
 def on_both_edges(pin: Pin, handler: "Callable[[Pin], None]") -> None:
     pin.irq(handler, Pin.IRQ_RISING | Pin.IRQ_FALLING, hard=True)
+
+
+def board_led() -> Pin | None:
+    """The one pin that is safe to drive without a configuration."""
+    try:
+        return Pin("LED", Pin.OUT, value=0)
+    except ValueError:
+        return None
 
 
 def watchdog_expired() -> bool:

@@ -2,14 +2,16 @@
 
 from array import array
 
+from micropython import const
+
 from radfan.faults import Fault, Faults
 from radfan.hal.chip import port
 from radfan.inputs.median import Median
 from radfan.inputs.readings import Reading, Readings
 
 # A change this large (26 mV on an RP2040) is real, not noise, and skips the smoothing.
-_STEP_RAW = 512
-_READ_ERROR_RAW = -1
+_STEP_RAW = const(512)
+_READ_ERROR_RAW = const(-1)
 
 
 class AnalogueSensor:

@@ -1,20 +1,16 @@
 """The PWM command that a fan module receives."""
 
+from radfan.controller import Controller
 from radfan.hal.duty_meter import DutyMeter
 from radfan.inputs.median import Median
-from radfan.inputs.readings import Readings
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from radfan.supervisor.module import ModuleSupervisor
 
 
 class CommandInput:
-    def __init__(self, spec: dict, readings: Readings, module: "ModuleSupervisor") -> None:
-        self._reading = readings.command_permille
+    def __init__(self, spec: dict, controller: Controller) -> None:
+        self._reading = controller.readings.command_permille
         self._meter = DutyMeter(spec)
         self._inverted: bool = spec["inverted"]
-        self._module = module
+        self._module = controller.supervisor
         self._median = Median()
 
     def sample(self, elapsed_ms: int) -> None:

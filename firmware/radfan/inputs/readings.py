@@ -1,4 +1,4 @@
-"""Everything that the controller knows about the car. `_dc` is tenths of a degree Celsius."""
+"""What is known about the car. `_dc` and `_da` are tenths of a °C or an amp."""
 
 
 class Reading:
@@ -30,3 +30,12 @@ class Readings:
         self.logic_temp_dc = Reading()
         self.power_temp_dc = Reading()
         self.command_permille = Reading()
+        self.fan_current_da = Reading()
+        self.fan2_current_da = Reading()
+        self.fan_rpm = Reading()
+        self.fan2_rpm = Reading()
+
+    def snapshot(self, names: list[str]) -> dict[str, int | None]:
+        """Allocates: for reports, not for a pass."""
+        values = {name: getattr(self, name) for name in names}
+        return {name: v.value if isinstance(v, Reading) else int(v) for name, v in values.items()}

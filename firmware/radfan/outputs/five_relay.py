@@ -1,14 +1,16 @@
 """GM's three lines and five relays: fans in series, in parallel through resistors, or direct."""
 
+from micropython import const
+
 from radfan.hal.pins import OutputPin
 from radfan.outputs.base import Output
 
 # Patterns. The first four are also the levels that ask for them.
-_OFF = 0
-_LOW = 1  # low
-_MEDIUM = 2  # mid
-_HIGH = 3  # low, mid and high
-_TRANSIT = 4  # low and mid, only on the way into or out of _HIGH
+_OFF = const(0)
+_LOW = const(1)  # low
+_MEDIUM = const(2)  # mid
+_HIGH = const(3)  # low, mid and high
+_TRANSIT = const(4)  # low and mid, only on the way into or out of _HIGH
 
 
 class FiveRelay(Output):
@@ -19,6 +21,7 @@ class FiveRelay(Output):
         self._high = OutputPin(spec["high"])
         self._low = OutputPin(spec["low"])
         self._mid = OutputPin(spec["mid"])
+        self.relays = (self._low, self._mid, self._high)
         self._dead_ms: int = spec["dead_ms"]
         self._step_ms: int = spec["step_ms"]
         self._pattern = _OFF

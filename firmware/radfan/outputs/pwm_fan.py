@@ -25,8 +25,8 @@ class PwmFan(Output):
         # Time from before the rise was asked for does not count towards it.
         if self.busy:
             speed_ppm += self._ramp_permille_per_s * elapsed_ms
-        self.busy = speed_ppm < target_ppm
-        self._speed_ppm = speed_ppm = min(speed_ppm, target_ppm)
+        busy = self.busy = speed_ppm < target_ppm
+        self._speed_ppm = speed_ppm = speed_ppm if busy else target_ppm
         if level:
             self._pin.set(self._min_permille + self._span_permille * (speed_ppm // 1000) // 1000)
         else:

@@ -7,6 +7,7 @@ from radfan.outputs.base import Output
 class Relay(Output):
     def __init__(self, spec: dict) -> None:
         self._pin = OutputPin(spec)
+        self.relays = (self._pin,)
         self._level = 0
         self.busy = False
 

@@ -1,22 +1,24 @@
 """Runs the fans for a fixed time after key-off, once per key cycle."""
 
+from micropython import const
+
 from radfan import reasons
 from radfan.faults import Faults
 from radfan.inputs.readings import Reading, Readings
 from radfan.timing import FOREVER_MS, NOT_HELD, held
 
-TYPE_CHECKING = False
+TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from radfan.supervisor.ration import Ration
 
-KEY_ON = 0
-WATCHING = 1  # Heat or the trigger can start it.
-WAITING = 2  # The heat-soak window has closed; only the trigger can.
-ASKING = 3  # It is due, but must first be counted in flash.
-RUNNING = 4
-OVER = 5
-LOW_BATTERY = 6
-REFUSED = 7
+_KEY_ON = const(0)
+_WATCHING = const(1)  # Heat or the trigger can start it.
+_WAITING = const(2)  # The heat-soak window has closed; only the trigger can.
+_ASKING = const(3)  # It is due, but must first be counted in flash.
+_RUNNING = const(4)
+_OVER = const(5)
+_LOW_BATTERY = const(6)
+_REFUSED = const(7)
 
 _REASONS = (
     reasons.IGNITION_OFF,
@@ -30,11 +32,11 @@ _REASONS = (
 )
 
 # What a temperature sensor says about starting. They are ORed together.
-_LEFT_OUT = 0
-_HOT = 1
-_COOL = 2
+_LEFT_OUT = const(0)
+_HOT = const(1)
+_COOL = const(2)
 
-_SAVED_STEP_MS = 100
+_SAVED_STEP_MS = const(100)
 
 
 def _verdict(reading: Reading, limit_dc: int, last_verdict: int) -> int:
@@ -61,7 +63,7 @@ class AfterRun:
         self._coolant = self._fuel = _LEFT_OUT
         self._key_seen = False  # Since power-on. If not, the last run may have cut the power.
         self.left_ms = 0  # Of the window, or of the run.
-        self._enter(KEY_ON)
+        self._enter(_KEY_ON)
 
     def update(self, key_on: bool, elapsed_ms: int) -> bool:
         """True while the fans should run. Cranking counts as `key_on`."""
@@ -73,57 +75,60 @@ class AfterRun:
             if readings.ignition:
                 self._key_seen = True
                 self._ration.refill()
-            if self.phase != KEY_ON:
-                self._enter(KEY_ON)
+            if self.phase != _KEY_ON:
+                self._enter(_KEY_ON)
             return False
 
-        if self.phase == KEY_ON:
-            self._enter(WATCHING)
+        if self.phase == _KEY_ON:
+            self._enter(_WATCHING)
             self.left_ms = self._window_ms
             self._coolant = self._fuel = _LEFT_OUT
             self._low_battery_ms = NOT_HELD
         elif self.left_ms > 0:
             self.left_ms -= elapsed_ms
-        if self.phase > RUNNING:
+        if self.phase > _RUNNING:
             return False
 
         battery_mv = readings.battery_mv.value
         low = battery_mv is not None and battery_mv < self._battery_below_mv
         self._low_battery_ms = held(self._low_battery_ms, low, elapsed_ms)
-        if self.phase < ASKING and self._is_due():
-            self._enter(ASKING)
-        if self.phase >= ASKING:
+        if self.phase < _ASKING and self._is_due():
+            self._enter(_ASKING)
+        if self.phase >= _ASKING:
             self._run()
-        return self.phase == RUNNING
+        return self.phase == _RUNNING
 
     def _is_due(self) -> bool:
         if self._since_trigger_ms <= self._trigger_grace_ms:
             return True
         readings = self._readings
-        if self.phase == WAITING or not readings.settled:
+        if self.phase == _WAITING or not readings.settled:
             return False
         self._coolant = _verdict(readings.coolant_dc, self._coolant_above_dc, self._coolant)
         self._fuel = _verdict(readings.fuel_dc, self._fuel_above_dc, self._fuel)
         if self.left_ms <= 0:
-            self._enter(WAITING)
+            self._enter(_WAITING)
         return self._coolant | self._fuel == _HOT
 
     def _run(self) -> None:
         if self._low_battery_ms >= self._battery_delay_ms:
-            self._enter(LOW_BATTERY)
-        elif self.phase == RUNNING:
+            self._enter(_LOW_BATTERY)
+        elif self.phase == _RUNNING:
             if self.left_ms <= 0:
-                self._enter(OVER)
+                self._enter(_OVER)
         else:
             granted = self._key_seen or self._ration.take()
             if granted is not None:
-                self._enter(RUNNING if granted else REFUSED)
+                self._enter(_RUNNING if granted else _REFUSED)
                 self.left_ms = self._duration_ms
 
     def _enter(self, phase: int) -> None:
         self.phase = phase
         self.reason = _REASONS[phase]
-        self._battery_fault.active = phase == LOW_BATTERY
+        self._battery_fault.active = phase == _LOW_BATTERY
+
+    def watching(self) -> bool:
+        return self.phase == _WATCHING or self.phase == _ASKING
 
     def save(self) -> int:
         """Everything that must outlast a reset, in 24 bits. That allows 109 minutes."""

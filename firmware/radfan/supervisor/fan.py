@@ -9,9 +9,11 @@ class Fan:
         self.name: str = spec["name"]
         self.strategy = strategy
         self.after_run_level: int = spec["after_run_level"]
-        self.other: Fan | None = None
+        self.other = self  # The fan that covers for this one.
+        # From its monitors.
         self.reports_fault = False
-        self.powered = False  # Its relay coil or its module must have a supply now.
+        self.stalled = False
+        self.paused = False
         # What the priority order asks for, and whether that is too urgent to be paced.
         self.wanted_level = 0
         self.urgent = False
@@ -19,3 +21,4 @@ class Fan:
         # The decision.
         self.level = 0
         self.reason = reasons.STARTING
+        self.unsaved_ms = 0  # Running time that is not yet in the history's totals.

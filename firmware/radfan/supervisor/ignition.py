@@ -1,7 +1,12 @@
-"""Notices an engine that is running although the ignition input reads off."""
+"""Notices an engine that is running although the ignition input reads off, or keeps dropping."""
+
+from micropython import const
 
 from radfan.inputs.readings import Readings
+from radfan.supervisor.chatter import Chatter
 from radfan.timing import FOREVER_MS, NOT_HELD, held
+
+_LOOSE_AFTER_DROPS = const(3)
 
 
 class BrokenIgnition:
@@ -9,24 +14,30 @@ class BrokenIgnition:
         self._charging_above_mv: int = spec["charging_above_mv"]
         self._charging_below_mv: int = spec["charging_below_mv"]
         self._delay_ms: int = spec["delay_ms"]
+        self._chatter = Chatter(_LOOSE_AFTER_DROPS, was_broken)
         self._running_ms = FOREVER_MS if was_broken else NOT_HELD
-        self.broken = was_broken
+        self.broken = self.suspect = was_broken
 
     def update(self, readings: Readings, elapsed_ms: int) -> bool:
+        if readings.ignition:
+            if self._chatter.count:
+                self._chatter.update(False, elapsed_ms)
+                self._running_ms = NOT_HELD
+                self.broken = self.suspect = False
+            return False
         if not readings.settled:
             return self.broken  # No battery reading yet: a reset must not restart the delay.
-        running = False
-        if not readings.ignition:
-            battery_mv = readings.battery_mv.value
-            if readings.engine_running:
-                running = True
-            elif battery_mv is not None:
-                # The fans pull the voltage down, and that must not stop them.
-                running = (
-                    battery_mv >= self._charging_below_mv
-                    if self.broken
-                    else battery_mv > self._charging_above_mv
-                )
+        running = bool(readings.engine_running)
+        battery_mv = readings.battery_mv.value
+        if battery_mv is not None and not running:
+            # The fans pull the voltage down, and that must not stop them.
+            running = (
+                battery_mv >= self._charging_below_mv
+                if self.broken
+                else battery_mv > self._charging_above_mv
+            )
+        self.suspect = running
+        loose = self._chatter.update(running, elapsed_ms)
         self._running_ms = held(self._running_ms, running, elapsed_ms)
-        self.broken = self._running_ms >= self._delay_ms
+        self.broken = running and (loose or self._running_ms >= self._delay_ms)
         return self.broken

@@ -1,5 +1,7 @@
 """A fan module's protection of itself: two thermal stops, derating, and feedback."""
 
+from micropython import const
+
 from radfan import backup, reasons
 from radfan.faults import Faults
 from radfan.inputs.readings import Readings
@@ -7,11 +9,11 @@ from radfan.strategies.base import along
 from radfan.supervisor.fan import Fan
 from radfan.timing import NOT_HELD, held
 
-TYPE_CHECKING = False
+TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-_SAVED_STEP_MS = 100
+_SAVED_STEP_MS = const(100)
 
 
 class ModuleSupervisor:
@@ -33,15 +35,17 @@ class ModuleSupervisor:
         self._failed_sensor_level: int = spec["failed_sensor_level"]
         self._feedback_delay_ms: int = spec["feedback_delay_ms"]
         self._fault = faults.add("P0634")
-        saved = memory.get(backup.TIMER) or 0
+        saved = memory.get(backup.TIMER)
         self._logic_stop = bool(saved & 1)
         self._power_stop = bool(saved & 2)
         self._stopped_ms = (saved >> 2) * _SAVED_STEP_MS + downtime_ms if saved else NOT_HELD
         self.feedback = False
-        self.chores: list[Callable[[], None]] = []
+        self.engine_on = False
+        self.chores: list[Callable[[bool], None]] = []
 
     def update(self, outputs_busy: bool, elapsed_ms: int) -> None:
         readings = self._readings
+        self.engine_on = readings.ignition
         # Only a good reading moves a latch, so a sensor that fails cannot release one.
         logic_dc = readings.logic_temp_dc.value
         if logic_dc is not None:
@@ -58,9 +62,12 @@ class ModuleSupervisor:
         stopped = self._fault.active = self._logic_stop or self._power_stop
         self._stopped_ms = min(held(self._stopped_ms, stopped, elapsed_ms), self._feedback_delay_ms)
         self.feedback = self._stopped_ms == self._feedback_delay_ms
-        steps = self._stopped_ms // _SAVED_STEP_MS if stopped else 0
-        self._memory.put(backup.TIMER, steps << 2 | self._power_stop << 1 | self._logic_stop)
         self._choose(power_dc)
+
+    def remember(self) -> None:
+        """Put what must outlast a reset into backup memory."""
+        steps = max(self._stopped_ms, 0) // _SAVED_STEP_MS
+        self._memory.put(backup.TIMER, steps << 2 | self._power_stop << 1 | self._logic_stop)
 
     def _choose(self, power_dc: int | None) -> None:
         readings = self._readings

@@ -12,12 +12,15 @@ class Pacer:
         self._staged: bool = spec["staged"]  # Levels are relay stages, not speeds.
         self._run_left_ms = 0
         self._stagger_left_ms = 0
+        self._stepping = False
 
     def update(self, fans: list[Fan], outputs_busy: bool, elapsed_ms: int) -> None:
         """Move each fan's level to its wanted level, or say why not."""
+        outputs_busy = outputs_busy and self._staged
         # A step up has not happened until its last relay has closed.
-        if self._run_left_ms > 0 and not (outputs_busy and self._staged):
+        if self._run_left_ms > 0 and not (outputs_busy or self._stepping):
             self._run_left_ms -= elapsed_ms
+        self._stepping = outputs_busy
         if self._stagger_left_ms > 0:
             self._stagger_left_ms -= elapsed_ms
         for fan in fans:

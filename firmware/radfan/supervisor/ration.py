@@ -1,10 +1,12 @@
 """Limits after-runs that follow a power-on: a fan that browns the board out must not loop."""
 
+from micropython import const
+
 from radfan import record
 from radfan.hal import flash
 
-_FILE = "radfan.runs"
-_KIND = "radfan-runs 1"
+_FILE = const("radfan.runs")
+_KIND = const("radfan-runs 1")
 
 
 class Ration:
@@ -30,9 +32,11 @@ class Ration:
     def refill(self) -> None:
         self._wanted_runs = 0
 
-    def chore(self) -> None:
-        runs = self._wanted_runs
-        if runs != self._stored_runs:
-            # A run that cannot be counted is refused: nothing else would end the loop.
-            self._answer = flash.write(_FILE, record.pack(_KIND, {"runs": runs}))
-            self._stored_runs = runs
+    def chore(self, may_write: bool) -> None:
+        if self._wanted_runs != self._stored_runs and may_write:
+            self._store(self._wanted_runs)
+
+    def _store(self, runs: int) -> None:
+        # A run that cannot be counted is refused: nothing else would end the loop.
+        self._answer = flash.write(_FILE, record.pack(_KIND, {"runs": runs}))
+        self._stored_runs = runs

@@ -1,5 +1,7 @@
 """The one priority order, for relay and PWM fans alike."""
 
+from micropython import const
+
 from radfan import backup, reasons
 from radfan.faults import Faults
 from radfan.inputs.readings import Readings
@@ -8,14 +10,15 @@ from radfan.supervisor.ignition import BrokenIgnition
 from radfan.supervisor.pacer import Pacer
 from radfan.supervisor.starter import Starter
 
-TYPE_CHECKING = False
+TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from radfan.supervisor.after_run import AfterRun
 
-_STARTER_STUCK = 1
-_IGNITION_BROKEN = 2
+_STARTER_STUCK = const(1)
+_STARTER_LOOSE = const(2)
+_IGNITION_BROKEN = const(4)
 
 
 class VehicleSupervisor:
@@ -31,15 +34,19 @@ class VehicleSupervisor:
         self._fans = fans
         self._readings = readings
         self._memory = memory
-        saved = memory.get(backup.SUPERVISOR) or 0
-        self._starter = Starter(spec["cranking"], faults, bool(saved & _STARTER_STUCK))
+        saved = memory.get(backup.SUPERVISOR)
+        self.starter = Starter(
+            spec["cranking"], faults, bool(saved & _STARTER_STUCK), bool(saved & _STARTER_LOOSE)
+        )
         self._ignition = BrokenIgnition(spec["broken_ignition"], bool(saved & _IGNITION_BROKEN))
         self._ignition_fault = faults.add("P2534")
         self._overheat_at_dc, self._overheat_ends_dc = spec["overheat_dc"]
-        self._overheat = faults.add("P0217")
-        self._pacer = Pacer(spec["pacing"])
-        self.fans_powered = False
-        self.chores: list[Callable[[], None]] = []
+        self.overheat = faults.add("P0217")
+        self._pace = Pacer(spec["pacing"]).update
+        self._choose_for = self._choose
+        self.engine_on = self.fans_powered = False
+        self.ac_dropped = self.parked = False  # Set by the ParkedGuard.
+        self.chores: list[Callable[[bool], None]] = []
         self.after_run: AfterRun | None = None
         if spec["after_run"]:
             self._add_after_run(spec["after_run"], faults, downtime_ms)
@@ -51,29 +58,39 @@ class VehicleSupervisor:
         ration = Ration(spec["power_on_runs"])
         self.chores.append(ration.chore)
         self.after_run = AfterRun(spec, self._readings, faults, ration)
-        saved = self._memory.get(backup.TIMER)
-        if saved is not None:
-            self.after_run.restore(saved, downtime_ms)
+        self.after_run.restore(self._memory.get(backup.TIMER), downtime_ms)
+
+    def remember(self) -> None:
+        """Put what must outlast a reset into backup memory."""
+        starter = self.starter
+        flags = starter.stuck * _STARTER_STUCK | starter.loose * _STARTER_LOOSE
+        self._memory.put(backup.SUPERVISOR, flags | self._ignition.broken * _IGNITION_BROKEN)
+        if self.after_run:
+            self._memory.put(backup.TIMER, self.after_run.save())
+
+    def has_work(self) -> bool:
+        """Could a fan need to run before ignition is next on?"""
+        return (
+            self.fans_powered
+            or self._ignition.suspect
+            or self.starter.cranking
+            or (self.after_run is not None and self.after_run.watching())
+        )
 
     def update(self, outputs_busy: bool, elapsed_ms: int) -> None:
         readings = self._readings
         ignition = readings.ignition
-        starter = self._starter
+        starter = self.starter
         cranking = starter.update(readings.cranking, elapsed_ms)
         ignition_broken = self._ignition.update(readings, elapsed_ms)
-        engine_on = ignition or ignition_broken
-        self._memory.put(
-            backup.SUPERVISOR,
-            starter.stuck.active * _STARTER_STUCK | ignition_broken * _IGNITION_BROKEN,
-        )
+        engine_on = self.engine_on = ignition or ignition_broken
 
         after_run = self.after_run
         running_on = False
         if after_run:
             running_on = after_run.update(ignition or starter.cranking, elapsed_ms)
-            self._memory.put(backup.TIMER, after_run.save())
 
-        overheat = self._overheat
+        overheat = self.overheat
         coolant_dc = readings.coolant_dc.value
         overheat.active = (
             engine_on
@@ -82,20 +99,21 @@ class VehicleSupervisor:
         )
 
         self.fans_powered = engine_on or running_on
-        cooling_asked = False
+        cooling_asked = trouble = False
+        choose = self._choose_for
         for fan in self._fans:
-            self._choose(fan, cranking, engine_on, running_on)
+            choose(fan, cranking, engine_on, running_on)
             cooling_asked = cooling_asked or fan.wanted_level > 0
-        if cooling_asked:
+            trouble = trouble or fan.reports_fault or fan.stalled
+        if cooling_asked and trouble:
             self._cover_for_failed_fan()
-        self._pacer.update(self._fans, outputs_busy, elapsed_ms)
+        self._pace(self._fans, outputs_busy, elapsed_ms)
         self._ignition_fault.active = ignition_broken and self._cooling_the_engine()
 
     def _choose(self, fan: Fan, cranking: bool, engine_on: bool, running_on: bool) -> None:
         readings = self._readings
         strategy = fan.strategy
         strategy.update(readings)
-        fan.powered = self.fans_powered
         level = 0
         urgent = True
         if strategy.blocked_reason:
@@ -108,10 +126,12 @@ class VehicleSupervisor:
                 level = fan.after_run_level
         elif not readings.settled:
             reason = reasons.STARTING
-        elif self._overheat.active:
+        elif self.parked:
+            reason = reasons.PARKED
+        elif self.overheat.active:
             level = strategy.full_level
             reason = reasons.OVERHEAT
-        elif readings.coolant_dc.failed and readings.ignition:
+        elif readings.coolant_dc.failed and (readings.ignition or readings.engine_running):
             level = strategy.full_level
             reason = reasons.COOLANT_SENSOR_FAILED
         else:
@@ -119,7 +139,10 @@ class VehicleSupervisor:
             urgent = fan.reason == reasons.AFTER_RUN
             level = strategy.cooling_level
             reason = strategy.cooling_reason
-            if readings.ignition:
+            if self.ac_dropped:
+                if not level:
+                    reason = reasons.PARKED
+            elif readings.ignition:
                 # With no demand at all, the A/C side may have a reason to give for that.
                 if strategy.ac_level > level or not level:
                     level = strategy.ac_level
@@ -138,17 +161,20 @@ class VehicleSupervisor:
         for fan in self._fans:
             other = fan.other
             strategy = fan.strategy
-            if (
-                other
-                and other.reports_fault
-                and fan.wanted_level < strategy.full_level
-                and not strategy.blocked_reason
-            ):
-                fan.wanted_level = strategy.full_level
-                fan.reason = reasons.OTHER_FAN_FAILED
+            if fan.paused:
+                fan.wanted_level = 0
+                fan.reason = reasons.RETRY_WAIT
+                fan.urgent = True
+            elif fan.wanted_level < strategy.full_level and not strategy.blocked_reason:
+                if fan.stalled:
+                    fan.wanted_level = strategy.full_level
+                    fan.reason = reasons.RETRY
+                elif other.stalled or (other.reports_fault and other is not fan):
+                    fan.wanted_level = strategy.full_level
+                    fan.reason = reasons.OTHER_FAN_FAILED
 
     def _cooling_the_engine(self) -> bool:
-        for fan in self._fans:
-            if fan.level and (fan.strategy.cooling_level or self._overheat.active):
+        for fan in self._fans:  # noqa: SIM110 - any() would allocate a generator.
+            if fan.level and fan.reason != reasons.AFTER_RUN:
                 return True
         return False

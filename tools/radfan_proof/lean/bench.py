@@ -2,8 +2,10 @@
 
 import gc
 import json
+import os
 import sys
 import time as host_time
+from array import array
 
 from . import machine
 
@@ -17,6 +19,7 @@ _time: "Any" = host_time
 
 PASS_MS = 20
 _NO_WAVE = -1
+_YARDSTICK_CALLS = 400
 
 
 class Script:
@@ -53,18 +56,20 @@ class Script:
         self._apply()
         _tick(machine.clock_ms, PASS_MS)
 
-    def interrupts(self) -> None:
-        """Deliver the edges that fall in one pass."""
+    def interrupts(self) -> int:
+        """Deliver the edges that fall in one pass. Returns the microseconds spent in handlers."""
+        took_us = 0
         self._phase_us += PASS_MS * 1000
         while self._phase_us >= self._period_us:
             self._phase_us -= self._period_us
             for gpio in self._waves:
                 high_us = self._period_us * self._duties[gpio] // 1000
                 if 0 < high_us < self._period_us:
-                    _edge(gpio, 1, high_us)
-                    _edge(gpio, 0, self._period_us - high_us)
+                    took_us += _edge(gpio, 1, high_us)
+                    took_us += _edge(gpio, 0, self._period_us - high_us)
                 else:
                     machine.levels[gpio].seek(high_us > 0)
+        return took_us
 
 
 def _tick(clock: "Any", amount: int) -> None:
@@ -73,11 +78,17 @@ def _tick(clock: "Any", amount: int) -> None:
     clock.seek(now + amount if amount <= room else amount - room - 1)
 
 
-def _edge(gpio: int, level: int, lasts_us: int) -> None:
+def _edge(gpio: int, level: int, lasts_us: int) -> int:
+    pins = machine.pins[gpio]
     machine.levels[gpio].seek(level)
-    if machine.handlers[gpio]:
-        machine.handlers[gpio](machine.pins[gpio])
+    took_us = 0
+    if pins[0].handler and pins[0].edges & (1 if level else 2):
+        start = _time.ticks_us()
+        for pin in pins:
+            pin.handler(pin)
+        took_us = _time.ticks_diff(_time.ticks_us(), start)
     _tick(machine.clock_us, lasts_us)
+    return took_us
 
 
 def _install(script: Script) -> None:
@@ -92,7 +103,7 @@ def _install(script: Script) -> None:
 def _boot() -> "Any":
     """As `radfan.boot.run` does, but handing back the scheduler instead of looping."""
     boot: Any = __import__("radfan.boot").boot
-    return boot.start(boot.Health(), [])
+    return boot.start(boot.Health(), {})
 
 
 def _controller() -> "Any":
@@ -100,7 +111,7 @@ def _controller() -> "Any":
 
 
 def allocation(path: str) -> None:
-    """Any allocation in a pass or an interrupt raises MemoryError."""
+    """With the heap locked, any allocation in a pass or an interrupt raises MemoryError."""
     script = Script(path)
     _install(script)
     _gc.collect()
@@ -108,17 +119,126 @@ def allocation(path: str) -> None:
     scheduler = _boot()
     _gc.collect()
     result = {"heap_bytes": _gc.mem_alloc() - before, "modules": list(sys.modules)}
+    result["modules"].append("radfan.config")  # Loaded at boot, and freed again.
     controller = _controller()
     reasons, faults = set(), set()
+    allocating_passes = 0
     for _ in range(script.passes):
         _micropython.heap_lock()
-        script.interrupts()
-        scheduler.run_pass()
+        try:
+            script.interrupts()
+            scheduler.run_pass()
+        except MemoryError:
+            allocating_passes += 1
         _micropython.heap_unlock()
         controller.chores()
         script.advance()
         reasons.update([fan.reason for fan in controller.fans])
         faults.update(controller.faults.active_codes())
+    _gc.collect()
+    result["later_heap_bytes"] = _gc.mem_alloc() - before
+    result["allocating_passes"] = allocating_passes
     result["reasons"], result["faults"] = list(reasons), list(faults)
     result["possible_faults"] = [fault.code for fault in controller.faults.all]
+    print(json.dumps(result))
+
+
+class _Empty:
+    def call(self) -> None:
+        pass
+
+
+def _time_empty_calls_us() -> int:
+    """The yardstick. The loop around the calls is timed alone and taken off."""
+    empty = _Empty()
+    start = _time.ticks_us()
+    for _ in range(_YARDSTICK_CALLS // 4):
+        empty.call(); empty.call(); empty.call(); empty.call()  # noqa: E702  # fmt: skip
+    return int(_time.ticks_diff(_time.ticks_us(), start))
+
+
+def _time_empty_loop_us() -> int:
+    start = _time.ticks_us()
+    for _ in range(_YARDSTICK_CALLS // 4):
+        pass
+    return int(_time.ticks_diff(_time.ticks_us(), start))
+
+
+def _time_us(functions: "list[Any]") -> int:
+    start = _time.ticks_us()
+    for function in functions:
+        function()
+    return int(_time.ticks_diff(_time.ticks_us(), start))
+
+
+def timing(path: str, boards: int, rounds: int) -> None:
+    """A pass is too short for a microsecond clock, so identical boards are timed together.
+
+    It takes in the pin interrupts, and the chores while they have nothing to do. The yardstick is
+    timed beside every pass, since a host's speed wanders, and each pass's cost is the median of
+    several rounds, which removes the host's own stalls.
+    """
+    passes = Script(path).passes
+    costs_by_round = []
+    for _ in range(rounds):
+        for name in os.listdir():
+            if name.startswith("radfan.") and name != "radfan.cfg":
+                os.remove(name)
+        script = Script(path)
+        _install(script)
+        machine.power_cycle()
+        schedulers = [(_boot().run_pass, _controller().chores) for _ in range(boards)]
+        run_passes, chores = (list(functions) for functions in zip(*schedulers))
+        costs_by_round.append(array("f", [0] * passes))
+        for i in range(passes):
+            took_us = script.interrupts() + _time_us(run_passes)
+            _time_us(chores + chores + chores)  # Any real work is done now, off the clock.
+            took_us += _time_us(chores)
+            yardstick_us = max(_time_empty_calls_us() - _time_empty_loop_us(), 1)
+            costs_by_round[-1][i] = took_us / boards * _YARDSTICK_CALLS / yardstick_us
+            script.advance()
+    costs = [sorted(samples)[rounds // 2] for samples in zip(*costs_by_round)]
+    result = {
+        "mean_calls": sum(costs) / passes,
+        "worst_calls": max(costs),
+        "worst_at_s": costs.index(max(costs)) * PASS_MS / 1000,
+    }
+    print(json.dumps(result))
+
+
+def soak(path: str, rounds: int) -> None:
+    """Repeats the script. If nothing drifts, every round moves the same pins in the same passes."""
+    script = Script(path)
+    _install(script)
+    scheduler = _boot()
+    controller = _controller()
+    outputs = [machine.levels[gpio].tell for gpio in script.spec["outputs"]]
+    prints = array("i", [0] * rounds)
+    heap_bytes = array("i", [0] * rounds)
+    on_s = on_passes = last_levels = 0
+    for done in range(rounds):
+        fingerprint = 0
+        for index in range(script.passes):
+            if script.spec["waves"]:
+                script.interrupts()
+            scheduler.run_pass()
+            controller.chores()
+            script.advance()
+            levels = 0
+            for read in outputs:
+                levels = (levels * 31 + read()) & 0xFFFFF
+            if levels != last_levels:
+                last_levels = levels
+                fingerprint = (fingerprint * 31 + index + levels) & 0xFFFFFF
+            on_passes += outputs[0]() == 1
+        on_s, on_passes = on_s + on_passes // 50, on_passes % 50
+        prints[done] = fingerprint
+        _gc.collect()
+        heap_bytes[done] = _gc.mem_alloc()
+    result = {
+        "prints": list(prints),
+        "heap_bytes": list(heap_bytes),
+        "first_output_on_s": on_s,
+        "totals": __import__("radfan.fault_log").fault_log.up_to_date(controller),
+    }
     print(json.dumps(result))

@@ -5,6 +5,7 @@ every register is the position of a BytesIO: `tell` reads it and `seek` writes i
 """
 
 import io
+import sys
 import time
 
 TYPE_CHECKING = False
@@ -15,8 +16,7 @@ if TYPE_CHECKING:
 TICKS_MASK = (1 << 30) - 1
 
 levels = [io.BytesIO() for _ in range(49)]  # By GPIO: a level, a raw reading or a duty.
-handlers: "list[Any]" = [None] * 49
-pins: "list[Any]" = [None] * 49
+pins: "list[list[Any]]" = [[] for _ in levels]  # Each board's Pin, by GPIO.
 clock_ms, clock_us, _spare = io.BytesIO(), io.BytesIO(), io.BytesIO()
 
 
@@ -28,12 +28,15 @@ class Pin:
         self.value = levels[gpio].seek if mode == self.OUT else levels[gpio].tell
         if mode == self.OUT:
             levels[gpio].seek(value)
-        pins[gpio] = self
+        self.handler: Callable[[Pin], None] | None = None
+        self.edges = 0
+        pins[gpio].append(self)
 
     def irq(
         self, handler: "Callable[[Pin], None] | None", edge: int = 3, hard: bool = False
     ) -> None:
-        handlers[self.gpio] = handler
+        self.handler = handler
+        self.edges = edge
 
 
 class ADC:
@@ -63,6 +66,13 @@ PWRON_RESET, WDT_RESET = 1, 3
 mem32 = {0x4005800C + 4 * i: 0 for i in range(8)}
 
 
+def power_cycle() -> None:
+    for address in mem32:
+        mem32[address] = 0
+    for made in pins:
+        made.clear()
+
+
 def reset_cause() -> int:
     return PWRON_RESET
 
@@ -83,3 +93,4 @@ class Time:
 class Sys:
     def __init__(self, platform: str) -> None:
         self.platform = platform
+        self.modules = sys.modules

@@ -8,6 +8,8 @@ import typer
 
 from radfan_tools.commands.common import Config, Overrides, load_and_warn, say, warn
 from radfan_tools.files import refuse_overwrite, replacing
+from radfan_tools.presets import fan_check
+from radfan_tools.sim.drive import first_values
 from radfan_tools.sim.drive_file import read_drive
 from radfan_tools.sim.replay import Runtime
 from radfan_tools.sim.replay import replay as run_replay
@@ -32,6 +34,13 @@ def replay(
     drive = read_drive(inputs, installation)
     for note in drive.notes:
         warn(note)
+    # Read as zero, these would make every fan look dead.
+    if (
+        absent := (installation.inputs.keys() & set(fan_check.INPUTS))
+        - first_values(drive.moments).keys()
+    ):
+        warn(f"{inputs} has no {' or '.join(sorted(absent))}, so that fan check is left out.")
+        installation = installation.without_inputs(absent)
     timeline = Timeline(installation, say)
     with ExitStack() as stack:
         writer = TraceWriter(installation, stack.enter_context(replacing(trace))) if trace else None

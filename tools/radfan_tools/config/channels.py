@@ -1,6 +1,6 @@
 """The circuit in front of an ADC pin, both ways: value to volts, and volts to value.
 
-Values are in the firmware's units: tenths of a degree, millivolts or kPa.
+Values are in the firmware's units: tenths of a degree, millivolts, kPa or tenths of an amp.
 """
 
 from abc import ABC, abstractmethod
@@ -15,6 +15,7 @@ from radfan_tools.config.wiring import (
     PressureInput,
     Spec,
     ThermistorInput,
+    TransducerInput,
 )
 
 _HOTTEST_DC = 1850  # Anything hotter is a short.
@@ -29,7 +30,6 @@ _E12 = (10, 12, 15, 18, 22, 27, 33, 39, 47, 56, 68, 82)
 
 
 class Channel(ABC):
-    unit: units.Unit
     show: Callable[[float], str]
     short_mv: float  # At the pin. Readings between these two are good.
     open_mv: float
@@ -57,17 +57,16 @@ class Channel(ABC):
         table = (self.value(step * 256 / self._raw_per_mv) for step in range(257))
         return {
             "table": [round(max(-_TABLE_LIMIT, min(value, _TABLE_LIMIT))) for value in table],
-            "short_raw": self._raw(self.short_mv),
-            "open_raw": self._raw(self.open_mv),
-            "warm_raw": None if self.warm_mv is None else self._raw(self.warm_mv),
+            "short_raw": self.raw(self.short_mv),
+            "open_raw": self.raw(self.open_mv),
+            "warm_raw": None if self.warm_mv is None else self.raw(self.warm_mv),
         }
 
-    def _raw(self, pin_mv: float) -> int:
+    def raw(self, pin_mv: float) -> int:
         return round(pin_mv * self._raw_per_mv)
 
 
 class ThermistorChannel(Channel):
-    unit = units.TEMPERATURE
     show = staticmethod(units.show_temperature)
 
     def __init__(self, wire: ThermistorInput, chip: Chip, supply_mv: int) -> None:
@@ -90,7 +89,6 @@ class ThermistorChannel(Channel):
 
 
 class BatteryChannel(Channel):
-    unit = units.VOLTAGE
     show = staticmethod(units.show_voltage)
 
     def __init__(self, wire: DividerInput, chip: Chip, supply_mv: int) -> None:
@@ -107,14 +105,12 @@ class BatteryChannel(Channel):
         return pin_mv / self._ratio
 
 
-class PressureChannel(Channel):
-    unit = units.PRESSURE
-    show = staticmethod(units.show_pressure)
-
-    def __init__(self, wire: PressureInput, chip: Chip, supply_mv: int) -> None:
+class TransducerChannel(Channel):
+    def __init__(self, wire: TransducerInput, chip: Chip, supply_mv: int) -> None:
         super().__init__(chip, supply_mv)
-        (self._from_mv, self._from_kpa), (to_mv, to_kpa) = wire.points
-        self._kpa_per_mv = (to_kpa - self._from_kpa) / (to_mv - self._from_mv)
+        self.show = units.show_pressure if isinstance(wire, PressureInput) else units.show_current
+        (self._from_mv, self._from_value), (to_mv, to_value) = wire.points
+        self._per_mv = (to_value - self._from_value) / (to_mv - self._from_mv)
         self._ratio = wire.ratio
         chain_mohm = wire.top + wire.bottom + _TRANSDUCER_PULLUP_MOHM
         self.unplugged_mv = _TRANSDUCER_SUPPLY_MV * wire.bottom / chain_mohm
@@ -122,23 +118,23 @@ class PressureChannel(Channel):
         self.open_mv = min(wire.open_above * self._ratio, self._adc_high_mv)
 
     def pin_mv(self, value: float) -> float:
-        pin_mv = (self._from_mv + (value - self._from_kpa) / self._kpa_per_mv) * self._ratio
+        pin_mv = (self._from_mv + (value - self._from_value) / self._per_mv) * self._ratio
         # A working transducer limits its output short of the bands that mean a wiring fault.
         return min(max(pin_mv, self.short_mv + 5), self.open_mv - 5)
 
     def value(self, pin_mv: float) -> float:
-        return self._from_kpa + (pin_mv / self._ratio - self._from_mv) * self._kpa_per_mv
+        return self._from_value + (pin_mv / self._ratio - self._from_mv) * self._per_mv
 
     def measurable(self) -> tuple[float, float]:
-        low_kpa, high_kpa = super().measurable()
-        return max(low_kpa, 0), high_kpa
+        low, high = super().measurable()
+        return max(low, 0), high
 
 
 def channel_for(wire: AnalogueInput, chip: Chip, supply_mv: int) -> Channel:
     if isinstance(wire, ThermistorInput):
         return ThermistorChannel(wire, chip, supply_mv)
-    if isinstance(wire, PressureInput):
-        return PressureChannel(wire, chip, supply_mv)
+    if isinstance(wire, TransducerInput):
+        return TransducerChannel(wire, chip, supply_mv)
     assert isinstance(wire, DividerInput)
     return BatteryChannel(wire, chip, supply_mv)
 

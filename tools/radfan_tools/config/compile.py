@@ -3,31 +3,56 @@
 from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.config.signals import SIGNALS
 from radfan_tools.config.wiring import Spec, SwitchInput
+from radfan_tools.fault_codes import FAULTS
+
+_MINIMAL_MODE_SWITCHES = ("ignition", "cranking", "engine_running")
+_POWER_OUTPUTS = ("power_hold", "fan_wake")
 
 
 def compile_config(installation: AnyInstallation) -> Spec:
+    preset = installation.preset
+    fans = preset.fans(installation)
+    switches = {
+        name: _switch(installation, name, wire)
+        for name, wire in installation.inputs.items()
+        if isinstance(wire, SwitchInput)
+    }
+    extras = {
+        slot.name: installation.output_spec(slot.name)
+        for slot in preset.outputs
+        if not slot.fan and slot.name in installation.outputs
+    }
+    jobs = preset.jobs(installation)
+    if "warning_lamp" in extras:
+        blinks = {code: fault.blinks for code, fault in FAULTS.items()}
+        jobs.append({"type": "outputs.lamp:Lamp", "output": "warning_lamp", "blinks": blinks})
     return {
-        "preset": installation.preset.name,
-        "switches": [
-            _switch(installation, name, wire)
-            for name, wire in installation.inputs.items()
-            if isinstance(wire, SwitchInput)
-        ],
+        "preset": preset.name,
+        "readings": [SIGNALS[name].reading for name in installation.inputs],
+        "switches": list(switches.values()),
         "sensors": [_sensor(installation, name) for name in installation.channels],
-        "command": None,
-        "signals": [],
-    } | installation.preset.compile(installation)
+        "outputs": [[fan["name"], fan.pop("output")] for fan in fans]
+        + [*map(list, extras.items())],
+        "fans": fans,
+        "signals": {s.name: s.follows for s in preset.outputs if s.follows and s.name in extras},
+        "supervisor": preset.supervisor(installation),
+        "jobs": jobs,
+        "minimal": {
+            "steps": preset.minimal_steps(installation),
+            "guards": preset.minimal_guards(installation),
+            "switches": {n: switches[n] for n in _MINIMAL_MODE_SWITCHES if n in switches},
+            "power": [extras[name] for name in _POWER_OUTPUTS if name in extras],
+            "lamp": extras.get("warning_lamp"),
+        },
+    }
 
 
 def _switch(installation: AnyInstallation, name: str, wire: SwitchInput) -> Spec:
     # The pull holds the input off, so a cut wire reads as off.
-    pull = "up" if wire.active == "low" else "down"
     return {
         "reading": SIGNALS[name].reading,
-        "pin": wire.pin,
         "active_low": wire.active == "low",
-        "pull": "none" if wire.pin in installation.board.mcu.input_only else pull,
-    }
+    } | installation.input_pin_spec(name, "up" if wire.active == "low" else "down")
 
 
 def _sensor(installation: AnyInstallation, name: str) -> Spec:

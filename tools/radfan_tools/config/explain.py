@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from radfan_tools.config import units
-from radfan_tools.config.channels import Channel, PressureChannel
+from radfan_tools.config.channels import Channel, TransducerChannel
 from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.config.signals import SIGNALS
 from radfan_tools.config.thermistors import THERMISTORS
@@ -45,6 +45,7 @@ def _wiring_cautions(installation: AnyInstallation) -> Iterator[str]:
         if isinstance(wire, SwitchInput) and wire.pin in board.mcu.input_only:
             rail = "3.3 V" if wire.active == "low" else "ground"
             yield f"Pin {wire.pin} ({name}) has no pull resistor: fit 10k from it to {rail}."
-    if any(isinstance(channel, PressureChannel) for channel in installation.channels.values()):
-        yield "Fit 4.7k from the pressure transducer's signal to 5 V, so that a cut wire is seen."
+    for name, channel in installation.channels.items():
+        if isinstance(channel, TransducerChannel):
+            yield f"Fit 4.7k from the signal of {name} to 5 V, so that a cut wire is seen."
     yield from board.notes

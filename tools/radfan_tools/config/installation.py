@@ -1,6 +1,7 @@
 """One installation: a preset on a board, with its wiring and settings."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -8,7 +9,7 @@ from radfan_tools.config import units
 from radfan_tools.config.boards import Board
 from radfan_tools.config.channels import Channel, channel_for
 from radfan_tools.config.schema import Range, Section, section, setting, time_between
-from radfan_tools.config.wiring import AnalogueInput, Wire
+from radfan_tools.config.wiring import AnalogueInput, Spec, Wire
 
 if TYPE_CHECKING:
     from radfan_tools.presets.base import Preset
@@ -67,6 +68,18 @@ class Installation(Generic[SettingsT]):
             for name, wire in self.inputs.items()
             if isinstance(wire, AnalogueInput)
         }
+
+    def output_spec(self, name: str) -> Spec:
+        spec: Spec = self.outputs[name].spec()
+        return spec | {"name": name}
+
+    def input_pin_spec(self, name: str, pull: str) -> Spec:
+        pin = self.inputs[name].pin
+        return {"pin": pin, "pull": "none" if pin in self.board.mcu.input_only else pull}
+
+    def without_inputs(self, names: Iterable[str]) -> "Installation[SettingsT]":
+        inputs = self.settings.inputs.model_copy(update=dict.fromkeys(names))
+        return replace(self, settings=self.settings.model_copy(update={"inputs": inputs}))
 
 
 AnyInstallation = Installation[Any]

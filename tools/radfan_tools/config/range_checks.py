@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from radfan_tools.config import units
 from radfan_tools.config.channels import (
     Channel,
-    PressureChannel,
     ThermistorChannel,
+    TransducerChannel,
     best_pullup_mohm,
 )
 from radfan_tools.config.installation import AnyInstallation
@@ -44,10 +44,10 @@ def _channel_problems(
             if channel.pin_mv(value) - channel.pin_mv(value + _ONE_DEGREE_DC) < _NOISE_MV:
                 message = f"near {channel.show(value)}, a degree is lost in the ADC's noise."
                 yield Problem(f"inputs.{name}.pullup", f"{message} {remedy}.", warning=True)
-    if isinstance(channel, PressureChannel) and channel.unplugged_mv <= channel.open_mv:
+    if isinstance(channel, TransducerChannel) and channel.unplugged_mv <= channel.open_mv:
         yield Problem(
             f"inputs.{name}",
-            "a cut wire would read as a high pressure, not as a fault. "
+            "a cut wire would read as a high value, not as a fault. "
             "Use larger divider resistors, or lower open_above.",
             warning=True,
         )

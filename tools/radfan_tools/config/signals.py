@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 from radfan_tools.config.wiring import (
     CommandInput,
+    CurrentInput,
     DividerInput,
     FeedbackInput,
     PressureInput,
     SwitchInput,
+    TachometerInput,
     ThermistorInput,
     Wire,
 )
@@ -31,6 +33,7 @@ def _thermistor(stem: str, title: str, *codes: str) -> Signal:
     return Signal(f"{stem}_c", ThermistorInput, title, f"{stem}_dc", 10, codes)
 
 
+_CURRENT = ("P0485", "P0485")
 _SIGNALS = (
     _switch("ignition", "Ignition on"),
     _switch("cranking", "Starter turning"),
@@ -51,6 +54,10 @@ _SIGNALS = (
     Signal(
         "feedback_aux", FeedbackInput, "Auxiliary fan's PWM wire", "feedback_aux", 1, ("P0481",)
     ),
+    Signal("fan_current_a", CurrentInput, "First fan's current", "fan_current_da", 10, _CURRENT),
+    Signal("fan2_current_a", CurrentInput, "Second fan's current", "fan2_current_da", 10, _CURRENT),
+    Signal("fan_rpm", TachometerInput, "First fan's speed", "fan_rpm"),
+    Signal("fan2_rpm", TachometerInput, "Second fan's speed", "fan2_rpm"),
     Signal("command_pct", CommandInput, "PWM command from the ECU", "command_permille", 10),
 )
 SIGNALS = {signal.name: signal for signal in _SIGNALS}

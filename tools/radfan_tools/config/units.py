@@ -80,6 +80,8 @@ TIME = Unit(
     ),
 )
 VOLTAGE = Unit("voltage", '"11.5 V"', _spellings(v_volt_volts=1000, mv=1))
+CURRENT = Unit("current", '"20 A"', _spellings(a_amp_amps=10, ma=0.01))  # In tenths of an amp.
+ROTATION = Unit("fan speed", '"200 rpm"', _spellings(rpm=1))
 PERCENT = Unit("percentage", '"40 %"', {"%": (10, 0), "": (10, 0), "percent": (10, 0)})
 RATE = Unit("rate", '"50 %/s"', {"%/s": (10, 0)})
 FREQUENCY = Unit("frequency", '"140 Hz" or "25 kHz"', _spellings(hz=1, khz=1000))
@@ -107,6 +109,10 @@ def show_time(value_ms: int) -> str:
 
 def show_voltage(value_mv: float) -> str:
     return f"{round(value_mv / 1000, 2):g} V"
+
+
+def show_current(value_da: float) -> str:
+    return f"{round(value_da / 10, 1):g} A"
 
 
 def show_percent(value_permille: int) -> str:

@@ -1,5 +1,6 @@
 """The entries under [inputs] and [outputs]: a pin, and the circuit that is on it."""
 
+import json
 import re
 from collections.abc import Iterator
 from itertools import pairwise
@@ -116,27 +117,44 @@ class DividerInput(AnalogueInput):
         return self.bottom / (self.top + self.bottom)
 
 
-class PressureInput(DividerInput):
-    """A 5 V transducer. Its signal needs a 4.7k pull-up to 5 V, so that a cut wire reads high."""
+class TransducerInput(DividerInput):
+    """A 5 V sensor whose signal is a straight line. A 4.7k pull-up makes a cut wire read high."""
 
     top: int = setting("47k", "The resistor from the signal to the pin", RESISTOR)
     bottom: int = setting("47k", "The resistor from the pin to ground", RESISTOR)
-    points: list[tuple[int, int]] = setting(
-        [["0.5 V", "0 psi"], ["4.5 V", "500 psi"]], "Two points on the transducer's line"
-    )
+    points: list[tuple[int, int]]
     short_below: int = setting("0.25 V", "A lower signal is a short", _SIGNAL)
     open_above: int = setting("4.65 V", "A higher signal is an open circuit", _SIGNAL)
 
+    measures: ClassVar[Range]
     rising: ClassVar = (("short_below", "open_above"),)
 
     @field_validator("points", mode="before")
     @classmethod
     def _rising_line(cls, value: object) -> object:
-        example = '[["0.5 V", "0 psi"], ["4.5 V", "500 psi"]]'
-        points = parse_pairs(value, _SIGNAL, REFRIGERANT, example)
+        example = json.dumps(cls.model_fields["points"].default)
+        points = parse_pairs(value, _SIGNAL, cls.measures, example)
         if len(points) > 2 or points[1][0] - points[0][0] < 500 or points[1][1] <= points[0][1]:
             raise ValueError(f"give two rising points, 0.5 V or more apart, such as {example}.")
         return points
+
+
+class PressureInput(TransducerInput):
+    points: list[tuple[int, int]] = setting(
+        [["0.5 V", "0 psi"], ["4.5 V", "500 psi"]], "Two points on the transducer's line"
+    )
+    measures: ClassVar = REFRIGERANT
+
+
+class CurrentInput(TransducerInput):
+    points: list[tuple[int, int]] = setting(
+        [["2.5 V", "0 A"], ["4.5 V", "50 A"]], "Two points on the sensor's line"
+    )
+    measures: ClassVar = Range(units.CURRENT, "-500 A", "500 A")
+
+
+class TachometerInput(Wire):
+    pulses_per_turn: int = setting(2, "Pulses for each turn of the fan")
 
 
 class SwitchOutput(Wire):

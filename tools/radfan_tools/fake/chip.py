@@ -49,13 +49,14 @@ class Chip:
         # An ESP32 may or may not hold its outputs through a requested reset.
         self.keeps_outputs = self.port == "esp32"
         self.interrupting: list[Pad] = []
-        self.hung = self.crashing = False
+        self.power_fails_us: int = NEVER_US
         self.reset(POWER_ON)
 
     def reset(self, cause: str) -> None:
         self.reset_cause = cause
         self.reset_us = self.now_us
         self.watchdog_us = 0
+        self.power_fails_us = NEVER_US if cause == POWER_ON else self.power_fails_us
         self.watchdog_due_us = NEVER_US
         self.hung = self.crashing = False
         self.interrupting.clear()
@@ -93,7 +94,7 @@ class Chip:
         end_us = self.now_us + duration_us
         world = self.world
         while True:
-            until_us = min(end_us, world.next_us, self.watchdog_due_us)
+            until_us = min(end_us, world.next_us, self.watchdog_due_us, self.power_fails_us)
             if self.interrupting:
                 self._interrupt_until(until_us)
             self.now_us = until_us
@@ -101,6 +102,8 @@ class Chip:
                 world.act()
             elif until_us == self.watchdog_due_us:
                 raise Reset(WATCHDOG)
+            elif until_us == self.power_fails_us:
+                raise Reset(POWER_ON)
             else:
                 return
 

@@ -6,6 +6,7 @@ from .pad import FALLING, RISING, Pad
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Any
 
 _UNCHANGED = -1
 _RP2_PULL_DOWN_LOAD_PPM = 20_000  # About 50k across a 1k divider.
@@ -21,13 +22,15 @@ class Pin:
 
     def __init__(
         self,
-        gpio: int,
+        gpio: "Any",
         mode: int | None = None,
         pull: int | None = _UNCHANGED,
         *,
         value: int | None = None,
     ) -> None:
         chip = self.chip
+        if gpio == "LED" and chip.port == "rp2":
+            gpio = 25
         if gpio not in chip.pads:
             raise ValueError("invalid pin")
         pad = self.pad = chip.pads[gpio]

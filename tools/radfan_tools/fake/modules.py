@@ -1,4 +1,4 @@
-"""The `machine`, `time` and `sys` modules that the firmware imports."""
+"""The `machine`, `time`, `sys` and `micropython` modules that the firmware imports."""
 
 import sys
 
@@ -119,7 +119,25 @@ class Machine:
 class Sys:
     def __init__(self, chip: Chip) -> None:
         self.platform = chip.port
+        self.modules = sys.modules
+
+
+class MicroPython:
+    """The heap is never locked, because the fake itself allocates."""
+
+    def const(self, value: object) -> object:
+        return value
+
+    def heap_lock(self) -> None:
+        pass
+
+    heap_unlock = heap_lock
 
 
 def fake_modules(chip: Chip) -> "dict[str, Any]":
-    return {"machine": Machine(chip), "time": Time(chip), "sys": Sys(chip)}
+    return {
+        "machine": Machine(chip),
+        "time": Time(chip),
+        "sys": Sys(chip),
+        "micropython": MicroPython(),
+    }

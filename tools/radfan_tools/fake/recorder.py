@@ -8,7 +8,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 _ROW_EVERY_US = 1_000_000
-_RESTARTING = "restarting"
+RESTARTING = "restarting"
+UNPOWERED = "board switched off"
 
 
 class Recorder(Rig):
@@ -64,8 +65,8 @@ class Recorder(Rig):
 
     def _watched_state(self) -> "list[Any]":
         controller = self.controller()
-        if controller is None:
-            return []
+        if not hasattr(controller, "fans"):
+            return [controller]
         state = [fault.active for fault in controller.faults.all]
         for fan in controller.fans:
             state.append(fan.reason)
@@ -77,12 +78,14 @@ class Recorder(Rig):
         now_us = self.chip.now_us
         controller = self.controller()
         inputs: list[int | None] = [None] * len(self._reading_names)
-        reasons, codes = [_RESTARTING] * self._fan_count, []
-        if controller:
-            readings = [getattr(controller.readings, name) for name in self._reading_names]
-            inputs = [int(r) if isinstance(r, bool) else r.value for r in readings]
+        codes = controller.faults.active_codes() if controller else []
+        if hasattr(controller, "fans"):
+            snapshot = controller.readings.snapshot(self._reading_names)
+            inputs = [snapshot[name] for name in self._reading_names]
             reasons = [fan.reason for fan in controller.fans]
-            codes = controller.faults.active_codes()
+        else:
+            down = RESTARTING if self.powered else UNPOWERED
+            reasons = [controller.reason if controller else down] * self._fan_count
         self._state = self._watched_state()
         self._emit([now_us // 1000, inputs, self.outputs, reasons, codes])
         self._row_due_us = (now_us // _ROW_EVERY_US + 1) * _ROW_EVERY_US

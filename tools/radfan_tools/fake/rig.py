@@ -3,6 +3,8 @@
 from .chip import POWER_ON, REQUESTED, Chip, Reset, World
 from .loom import Loom
 from .modules import fake_modules
+from .pad import PPM
+from .supply import HeldSupply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,6 +38,8 @@ class Rig(World):
         self.chip = Chip(spec["chip"], self)
         self.loom = Loom(spec, self.chip)
         self.modules = fake_modules(self.chip)
+        self.supply = HeldSupply(spec["supply"], self.chip) if spec["supply"] else None
+        self.powered = True
         self.outputs = self.loom.outputs()
         self.loom.update_senses()
         self._ready = True
@@ -49,6 +53,9 @@ class Rig(World):
         kind = stimulus[0]
         if kind == "level":
             self.chip.wire(stimulus[1], stimulus[2])
+            self.update_supply()
+        elif kind == "pulses":
+            self.chip.wire(stimulus[1], None, stimulus[2], PPM // 2)
         elif kind == "microvolts":
             self.chip.pads[stimulus[1]].wired_uv = stimulus[2]
         elif kind == "command":
@@ -72,7 +79,12 @@ class Rig(World):
             if outputs != self.outputs:
                 self.outputs = outputs
                 self.loom.update_senses()
+                self.update_supply()
                 self.on_outputs_changed()
+
+    def update_supply(self) -> None:
+        if self.supply and self.powered:
+            self.supply.update(self.outputs)
 
     def on_outputs_changed(self) -> None:
         """Called after every pin write that a load would notice."""
@@ -82,9 +94,13 @@ class Rig(World):
         delay_us = 0
         while True:
             try:
+                while not self.powered:
+                    self.powered = self.supply is None or self.supply.switched_on()
+                    self.chip.run_for(0 if self.powered else 20_000)
                 if delay_us:
                     self.chip.run_for(delay_us)
                 self._up = True
+                self.update_supply()
                 self.firmware.boot(self.chip, self.modules)
                 # main.py has ended, so a board would now sit at its REPL.
                 self._up = False
@@ -92,6 +108,7 @@ class Rig(World):
                     self.chip.run_for(1_000_000)
             except Reset as reset:
                 self._up = False
+                self.powered = self.powered and not (reset.cause == POWER_ON and self.supply)
                 self.chip.reset(reset.cause)
                 delay_us = _RESTART_US
             except Finished:

@@ -23,6 +23,7 @@ class OutputSlot:
     required: bool = True
     wired: bool = True  # By `radfan init`.
     column_suffix: str = ""
+    follows: str | None = None  # The flag of the supervisor that it copies.
 
     @property
     def column(self) -> str:
@@ -73,8 +74,23 @@ class Preset(ABC, Generic[SettingsT]):
         )
 
     @abstractmethod
-    def compile(self, installation: Installation[SettingsT]) -> Spec:
-        """The `fans` and `supervisor` of the compiled configuration, and any other of its keys."""
+    def fans(self, installation: Installation[SettingsT]) -> list[Spec]:
+        """One `fan_spec` for each fan that is commanded separately."""
+
+    @abstractmethod
+    def supervisor(self, installation: Installation[SettingsT]) -> Spec: ...
+
+    @abstractmethod
+    def jobs(self, installation: Installation[SettingsT]) -> list[Spec]:
+        """The optional parts that run ten times a second."""
+
+    def minimal_steps(self, installation: Installation[SettingsT]) -> list[Spec]:
+        """For minimal mode: the pins that give full cooling, in an order that is safe."""
+        wired = [s.name for s in self.outputs if s.fan and s.name in installation.outputs]
+        return [minimal_step(installation, name) for name in wired]
+
+    def minimal_guards(self, installation: Installation[SettingsT]) -> list[Spec]:
+        return []
 
     @abstractmethod
     def thresholds(self, settings: SettingsT, input_name: str) -> Iterator[tuple[str, int]]:
@@ -101,5 +117,24 @@ def fan_spec(name: str, strategy: Spec, output: Spec, after_run_level: int = 0) 
         "strategy": strategy,
         "output": output,
         "after_run_level": after_run_level,
-        "monitors": [],
     }
+
+
+def minimal_step(
+    installation: Installation[SettingsT], name: str, *needs: str, speed_permille: int = 1000
+) -> Spec:
+    spec: Spec = installation.output_spec(name) | {"needs": ["ignition", *needs]}
+    if "off_permille" in spec:
+        low, high = spec["min_permille"], spec["max_permille"]
+        spec["duties_permille"] = [
+            spec["off_permille"],
+            low + (high - low) * speed_permille // 1000,
+        ]
+    return spec
+
+
+def spare_output(name: str, title: str, follows: str | None = None) -> OutputSlot:
+    return OutputSlot(name, title, required=False, wired=False, follows=follows)
+
+
+WARNING_LAMP = spare_output("warning_lamp", "A lamp or buzzer that blinks fault codes")

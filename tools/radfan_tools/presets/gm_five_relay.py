@@ -12,8 +12,8 @@ from radfan_tools.config.schema import (
 )
 from radfan_tools.config.units import show_pressure
 from radfan_tools.config.wiring import Spec
-from radfan_tools.presets.base import OutputSlot, fan_spec
-from radfan_tools.presets.vehicle import VehiclePreset, describe_band
+from radfan_tools.presets.base import OutputSlot, fan_spec, minimal_step
+from radfan_tools.presets.vehicle import SPARE_OUTPUTS, VehiclePreset, describe_band
 from radfan_tools.presets.vehicle_settings import AfterRun, Timing, VehicleSettings
 
 _SPEEDS = ("low", "medium", "high")
@@ -80,6 +80,7 @@ class GmFiveRelay(VehiclePreset[Settings]):
         OutputSlot("low", "The low relay's coil", fan="fans"),
         OutputSlot("mid", "The coils of the two mid relays and the control relay", fan="fans"),
         OutputSlot("high", "The high relay's coil", fan="fans"),
+        *SPARE_OUTPUTS,
     )
     speed_names = {(0, 0, 0): "off", (1, 0, 0): "low", (0, 1, 0): "medium", (1, 1, 1): "high"}
 
@@ -95,8 +96,11 @@ class GmFiveRelay(VehiclePreset[Settings]):
             "type": "outputs.five_relay:FiveRelay",
             "dead_ms": settings.timing.dead_time,
             "step_ms": settings.timing.step,
-        } | {line: installation.outputs[line].spec() for line in ("low", "mid", "high")}
+        } | {line: installation.output_spec(line) for line in ("low", "mid", "high")}
         return [fan_spec("fans", strategy, output, _SPEEDS.index(settings.after_run.speed) + 1)]
+
+    def minimal_steps(self, installation: Installation[Settings]) -> list[Spec]:
+        return [minimal_step(installation, line) for line in ("mid", "low", "high")]
 
     def after_run_action(self, settings: Settings) -> str:
         return f"the fans run at {settings.after_run.speed} speed"

@@ -12,8 +12,8 @@ from radfan_tools.config.schema import (
 )
 from radfan_tools.config.units import show_pressure, show_time
 from radfan_tools.config.wiring import Spec
-from radfan_tools.presets.base import OutputSlot, fan_spec
-from radfan_tools.presets.vehicle import VehiclePreset, describe_band
+from radfan_tools.presets.base import OutputSlot, fan_spec, minimal_step
+from radfan_tools.presets.vehicle import SPARE_OUTPUTS, VehiclePreset, describe_band
 from radfan_tools.presets.vehicle_settings import Timing, VehicleSettings
 
 
@@ -62,6 +62,7 @@ class HondaL4(VehiclePreset[Settings]):
         OutputSlot(
             "condenser_relay", "The condenser fan relay's coil", fan="condenser", required=False
         ),
+        *SPARE_OUTPUTS,
     )
     after_run_needs = "the board and the radiator relay's coil (at the factory it is switched)"
 
@@ -75,10 +76,21 @@ class HondaL4(VehiclePreset[Settings]):
             "high_pressure_kpa": [pressure.cut_above, pressure.return_below],
         }
         return [
-            fan_spec(name, strategy | {"needs_engine": name == "condenser"}, relay.spec(), 1)
+            fan_spec(
+                name,
+                strategy | {"needs_engine": name == "condenser"},
+                installation.output_spec(f"{name}_relay"),
+                after_run_level=1,
+            )
             for name in ("radiator", "condenser")
-            if (relay := installation.outputs.get(f"{name}_relay"))
+            if f"{name}_relay" in installation.outputs
         ]
+
+    def minimal_steps(self, installation: Installation[Settings]) -> list[Spec]:
+        steps = [minimal_step(installation, "radiator_relay")]
+        if "condenser_relay" in installation.outputs:
+            steps.append(minimal_step(installation, "condenser_relay", "engine_running"))
+        return steps
 
     def stagger_ms(self, settings: Settings) -> int:
         return settings.timing.stagger

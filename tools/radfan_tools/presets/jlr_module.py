@@ -16,7 +16,7 @@ from radfan_tools.config.schema import (
 )
 from radfan_tools.config.units import show_percent, show_temperature, show_time
 from radfan_tools.config.wiring import CommandInput, PwmOutput, Spec
-from radfan_tools.presets.base import OutputSlot, Preset, fan_spec
+from radfan_tools.presets.base import WARNING_LAMP, OutputSlot, Preset, fan_spec, minimal_step
 from radfan_tools.presets.jlr_pwm import FULL_PERMILLE, RAMP
 
 _INTERNAL = Range(units.TEMPERATURE, "40 C", "175 C")
@@ -78,44 +78,66 @@ class JlrModule(Preset[Settings]):
     inputs = ("ignition", "command_pct", "logic_temp_c", "power_temp_c")
     outputs = (
         OutputSlot("motor", "The power stage", PwmOutput, "motor", column_suffix="_pct"),
-        OutputSlot("feedback", "A transistor that grounds the command wire", required=False),
+        OutputSlot(
+            "feedback",
+            "A transistor that grounds the command wire",
+            required=False,
+            follows="feedback",
+        ),
+        WARNING_LAMP,
     )
     smoothing = 0  # A thermal stop has only 0.5 s.
 
-    def compile(self, installation: Installation[Settings]) -> Spec:
-        settings, outputs = installation.settings, installation.outputs
-        command, power, motor = settings.command, settings.power_stage, settings.motor
-        wire = installation.inputs["command_pct"]
-        assert isinstance(wire, CommandInput)
+    def fans(self, installation: Installation[Settings]) -> list[Spec]:
+        command = installation.settings.command
         strategy = {
             "type": "strategies.jlr_module:JlrModule",
             "full_level": FULL_PERMILLE,
             "command_curve": [[command.min_duty, 0], [command.max_duty, FULL_PERMILLE]],
             "valid_permille": [max(command.lost_below, 1), command.max_duty],
         }
-        output = outputs["motor"].spec() | {"ramp_permille_per_s": motor.ramp}
-        feedback = outputs.get("feedback")
+        ramp = {"ramp_permille_per_s": installation.settings.motor.ramp}
+        return [fan_spec("motor", strategy, installation.output_spec("motor") | ramp)]
+
+    def supervisor(self, installation: Installation[Settings]) -> Spec:
+        settings = installation.settings
+        power = settings.power_stage
         return {
-            "fans": [fan_spec("motor", strategy, output)],
-            "signals": [feedback.spec() | {"follows": "feedback"}] if feedback else [],
-            "command": {
-                "type": "inputs.command:CommandInput",
-                "pin": wire.pin,
-                "pull": "none",
-                "inverted": wire.inverted,
-            },
-            "supervisor": {
-                "type": "supervisor.module:ModuleSupervisor",
-                "logic_dc": [settings.logic.stop_at, settings.logic.resume_below],
-                "power_dc": [power.stop_at, power.resume_at],
-                "derate_curve": [
-                    [power.derate_at, FULL_PERMILLE],
-                    [power.stop_at, power.derate_to],
-                ],
-                "failed_sensor_level": motor.failed_sensor_speed,
-                "feedback_delay_ms": motor.feedback_delay,
-            },
+            "type": "supervisor.module:ModuleSupervisor",
+            "logic_dc": [settings.logic.stop_at, settings.logic.resume_below],
+            "power_dc": [power.stop_at, power.resume_at],
+            "derate_curve": [[power.derate_at, FULL_PERMILLE], [power.stop_at, power.derate_to]],
+            "failed_sensor_level": settings.motor.failed_sensor_speed,
+            "feedback_delay_ms": settings.motor.feedback_delay,
         }
+
+    def jobs(self, installation: Installation[Settings]) -> list[Spec]:
+        wire = installation.inputs["command_pct"]
+        assert isinstance(wire, CommandInput)
+        spec = {"type": "inputs.command:CommandInput", "inverted": wire.inverted}
+        return [spec | installation.input_pin_spec("command_pct", "none")]
+
+    def minimal_steps(self, installation: Installation[Settings]) -> list[Spec]:
+        settings = installation.settings
+        speed = min(settings.motor.failed_sensor_speed, settings.power_stage.derate_to)
+        return [minimal_step(installation, "motor", speed_permille=speed)]
+
+    def minimal_guards(self, installation: Installation[Settings]) -> list[Spec]:
+        logic, power = installation.settings.logic, installation.settings.power_stage
+        limits_dc = {
+            "logic_temp_c": (logic.stop_at, logic.resume_below),
+            "power_temp_c": (power.stop_at, power.resume_at),
+        }
+        return [
+            {
+                "pin": installation.inputs[name].pin,
+                "raw": [
+                    channel.raw(channel.short_mv),
+                    *(channel.raw(channel.pin_mv(limit_dc)) for limit_dc in limits_dc[name]),
+                ],
+            }
+            for name, channel in installation.channels.items()
+        ]
 
     def thresholds(self, settings: Settings, input_name: str) -> Iterator[tuple[str, int]]:
         table = _TABLES[input_name]

@@ -17,8 +17,8 @@ from radfan_tools.config.schema import (
 from radfan_tools.config.signals import SIGNALS
 from radfan_tools.config.units import show_percent, show_pressure, show_temperature
 from radfan_tools.config.wiring import FanSignalOutput, Spec
-from radfan_tools.presets.base import OutputSlot, fan_spec
-from radfan_tools.presets.vehicle import VehiclePreset, describe_band
+from radfan_tools.presets.base import OutputSlot, fan_spec, spare_output
+from radfan_tools.presets.vehicle import SPARE_OUTPUTS, VehiclePreset, describe_band
 from radfan_tools.presets.vehicle_settings import AfterRun, Timing, VehicleSettings
 
 RAMP = Range(units.RATE, "10 %/s", "1000 %/s")
@@ -78,7 +78,8 @@ class JlrPwm(VehiclePreset[Settings]):
         OutputSlot(
             "aux", "Auxiliary fan", FanSignalOutput, "aux", False, column_suffix="_duty_pct"
         ),
-        OutputSlot("fan_wake", "Powers the fan modules", required=False, wired=False),
+        spare_output("fan_wake", "Powers the fan modules", follows="fans_powered"),
+        *SPARE_OUTPUTS,
     )
     staged = False
     after_run_needs = "the board and the fan modules (outputs.fan_wake can switch those)"
@@ -91,10 +92,20 @@ class JlrPwm(VehiclePreset[Settings]):
                 curve = getattr(installation.settings, f"{slot.fan}_fan")
                 yield slot.fan, curve, installation.outputs[slot.name]
 
-    def compile(self, installation: Installation[Settings]) -> Spec:
-        wake = installation.outputs.get("fan_wake")
-        signals = [wake.spec() | {"follows": "fans_powered"}] if wake else []
-        return super().compile(installation) | {"signals": signals}
+    def jobs(self, installation: Installation[Settings]) -> list[Spec]:
+        jobs = super().jobs(installation)
+        for number, (name, _, _) in enumerate(self._wired_fans(installation)):
+            signal = SIGNALS[f"feedback_{name}"]
+            if signal.name in installation.inputs:
+                spec = {
+                    "type": "monitors.feedback:Feedback",
+                    "fan": number,
+                    "reading": signal.reading,
+                    "code": signal.codes[0],
+                    "hold_ms": installation.settings.timing.feedback,
+                }
+                jobs.append(spec | installation.input_pin_spec(signal.name, "none"))
+        return jobs
 
     def fans(self, installation: Installation[Settings]) -> list[Spec]:
         settings = installation.settings
@@ -114,24 +125,18 @@ class JlrPwm(VehiclePreset[Settings]):
                 ],
             }
             output = wire.spec() | {"ramp_permille_per_s": settings.timing.ramp}
-            fan = fan_spec(name, strategy, output, settings.after_run.speed)
-            signal = SIGNALS[f"feedback_{name}"]
-            if feedback := installation.inputs.get(signal.name):
-                fan["monitors"].append(
-                    {
-                        "type": "inputs.feedback:FeedbackInput",
-                        "reading": signal.reading,
-                        "pin": feedback.pin,
-                        "pull": "none",
-                        "code": signal.codes[0],
-                        "hold_ms": settings.timing.feedback,
-                    }
-                )
-            fans.append(fan)
+            fans.append(fan_spec(name, strategy, output, settings.after_run.speed))
         return fans
 
     def problems(self, installation: Installation[Settings]) -> Iterator[Problem]:
         yield from super().problems(installation)
+        if "power_hold" in installation.outputs and "fan_wake" not in installation.outputs:
+            yield Problem(
+                "outputs.power_hold",
+                "a fan module that has power but no signal runs at full. Wire outputs.fan_wake, "
+                "or feed the modules from the supply that this output holds.",
+                warning=True,
+            )
         if "feedback_aux" in installation.inputs and "aux" not in installation.outputs:
             yield Problem("inputs.feedback_aux", "there is no outputs.aux. Delete this too.")
         for name, _, wire in self._wired_fans(installation):

@@ -5,7 +5,7 @@ from radfan_tools.config.installation import Installation
 from radfan_tools.config.schema import COOLANT, Section, section, setting
 from radfan_tools.config.wiring import Spec
 from radfan_tools.presets.base import OutputSlot, fan_spec
-from radfan_tools.presets.vehicle import VehiclePreset, describe_band
+from radfan_tools.presets.vehicle import SPARE_OUTPUTS, VehiclePreset, describe_band
 from radfan_tools.presets.vehicle_settings import AFTER_RUN_TIME, FUEL, AfterRun, VehicleSettings
 
 
@@ -46,7 +46,7 @@ class LandRoverV8(VehiclePreset[Settings]):
         "after_run_trigger",
     )
     spare_inputs = ("coolant_switch", *VehiclePreset.spare_inputs)
-    outputs = (OutputSlot("fan_relay", "The fan relay's coil", fan="fans"),)
+    outputs = (OutputSlot("fan_relay", "The fan relay's coil", fan="fans"), *SPARE_OUTPUTS)
 
     def fans(self, installation: Installation[Settings]) -> list[Spec]:
         coolant = installation.settings.coolant
@@ -55,7 +55,7 @@ class LandRoverV8(VehiclePreset[Settings]):
             "full_level": 1,
             "coolant_dc": [[coolant.on_above, coolant.off_below]],
         }
-        return [fan_spec("fans", strategy, installation.outputs["fan_relay"].spec(), 1)]
+        return [fan_spec("fans", strategy, installation.output_spec("fan_relay"), 1)]
 
     def describe_demands(self, installation: Installation[Settings]) -> Iterator[str]:
         coolant, inputs = installation.settings.coolant, installation.inputs

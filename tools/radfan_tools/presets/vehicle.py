@@ -9,12 +9,15 @@ from radfan_tools.config.installation import Installation
 from radfan_tools.config.schema import Problem, Section
 from radfan_tools.config.units import show_temperature, show_time, show_voltage
 from radfan_tools.config.wiring import Spec
-from radfan_tools.presets.base import Preset
+from radfan_tools.presets import fan_check
+from radfan_tools.presets.base import WARNING_LAMP, Preset, spare_output
 from radfan_tools.presets.vehicle_settings import VehicleSettings
 
 VehicleT = TypeVar("VehicleT", bound=VehicleSettings)
 
 _MOST_POWER_ON_RUNS = 5
+
+SPARE_OUTPUTS = (WARNING_LAMP, spare_output("power_hold", "Keeps the board's own supply on"))
 
 
 def has_after_run(installation: Installation[VehicleT]) -> bool:
@@ -26,12 +29,14 @@ def describe_band(on_dc: int, off_dc: int) -> str:
 
 
 class VehiclePreset(Preset[VehicleT]):
-    spare_inputs: tuple[str, ...] = ("engine_running", "fuel_c", "after_run_trigger")
+    spare_inputs: tuple[str, ...] = (
+        "engine_running",
+        "fuel_c",
+        "after_run_trigger",
+        *fan_check.INPUTS,
+    )
     staged = True  # Its levels are relay stages, not speeds.
     after_run_needs = "the board and the fan relay coils"
-
-    @abstractmethod
-    def fans(self, installation: Installation[VehicleT]) -> list[Spec]: ...
 
     @abstractmethod
     def describe_demands(self, installation: Installation[VehicleT]) -> Iterator[str]: ...
@@ -42,9 +47,9 @@ class VehiclePreset(Preset[VehicleT]):
     def stagger_ms(self, settings: VehicleT) -> int:
         return 0
 
-    def compile(self, installation: Installation[VehicleT]) -> Spec:
+    def supervisor(self, installation: Installation[VehicleT]) -> Spec:
         settings = installation.settings
-        supervisor = {
+        return {
             "type": "supervisor.vehicle:VehicleSupervisor",
             "overheat_dc": [settings.overheat.starts_at, settings.overheat.ends_below],
             "cranking": {"delay_ms": settings.cranking.delay, "limit_ms": settings.cranking.limit},
@@ -61,13 +66,32 @@ class VehiclePreset(Preset[VehicleT]):
             },
             "after_run": _after_run_spec(settings) if has_after_run(installation) else None,
         }
-        return {"fans": self.fans(installation), "supervisor": supervisor}
+
+    def jobs(self, installation: Installation[VehicleT]) -> list[Spec]:
+        settings = installation.settings
+        jobs: list[Spec] = []
+        if "coolant_c" in installation.inputs:
+            jobs.append({"type": "monitors.plausibility:Plausibility"})
+        if "battery_v" in installation.inputs:
+            jobs.append(
+                {
+                    "type": "supervisor.parked:ParkedGuard",
+                    "charging_mv": settings.broken_ignition.charging_ends_below,
+                    "drop_ac_ms": settings.stuck_ignition.drop_ac_after,
+                    "drop_all_ms": settings.stuck_ignition.drop_all_after,
+                }
+            )
+        if "power_hold" in installation.outputs:
+            jobs.append({"type": "outputs.power_hold:PowerHold", "output": "power_hold"})
+        return jobs + list(fan_check.jobs(installation, len(self.fans(installation)), self.staged))
 
     def thresholds(self, settings: VehicleT, input_name: str) -> Iterator[tuple[str, int]]:
         unit = {
             "coolant_c": units.TEMPERATURE,
             "ac_pressure_kpa": units.PRESSURE,
             "battery_v": units.VOLTAGE,
+            "fan_current_a": units.CURRENT,
+            "fan2_current_a": units.CURRENT,
         }.get(input_name)
         if input_name == "fuel_c" and settings.after_run.enabled:
             yield "after_run.fuel_above", settings.after_run.fuel_above
@@ -89,6 +113,9 @@ class VehiclePreset(Preset[VehicleT]):
                 "when the key is off. Wire inputs.ignition, or set after_run.enabled = false.",
                 warning="enabled" not in after_run.model_fields_set,
             )
+        if "power_hold" in installation.outputs and "ignition" not in inputs:
+            yield Problem("outputs.power_hold", "this would never let go. Wire inputs.ignition.")
+        yield from fan_check.problems(installation)
         if not 0 <= after_run.power_on_runs <= _MOST_POWER_ON_RUNS:
             message = f"this is out of range. Use 0 to {_MOST_POWER_ON_RUNS}."
             yield Problem("after_run.power_on_runs", message)
@@ -119,6 +146,14 @@ class VehiclePreset(Preset[VehicleT]):
         )
         if "cranking" in inputs:
             yield f"Off while cranking, and for {show_time(settings.cranking.delay)} after."
+        yield from fan_check.describe(installation)
+        if "battery_v" in inputs:
+            stuck = settings.stuck_ignition
+            rest = f", and coolant too after a stop of {show_time(stuck.drop_all_after)}"
+            yield (
+                "If ignition stays on with nothing charging, the A/C is ignored after "
+                f"{show_time(stuck.drop_ac_after)}{rest if 'engine_running' in inputs else ''}."
+            )
         if "ignition" not in inputs:
             yield "With no ignition input, ignition counts as on whenever the board has power."
             return
@@ -165,6 +200,11 @@ class VehiclePreset(Preset[VehicleT]):
     def cautions(self, installation: Installation[VehicleT]) -> Iterator[str]:
         if has_after_run(installation):
             yield f"For after-run, {self.after_run_needs} must stay powered with the key out."
+        if "power_hold" in installation.outputs:
+            yield (
+                "A reset releases the power_hold pin, so its circuit must stay on for over 3 s "
+                "by itself. Once the board has switched off, only ignition wakes it."
+            )
         if "ignition" in installation.inputs:
             yield "Fans can start with the key out. Disconnect the battery before working on them."
 

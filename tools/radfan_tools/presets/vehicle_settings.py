@@ -13,6 +13,7 @@ from radfan_tools.config.schema import (
     setting,
     time_between,
 )
+from radfan_tools.presets.fan_check import FanCheck
 
 FUEL = Range(units.TEMPERATURE, "20 C", "120 C")
 AFTER_RUN_TIME = time_between("10 s", "60 min")
@@ -49,6 +50,19 @@ class BrokenIgnition(Section):
     rising: ClassVar = (("charging_ends_below", "charging_above"),)
 
 
+class StuckIgnition(Section):
+    drop_ac_after: int = setting(
+        "30 min",
+        "With ignition on but nothing charging for this long, only coolant runs the fans",
+        time_between("30 s", "4 h"),
+    )
+    drop_all_after: int = setting(
+        "15 min",
+        "...and nothing does, if engine_running has also been off this long",
+        time_between("30 s", "4 h"),
+    )
+
+
 class AfterRun(Section):
     enabled: bool = setting(False, "Run on after key-off if the engine is hot", shown=True)
     coolant_above: int = setting("110 C", "Starts if coolant is above this", COOLANT, shown=True)
@@ -70,4 +84,6 @@ class VehicleSettings(Settings):
     timing: Timing = section()
     cranking: Cranking = section()
     broken_ignition: BrokenIgnition = section()
+    stuck_ignition: StuckIgnition = section()
     after_run: AfterRun = section()
+    fan_check: FanCheck = section()

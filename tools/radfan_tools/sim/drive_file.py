@@ -24,7 +24,14 @@ _EVENT = "event"
 _SEPARATORS = ",;\t|"
 _TITLE_LINES = 50
 _SWITCH_WORDS = {"on": 1, "true": 1, "yes": 1, "off": 0, "false": 0, "no": 0}
-_RANGES = {"_c": (-60, 300), "_v": (0, 60), "_kpa": (-101, 10_000), "_pct": (0, 100)}
+_RANGES = {
+    "_c": (-60, 300),
+    "_v": (0, 60),
+    "_kpa": (-101, 10_000),
+    "_pct": (0, 100),
+    "_a": (-300, 300),
+    "_rpm": (0, 20_000),
+}
 
 
 def read_drive(path: Path, installation: AnyInstallation) -> Drive:

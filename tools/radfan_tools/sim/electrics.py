@@ -10,6 +10,7 @@ from radfan_tools.config.wiring import (
     Spec,
     SwitchInput,
     SwitchOutput,
+    TachometerInput,
 )
 from radfan_tools.presets.base import OutputSlot
 
@@ -52,9 +53,21 @@ def rig_spec(installation: AnyInstallation) -> Spec:
             for name, wire in inputs.items()
             if isinstance(wire, FeedbackInput | CommandInput)
         ],
+        "supply": _supply(installation, index),
         "readings": [SIGNALS[name].reading for name in inputs],
         "switches": [name for name, wire in inputs.items() if isinstance(wire, SwitchInput)],
         "fan_count": len(fan_names(installation)),
+    }
+
+
+def _supply(installation: AnyInstallation, output_index: dict[str, int]) -> Spec | None:
+    ignition = installation.inputs.get("ignition")
+    if "power_hold" not in output_index or not isinstance(ignition, SwitchInput):
+        return None
+    return {
+        "output": output_index["power_hold"],
+        "ignition_pin": ignition.pin,
+        "ignition_level": int(ignition.active == "high"),
     }
 
 
@@ -77,6 +90,9 @@ def stimulus(installation: AnyInstallation, name: str, value: Value) -> Stimulus
         return ("level", wire.pin, on_level if value else off_level)
     if isinstance(wire, FeedbackInput):
         return ("hold_low", wire.pin, bool(value))
+    if isinstance(wire, TachometerInput):
+        rpm = 0 if isinstance(value, str) else value
+        return ("pulses", wire.pin, round(rpm * wire.pulses_per_turn / 60))
     if isinstance(wire, CommandInput):
         duty_pct = {"open": 100, "short": 0}[value] if isinstance(value, str) else value
         frequency_hz = installation.settings.command.frequency

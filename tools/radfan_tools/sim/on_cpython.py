@@ -5,7 +5,7 @@ MicroPython does not ship cannot be imported.
 """
 
 import builtins
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -17,7 +17,7 @@ from radfan_tools.fake.rig import Firmware
 from radfan_tools.files import FIRMWARE_DIR, MAIN_PY
 from radfan_tools.sim.memory_flash import MemoryFlash
 
-_SHIPPED = ("array", "binascii", "json", "struct")
+SHIPPED = {"array", "binascii", "json", "struct"}
 
 
 @cache
@@ -42,11 +42,13 @@ class _Gc:
 class SourceFirmware(Firmware):
     def __init__(self, files: dict[str, bytes]) -> None:
         self.flash = MemoryFlash(files)
+        self.on_load: Callable[[ModuleType], None] = lambda module: None  # To inject a fault.
         self._modules: dict[str, Any] = {}
         self._builtins = vars(builtins) | {"__import__": self._import, "open": self.flash.open}
 
     def power_up(self, modules: dict[str, Any]) -> None:
         self._modules = modules | {"os": self.flash, "gc": _Gc}
+        modules["sys"].modules = self._modules
 
     def boot(self, chip: Chip, modules: dict[str, Any]) -> None:
         self.power_up(modules)
@@ -58,7 +60,7 @@ class SourceFirmware(Firmware):
     def load(self, name: str) -> Any:
         if name in self._modules:
             return self._modules[name]
-        if name in _SHIPPED:
+        if name in SHIPPED:
             return import_module(name)
         path = _source_path(name) if name.split(".")[0] == "radfan" else None
         if path is None:
@@ -68,6 +70,7 @@ class SourceFirmware(Firmware):
         module = self._modules[name] = ModuleType(name)
         vars(module)["__builtins__"] = self._builtins
         exec(_code(path), vars(module))
+        self.on_load(module)
         if parent:
             setattr(parent, own_name, module)
         return module

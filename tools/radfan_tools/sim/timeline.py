@@ -8,6 +8,7 @@ from radfan_tools.config import units
 from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.config.signals import SIGNALS
 from radfan_tools.config.wiring import PwmOutput
+from radfan_tools.fake.recorder import RESTARTING, UNPOWERED
 from radfan_tools.fault_codes import describe_fault
 from radfan_tools.sim.electrics import fan_names, wired_outputs
 from radfan_tools.sim.trace import Row
@@ -98,7 +99,7 @@ class Timeline:
                 self._note(row, name, "on" if value else "off")
         if (coolant_dc := values.get("coolant_c")) is not None:
             self._peak_dc = max(coolant_dc, self._peak_dc or coolant_dc)
-        if row.faults != self._faults and row.reasons[0] != "restarting":
+        if row.faults != self._faults and row.reasons[0] not in (RESTARTING, UNPOWERED):
             for code in sorted({*row.faults} ^ {*self._faults}):
                 self._note(row, "fault", "raised" if code in row.faults else "ended", code)
             self._faults = row.faults
@@ -129,7 +130,7 @@ class Timeline:
         speed, (shown_speed, shown_reason) = fan.speed, fan.shown
         if row is None or (speed == shown_speed == "off" and fan.reason in _QUIET_WHEN_OFF):
             return
-        if row.time_ms == 0 and fan.reason == "restarting":
+        if row.time_ms == 0 and fan.reason == RESTARTING:
             return
         same_speed = speed == shown_speed
         if isinstance(speed, int) and isinstance(shown_speed, int) and speed != 100:

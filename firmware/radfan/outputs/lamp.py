@@ -1,0 +1,58 @@
+"""A warning lamp or buzzer that blinks the most urgent active fault."""
+
+from micropython import const
+
+from radfan.controller import Controller
+
+_SELF_TEST_MS = const(1000)
+_BLINK_MS = const(600)
+_PAUSE_MS = const(2400)
+_ALARM_BLINK_MS = const(200)
+_ALARM = const(1)  # It never pauses.
+_NO_FAULT = const(99)
+
+
+class Lamp:
+    def __init__(self, spec: dict, controller: Controller) -> None:
+        self._output = controller.outputs[spec["output"]]
+        self._readings = controller.readings
+        self._supervisor = controller.supervisor
+        self._faults = controller.faults.all
+        self._blinks_by_code: dict[str, int] = spec["blinks"]
+        self._blinks = 0  # In the pattern now showing; 0 during the self-test.
+        self._shown_ms = 0
+
+    def sample(self, elapsed_ms: int) -> None:
+        on = False
+        if not self._supervisor.engine_on:
+            # Dark and silent while parked, and ready to show that it works at key-on.
+            self._blinks = self._shown_ms = 0
+        else:
+            blinks = _NO_FAULT
+            for fault in self._faults:
+                if fault.active and self._blinks_by_code[fault.code] < blinks:
+                    blinks = self._blinks_by_code[fault.code]
+            on = self._show(blinks, elapsed_ms)
+        self._output.drive(on, elapsed_ms)
+
+    def _show(self, blinks: int, elapsed_ms: int) -> bool:
+        shown_ms = self._shown_ms + elapsed_ms
+        if self._blinks == 0:
+            length_ms = _SELF_TEST_MS + _PAUSE_MS
+        elif self._blinks == _ALARM:
+            length_ms = 2 * _ALARM_BLINK_MS
+        elif self._blinks == _NO_FAULT:
+            length_ms = 0
+        else:
+            length_ms = self._blinks * _BLINK_MS + _PAUSE_MS
+        # A count is finished before the next begins, so that it cannot be misread.
+        if shown_ms >= length_ms or blinks == _ALARM != self._blinks:
+            self._blinks = blinks
+            shown_ms = 0
+        self._shown_ms = shown_ms
+        if self._blinks == 0:
+            return shown_ms <= _SELF_TEST_MS
+        if self._blinks == _ALARM:
+            return shown_ms < _ALARM_BLINK_MS
+        counting = self._blinks != _NO_FAULT and shown_ms < self._blinks * _BLINK_MS
+        return counting and shown_ms % _BLINK_MS < _BLINK_MS // 2

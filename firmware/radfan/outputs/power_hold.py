@@ -1,0 +1,25 @@
+"""Keeps the board's own supply on for as long as there may be work, then lets it go."""
+
+from micropython import const
+
+from radfan.controller import Controller
+
+# Also bridges the gap in some cars' ignition feed while cranking.
+_LINGER_MS = const(5000)
+_LONGEST_SAVE_MS = const(70_000)
+
+
+class PowerHold:
+    def __init__(self, spec: dict, controller: Controller) -> None:
+        self._output = controller.outputs[spec["output"]]
+        self._supervisor = controller.supervisor
+        self._history = controller.history
+        self._idle_ms = 0
+
+    def sample(self, elapsed_ms: int) -> None:
+        if self._supervisor.has_work():
+            self._idle_ms = 0
+        elif self._idle_ms < _LONGEST_SAVE_MS:
+            self._idle_ms += elapsed_ms
+        limit_ms = _LONGEST_SAVE_MS if self._history.unsaved else _LINGER_MS
+        self._output.drive(self._idle_ms < limit_ms, elapsed_ms)

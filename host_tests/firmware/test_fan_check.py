@@ -1,0 +1,114 @@
+"""Current sensors and tachometers."""
+
+import pytest
+
+from host_tests.support import GM, HIGH, HONDA, LR, PWM, at, running
+from radfan_proof.car import Car
+
+S3 = "board=waveshare-esp32s3-relay-6ch"
+CURRENT, CURRENT2 = "inputs.fan_current_a.pin=9", "inputs.fan2_current_a.pin=10"
+TACH, TACH2 = "inputs.fan_rpm.pin=7", "inputs.fan2_rpm.pin=8"
+
+
+def started(preset, *wiring, coolant_c=101, **inputs):
+    """Just after the fans have been told to start."""
+    car = Car(preset, S3, *wiring, coolant_c=coolant_c)
+    car.wait(0.5)
+    car.set(**inputs)
+    return car
+
+
+def test_inrush_is_not_a_jam():
+    car = started(LR, CURRENT, fan_current_a=50)
+    car.wait(2.5)
+    car.wait(60, fan_current_a=15)
+    assert (car.faults, len(car.changes("fan_relay"))) == ([], 1)
+
+
+def test_each_gm_relay_is_allowed_its_own_inrush():
+    car = started(GM, CURRENT, coolant_c=97, fan_current_a=8)
+    car.wait(15)
+    car.wait(5, coolant_c=110, fan_current_a=50)
+    car.wait(10, fan_current_a=30)
+    assert (car.faults, car.outputs) == ([], HIGH)
+
+
+@pytest.mark.parametrize(("coolant_c", "rest_s"), [(101, 30), (116, 5)])
+def test_a_jam_is_retried_at_spaced_times_until_it_clears(coolant_c, rest_s):
+    car = started(LR, CURRENT, coolant_c=coolant_c, fan_current_a=45)
+    car.wait(4)
+    assert ("P0484" in car.faults, car.reasons) == (True, ["fan not turning: waiting to retry"])
+    car.wait(2, fan_current_a=0)
+    car.wait(rest_s - 2.5)
+    car.wait(2, fan_current_a=45)
+    car.wait(10, fan_current_a=15)
+    times = [time_s for time_s, _ in car.changes("fan_relay")]
+    assert times == [at(0.5, 0.1), at(4.1, 0.2), at(4.1 + rest_s, 0.3)]
+    assert "P0484" not in car.faults
+
+
+@pytest.mark.parametrize("wiring", [CURRENT, TACH])
+def test_a_fan_that_seems_still_is_left_mostly_on_since_the_sensor_may_be_wrong(wiring):
+    car = started(LR, wiring)
+    car.wait(3)
+    assert car.faults == []
+    car.wait(72)
+    assert car.faults == ["P0483"]
+    assert [round(time_s) for time_s, _ in car.changes("fan_relay")] == [1, 31, 36, 66, 71]
+
+
+def test_the_other_fan_runs_at_full_meanwhile():
+    car = started(PWM, TACH, TACH2, coolant_c=99, fan2_rpm=1500)
+    car.wait(10)
+    assert (car.outputs, car.faults) == ([900, 900], ["P0483"])
+    assert car.reasons == ["fan not turning: trying at full", "other fan failed"]
+    car.wait(4, fan_rpm=1500)
+    assert (car.outputs, car.faults) == ([at(600, 5)] * 2, [])
+
+
+def test_honda_covers_with_the_condenser_fan_only_where_its_circuit_allows():
+    car = started(HONDA, CURRENT, fan_current_a=45, engine_running=0)
+    car.wait(6)
+    assert car.outputs == [0, 0]
+    car.wait(1, engine_running=1)
+    assert car.outputs == [0, 1]
+
+
+def test_gm_leaves_series_so_that_the_good_fan_runs_and_never_rests_it():
+    car = started(GM, CURRENT, CURRENT2, coolant_c=97, fan_current_a=0, fan2_current_a=18)
+    car.wait(100)
+    assert (car.outputs, car.faults, len(car.changes("high"))) == (HIGH, ["P0483"], 1)
+
+
+def test_a_slow_pwm_fan_is_not_judged_by_its_small_current():
+    car = started(PWM, CURRENT, coolant_c=93, fan_current_a=0.4)
+    car.wait(20)
+    assert car.faults == []
+
+
+def test_a_fan_that_ram_air_unloads_is_not_a_fault():
+    car = started(LR, CURRENT, TACH, fan_current_a=0, fan_rpm=2400)
+    car.wait(40)
+    assert (car.faults, car.reading("fan_rpm")) == ([], at(2400, 60))
+
+
+def test_current_with_the_relay_open_is_a_welded_relay():
+    car = running(LR, S3, CURRENT, fan_current_a=15)
+    assert (car.faults, car.outputs) == (["P0495"], [0])
+    car.wait(2.5, fan_current_a=0)
+    assert car.faults == []
+
+
+def test_speed_with_the_relay_open_is_windmilling_unless_the_car_is_parked():
+    car = Car(LR, S3, TACH, fan_rpm=1500)
+    car.wait(60)
+    car.wait(30, ignition=0)
+    assert car.faults == []
+    car.wait(3)
+    assert car.faults == ["P0495"]
+
+
+def test_a_failed_current_sensor_drops_out():
+    car = started(LR, CURRENT, fan_current_a="open")
+    car.wait(60)
+    assert (car.faults, len(car.changes("fan_relay"))) == (["P0485"], 1)

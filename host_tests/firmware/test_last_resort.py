@@ -1,0 +1,128 @@
+"""A damaged configuration, and a crash that repeats."""
+
+import pytest
+
+from host_tests.support import (
+    CHIP_BOARDS,
+    FULL,
+    GM,
+    HONDA,
+    LR,
+    MODULE,
+    OFF,
+    PRESETS,
+    VEHICLES,
+    running,
+    stored,
+)
+from radfan import record
+from radfan_proof.car import Car
+from radfan_proof.circuit_rules import five_relay_breach
+from radfan_tools.fake.chip import InjectedCrash
+
+DAMAGE = [
+    lambda content: content[:-9],
+    lambda content: content.replace(b"1000", b"1200"),
+    lambda content: content.replace(b"config 1", b"config 2"),
+    lambda content: b"",
+]
+
+
+def spoil(car, damage):
+    car.flash.files[record.CONFIG_FILE] = damage(car.flash.files[record.CONFIG_FILE])
+
+
+@pytest.mark.parametrize("board", CHIP_BOARDS[:2])
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_with_no_good_configuration_the_pins_stay_undriven_and_it_says_so(board, damage):
+    car = Car(LR, board, coolant_c=105)
+    spoil(car, damage)
+    led = set()
+    for _ in range(60):
+        car.wait(0.1)
+        led.add(car.chip.pads[25].driven_high_ppm())
+    driven = {gpio for gpio, pad in car.chip.pads.items() if pad.mode != "off"}
+    assert (driven, len(led)) == (({25}, 2) if board == "board=pico" else (set(), 1))
+    assert (car.reasons, list(stored(car)["faults"])) == (["no valid configuration"], ["P0601"])
+    assert car.chip.reset_us == 0
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_it_falls_back_to_the_last_good_configuration(damage):
+    car = running(LR, coolant_c=105)
+    spoil(car, damage)
+    for _ in range(2):
+        car.event("power_cycle")
+        car.wait(15)
+        assert (car.outputs, car.reasons, car.faults) == ([1], ["coolant hot"], ["P0601"])
+
+
+def broken(preset, *settings, hang=False, **inputs):
+    """A car whose firmware fails while it loads, at every boot."""
+    car = Car(preset, *settings, **inputs)
+
+    def sabotage(module):
+        if module.__name__ == "radfan.controller":
+            car.chip.run_for(10_000_000 * hang)
+            raise InjectedCrash
+
+    car.source.on_load = sabotage
+    car.wait(15)
+    return car
+
+
+@pytest.mark.parametrize("board", CHIP_BOARDS[:2])
+@pytest.mark.parametrize("hang", [False, True])
+@pytest.mark.parametrize("preset", VEHICLES)
+def test_minimal_mode_cools_with_the_ignition_and_keeps_the_circuits_rules(preset, hang, board):
+    car = broken(preset, board, hang=hang)
+    assert (car.outputs, car.reasons, car.faults) == (FULL[preset], ["minimal mode"], ["P0606"])
+    for switch in ({"cranking": 1}, {"ignition": 0}):
+        car.wait(0.05, **switch)
+        assert car.outputs == OFF[preset]
+        car.wait(3.2, cranking=0, ignition=1)
+        assert car.outputs == FULL[preset]
+    assert car.chip.reset_us < 6e6
+    assert "P0606" in stored(car)["faults"]
+    assert preset != GM or five_relay_breach(car.history, car.now_ms) is None
+
+
+def test_minimal_mode_ignores_stuck_cranking_and_minds_the_honda_condenser():
+    car = broken(HONDA, cranking=1, engine_running=0)
+    assert car.outputs == [0, 0]
+    car.wait(20)
+    assert car.outputs == [1, 0]
+
+
+def test_minimal_mode_lights_the_lamp_and_holds_power_only_with_the_ignition():
+    car = broken(LR, "outputs.warning_lamp.pin=20", "outputs.power_hold.pin=21")
+    assert car.outputs == [1, 1, 1]
+    car.wait(5, ignition=0)
+    assert not car.powered
+
+
+def test_a_module_in_minimal_mode_runs_at_half_speed_within_its_thermal_stops():
+    car = broken(MODULE)
+    speeds = []
+    for celsius in (134, 136, 125, 119):
+        car.wait(1.1, logic_temp_c=celsius)
+        speeds.append(car["motor_pct"])
+    assert speeds == [500, 0, 0, 500]
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_the_next_drive_tries_the_full_firmware_again(preset):
+    car = broken(preset)
+    car.source.on_load = lambda module: None
+    car.wait(11, ignition=0)
+    car.wait(3, ignition=1)
+    assert set(car.reasons) == {"no demand"}
+
+
+@pytest.mark.parametrize(("gap_s", "reason"), [(5, "minimal mode"), (70, "no demand")])
+def test_crashes_that_come_later_end_in_minimal_mode_only_if_they_are_frequent(gap_s, reason):
+    car = running(LR)
+    for _ in range(8):
+        car.event("crash")
+        car.wait(gap_s)
+    assert car.reasons == [reason]

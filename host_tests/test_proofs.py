@@ -1,0 +1,64 @@
+"""The proofs can fail: each is shown a broken controller, and must notice."""
+
+import pytest
+
+from radfan_proof.circuit_rules import five_relay_breach
+from radfan_proof.faults import run
+from radfan_proof.search.after_run import AfterRunSearch
+from radfan_proof.search.five_relay import FiveRelaySearch
+from radfan_proof.search.thermal import ThermalSearch
+
+
+@pytest.mark.parametrize(
+    ("history", "breach"),
+    [
+        ([(0, (1, 0, 0)), (900, (0, 0, 0)), (1149, (0, 1, 0))], "mid closed too soon"),
+        ([(0, (0, 1, 0)), (900, (0, 0, 0)), (1149, (1, 0, 0))], "low closed too soon"),
+        ([(0, (0, 1, 0)), (900, (0, 1, 1))], "pattern"),
+        ([(0, (0, 1, 0)), (400, (1, 1, 0))], "held"),
+    ],
+)
+def test_the_circuit_rules(history, breach):
+    assert breach in five_relay_breach(history, 2000)
+
+
+def test_the_relay_search_sees_a_missing_dead_time():
+    search = FiveRelaySearch()
+    release = search.sequencer_class.release
+
+    def hasty(self):
+        release(self)
+        self._wait_ms = 0
+
+    search.sequencer_class.release = hasty
+    assert "too soon" in search.run()[0].breaches[0]
+
+
+def test_the_after_run_search_sees_a_reset_that_grants_a_second_run():
+    search = AfterRunSearch()
+    search.after_run_class.save = lambda self: 0
+    assert search.run().breaches
+
+
+def test_the_thermal_search_sees_a_stop_that_a_reset_forgets():
+    search = ThermalSearch()
+    search.supervisor_class.remember = lambda self: None
+    assert search.run().breaches
+
+
+@pytest.mark.parametrize(("level", "breach"), [(0, "uncooled"), (1, "parked")])
+def test_the_oracle_sees_a_relay_that_never_moves(monkeypatch, level, breach):
+    def car_with_a_bug(rng):
+        car = run.Car("landrover-v8", "after_run.duration=20s")
+
+        def sabotage(module):
+            if module.__name__ == "radfan.outputs.relay":
+                drive = module.Relay.drive
+                module.Relay.drive = lambda self, _, elapsed_ms: drive(self, level, elapsed_ms)
+
+        car.source.on_load = sabotage
+        return car
+
+    monkeypatch.setattr(run, "_choose_car", car_with_a_bug)
+    monkeypatch.setattr(run, "random_injury", lambda *_: run.Injury("nothing"))
+    assert breach in run.fault_run(1).breach

@@ -1,0 +1,67 @@
+"""`make bench`: speed and memory, for every preset as `radfan init` writes it."""
+
+import sys
+from collections.abc import Iterator
+from functools import partial
+
+from radfan_proof.car import Car
+from radfan_proof.figures import Figure, report
+from radfan_proof.lean_run import run_lean
+from radfan_proof.micropython32 import find_micropython32
+from radfan_proof.workout import workout
+from radfan_tools.bundle import firmware_files
+from radfan_tools.config.load import load
+from radfan_tools.presets import all_presets
+
+_BOARDS = ("pico", "esp32-devkit")
+_BOARDS_TIMED_TOGETHER = 8
+_ROUNDS = 9
+
+
+def _loaded_kb(modules: list[str]) -> float:
+    files = firmware_files()
+    stems = [name.replace(".", "/") for name in modules if name.split(".")[0] == "radfan"]
+    return sum(len(files.get(f"{s}.mpy") or files[f"{s}/__init__.mpy"]) for s in stems) / 1024
+
+
+def _cranking_latency_ms(preset: str, board: str) -> float:
+    """From the edge to the last pin, at every half millisecond of a round of five passes."""
+    worst_ms = 0.0
+    for half_ms in range(200):
+        car = Car(preset, f"board={board}", coolant_c=120)
+        car.wait(0.1)
+        off = car.outputs
+        car.wait(3 + (half_ms + 0.01) / 2000)
+        edge_us = car.chip.now_us
+        car.wait(1, cranking=1)
+        stopped_ms = car.history[-1][0] if car.outputs == off else float("inf")
+        worst_ms = max(worst_ms, stopped_ms - edge_us / 1000)
+        car.close()
+    return worst_ms
+
+
+def _figures(preset: str, board: str) -> Iterator[Figure]:
+    micropython = find_micropython32()
+    installation = load(preset, [f"board={board}"])
+    memory = run_lean(micropython, installation, workout(installation), "allocation")
+    yield Figure("Passes that allocated anything, under heap_lock", memory["allocating_passes"], 0)
+    yield Figure("Heap held after boot, KB", memory["heap_bytes"] / 1024, 48)
+    yield Figure("...and after every state and fault", memory["later_heap_bytes"] / 1024)
+    yield Figure(".mpy loaded at boot, KB", _loaded_kb(memory["modules"]), 32)
+    # Without the long quiet waits, which would flatter the mean.
+    busy = workout(installation, longest_step_s=4)
+    cost = run_lean(micropython, installation, busy, "timing", _BOARDS_TIMED_TOGETHER, _ROUNDS)
+    yield Figure("Mean pass, in empty method calls", cost["mean_calls"], 80)
+    yield Figure(f"Worst pass (at {cost['worst_at_s']:.2f} s)", cost["worst_calls"], 160)
+    if "cranking" in installation.inputs:
+        yield Figure("Cranking edge to fans off, ms", _cranking_latency_ms(preset, board), 50)
+
+
+if __name__ == "__main__":
+    report(
+        *(
+            (f"{preset} on {board}", partial(_figures, preset, board))
+            for preset in sys.argv[1:] or all_presets()
+            for board in _BOARDS
+        )
+    )

@@ -1,0 +1,1 @@
+"""Exhaustive searches of the real firmware classes' reachable states."""

@@ -1,0 +1,147 @@
+"""After-run and its flash counter, under any inputs, with a reset or a power cut at any step.
+
+Its times are cut to a few steps of 100 ms. The code only adds and compares them.
+"""
+
+from itertools import product
+from typing import Any, NamedTuple
+
+from radfan_proof.search.explore import Frozen, Outcome, explore, idle_board, require
+
+_STEP_MS = 100
+_SPEC = {
+    "coolant_above_dc": 1100,
+    "fuel_above_dc": 700,
+    "duration_ms": 300,
+    "window_ms": 200,
+    "trigger_grace_ms": 100,
+    "battery_below_mv": 11_500,
+    "battery_delay_ms": 100,
+}
+_POWER_ON_RUNS = 2
+_HOT, _COOL, _FAILED = "hot", "cool", "failed"
+_SENSOR = (_HOT, _COOL, _FAILED)
+
+
+class Move(NamedTuple):
+    key: str = "off"
+    coolant: str = _FAILED
+    fuel: str = _FAILED
+    trigger: bool = False
+    battery_low: bool = False
+    event: str | None = None
+
+
+class Witness(NamedTuple):
+    """What has happened in this key cycle, from the inputs and the answer alone."""
+
+    starts: int = 0
+    ran_ms: int = 0
+    running: bool = False
+    cause_seen: bool = False
+    coolant: str = _FAILED  # The last good reading since key-off.
+    fuel: str = _FAILED
+    trigger_age: int = 9
+    low_steps: int = 0
+    unattended: bool = True  # No ignition since power-on.
+    unattended_starts: int = 0
+
+    def after(self, move: Move, running: bool) -> "Witness":
+        trigger_age = 0 if move.trigger else min(self.trigger_age + 1, 3)
+        if move.key != "off":
+            require(not running, "it ran with the key on")
+            if move.key == "on":
+                return Witness(trigger_age=trigger_age, unattended=False)
+            return Witness(0, 0, False, False, _FAILED, _FAILED, trigger_age, 0, *self[-2:])
+        coolant = self.coolant if move.coolant == _FAILED else move.coolant
+        fuel = self.fuel if move.fuel == _FAILED else move.fuel
+        hot = _HOT in (coolant, fuel) and _COOL not in (coolant, fuel)
+        started = running and not self.running
+        now = Witness(
+            self.starts + started,
+            self.ran_ms + running * _STEP_MS,
+            running,
+            self.cause_seen or hot or trigger_age <= 2,
+            coolant,
+            fuel,
+            trigger_age,
+            min(self.low_steps + 1, 2) if move.battery_low else 0,
+            self.unattended,
+            self.unattended_starts + (started and self.unattended),
+        )
+        require(now.starts <= 1, "it ran twice in one key cycle")
+        require(now.ran_ms <= _SPEC["duration_ms"], "it ran too long")
+        require(now.cause_seen or not running, "it started without a cause")
+        require(now.low_steps < 2 or not running, "it ran on a low battery")
+        require(now.unattended_starts <= _POWER_ON_RUNS, "power cuts gave too many runs")
+        if self.running and not running:
+            over = now.ran_ms == _SPEC["duration_ms"]
+            require(over or now.low_steps == 2, "it stopped early")
+        if now.starts:  # The cause no longer matters, and dropping it keeps the search small.
+            now = now._replace(coolant=_FAILED, fuel=_FAILED)
+        return now
+
+
+_MOVES = [
+    Move(*inputs) for inputs in product(("off",), _SENSOR, _SENSOR, (False, True), (False, True))
+] + [
+    *(Move(key, _HOT, _HOT, trigger) for key in ("on", "cranking") for trigger in (False, True)),
+    Move(event="reset"),
+    Move(event="power cut"),
+    Move(event="flash fills or clears"),
+]
+
+State = tuple[tuple[Any, ...], tuple[Any, ...], bytes | None, bool, Witness]
+
+
+class AfterRunSearch:
+    def __init__(self) -> None:
+        car = idle_board("landrover-v8")
+        self._flash, load = car.flash, car.source.load
+        self._readings = load("radfan.inputs.readings").Readings()
+        self._readings.settled = True
+        self._faults_class = load("radfan.faults").Faults
+        self._ration_class = load("radfan.supervisor.ration").Ration
+        self.after_run_class = load("radfan.supervisor.after_run").AfterRun
+
+    def _boot(self, saved: int) -> None:
+        self._ration = self._ration_class(_POWER_ON_RUNS)
+        self._subject = self.after_run_class(
+            _SPEC, self._readings, self._faults_class(), self._ration
+        )
+        self._subject.restore(saved, 0)
+        caps = {"_since_trigger_ms": 2 * _STEP_MS, "_low_battery_ms": _STEP_MS}
+        self._frozen = Frozen(self._subject, caps), Frozen(self._ration)
+
+    def _state(self, witness: Witness) -> State:
+        subject, ration = self._frozen
+        stored = self._flash.files.get("radfan.runs")
+        return subject.save(), ration.save(), stored, self._flash.full, witness
+
+    def _step(self, state: State, move: Move) -> State:
+        self._frozen[0].restore(state[0])
+        self._frozen[1].restore(state[1])
+        self._flash.files = {"radfan.runs": state[2]} if state[2] else {}
+        self._flash.full, witness = state[3:]
+        if move.event == "reset":
+            self._boot(self._subject.save())
+            return self._state(witness._replace(low_steps=0))
+        if move.event == "power cut":
+            self._boot(0)
+            return self._state(Witness(unattended_starts=witness.unattended_starts))
+        if move.event:
+            self._flash.full = not self._flash.full
+            return self._state(witness)
+        readings = self._readings
+        readings.ignition = move.key == "on"
+        readings.after_run_trigger = move.trigger
+        readings.coolant_dc.value = {_HOT: 1101, _COOL: 1100, _FAILED: None}[move.coolant]
+        readings.fuel_dc.value = {_HOT: 701, _COOL: 700, _FAILED: None}[move.fuel]
+        readings.battery_mv.value = 11_499 if move.battery_low else 11_500
+        running = self._subject.update(move.key != "off", _STEP_MS)
+        self._ration.chore(True)
+        return self._state(witness.after(move, running))
+
+    def run(self) -> Outcome[State]:
+        self._boot(0)
+        return explore([self._state(Witness())], lambda state: _MOVES, self._step)

@@ -1,0 +1,115 @@
+"""The five-relay sequencer, under any demand, with a reset or a crash at any pin write."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+from radfan_proof.circuit_rules import ALLOWED, DEAD_MS, TRANSIT_MS
+from radfan_proof.search.explore import Frozen, Outcome, explore, idle_board, require
+from radfan_tools.config.compile import compile_config
+from radfan_tools.fake.chip import POWER_ON, REQUESTED, Reset
+
+_PATTERNS = [(0, 0, 0), (1, 0, 0), (0, 1, 0), (1, 1, 1)]  # By level.
+_BUSY_GAPS_MS = (20, 21, 100)  # Between calls, part-way through a sequence.
+_IDLE_GAPS_MS = (20, 100, 2400)  # Otherwise a flash write may stall it.
+_CUTS = ("crash", "reset", "power cut")
+_MOST_WRITES = 3
+
+
+class Circuit(NamedTuple):
+    """What the rules need to know, from the pins alone."""
+
+    pins: tuple[int, ...] = (0, 0, 0)
+    low_open_ms: int = DEAD_MS
+    mid_open_ms: int = DEAD_MS
+    transit_ms: int = 0
+
+    def after_wait(self, wait_ms: int) -> "Circuit":
+        transit_ms = self.transit_ms + wait_ms if self.pins == (1, 1, 0) else 0
+        require(transit_ms <= TRANSIT_MS, "low and mid were held too long")
+        low_ms, mid_ms = (min(ms + wait_ms, DEAD_MS) for ms in self[1:3])
+        return Circuit(self.pins, low_ms, mid_ms, transit_ms)
+
+    def after_write(self, pins: tuple[int, ...]) -> "Circuit":
+        low_ms = 0 if self.pins[0] else self.low_open_ms
+        mid_ms = 0 if self.pins[1] else self.mid_open_ms
+        require(pins in ALLOWED, f"pattern {pins}")
+        if pins[1] > self.pins[1]:
+            require(pins == (0, 1, 0) and low_ms >= DEAD_MS, "mid closed too soon")
+        if pins == (1, 0, 0):
+            require(mid_ms >= DEAD_MS, "low closed too soon")
+        return Circuit(pins, low_ms, mid_ms, 0)
+
+
+State = tuple[tuple[Any, ...], Circuit]
+
+
+class FiveRelaySearch:
+    def __init__(self) -> None:
+        # An ESP32, which may hold its pins through a reset. No time passes in one: the worst case.
+        car = self._car = idle_board("gm-five-relay", "board=esp32-devkit")
+        car.on_outputs_changed = self._on_write  # type: ignore[method-assign]
+        self._spec = dict(compile_config(car.installation)["outputs"])["fans"]
+        self._pads = [car.chip.pads[self._spec[line]["pin"]] for line in ("low", "mid", "high")]
+        self.sequencer_class = car.source.load("radfan.outputs.five_relay").FiveRelay
+        self._circuit = Circuit()
+        self._writes_left = -1
+
+    def _on_write(self) -> None:
+        self._circuit = self._circuit.after_write(tuple(self._car.outputs))
+        self._writes_left -= 1
+        if self._writes_left == 0:
+            raise Reset(REQUESTED)
+
+    def _boot(self) -> None:
+        self._sequencer = self.sequencer_class(self._spec)
+        self._frozen = Frozen(self._sequencer)
+
+    def _step(self, state: State, move: tuple[int, int, str | None, int]) -> State:
+        level, wait_ms, cut, after_writes = move
+        self._frozen.restore(state[0])
+        self._circuit = state[1].after_wait(wait_ms)
+        for pad, on in zip(self._pads, self._circuit.pins, strict=True):
+            pad.mode, pad.latch = "out", on
+        self._car.outputs = list(self._circuit.pins)
+        self._writes_left = after_writes if cut else -1
+        try:
+            if not cut or after_writes:
+                self._sequencer.drive(level, wait_ms)
+        except Reset:
+            pass
+        self._writes_left = -1
+        if cut == "crash":
+            self._sequencer.release()
+        if cut:
+            self._car.chip.reset(POWER_ON if cut == "power cut" else REQUESTED)
+            self._boot()
+        # Any wait that has run out is the same wait.
+        self._sequencer._wait_ms = max(self._sequencer._wait_ms, 0)
+        return self._frozen.save(), self._circuit
+
+    def _moves(self, state: State) -> list[tuple[int, int, str | None, int]]:
+        self._frozen.restore(state[0])
+        gaps_ms = _BUSY_GAPS_MS if self._sequencer.busy else _IDLE_GAPS_MS
+        levels = range(len(_PATTERNS))
+        return [(level, gap_ms, None, 0) for level in levels for gap_ms in gaps_ms] + [
+            (level, 20, cut, writes)
+            for level in levels
+            for cut in _CUTS
+            for writes in range(_MOST_WRITES + 1)
+        ]
+
+    def run(self) -> tuple[Outcome[State], float]:
+        """Also returns the longest time from any state to any demand that is then held."""
+        self._boot()
+        outcome = explore([(self._frozen.save(), Circuit())], self._moves, self._step)
+
+        @cache
+        def time_to_ms(state: State, level: int) -> float:
+            after = self._step(state, (level, 20, None, 0))
+            if after[1].pins == _PATTERNS[level]:
+                return 20
+            return float("inf") if after == state else 20 + time_to_ms(after, level)
+
+        if outcome.breaches:
+            return outcome, float("inf")
+        return outcome, max(time_to_ms(s, level) for s in outcome.states for level in range(4))

@@ -1,0 +1,88 @@
+"""`make verify` and `make verify-full`: the evidence behind docs/safety.md."""
+
+import math
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from typing import Any
+
+from radfan_proof.faults.oracle import UNCOOLED_LIMIT_MS
+from radfan_proof.faults.run import fault_run
+from radfan_proof.figures import Figure, report
+from radfan_proof.lean_run import run_lean
+from radfan_proof.micropython32 import find_micropython32
+from radfan_proof.search.after_run import AfterRunSearch
+from radfan_proof.search.explore import Outcome
+from radfan_proof.search.five_relay import FiveRelaySearch
+from radfan_proof.search.thermal import ThermalSearch
+from radfan_proof.workout import workout
+from radfan_tools.config.load import load
+from radfan_tools.micropython import find_micropython
+
+_WARM_UP_ROUNDS = 3
+
+
+def _search_figures(name: str, outcome: Outcome[Any]) -> Iterator[Figure]:
+    for breach in outcome.breaches:
+        print(f"    {breach}")
+    yield Figure(f"{name}: states", len(outcome.states))
+    yield Figure(f"{name}: breaches in {outcome.steps:,} steps", len(outcome.breaches), 0)
+
+
+def _searches() -> Iterator[Figure]:
+    outcome, slowest_ms = FiveRelaySearch().run()
+    yield from _search_figures("Five relays", outcome)
+    yield Figure("Five relays: longest way to any demand, ms", slowest_ms, 2500)
+    yield from _search_figures("After-run", AfterRunSearch().run())
+    yield from _search_figures("Thermal stops", ThermalSearch().run())
+
+
+def _fault_runs(count: int) -> Iterator[Figure]:
+    with ProcessPoolExecutor() as pool:
+        results = list(pool.map(fault_run, range(count), chunksize=25))
+    failures = [result for result in results if result.breach]
+    for failure in failures[:20]:
+        print(f"    Seed {failure.seed}, {failure.description}: {failure.breach}")
+    kinds = Counter(kind for result in results for kind in result.kinds)
+    print("    " + ", ".join(f"{kind} {times}" for kind, times in sorted(kinds.items())))
+    yield Figure("Runs", len(results), at_least=count)
+    yield Figure("Runs that broke a rule", len(failures), 0)
+    worst_ms = max(result.worst_uncooled_ms for result in results)
+    yield Figure("Longest that a hot engine went uncooled, ms", worst_ms, UNCOOLED_LIMIT_MS)
+
+
+def _soak(days: float, micropython: tuple[str, ...]) -> Iterator[Figure]:
+    installation = load("landrover-v8")
+    drive = workout(installation)
+    rounds = math.ceil(days * 86_400_000 / drive.duration_ms)
+    result = run_lean(micropython, installation, drive, "soak", rounds)
+    prints, heap_bytes = (result[key][_WARM_UP_ROUNDS:] for key in ("prints", "heap_bytes"))
+    yield Figure("Simulated days", rounds * drive.duration_ms / 86_400_000, at_least=days)
+    differing = sum(fingerprint != prints[0] for fingerprint in prints)
+    yield Figure(f"Of {rounds} like drives, those with other pin timing", differing, 0)
+    error_s = abs(result["totals"]["fan_s"]["fans"] - result["first_output_on_s"])
+    yield Figure(
+        "Fan hours: error against the pin, %", 100 * error_s / result["first_output_on_s"], 1
+    )
+    half = len(heap_bytes) // 2
+    yield Figure("Heap growth, bytes", max(heap_bytes[half:]) - max(heap_bytes[:half]), 0)
+
+
+def main(full: bool) -> None:
+    micropython = find_micropython32 if full else lambda: (find_micropython(),)
+    sections: list[tuple[str, Callable[[], Iterable[Figure]]]] = [
+        ("Exhaustive searches", _searches),
+        ("Seeded fault runs", partial(_fault_runs, 10_000 if full else 600)),
+        ("Soak", lambda: _soak(30 if full else 1, micropython())),
+    ]
+    if full:
+        from radfan_proof.mutate import branch_coverage
+
+        sections.append(("Coverage", branch_coverage))
+    report(*sections)
+
+
+if __name__ == "__main__":
+    main("--full" in sys.argv)

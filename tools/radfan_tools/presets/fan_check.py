@@ -1,0 +1,93 @@
+"""Settings and wording for the optional current sensors and tachometers."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from radfan_tools.config import units
+from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.config.schema import SPEED, Problem, Range, Section, setting, time_between
+from radfan_tools.config.signals import SIGNALS
+from radfan_tools.config.wiring import Spec, TachometerInput
+
+# Each motor's current input and tachometer input.
+MOTORS = (("fan_current_a", "fan_rpm"), ("fan2_current_a", "fan2_rpm"))
+INPUTS = tuple(name for motor in MOTORS for name in motor)
+
+_AMPS = Range(units.CURRENT, "0.2 A", "200 A")
+
+
+class FanCheck(Section):
+    running_above: int = setting("1 A", "A motor that draws less is not running", _AMPS)
+    jammed_above: int = setting("35 A", "A motor that draws more is jammed", _AMPS)
+    turning_above: int = setting(
+        "200 rpm", "A slower fan is not turning", Range(units.ROTATION, "120 rpm", "5000 rpm")
+    )
+    judge_from: int = setting("50 %", "A PWM fan is judged from this speed up", SPEED)
+    spin_up: int = setting("2 s", "Allowed for inrush", time_between("1 s", "30 s"))
+    spin_down: int = setting(
+        "30 s", "Allowed for coasting after key-off", time_between("5 s", "5 min")
+    )
+    confirm: int = setting("1.5 s", "A fault must last this long", time_between("0.5 s", "30 s"))
+    retry_every: int = setting("30 s", "The gap between retries", time_between("10 s", "5 min"))
+    short_rest: int = setting(
+        "5 s",
+        "The rest in an overheat, or if there is no sign of a jam",
+        time_between("1 s", "8 s"),
+    )
+
+    rising: ClassVar = (("running_above", "jammed_above"),)
+
+
+def _wired_motors(installation: AnyInstallation) -> Iterator[tuple[int, tuple[str, str]]]:
+    for number, names in enumerate(MOTORS):
+        if installation.inputs.keys() & set(names):
+            yield number, names
+
+
+def jobs(installation: AnyInstallation, fan_count: int, staged: bool) -> Iterator[Spec]:
+    check: FanCheck = installation.settings.fan_check
+    for name, wire in installation.inputs.items():
+        if isinstance(wire, TachometerInput):
+            yield {
+                "type": "inputs.tachometer:Tachometer",
+                "reading": SIGNALS[name].reading,
+                "pulses_per_turn": wire.pulses_per_turn,
+            } | installation.input_pin_spec(name, "up")
+    for fan in range(fan_count):
+        motors = [
+            [SIGNALS[name].reading for name in names]
+            for number, names in _wired_motors(installation)
+            if min(number, fan_count - 1) == fan
+        ]
+        if motors:
+            ramp_ms = 0 if staged else 1_000_000 // installation.settings.timing.ramp
+            yield {
+                "type": "monitors.fan_check:FanCheck",
+                "fan": fan,
+                "motors": motors,
+                "staged": staged,
+                "judge_level": 1 if staged else check.judge_from,
+                "running_da": check.running_above,
+                "jammed_da": check.jammed_above,
+                "running_rpm": check.turning_above,
+                "spin_up_ms": check.spin_up + ramp_ms,
+                "spin_down_ms": check.spin_down,
+                "confirm_ms": check.confirm,
+                "retry_ms": check.retry_every,
+                "short_rest_ms": check.short_rest,
+            }
+
+
+def problems(installation: AnyInstallation) -> Iterator[Problem]:
+    for name, wire in installation.inputs.items():
+        if isinstance(wire, TachometerInput) and not 1 <= wire.pulses_per_turn <= 12:
+            yield Problem(f"inputs.{name}.pulses_per_turn", "this is out of range. Use 1 to 12.")
+
+
+def describe(installation: AnyInstallation) -> Iterator[str]:
+    if any(_wired_motors(installation)):
+        retry = units.show_time(installation.settings.fan_check.retry_every)
+        yield (
+            f"A fan that does not turn raises a fault and is retried every {retry}, with any "
+            "other fan at full. One that runs when it should be off raises a fault too."
+        )
