@@ -43,6 +43,8 @@ def start(health: Health, outputs: "dict[str, Output]") -> "Scheduler | Any":
     settings, damaged = borrow("config").load()
     health.faults.add("P0601").active = damaged
     if settings is None or health.hopeless:
+        if borrow("config").on_trial():
+            chip.restart()
         from radfan.minimal import MinimalMode
 
         controller = MinimalMode(settings, health, watchdog.feed)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 _LEAST_GAP_MS = const(60_000)
 _TOTALS_EVERY_MS = const(600_000)
 _FANS_FIRST_MS = const(2000)  # A new fault's write waits until the fans have answered it.
-_CONFIG_PROVEN_MS = const(10_000)
+_CONFIG_PROVEN_MS = const(4000)
 _LONGEST_MS = const(1 << 28)
 _NOT_DUE = const(1 << 29)
 
@@ -73,4 +73,4 @@ class History:
             self.failing = not borrow("fault_log").save(self._controller)
         elif not self._config_kept and self._since_write_ms >= _CONFIG_PROVEN_MS:
             self._config_kept = True
-            borrow("config").keep_as_last_good()
+            borrow("config").approve()

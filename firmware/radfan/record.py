@@ -3,6 +3,7 @@
 import json
 from binascii import crc32
 
+SLOT_FILE = "radfan.slot"
 CONFIG_FILE = "radfan.cfg"
 CONFIG_KIND = "radfan-config 1"
 

@@ -15,7 +15,6 @@ from host_tests.support import (
     running,
     stored,
 )
-from radfan import record
 from radfan_proof.car import Car
 from radfan_proof.circuit_rules import five_relay_breach
 from radfan_tools.fake.chip import InjectedCrash
@@ -29,7 +28,8 @@ DAMAGE = [
 
 
 def spoil(car, damage):
-    car.flash.files[record.CONFIG_FILE] = damage(car.flash.files[record.CONFIG_FILE])
+    name = "radfan_a/radfan.cfg"
+    car.flash.files[name] = damage(car.flash.files[name])
 
 
 @pytest.mark.parametrize("board", CHIP_BOARDS[:2])
@@ -108,6 +108,19 @@ def test_a_module_in_minimal_mode_runs_at_half_speed_within_its_thermal_stops():
         car.wait(1.1, logic_temp_c=celsius)
         speeds.append(car["motor_pct"])
     assert speeds == [500, 0, 0, 500]
+
+
+def test_a_failure_before_the_watchdog_is_armed_is_tried_again():
+    car = Car(LR, coolant_c=105)
+    errors = [InjectedCrash()]
+
+    def fail_once(module):
+        if errors and module.__name__ == "radfan.health":
+            raise errors.pop()
+
+    car.source.on_load = fail_once
+    car.wait(2)
+    assert (errors, car.outputs) == ([], [1])
 
 
 @pytest.mark.parametrize("preset", PRESETS)

@@ -68,7 +68,7 @@ def run_lean(
         shutil.copytree(Path(__file__).with_name("lean"), folder / "host/lean")
         (folder / "script").write_text(json.dumps(_script(installation, drive)))
         program = (
-            "import sys; sys.path[:] = ['', '../host']; from lean import bench; "
+            "import sys; sys.path[:] = ['radfan_a', '../host']; from lean import bench; "
             f"bench.{function}(*{('../script', *arguments)})"
         )
         done = subprocess.run(

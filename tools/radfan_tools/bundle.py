@@ -14,9 +14,16 @@ from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.errors import UserError
 from radfan_tools.files import FIRMWARE_DIR, MAIN_PY
 
+SLOTS = ("radfan_a", "radfan_b")
+
+
+def packed_config(installation: AnyInstallation) -> bytes:
+    return record.pack(record.CONFIG_KIND, compile_config(installation))
+
 
 def config_files(installation: AnyInstallation) -> dict[str, bytes]:
-    return {record.CONFIG_FILE: record.pack(record.CONFIG_KIND, compile_config(installation))}
+    """All that the firmware needs in flash when it runs from source."""
+    return {f"{SLOTS[0]}/{record.CONFIG_FILE}": packed_config(installation)}
 
 
 @cache
@@ -37,17 +44,23 @@ def firmware_files() -> dict[str, bytes]:
     return files
 
 
+def slot_files(installation: AnyInstallation) -> dict[str, bytes]:
+    """The configuration comes last: a slot that has one is complete."""
+    return firmware_files() | {record.CONFIG_FILE: packed_config(installation)}
+
+
 def bundle_files(installation: AnyInstallation) -> dict[str, bytes]:
-    return {"main.py": MAIN_PY.read_bytes()} | firmware_files() | config_files(installation)
+    slot = {f"{SLOTS[0]}/{name}": content for name, content in slot_files(installation).items()}
+    return slot | {record.SLOT_FILE: SLOTS[0].encode(), "main.py": MAIN_PY.read_bytes()}
 
 
 def write_bundle(installation: AnyInstallation, folder: Path) -> dict[str, bytes]:
     """The folder must be new, empty, or an earlier build."""
     files = bundle_files(installation)
-    if (folder / record.CONFIG_FILE).is_file():
+    if (folder / record.SLOT_FILE).is_file():
         # A stale module would go on to the board with the rest.
-        shutil.rmtree(folder / "radfan", ignore_errors=True)
-    elif taken := [name for name in ("main.py", "radfan") if (folder / name).exists()]:
+        shutil.rmtree(folder / SLOTS[0], ignore_errors=True)
+    elif taken := [name for name in ("main.py", SLOTS[0]) if (folder / name).exists()]:
         raise UserError(f"{folder / taken[0]} is not from a build. Choose another folder.")
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)

@@ -19,7 +19,7 @@ class PowerHold:
     def sample(self, elapsed_ms: int) -> None:
         if self._supervisor.has_work():
             self._idle_ms = 0
-        elif self._idle_ms < _LONGEST_SAVE_MS:
-            self._idle_ms += elapsed_ms
+        else:
+            self._idle_ms = min(self._idle_ms + elapsed_ms, _LONGEST_SAVE_MS)
         limit_ms = _LONGEST_SAVE_MS if self._history.unsaved else _LINGER_MS
         self._output.drive(self._idle_ms < limit_ms, elapsed_ms)

@@ -3,15 +3,15 @@
 No run includes these. docs/safety.md lists them for the user.
 """
 
-from collections.abc import Iterable
-
 from radfan_proof.faults.injuries import Injury
 from radfan_tools.config.installation import AnyInstallation
 
 _UNREADABLE = ("open", "short", "loose", "adc error")
 
 
-def blind_spot(installation: AnyInstallation, injuries: Iterable[Injury]) -> str | None:
+def blind_spot(
+    installation: AnyInstallation, injuries: list[Injury], thermal_stop: bool
+) -> str | None:
     names = {injury.name for injury in injuries}
     kinds = {injury.kind for injury in injuries}
     inputs = installation.inputs
@@ -39,6 +39,10 @@ def blind_spot(installation: AnyInstallation, injuries: Iterable[Injury]) -> str
     engine_stuck = faulty("engine_running", "stuck on", "bouncing")
     if engine_stuck and (lost("coolant_c") or faulty("ignition", "stuck on")):
         return "engine_running stuck on, with ignition stuck on or coolant lost"
+    if thermal_stop and (lost("logic_temp_c") or lost("power_temp_c")):
+        return "a module's sensor lost in a thermal stop: as a module that is still hot"
+    if sum(injury.kind == "corrupt flash" for injury in injuries) > 1:
+        return "both copies of the configuration lost"
     saturates = "coolant_c" in inputs and installation.channels["coolant_c"].warm_mv is not None
     cut = kinds & {"power_cycle", "cut in a write"}
     if saturates and cut and faulty("coolant_c", "open", "loose"):

@@ -183,7 +183,9 @@ def _flash_trouble(car: Car, rng: Random) -> Injury:
             flash.full = True
         elif kind == "corrupt flash":
             # Any one file. The configuration counts once it has a last good copy.
-            names = [n for n in flash.files if n != "radfan.cfg" or "radfan.good" in flash.files]
+            names = [
+                n for n in flash.files if "cfg" not in n or "radfan_a/radfan.good" in flash.files
+            ]
             name = rng.choice(names or ["radfan.log"])
             flash.files[name] = rng.randbytes(40) + flash.files.get(name, b"")[40:]
             car.event("reset")

@@ -87,7 +87,7 @@ class _Story:
         self._hot_from_s = rng.uniform(5, 40)
         self._hot_c = rng.choice([111, 113, 120])
         self._restart_s = rng.choice([None, rng.uniform(5, 60)])
-        self._module_hot_s = rng.uniform(5, 60) if is_module and rng.random() < 0.5 else None
+        self.module_hot_s = rng.uniform(5, 60) if is_module and rng.random() < 0.5 else None
         self._ac = rng.random() < 0.3
 
     def at(self, time_s: float) -> Truth:
@@ -96,7 +96,7 @@ class _Story:
             key_on=time_s < _DRIVE_S,
             cranking=self._restart_s is not None and 0 <= time_s - self._restart_s < 2,
             coolant_c=self._hot_c if hot else 80,
-            module_c=150 if self._module_hot_s and 0 <= time_s - self._module_hot_s < 8 else 80,
+            module_c=150 if self.module_hot_s and 0 <= time_s - self.module_hot_s < 8 else 80,
             ac=self._ac,
         )
 
@@ -117,10 +117,13 @@ def fault_run(seed: int) -> Result:
     car = _choose_car(rng)
     installation = car.installation
     is_module = "command_pct" in installation.inputs
+    story, oracle = _Story(rng, is_module), Oracle(car)
     while True:
         injuries = [random_injury(car, rng, _DRIVE_S + 25) for _ in range(rng.randint(1, 3))]
         targets = [injury.target for injury in injuries if injury.target]
-        if len(set(targets)) == len(targets) and not blind_spot(installation, injuries):
+        if len(set(targets)) == len(targets) and not blind_spot(
+            installation, injuries, story.module_hot_s is not None
+        ):
             break
     for injury in injuries:
         if injury.kind == "bouncing" and injury.target in ("ignition", "cranking"):
@@ -136,7 +139,6 @@ def fault_run(seed: int) -> Result:
     elif any(injury.target == "ignition" for injury in injuries):
         parked_limit_s += 30
 
-    story, oracle = _Story(rng, is_module), Oracle(car)
     begun: list[Injury] = []
     over: list[Injury] = []
     try:

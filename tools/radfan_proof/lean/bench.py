@@ -182,7 +182,7 @@ def timing(path: str, boards: int, rounds: int) -> None:
     costs_by_round = []
     for _ in range(rounds):
         for name in os.listdir():
-            if name.startswith("radfan.") and name != "radfan.cfg":
+            if name.startswith("radfan.") and name != "radfan.slot":
                 os.remove(name)
         script = Script(path)
         _install(script)

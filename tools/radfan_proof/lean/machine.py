@@ -94,3 +94,4 @@ class Sys:
     def __init__(self, platform: str) -> None:
         self.platform = platform
         self.modules = sys.modules
+        self.path = sys.path

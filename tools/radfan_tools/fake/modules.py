@@ -120,6 +120,7 @@ class Sys:
     def __init__(self, chip: Chip) -> None:
         self.platform = chip.port
         self.modules = sys.modules
+        self.path = sys.path
 
 
 class MicroPython:
@@ -127,6 +128,9 @@ class MicroPython:
 
     def const(self, value: object) -> object:
         return value
+
+    def kbd_intr(self, character: int) -> None:
+        pass
 
     def heap_lock(self) -> None:
         pass

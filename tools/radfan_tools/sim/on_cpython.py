@@ -42,13 +42,19 @@ class _Gc:
 class SourceFirmware(Firmware):
     def __init__(self, files: dict[str, bytes]) -> None:
         self.flash = MemoryFlash(files)
+        self.printed: list[str] = []
         self.on_load: Callable[[ModuleType], None] = lambda module: None  # To inject a fault.
         self._modules: dict[str, Any] = {}
-        self._builtins = vars(builtins) | {"__import__": self._import, "open": self.flash.open}
+        self._builtins = vars(builtins) | {
+            "__import__": self._import,
+            "open": self.flash.open,
+            "print": lambda *words: self.printed.append(" ".join(map(str, words))),
+        }
 
     def power_up(self, modules: dict[str, Any]) -> None:
         self._modules = modules | {"os": self.flash, "gc": _Gc}
         modules["sys"].modules = self._modules
+        modules["sys"].path = []
 
     def boot(self, chip: Chip, modules: dict[str, Any]) -> None:
         self.power_up(modules)
