@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 PORTS := rp2 esp32
 STUBS_VERSION := 1.29.*
 
-.PHONY: setup demo test lint types verify verify-full bench mutate clean
+.PHONY: setup demo test flash emulate lint types verify verify-full bench mutate clean
 
 setup: $(VENV)/ready
 
@@ -19,6 +19,16 @@ demo: setup
 
 test: setup
 	$(BIN)/pytest -q -n auto
+
+CONFIG ?= fans.toml
+
+flash: setup
+	$(BIN)/radfan flash $(CONFIG) $(if $(PORT),--port $(PORT))
+
+emulate: setup
+	@test -n "$(UF2)" || { echo "Name a MicroPython image for a Pico: make emulate UF2=RPI_PICO.uf2"; exit 1; }
+	$(BIN)/pip install --quiet --editable '.[dev,emulate]'
+	$(BIN)/python -m radfan_proof.emulate "$(UF2)"
 
 verify: setup
 	$(BIN)/python -m radfan_proof.verify

@@ -9,7 +9,9 @@ from radfan.hal import chip
 _FAULTED = const(1)
 _PROVEN = const(2)  # This boot has lasted long enough to start the fans.
 _UNLOGGED = const(4)
-_SCORE_SHIFT = const(3)
+_INTERRUPTED = const(8)  # On purpose, so the watchdog's reset is no fault.
+_SERVICE = const(16)
+_SCORE_SHIFT = const(5)
 
 # From reset to the first pass. An estimate: it has not been measured on a board.
 _BOOT_MS = const(300)
@@ -34,7 +36,9 @@ class Health:
         self._score = saved >> _SCORE_SHIFT
         self._ignition = True
         self._up_ms = 0
-        if hung:
+        self.service = bool(saved & _SERVICE)
+        self.interrupted = hung and bool(saved & _INTERRUPTED)  # Within the last minute.
+        if hung and not self.interrupted:
             self.note_failure()
         self.just_failed = self._unlogged
         self._proven = self._unlogged = False
@@ -44,17 +48,25 @@ class Health:
     def hopeless(self) -> bool:
         return self._score >= _HOPELESS_SCORE
 
-    def _save(self) -> None:
-        flags = self.fault.active * _FAULTED | self._proven * _PROVEN | self._unlogged * _UNLOGGED
+    def _save(self, flags: int = 0) -> None:
+        flags |= self.fault.active * _FAULTED | self._proven * _PROVEN | self._unlogged * _UNLOGGED
         self.memory.put(backup.HEALTH, self._score << _SCORE_SHIFT | flags)
 
     def note_failure(self) -> None:
         self.fault.active = self._unlogged = True
-        self._score = min(self._score + (1 if self._proven else _EARLY_FAILURE_SCORE), 127)
+        self._score = min(self._score + (1 if self._proven else _EARLY_FAILURE_SCORE), 31)
         self._save()
 
-    def try_once_more(self) -> None:
-        self._score = _HOPELESS_SCORE - 1
+    def note_interrupt(self) -> None:
+        self._save(_INTERRUPTED)
+
+    def ask_for_service(self) -> None:
+        self._save(_SERVICE)
+
+    def forgive(self, for_good: bool = True) -> None:
+        """Otherwise only for one more try."""
+        self._score = 0 if for_good else _HOPELESS_SCORE - 1
+        self.fault.active = not for_good
         self._save()
 
     def note_running(self, ignition: bool, elapsed_ms: int) -> None:
@@ -63,11 +75,13 @@ class Health:
             if ignition:  # A new key cycle ends the fault.
                 self.fault.active = False
                 self._save()
-        if self._proven and not self._score:
+        if self._proven and not (self._score or self.interrupted):
             return
         self._up_ms += elapsed_ms
         if self._up_ms >= (_FORGIVE_EVERY_MS if self._proven else _PROVEN_AFTER_MS):
             self._up_ms = 0
-            self._score -= self._proven
+            if self._proven:
+                self._score = max(self._score - 1, 0)
+                self.interrupted = False
             self._proven = True
             self._save()

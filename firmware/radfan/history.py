@@ -24,6 +24,7 @@ class History:
         self.faults: dict = {}  # Not yet saved.
         self.peak_dc = 0
         self.failing = False
+        self.paused = False  # What a bench override causes is not history.
         self._news = self._changed = self._config_kept = False
         self._since_write_ms = 0
         self._write_at_ms = _NOT_DUE
@@ -35,7 +36,7 @@ class History:
     def sample(self, elapsed_ms: int) -> None:
         controller = self._controller
         for fault in controller.faults.all:
-            if fault.active is not fault.counted:
+            if fault.active is not fault.counted and not self.paused:
                 self._news = True
         running = False
         for fan in controller.fans:

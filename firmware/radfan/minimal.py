@@ -4,6 +4,7 @@ The host works out the plan, which is the order in which this circuit's pins may
 configuration there is no plan, and the pins are left undriven.
 """
 
+import micropython
 from micropython import const
 
 from radfan import reasons
@@ -82,11 +83,12 @@ class MinimalMode:
         if plan["lamp"]:
             self._with_ignition.append(OutputPin(plan["lamp"]))
         self._led = None if config else chip.port.board_led()
-        self._health = health
+        self.health = health
         self._feed = feed
-        self._steps_on = self._since_step_ms = 0
+        self.steps_wanted = self._steps_on = self._since_step_ms = 0
         self._cranking_ms = self._quiet_ms = self._off_ms = self._up_ms = 0
         self.faults = health.faults
+        self.scheduler = self
         self.reason = reasons.MINIMAL_MODE if config else reasons.NO_CONFIGURATION
 
     def _is_on(self, name: str, if_unwired: bool) -> bool:
@@ -112,7 +114,7 @@ class MinimalMode:
     def run_pass(self, elapsed_ms: int) -> None:
         for name in self._switches:
             self._switches[name].poll()
-        allowed = self._steps_allowed(elapsed_ms)
+        allowed = self.steps_wanted = self._steps_allowed(elapsed_ms)
         self._since_step_ms = min(self._since_step_ms + elapsed_ms, _STEP_MS)
         while self._steps_on > allowed:
             self._steps_on -= 1
@@ -128,9 +130,13 @@ class MinimalMode:
             pin.set(ignition)
         if ignition and self._off_ms == _RETRY_AFTER_OFF_MS:
             # A new drive is the safest time to give the full firmware another chance.
-            self._health.try_once_more()
+            self.health.forgive(for_good=False)
             chip.restart()
         self._off_ms = 0 if ignition else min(self._off_ms + elapsed_ms, _RETRY_AFTER_OFF_MS)
+
+    def release(self) -> None:
+        for step in reversed(self._steps):
+            step.set(False)
 
     def _record_faults(self) -> None:
         try:
@@ -148,6 +154,7 @@ class MinimalMode:
 
     def run_forever(self) -> None:
         clock = Clock()
+        console = _console(self)
         recorded = False
         while True:
             elapsed_ms = clock.lap_ms()
@@ -156,11 +163,20 @@ class MinimalMode:
             self._up_ms = (self._up_ms + elapsed_ms) & 0xFFFFF
             if self._led:
                 self._led.value(self._up_ms >> 7 & 1)
-            if (
-                not recorded
-                and self._up_ms > 5 * _STEP_MS
-                and self._steps_on in (0, len(self._steps))
-            ):
-                recorded = True
-                self._record_faults()
+            if self._since_step_ms == _STEP_MS:  # Not in a relay sequence.
+                self.health.interrupted = self.health.interrupted and self._up_ms < 60_000
+                console(True)
+                if not recorded and self._up_ms > 5 * _STEP_MS:
+                    recorded = True
+                    self._record_faults()
             clock.finish_lap(_PASS_MS)
+
+
+def _console(controller: MinimalMode) -> "Callable[[bool], None]":
+    try:
+        from radfan.doorbell import Doorbell
+
+        return Doorbell(controller).chore
+    except Exception:
+        micropython.kbd_intr(3)  # There must be some way in, to replace the firmware.
+        return lambda may_write: None

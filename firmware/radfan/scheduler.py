@@ -26,8 +26,8 @@ class Scheduler:
     def __init__(self, controller: Controller, feed_watchdog: "Callable[[], None]") -> None:
         self._controller = controller
         self._poll_switches = controller.switches.poll
-        self._decide = controller.supervisor.update
-        self._remember = controller.supervisor.remember
+        self.decide = controller.supervisor.update
+        self.remember = controller.supervisor.remember
         self._drive = controller.drive
         jobs = controller.slow_jobs
         self._slots = [[jobs[i] for i in range(slot, len(jobs), _SLOTS)] for slot in range(_SLOTS)]
@@ -61,11 +61,11 @@ class Scheduler:
         elapsed_ms = (now_ms - ran_ms[slot]) & _TIME_MASK
         ran_ms[slot] = now_ms
         if slot == _SLOTS:
-            self._decide(self._controller.busy, elapsed_ms)
+            self.decide(self._controller.busy, elapsed_ms)
             self._shares_run = 0
         else:
             if not self._shares_run:
-                self._remember()
+                self.remember()
             self._shares_run += 1
             for job in self._slots[slot]:
                 job(elapsed_ms)

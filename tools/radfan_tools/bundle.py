@@ -1,5 +1,7 @@
 """The files that go on a board."""
 
+import hashlib
+import json
 import shutil
 import subprocess
 import tempfile
@@ -17,8 +19,26 @@ from radfan_tools.files import FIRMWARE_DIR, MAIN_PY
 SLOTS = ("radfan_a", "radfan_b")
 
 
+@cache
+def _firmware_digest() -> bytes:
+    sources = (path.read_bytes() for path in sorted(FIRMWARE_DIR.rglob("*.py")))
+    return hashlib.sha256(b"".join(sources)).digest()
+
+
+def identity(installation: AnyInstallation) -> str:
+    """It changes with the firmware and with any setting, but not with a comment."""
+    config = json.dumps(compile_config(installation)).encode()
+    return hashlib.sha256(_firmware_digest() + config).hexdigest()[:12]
+
+
 def packed_config(installation: AnyInstallation) -> bytes:
-    return record.pack(record.CONFIG_KIND, compile_config(installation))
+    """It holds the user's file too, so that the two can only ever change together."""
+    console = {
+        "identity": identity(installation),
+        "source": installation.source.pack(),
+        "limits": installation.preset.overheat_limits(installation.settings),
+    }
+    return record.pack(record.CONFIG_KIND, compile_config(installation) | {"console": console})
 
 
 def config_files(installation: AnyInstallation) -> dict[str, bytes]:
@@ -34,8 +54,8 @@ def firmware_files() -> dict[str, bytes]:
         compiled = Path(folder, "module.mpy")
         for source in sorted(FIRMWARE_DIR.rglob("*.py")):
             name = source.relative_to(FIRMWARE_DIR.parent)
-            # Line numbers and full paths would take several KB of the board's heap.
-            arguments = ["-O3", "-s", name.name, "-o", str(compiled), str(source)]
+            # Line numbers and file names would take several KB of the board's heap.
+            arguments = ["-O3", "-s", "radfan", "-o", str(compiled), str(source)]
             process = mpy_cross.run(*arguments, stderr=subprocess.PIPE, text=True)
             complaint = process.communicate()[1]
             if process.returncode:

@@ -1,12 +1,23 @@
 """The `radfan` command."""
 
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
 from radfan import VERSION
-from radfan_tools.commands import configure, listing, simulate
+from radfan_tools.commands import (
+    bench,
+    calibrate,
+    configure,
+    install,
+    listing,
+    simulate,
+    virtual,
+    watch,
+    wiring,
+)
 from radfan_tools.commands.common import err, say
 from radfan_tools.errors import UserError
 
@@ -16,9 +27,15 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command("list")(listing.list_)
-for command in (configure.init, configure.check, simulate.replay, configure.build):
-    app.command()(command)
+_COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
+    "Set up": (listing.list_, configure.init, configure.check, wiring.wiring, calibrate.calibrate),
+    "Without hardware": (simulate.replay, virtual.virtual, virtual.pins),
+    "Install": (install.flash, install.set_, install.pull, configure.build, install.service),
+    "On a board": (bench.bench, watch.status, watch.monitor, watch.faults),
+}
+for panel, commands in _COMMANDS.items():
+    for command in commands:
+        app.command(command.__name__.rstrip("_"), rich_help_panel=panel)(command)
 
 
 def _show_version(asked: bool) -> None:
@@ -33,7 +50,7 @@ def _options(
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
     ] = False,
 ) -> None:
-    """Configure, simulate and build a radfan cooling-fan controller."""
+    """Configure, simulate, flash and test a radfan cooling-fan controller."""
 
 
 def main(arguments: list[str] | None = None) -> None:

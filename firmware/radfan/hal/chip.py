@@ -15,8 +15,8 @@ __all__ = ["WATCHDOG_MS", "port", "restart", "start_watchdog"]
 WATCHDOG_MS = 2500
 
 
-def start_watchdog() -> machine.WDT:
-    return machine.WDT(timeout=WATCHDOG_MS)
+def start_watchdog(timeout_ms: int) -> machine.WDT:
+    return machine.WDT(timeout=timeout_ms)
 
 
 def restart() -> None:

@@ -32,9 +32,10 @@ class AnalogueSensor:
         self._cold_limit_ms: int = spec["cold_limit_ms"]
         self._short_fault = faults.add(spec["short_code"])
         self._open_fault = faults.add(spec["open_code"])
-        self._median = Median()
+        self._filter = Median()
+        self.median: int | None = None
         self._bad_ms = self._good_ms = self._cold_ms = 0
-        self.raw = -_STEP_RAW
+        self._smooth_raw = -_STEP_RAW
         self.not_cold = False  # A saturated reading would now mean an open circuit.
 
     def sample(self, elapsed_ms: int) -> None:
@@ -42,7 +43,7 @@ class AnalogueSensor:
             sample = self._read_raw()
         except OSError:
             sample = _READ_ERROR_RAW
-        raw = self._median.add(sample)
+        raw = self.median = self._filter.add(sample)
         if raw is None:
             return
         if raw <= self._short_raw:
@@ -73,13 +74,13 @@ class AnalogueSensor:
 
     def _accept(self, raw: int, elapsed_ms: int) -> None:
         self._bad_ms = 0
-        change = raw - self.raw
+        change = raw - self._smooth_raw
         # Both ways round away from zero, so that a steady input is reached exactly.
         if 0 < change < _STEP_RAW:
-            raw = self.raw - (-change >> self._smoothing)
+            raw = self._smooth_raw - (-change >> self._smoothing)
         elif -_STEP_RAW < change < 0:
-            raw = self.raw + (change >> self._smoothing)
-        self.raw = raw
+            raw = self._smooth_raw + (change >> self._smoothing)
+        self._smooth_raw = raw
         reading = self.reading
         if reading.failed:
             self._good_ms += elapsed_ms

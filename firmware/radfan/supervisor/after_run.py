@@ -127,6 +127,9 @@ class AfterRun:
         self.reason = _REASONS[phase]
         self._battery_fault.active = phase == _LOW_BATTERY
 
+    def running(self) -> bool:
+        return self.phase == _RUNNING
+
     def watching(self) -> bool:
         return self.phase == _WATCHING or self.phase == _ASKING
 

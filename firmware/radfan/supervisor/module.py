@@ -34,13 +34,14 @@ class ModuleSupervisor:
         self._derate_curve: list[list[int]] = spec["derate_curve"]
         self._failed_sensor_level: int = spec["failed_sensor_level"]
         self._feedback_delay_ms: int = spec["feedback_delay_ms"]
-        self._fault = faults.add("P0634")
+        self.overheat = faults.add("P0634")
         saved = memory.get(backup.TIMER)
         self._logic_stop = bool(saved & 1)
         self._power_stop = bool(saved & 2)
         self._stopped_ms = (saved >> 2) * _SAVED_STEP_MS + downtime_ms if saved else NOT_HELD
         self.feedback = False
         self.engine_on = False
+        self.ceiling = 0
         self.chores: list[Callable[[bool], None]] = []
 
     def update(self, outputs_busy: bool, elapsed_ms: int) -> None:
@@ -59,7 +60,7 @@ class ModuleSupervisor:
                 if self._power_stop
                 else power_dc >= self._power_stop_dc
             )
-        stopped = self._fault.active = self._logic_stop or self._power_stop
+        stopped = self.overheat.active = self._logic_stop or self._power_stop
         self._stopped_ms = min(held(self._stopped_ms, stopped, elapsed_ms), self._feedback_delay_ms)
         self.feedback = self._stopped_ms == self._feedback_delay_ms
         self._choose(power_dc)
@@ -72,6 +73,16 @@ class ModuleSupervisor:
     def _choose(self, power_dc: int | None) -> None:
         readings = self._readings
         motor = self._motor
+        ceiling = motor.strategy.full_level
+        ceiling_reason = reasons.DERATED
+        if power_dc is not None:
+            ceiling = along(self._derate_curve, power_dc)
+        sensor_failed = readings.logic_temp_dc.failed or readings.power_temp_dc.failed
+        if sensor_failed and ceiling > self._failed_sensor_level:
+            ceiling = self._failed_sensor_level
+            ceiling_reason = reasons.MODULE_SENSOR_FAILED
+        self.ceiling = ceiling
+
         level = 0
         if self._logic_stop:
             reason = reasons.LOGIC_HOT
@@ -86,14 +97,8 @@ class ModuleSupervisor:
             strategy.update(readings)
             level = strategy.cooling_level
             reason = strategy.cooling_reason
-            if power_dc is not None:
-                ceiling = along(self._derate_curve, power_dc)
-                if level > ceiling:
-                    level = ceiling
-                    reason = reasons.DERATED
-            sensor_failed = readings.logic_temp_dc.failed or readings.power_temp_dc.failed
-            if sensor_failed and level > self._failed_sensor_level:
-                level = self._failed_sensor_level
-                reason = reasons.MODULE_SENSOR_FAILED
+            if level > ceiling:
+                level = ceiling
+                reason = ceiling_reason
         motor.level = level
         motor.reason = reason

@@ -17,6 +17,7 @@ from radfan_tools.sim.electrics import Value
 
 # What minimal mode itself runs on. With that broken too, there is nothing left.
 _LAST_RESORT = (
+    "assembly",
     "hal",
     "backup",
     "boot",

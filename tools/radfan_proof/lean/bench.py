@@ -91,7 +91,8 @@ def _edge(gpio: int, level: int, lasts_us: int) -> int:
     return took_us
 
 
-def _install(script: Script) -> None:
+def _install(script: Script, boards: int = 1) -> None:
+    machine.power_cycle(boards)
     fakes: Any = {
         "machine": machine,
         "time": machine.Time(),
@@ -101,13 +102,9 @@ def _install(script: Script) -> None:
 
 
 def _boot() -> "Any":
-    """As `radfan.boot.run` does, but handing back the scheduler instead of looping."""
+    """As `radfan.boot.run` does, but handing back the controller instead of looping."""
     boot: Any = __import__("radfan.boot").boot
-    return boot.start(boot.Health(), {})
-
-
-def _controller() -> "Any":
-    return sys.modules["radfan.boot"].controller
+    return boot.borrow("assembly").build(boot.Health(), {})
 
 
 def allocation(path: str) -> None:
@@ -116,11 +113,11 @@ def allocation(path: str) -> None:
     _install(script)
     _gc.collect()
     before = _gc.mem_alloc()
-    scheduler = _boot()
+    controller = _boot()
+    scheduler = controller.scheduler
     _gc.collect()
     result = {"heap_bytes": _gc.mem_alloc() - before, "modules": list(sys.modules)}
-    result["modules"].append("radfan.config")  # Loaded at boot, and freed again.
-    controller = _controller()
+    result["modules"] += ["radfan.assembly", "radfan.config"]  # Loaded at boot, and freed again.
     reasons, faults = set(), set()
     allocating_passes = 0
     for _ in range(script.passes):
@@ -185,10 +182,10 @@ def timing(path: str, boards: int, rounds: int) -> None:
             if name.startswith("radfan.") and name != "radfan.slot":
                 os.remove(name)
         script = Script(path)
-        _install(script)
-        machine.power_cycle()
-        schedulers = [(_boot().run_pass, _controller().chores) for _ in range(boards)]
-        run_passes, chores = (list(functions) for functions in zip(*schedulers))
+        _install(script, boards)
+        controllers = [_boot() for _ in range(boards)]
+        run_passes = [controller.scheduler.run_pass for controller in controllers]
+        chores = [controller.chores for controller in controllers]
         costs_by_round.append(array("f", [0] * passes))
         for i in range(passes):
             took_us = script.interrupts() + _time_us(run_passes)
@@ -210,8 +207,8 @@ def soak(path: str, rounds: int) -> None:
     """Repeats the script. If nothing drifts, every round moves the same pins in the same passes."""
     script = Script(path)
     _install(script)
-    scheduler = _boot()
-    controller = _controller()
+    controller = _boot()
+    scheduler = controller.scheduler
     outputs = [machine.levels[gpio].tell for gpio in script.spec["outputs"]]
     prints = array("i", [0] * rounds)
     heap_bytes = array("i", [0] * rounds)

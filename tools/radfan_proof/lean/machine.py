@@ -20,34 +20,47 @@ pins: "list[list[Any]]" = [[] for _ in levels]  # Each board's Pin, by GPIO.
 clock_ms, clock_us, _spare = io.BytesIO(), io.BytesIO(), io.BytesIO()
 
 
-class Pin:
-    IN, OUT, PULL_UP, PULL_DOWN, IRQ_RISING, IRQ_FALLING = 0, 1, 1, 2, 1, 2
-
-    def __init__(self, gpio: int, mode: int = 0, pull: int | None = None, value: int = 0) -> None:
+class _Pin:
+    def __init__(self, gpio: int) -> None:
         self.gpio = gpio
-        self.value = levels[gpio].seek if mode == self.OUT else levels[gpio].tell
-        if mode == self.OUT:
-            levels[gpio].seek(value)
-        self.handler: Callable[[Pin], None] | None = None
+        self.read, self.write = levels[gpio].tell, levels[gpio].seek
+        self.value: Any = self.read
+        self.handler: Callable[[_Pin], None] | None = None
         self.edges = 0
-        pins[gpio].append(self)
 
     def irq(
-        self, handler: "Callable[[Pin], None] | None", edge: int = 3, hard: bool = False
+        self, handler: "Callable[[_Pin], None] | None", edge: int = 3, hard: bool = False
     ) -> None:
         self.handler = handler
         self.edges = edge
 
 
+class _Pins:
+    """A chip's Pin objects are in ROM, so these are made before the heap is measured."""
+
+    IN, OUT, PULL_UP, PULL_DOWN, IRQ_RISING, IRQ_FALLING = 0, 1, 1, 2, 1, 2
+
+    def __call__(self, gpio: int, mode: int = 0, pull: int | None = None, value: int = 0) -> _Pin:
+        pins[gpio].append(pins[gpio].pop(0))  # Each board in turn gets its own.
+        pin: _Pin = pins[gpio][-1]
+        if mode == self.OUT:
+            pin.value = pin.write
+            pin.write(value)
+        return pin
+
+
+Pin = _Pins()
+
+
 class ADC:
     ATTN_11DB = 3
 
-    def __init__(self, pin: Pin, atten: int = 3) -> None:
+    def __init__(self, pin: _Pin, atten: int = 3) -> None:
         self.read_u16 = self.read_uv = levels[pin.gpio].tell
 
 
 class PWM:
-    def __init__(self, pin: Pin, freq: int, duty_u16: int) -> None:
+    def __init__(self, pin: _Pin, freq: int, duty_u16: int) -> None:
         self.duty_u16 = levels[pin.gpio].seek
         self.duty_u16(duty_u16)
 
@@ -66,11 +79,11 @@ PWRON_RESET, WDT_RESET = 1, 3
 mem32 = {0x4005800C + 4 * i: 0 for i in range(8)}
 
 
-def power_cycle() -> None:
+def power_cycle(boards: int) -> None:
     for address in mem32:
         mem32[address] = 0
-    for made in pins:
-        made.clear()
+    for gpio in range(len(pins)):
+        pins[gpio] = [_Pin(gpio) for _ in range(boards)]
 
 
 def reset_cause() -> int:
@@ -95,3 +108,4 @@ class Sys:
         self.platform = platform
         self.modules = sys.modules
         self.path = sys.path
+        self.stdin = sys.stdin

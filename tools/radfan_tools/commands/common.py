@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 from rich.console import Console
+from rich.table import Table
 
 from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.config.load import load
@@ -20,6 +21,12 @@ Config = Annotated[
 Overrides = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Try a setting, such as coolant.on_above=98C."),
+]
+Port = Annotated[
+    str | None,
+    typer.Option(
+        envvar="RADFAN_PORT", help="The board's serial port. One board is found by itself."
+    ),
 ]
 
 
@@ -46,3 +53,13 @@ def load_and_warn(config: str, overrides: list[str] | None) -> AnyInstallation:
     for warning in installation.warnings:
         warn(warning)
     return installation
+
+
+def table(headings: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> None:
+    grid = Table(box=None, pad_edge=False)
+    for i, heading in enumerate(headings):
+        grid.add_column(heading, no_wrap=i == 0, overflow="fold")
+    for row in rows:
+        grid.add_row(*row)
+    out.print(grid)
+    out.print()

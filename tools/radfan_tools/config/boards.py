@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Literal
 
 from radfan_tools.config.chips import CHIPS, Chip
-from radfan_tools.config.document import Document
+from radfan_tools.config.document import LIMIT_MB, Document
 from radfan_tools.config.schema import Problem, Section
-from radfan_tools.errors import suggest
-from radfan_tools.files import BOARDS_DIR
+from radfan_tools.errors import UserError, suggest
+from radfan_tools.files import BOARDS_DIR, read_text
 
 FORMAT = 1
 
@@ -56,13 +56,26 @@ def is_board_name(reference: str) -> bool:
     return reference.strip().lower() in board_names()
 
 
-def load_board(reference: str, folder: Path) -> Board:
-    """A built-in board's name, or a file relative to `folder`. Raises LookupError if neither."""
-    if is_board_name(reference):
-        path = BOARDS_DIR / f"{reference.strip().lower()}.toml"
-    elif not (path := folder / reference).is_file():
-        remedy = suggest(reference.lower(), board_names())
-        raise LookupError(f"there is no such board, and no file {path}. {remedy}")
-    document = Document.read(path)
+def parse_board(text: str, name: str) -> Board:
+    document = Document(text, name)
     document.require_format(FORMAT)
     return document.validate(Board)
+
+
+def board_path(reference: str, folder: Path) -> Path:
+    """A built-in board's name, or a file relative to `folder`. Raises LookupError if neither."""
+    if is_board_name(reference):
+        return BOARDS_DIR / f"{reference.strip().lower()}.toml"
+    if not (path := folder / reference).is_file():
+        remedy = suggest(reference.lower(), board_names())
+        raise LookupError(f"there is no such board, and no file {path}. {remedy}")
+    return path
+
+
+def find_board(reference: str) -> Board:
+    """A name or a path from the command line."""
+    try:
+        path = board_path(reference, Path())
+    except LookupError as error:
+        raise UserError(f'Board "{reference}": {error}') from None
+    return parse_board(read_text(path, LIMIT_MB), str(path))

@@ -54,13 +54,16 @@ class Channel(ABC):
         return min(ends), max(ends)
 
     def spec(self) -> Spec:
-        table = (self.value(step * 256 / self._raw_per_mv) for step in range(257))
+        table = (self.value(self.mv(step * 256)) for step in range(257))
         return {
             "table": [round(max(-_TABLE_LIMIT, min(value, _TABLE_LIMIT))) for value in table],
             "short_raw": self.raw(self.short_mv),
             "open_raw": self.raw(self.open_mv),
             "warm_raw": None if self.warm_mv is None else self.raw(self.warm_mv),
         }
+
+    def mv(self, raw: int) -> float:
+        return raw / self._raw_per_mv
 
     def raw(self, pin_mv: float) -> int:
         return round(pin_mv * self._raw_per_mv)
@@ -83,9 +86,12 @@ class ThermistorChannel(Channel):
         ohms = self.curve.ohms(value / 10)
         return self._supply_mv * ohms / (ohms + self._pullup_ohms)
 
-    def value(self, pin_mv: float) -> float:
+    def ohms(self, pin_mv: float) -> float:
         share = min(max(pin_mv / self._supply_mv, 1e-4), 1 - 1e-4)
-        return 10 * self.curve.celsius(self._pullup_ohms * share / (1 - share))
+        return self._pullup_ohms * share / (1 - share)
+
+    def value(self, pin_mv: float) -> float:
+        return 10 * self.curve.celsius(self.ohms(pin_mv))
 
 
 class BatteryChannel(Channel):

@@ -18,7 +18,7 @@ def explain(installation: AnyInstallation) -> dict[str, list[str]]:
         "What the sensors can measure": [
             _sensor(installation, name, channel) for name, channel in installation.channels.items()
         ],
-        "Before you wire it": [*preset.cautions(installation), *_wiring_cautions(installation)],
+        "Before you wire it": list(wiring_cautions(installation)),
     }
     return {heading: lines for heading, lines in sections.items() if lines}
 
@@ -39,7 +39,8 @@ def _sensor(installation: AnyInstallation, name: str, channel: Channel) -> str:
     return " ".join(filter(None, words))
 
 
-def _wiring_cautions(installation: AnyInstallation) -> Iterator[str]:
+def wiring_cautions(installation: AnyInstallation) -> Iterator[str]:
+    yield from installation.preset.cautions(installation)
     board = installation.board
     for name, wire in installation.inputs.items():
         if isinstance(wire, SwitchInput) and wire.pin in board.mcu.input_only:

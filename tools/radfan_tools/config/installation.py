@@ -9,6 +9,7 @@ from radfan_tools.config import units
 from radfan_tools.config.boards import Board
 from radfan_tools.config.channels import Channel, channel_for
 from radfan_tools.config.schema import Range, Section, section, setting, time_between
+from radfan_tools.config.source import Source
 from radfan_tools.config.wiring import AnalogueInput, Spec, Wire
 
 if TYPE_CHECKING:
@@ -50,6 +51,7 @@ class Installation(Generic[SettingsT]):
     preset: "Preset[SettingsT]"
     board: Board
     settings: SettingsT
+    source: Source
     warnings: list[str] = field(default_factory=list)
 
     @cached_property

@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from radfan_tools.config.boards import load_board
-from radfan_tools.config.document import Document, parse_override
+from radfan_tools.config.boards import board_path, is_board_name, parse_board
+from radfan_tools.config.document import LIMIT_MB, Document, parse_override
+from radfan_tools.config.edit import edit_text
 from radfan_tools.config.installation import AnyInstallation, Installation
 from radfan_tools.config.pin_checks import pin_problems
 from radfan_tools.config.range_checks import range_problems
 from radfan_tools.config.schema import Problem
+from radfan_tools.config.source import Source
 from radfan_tools.config.template import FORMAT, render_template
 from radfan_tools.errors import UserError, suggest
+from radfan_tools.files import read_text
 from radfan_tools.presets import all_presets
 
 DEFAULT_BOARD = "pico"
@@ -31,13 +34,20 @@ def load(reference: str | Path, overrides: Sequence[str] = ()) -> AnyInstallatio
     else:
         remedy = suggest(str(reference).lower(), all_presets())
         raise UserError(f'There is no file or preset "{reference}". {remedy}')
+    return _check(document, overrides, path.parent, None)
+
+
+def load_source(source: Source, name: str, overrides: Sequence[str] = ()) -> AnyInstallation:
+    """The files that a board carries."""
+    return _check(Document(source.text, name), overrides, Path(), source.board_text)
+
+
+def _check(
+    document: Document, overrides: Sequence[str], folder: Path, board_text: str | None
+) -> AnyInstallation:
+    """A board file of the user's own is looked for in `folder`, unless its text is given."""
     for override in overrides:
         document.override(override)
-    return check(document, path.parent)
-
-
-def check(document: Document, folder: Path) -> AnyInstallation:
-    """`folder` is where a board file of the user's own is looked for."""
     document.require_format(FORMAT)
     name = str(document.data.get("preset", "")).strip().lower()
     preset = all_presets().get(name)
@@ -45,11 +55,16 @@ def check(document: Document, folder: Path) -> AnyInstallation:
         wrong = "there is no such preset" if name else "this is missing from the top of the file"
         raise document.error([Problem("preset", f"{wrong}. {suggest(name, all_presets())}")])
     settings = document.validate(preset.model)
-    try:
-        board = load_board(settings.board, folder)
-    except LookupError as error:
-        raise document.error([Problem("board", str(error))]) from None
-    installation = Installation(preset, board, settings)
+    board_name, built_in = settings.board, is_board_name(settings.board)
+    if built_in or board_text is None:
+        try:
+            path = board_path(settings.board, folder)
+        except LookupError as error:
+            raise document.error([Problem("board", str(error))]) from None
+        board_name, board_text = str(path), read_text(path, LIMIT_MB)
+    text = edit_text(document.text, overrides) if overrides else document.text
+    source = Source(text, None if built_in else board_text)
+    installation = Installation(preset, parse_board(board_text, board_name), settings, source)
     installation.warnings = document.raise_errors(
         [*pin_problems(installation), *range_problems(installation), *preset.problems(installation)]
     )

@@ -7,7 +7,7 @@ from typing import Any
 import tomlkit
 
 from radfan_tools.config import units
-from radfan_tools.config.boards import Board, is_board_name, load_board
+from radfan_tools.config.boards import Board, find_board, is_board_name
 from radfan_tools.config.channels import best_pullup_mohm
 from radfan_tools.config.pin_checks import pins_for
 from radfan_tools.config.schema import Section, about
@@ -26,10 +26,7 @@ _WIRE_KEYS = ("active", "driver", "frequency", "off_duty", "min_duty", "max_duty
 
 def render_template(preset: AnyPreset, board_reference: str, folder: Path) -> str:
     """`folder` is where the file will be, which a path to a board file is made relative to."""
-    try:
-        board = load_board(board_reference, Path())
-    except LookupError as error:
-        raise UserError(f'Board "{board_reference}": {error}') from None
+    board = find_board(board_reference)
     if not is_board_name(board_reference):
         board_reference = Path(os.path.relpath(board_reference, folder)).as_posix()
     pins = _assign_pins(preset, board)

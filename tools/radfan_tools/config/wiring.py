@@ -48,7 +48,7 @@ class SwitchInput(Wire):
 
 
 class FeedbackInput(Wire):
-    """Reads a fan's PWM wire through a divider."""
+    """Reads a fan's PWM wire through a diode."""
 
 
 class CommandInput(Wire):

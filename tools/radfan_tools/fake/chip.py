@@ -1,6 +1,7 @@
 """The chip's time, watchdog, interrupts and resets."""
 
 from .pad import FALLING, PPM, RISING, Pad
+from .usb import Usb
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,6 +50,7 @@ class Chip:
         # An ESP32 may or may not hold its outputs through a requested reset.
         self.keeps_outputs = self.port == "esp32"
         self.interrupting: list[Pad] = []
+        self.usb = Usb(self)
         self.power_fails_us: int = NEVER_US
         self.reset(POWER_ON)
 
@@ -60,6 +62,7 @@ class Chip:
         self.watchdog_due_us = NEVER_US
         self.hung = self.crashing = False
         self.interrupting.clear()
+        self.usb.reset()
         if cause == POWER_ON:
             self.scratch = [0] * 8
             self.rtc_memory = b""
@@ -80,6 +83,9 @@ class Chip:
         pad.wired_level, pad.wave_hz, pad.wave_high_ppm = level, wave_hz, high_ppm
         if pad.level(self.now_us) != before:
             self._edge(pad)
+
+    def feed_watchdog(self) -> None:
+        self.watchdog_due_us = self.now_us + self.watchdog_us
 
     def sleep_us(self, duration_us: int) -> None:
         self.world.on_sleep()

@@ -4,6 +4,7 @@ import sys
 
 from .chip import POWER_ON, REQUESTED, WATCHDOG, Chip, InjectedCrash, Reset
 from .gpio import Esp32Adc, Pin, Pwm, Rp2Adc
+from .usb import Select
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,6 +35,9 @@ class Time:
     def sleep_ms(self, duration_ms: int) -> None:
         self._chip.sleep_us(max(duration_ms, 0) * 1000)
 
+    def sleep(self, duration_s: float) -> None:
+        self.sleep_ms(int(duration_s * 1000))
+
 
 class Wdt:
     chip: Chip
@@ -47,8 +51,7 @@ class Wdt:
         self.feed()
 
     def feed(self) -> None:
-        chip = self.chip
-        chip.watchdog_due_us = chip.now_us + chip.watchdog_us
+        self.chip.feed_watchdog()
 
 
 class Rtc:
@@ -121,16 +124,23 @@ class Sys:
         self.platform = chip.port
         self.modules = sys.modules
         self.path = sys.path
+        self.stdin = self.stdout = chip.usb
+
+    def __getattr__(self, name: str) -> "Any":
+        return getattr(sys, name)
 
 
 class MicroPython:
     """The heap is never locked, because the fake itself allocates."""
 
+    def __init__(self, chip: Chip) -> None:
+        self._chip = chip
+
     def const(self, value: object) -> object:
         return value
 
     def kbd_intr(self, character: int) -> None:
-        pass
+        self._chip.usb.interrupt_char = character
 
     def heap_lock(self) -> None:
         pass
@@ -143,5 +153,6 @@ def fake_modules(chip: Chip) -> "dict[str, Any]":
         "machine": Machine(chip),
         "time": Time(chip),
         "sys": Sys(chip),
-        "micropython": MicroPython(),
+        "micropython": MicroPython(chip),
+        "select": Select(),
     }

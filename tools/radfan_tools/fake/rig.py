@@ -102,6 +102,7 @@ class Rig(World):
                 self._up = True
                 self.update_supply()
                 self.firmware.boot(self.chip, self.modules)
+                self.chip.usb.interrupt_char = 3
                 # main.py has ended, so a board would now sit at its REPL.
                 self._up = False
                 while True:

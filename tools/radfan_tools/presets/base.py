@@ -84,6 +84,10 @@ class Preset(ABC, Generic[SettingsT]):
     def jobs(self, installation: Installation[SettingsT]) -> list[Spec]:
         """The optional parts that run ten times a second."""
 
+    @abstractmethod
+    def overheat_limits(self, settings: SettingsT) -> list[tuple[str, int]]:
+        """Readings, and the real values at which every bench override ends."""
+
     def minimal_steps(self, installation: Installation[SettingsT]) -> list[Spec]:
         """For minimal mode: the pins that give full cooling, in an order that is safe."""
         wired = [s.name for s in self.outputs if s.fan and s.name in installation.outputs]

@@ -139,6 +139,12 @@ class JlrModule(Preset[Settings]):
             for name, channel in installation.channels.items()
         ]
 
+    def overheat_limits(self, settings: Settings) -> list[tuple[str, int]]:
+        return [
+            ("logic_temp_dc", settings.logic.stop_at),
+            ("power_temp_dc", settings.power_stage.derate_at),
+        ]
+
     def thresholds(self, settings: Settings, input_name: str) -> Iterator[tuple[str, int]]:
         table = _TABLES[input_name]
         for name, value in getattr(settings, table).quantities(units.TEMPERATURE):

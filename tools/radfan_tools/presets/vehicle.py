@@ -85,6 +85,9 @@ class VehiclePreset(Preset[VehicleT]):
             jobs.append({"type": "outputs.power_hold:PowerHold", "output": "power_hold"})
         return jobs + list(fan_check.jobs(installation, len(self.fans(installation)), self.staged))
 
+    def overheat_limits(self, settings: VehicleT) -> list[tuple[str, int]]:
+        return [("coolant_dc", settings.overheat.starts_at)]
+
     def thresholds(self, settings: VehicleT, input_name: str) -> Iterator[tuple[str, int]]:
         unit = {
             "coolant_c": units.TEMPERATURE,

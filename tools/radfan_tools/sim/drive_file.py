@@ -56,7 +56,7 @@ def read_drive(path: Path, installation: AnyInstallation) -> Drive:
         if moment.time_ms > LIMIT_DAYS * 86_400_000:
             raise UserError(f"{where}: a replay is limited to {LIMIT_DAYS} days. Check this time.")
         for name, cell in row.items():
-            moment.values[name] = _value(name, cell, f"{where}, column {name}")
+            moment.values[name] = parse_value(name, cell, f"{where}, column {name}")
         moments.append(moment)
     if not moments:
         raise UserError(f"{path} has no rows under its headings. Add some, starting with a time.")
@@ -121,7 +121,7 @@ def _event(cell: str, where: str) -> str | None:
     return event or None
 
 
-def _value(name: str, cell: str, where: str) -> Value:
+def parse_value(name: str, cell: str, where: str) -> Value:
     word = cell.lower()
     if SIGNALS[name].wire in (SwitchInput, FeedbackInput):
         number = _SWITCH_WORDS.get(word, _number(cell))

@@ -1,5 +1,6 @@
 """An installation as electricity: what is on each pin, and what a value does to it."""
 
+from radfan_tools.config.chips import Chip
 from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.config.signals import SIGNALS
 from radfan_tools.config.wiring import (
@@ -29,19 +30,24 @@ def fan_names(installation: AnyInstallation) -> list[str]:
     return list(dict.fromkeys(slot.fan for slot in wired_outputs(installation) if slot.fan))
 
 
+def bare_rig_spec(mcu: Chip, supply_mv: int = 3300) -> Spec:
+    """A chip with nothing wired to it."""
+    chip = {
+        "port": mcu.port,
+        "pins": sorted(mcu.pins - mcu.reserved.keys()),
+        "input_only": sorted(mcu.input_only),
+        "adc_pins": sorted(mcu.adc_pins),
+        "adc_span_uv": _ADC_SPANS_UV.get(mcu.name),
+        "supply_uv": supply_mv * 1000,
+        "lowest_pwm_hz": mcu.lowest_pwm_hz,
+    }
+    return {"chip": chip, "outputs": [], "senses": [], "supply": None}
+
+
 def rig_spec(installation: AnyInstallation) -> Spec:
-    mcu, inputs = installation.board.mcu, installation.inputs
+    inputs = installation.inputs
     index = {slot.name: i for i, slot in enumerate(wired_outputs(installation))}
-    return {
-        "chip": {
-            "port": mcu.port,
-            "pins": sorted(mcu.pins - mcu.reserved.keys()),
-            "input_only": sorted(mcu.input_only),
-            "adc_pins": sorted(mcu.adc_pins),
-            "adc_span_uv": _ADC_SPANS_UV.get(mcu.name),
-            "supply_uv": installation.settings.sensors.supply * 1000,
-            "lowest_pwm_hz": mcu.lowest_pwm_hz,
-        },
+    return bare_rig_spec(installation.board.mcu, installation.settings.sensors.supply) | {
         "outputs": [_output(installation.outputs[name]) for name in index],
         "senses": [
             {

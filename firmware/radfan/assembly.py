@@ -1,0 +1,81 @@
+"""Builds the running firmware from its configuration. It is freed once that is done."""
+
+from radfan import backup
+from radfan.hal import chip
+from radfan.health import Health
+from radfan.parts import attribute, borrow, part
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from radfan.controller import Controller
+    from radfan.outputs.base import Output
+
+
+def build(health: Health, outputs: "dict[str, Output]") -> "Any":
+    """Whatever is to be in control, with a `scheduler` to run; or None for a service pause."""
+    if health.service:
+        borrow("service").pause(borrow("config").load()[0])
+        return None
+    feed = chip.start_watchdog(chip.WATCHDOG_MS).feed
+    config = borrow("config")
+    settings, damaged = config.load()
+    health.faults.add("P0601").active = damaged
+    if settings is None or health.hopeless:
+        if config.on_trial():
+            health.forgive()  # The slot that takes over has done nothing wrong.
+            chip.restart()
+        from radfan.minimal import MinimalMode
+
+        return MinimalMode(settings, health, feed)
+
+    # Outputs come first, so that they are off before the rest even loads.
+    for name, spec in settings["outputs"]:
+        outputs[name] = part(spec)(spec)
+
+    from radfan.scheduler import Scheduler
+
+    controller = _controller(settings, outputs, health)
+    controller.scheduler = Scheduler(controller, feed)
+    return controller
+
+
+def _controller(settings: dict, outputs: "dict[str, Output]", health: Health) -> "Controller":
+    from radfan.controller import Controller
+    from radfan.doorbell import Doorbell
+    from radfan.history import History
+    from radfan.inputs.readings import Readings
+    from radfan.inputs.switches import Switches
+    from radfan.supervisor.fan import Fan
+
+    controller = Controller()
+    controller.health = health
+    controller.outputs = outputs
+    controller.busy = False
+    faults = controller.faults = health.faults
+    readings = controller.readings = Readings()
+    fans = controller.fans = []
+    for spec in settings["fans"]:
+        fans.append(Fan(spec, part(spec["strategy"])(spec["strategy"])))
+    fans[0].other, fans[-1].other = fans[-1], fans[0]
+    spec = settings["supervisor"]
+    supervisor = part(spec)(spec, fans, readings, faults, health.memory, health.downtime_ms)
+    controller.supervisor = supervisor
+    # Methods are bound ahead where a pass calls them: finding one by name is slow.
+    controller.fan_outputs = [(fan, outputs[fan.name], outputs[fan.name].drive) for fan in fans]
+    controller.signals = [
+        (attribute(supervisor, flag), outputs[name]) for name, flag in settings["signals"].items()
+    ]
+    controller.switches = Switches(settings["switches"], readings)
+    controller.sensors = [part(spec)(spec, readings, faults) for spec in settings["sensors"]]
+    for i, sensor in enumerate(controller.sensors):
+        sensor.not_cold = bool(health.memory.get(backup.SENSORS) >> i & 1)
+    # A fault that has come through a requested reset is no new occurrence.
+    health.fault.counted = health.fault.active and not health.just_failed
+    history = controller.history = History(settings, controller)
+    controller.slow_jobs = [sensor.sample for sensor in controller.sensors]
+    controller.slow_jobs += [history.sample, controller.review]
+    controller.slow_jobs += [part(spec)(spec, controller).sample for spec in settings["jobs"]]
+    controller.chore_list = supervisor.chores + [history.chore, Doorbell(controller).chore]
+    return controller

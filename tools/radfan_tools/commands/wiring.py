@@ -1,0 +1,48 @@
+"""wiring."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from radfan_tools.commands.common import Config, Overrides, load_and_warn, out, say, say_list, table
+from radfan_tools.config.explain import wiring_cautions
+from radfan_tools.config.signals import SIGNALS
+from radfan_tools.errors import UserError
+from radfan_tools.files import replacing
+from radfan_tools.sim.electrics import wired_outputs
+from radfan_tools.wiring.circuits import KEY_OUT_WARNING, circuits, parts_to_buy
+
+
+def wiring(
+    config: Config,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The diagram to write.")] = Path(
+        "wiring.svg"
+    ),
+    overrides: Overrides = None,
+) -> None:
+    """Show the pins and the parts list, and draw the wiring diagram."""
+    from radfan_tools.wiring.diagram import draw  # schemdraw is slow to load.
+
+    if output.suffix.lower() != ".svg":
+        raise UserError(f"The diagram is an SVG file, so {output} must end in .svg.")
+    installation = load_and_warn(config, overrides)
+    rows = [
+        (wire.pin, "in", name, SIGNALS[name].title) for name, wire in installation.inputs.items()
+    ]
+    rows += [
+        (installation.outputs[s.name].pin, "out", s.name, s.title)
+        for s in wired_outputs(installation)
+    ]
+    table(("GPIO", "", "Name", ""), (tuple(map(str, row)) for row in sorted(rows)))
+    plan = circuits(installation)
+    parts = Counter(parts_to_buy(plan))
+    table(("Parts", ""), ((f"{times} x", name) for name, times in sorted(parts.items())))
+    say_list(
+        "Before you wire it", (c for c in wiring_cautions(installation) if c != KEY_OUT_WARNING)
+    )
+    with replacing(output) as file:
+        file.write(draw(f"{installation.preset.name} on {installation.board.title}", plan).decode())
+    out.print(f"\n{KEY_OUT_WARNING}", style="bold red")
+    say(f"The diagram is in {output}. A web browser opens it.")

@@ -1,0 +1,1 @@
+"""Talks to a board on a serial port."""

@@ -1,0 +1,160 @@
+"""The guided bench test: every input, then every speed of every fan."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.config.signals import SIGNALS
+from radfan_tools.config.wiring import FanSignalOutput, SwitchInput, ThermistorInput
+from radfan_tools.device.console import Console
+from radfan_tools.device.overrides import Overrides
+from radfan_tools.device.polarity import polarity_keys
+from radfan_tools.device.status import Status, read_status, show_value
+from radfan_tools.fault_codes import FAULTS, describe_fault
+from radfan_tools.sim.electrics import fan_names, wired_outputs
+from radfan_tools.sim.speeds import speed_name, stage_names
+
+PASS, FAIL, SKIPPED = "PASS", "FAIL", "SKIPPED"
+_PWM_LEVELS = (300, 1000, 0)
+_SWITCH_S = 0.1
+_SPIN_UP_S = 2.5
+
+# Given the question and its choices, such as "yns", it returns the one chosen.
+Ask = Callable[[str, str], str]
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    verdict: str
+    remedy: str = ""
+
+
+class Commissioning:
+    def __init__(
+        self, console: Console, installation: AnyInstallation, overrides: Overrides, ask: Ask
+    ) -> None:
+        self._console, self._installation = console, installation
+        self._overrides, self._ask = overrides, ask
+
+    def _status(self) -> Status:
+        return read_status(self._console, self._installation)
+
+    def _judge(self, title: str, question: str, remedy: str) -> Step:
+        verdict = {"y": PASS, "n": FAIL, "s": SKIPPED}[self._ask(question, "yns")]
+        return Step(title, verdict, remedy if verdict == FAIL else "")
+
+    def inputs(self) -> Iterator[Step]:
+        for name, wire in self._installation.inputs.items():
+            if isinstance(wire, SwitchInput):
+                yield self._switch(name, wire)
+            elif name in self._installation.channels or name == "command_pct":
+                yield self._sensor(name)
+
+    def _sensor(self, name: str) -> Step:
+        status, wire = self._status(), self._installation.inputs[name]
+        title = f"{SIGNALS[name].title}, pin {wire.pin}"
+        for code in set(SIGNALS[name].codes) & set(status["faults"]):
+            return Step(title, FAIL, f"{describe_fault(code)}. {FAULTS[code].check}")
+        value = status["inputs"][name]
+        reading = show_value(name, value)
+        remedy = f"Compare the parts that you fitted with inputs.{name}."
+        if isinstance(wire, ThermistorInput):
+            reading += f" ({show_value(name, value, fahrenheit=True)})"
+            remedy = f"Check sensor and pullup under inputs.{name}, or run `radfan calibrate`."
+        question = (
+            f"{title}\n  Compare it with a meter or gauge. It reads {reading}. Is that right?"
+        )
+        return self._judge(f"{title}: {reading}", question, remedy)
+
+    def _switch(self, name: str, wire: SwitchInput) -> Step:
+        title = f"{SIGNALS[name].title}, pin {wire.pin}"
+        seen = []
+        for state in ("ON", "OFF"):
+            action = (
+                f"{title}\n  Turn {name} {state}. The board should then read it as {state}. Done?"
+            )
+            if self._ask(action, "ys") == "s":
+                return Step(title, SKIPPED)
+            time.sleep(_SWITCH_S)
+            seen.append(self._status()["inputs"][name])
+        if seen == [1, 0]:
+            return Step(title, PASS)
+        if seen == [0, 1]:
+            other = "high" if wire.active == "low" else "low"
+            return Step(title, FAIL, f"It is reversed: radfan set inputs.{name}.active={other}")
+        stuck = "on" if seen[0] else "off"
+        remedy = f"It always reads {stuck}. Check the wire to pin {wire.pin}, and its ground."
+        return Step(title, FAIL, remedy)
+
+    def outputs(self) -> Iterator[Step]:
+        installation = self._installation
+        fans = fan_names(installation)
+        if self._ask("The fans will now run. Are hands, tools and leads clear?", "yn") == "n":
+            yield from (Step(f"{fan.capitalize()}: every speed", SKIPPED) for fan in fans)
+            return
+        stages = stage_names(installation)
+        for fan in fans:
+            steps = []
+            for level in [*range(1, len(stages)), 0] if stages else _PWM_LEVELS:
+                self._overrides.pretend_engine_runs()
+                for other in fans:
+                    self._overrides.force(other, level if other == fan else 0)
+                steps.append(self._speed(fan, level))
+                yield steps[-1]
+            key = polarity_keys(installation).get(fan)
+            if key and all(step.verdict == PASS for step in steps):
+                self._console.ask(f"confirm {key}")
+        self._overrides.release()
+
+    def _speed(self, fan: str, level: int) -> Step:
+        speed = speed_name(self._installation, level)
+        title = f"{fan.capitalize()}: {speed}"
+        stages = stage_names(self._installation)
+        time.sleep(_SPIN_UP_S if level > 1 else 1.2)
+        actual = self._status()["fans"][fan]
+        if actual["level"] != level:
+            return Step(title, FAIL, f"The board would not do it: {actual['reason']}.")
+        expected = "come to a stop" if not level else "run"
+        if level and (not stages or len(stages) > 2):
+            expected = "run gently" if level in (1, _PWM_LEVELS[0]) else "run faster than before"
+        step = self._judge(
+            title, f"{title}\n  It should {expected}. Does it?", self._remedy(fan, level)
+        )
+        if self._overrides.lost:
+            raise self._overrides.lost
+        return step
+
+    def _remedy(self, fan: str, level: int) -> str:
+        outputs = self._installation.outputs
+        slots = [slot.name for slot in wired_outputs(self._installation) if slot.fan == fan]
+        if isinstance(outputs[slots[0]], FanSignalOutput):
+            return (
+                f"Check its supply and PWM wire, then find its duties: radfan bench --sweep {fan}"
+            )
+        patterns = list(self._installation.preset.speed_names)
+        lines = (
+            [n for n, on in zip(slots, patterns[level], strict=True) if on]
+            if patterns and level
+            else slots
+        )
+        pins = ", ".join(f"outputs.{name} (pin {outputs[name].pin})" for name in lines)
+        if not level:
+            return f"Check the polarity of {pins}, then look for a welded relay."
+        return f"Check the polarity of {pins}, then the coil's supply, the fuse and the fan."
+
+
+def render_report(installation: AnyInstallation, steps: list[Step], date: str) -> str:
+    verdicts = {step.verdict for step in steps}
+    overall = FAIL if FAIL in verdicts else PASS if verdicts == {PASS} else "INCOMPLETE"
+    lines = [
+        f"radfan bench test, {date}",
+        f"{installation.preset.name} on {installation.board.title}",
+        "",
+    ]
+    for step in steps:
+        lines += [f"{step.verdict:<8} {step.title}"] + [f"{'':<8} {step.remedy}"] * bool(
+            step.remedy
+        )
+    return "\n".join([*lines, "", f"Result: {overall}", ""])

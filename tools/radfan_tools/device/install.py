@@ -1,0 +1,115 @@
+"""Puts firmware on a board in such an order that a cut at any point leaves one that runs."""
+
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+from itertools import count
+
+from radfan import record
+from radfan_tools.bundle import SLOTS, identity, packed_config, slot_files
+from radfan_tools.config.chips import CHIPS
+from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.device.console import NotRunning, Reply, reconnect
+from radfan_tools.device.port import INSTALL_MICROPYTHON
+from radfan_tools.device.repl import BoardFiles
+from radfan_tools.errors import UserError
+from radfan_tools.files import MAIN_PY
+
+# The ESP32's PWM driver was reworked in 1.26; before that, some duties were unreliable.
+OLDEST_MICROPYTHON = (1, 26)
+_OUR_MAIN_STARTS = b'"""radfan:'
+_TRIAL_S = 15
+
+
+def check_board(board: BoardFiles, installation: AnyInstallation) -> None:
+    found, wanted = board.identity(), installation.board.mcu
+    if found.chip != wanted.name:
+        title = CHIPS[found.chip].title if found.chip in CHIPS else found.chip.upper()
+        raise UserError(
+            f"This board has an {title}, but the configuration is for an {wanted.title}. "
+            "Plug in the right board, or correct the file's board line."
+        )
+    if found.version < OLDEST_MICROPYTHON:
+        raise UserError(
+            f"The board has MicroPython {'.'.join(map(str, found.version))}, and radfan needs "
+            f"1.26 or newer. {INSTALL_MICROPYTHON[wanted.name]}"
+        )
+
+
+def _replace(board: BoardFiles, path: str, content: bytes) -> None:
+    board.write("radfan.new", content)
+    board.rename("radfan.new", path)
+
+
+def settled_slot(board: BoardFiles) -> str | None:
+    """The slot that runs if no new one proves itself."""
+    named = (board.read(record.SLOT_FILE) or b"").decode(errors="replace").split()
+    candidates = [*named[-1:], *SLOTS]
+    return next(
+        (s for s in candidates if s in SLOTS and board.read(f"{s}/{record.CONFIG_FILE}")), None
+    )
+
+
+def install(
+    board: BoardFiles,
+    installation: AnyInstallation,
+    replace_main: bool,
+    progress: Callable[[int, int], None],
+) -> str | None:
+    """Returns the name under which the user's own main.py was kept, if there was one."""
+    main, our_main = board.read("main.py"), MAIN_PY.read_bytes()
+    kept_as = None
+    if main and not main.startswith(_OUR_MAIN_STARTS):
+        if not replace_main:
+            raise UserError(
+                "The board has a main.py that is not radfan's, so nothing was changed. "
+                "Add --force to replace it; a copy stays on the board."
+            )
+        names = (f"main_backup{number or ''}.py" for number in count())
+        kept_as = next(name for name in names if board.read(name) in (None, main))
+        _replace(board, kept_as, main)
+
+    old_slot = settled_slot(board)
+    slot = SLOTS[old_slot == SLOTS[0]]
+    if old_slot:  # Calls off the trial of an earlier update that has not yet booted.
+        _replace(board, record.SLOT_FILE, old_slot.encode())
+    board.wipe(f"{slot}/{record.CONFIG_FILE}")
+    board.wipe(slot)
+    files = slot_files(installation)
+    config = files.pop(record.CONFIG_FILE)
+    for folder in sorted({f"{slot}/{name}".rpartition("/")[0] for name in files} | {slot}):
+        board.make_folder(folder)
+    for done, (name, content) in enumerate(files.items(), 1):
+        board.write(f"{slot}/{name}", content)
+        progress(done, len(files))
+    _replace(board, f"{slot}/{record.CONFIG_FILE}", config)
+    _replace(board, record.SLOT_FILE, f"{slot} {old_slot or ''}".strip().encode())
+    if main != our_main:
+        _replace(board, "main.py", our_main)
+    return kept_as
+
+
+def replace_config(board: BoardFiles, slot: str, installation: AnyInstallation) -> None:
+    _replace(board, f"{slot}/{record.CONFIG_FILE}", packed_config(installation))
+
+
+def await_control(device: str | None, installation: AnyInstallation) -> Reply:
+    """Wait until this very firmware and configuration are controlling, and are there to stay."""
+    with closing(reconnect(device)) as console:
+        hello = console.hello
+        deadline = time.monotonic() + _TRIAL_S
+        # The port stays open, since closing it resets some boards.
+        while hello["radfan"]["on_trial"] and time.monotonic() < deadline:
+            time.sleep(0.3)
+            with suppress(NotRunning):
+                hello = console.ask("hello", 1)
+    if hello["identity"] != identity(installation):
+        raise UserError(
+            "The new firmware did not start, so the board has gone back to what it had. "
+            "Run `radfan status`, then try again."
+        )
+    if hello["mode"] != "normal":
+        raise UserError(f"The board is not controlling: {hello['mode']}. Try again.")
+    if hello["radfan"]["on_trial"]:
+        raise UserError("The board could not make the new firmware permanent. Is its flash full?")
+    return hello

@@ -1,0 +1,98 @@
+"""Finds and opens the board's serial port."""
+
+import errno
+import os
+import time
+from contextlib import suppress
+
+import serial
+from mpremote.transport import TransportError
+from mpremote.transport_serial import SerialTransport
+from serial.tools.list_ports import comports
+
+from radfan_tools.errors import UserError
+
+# Raspberry Pi, Espressif, MicroPython, and the usual serial bridges: Silicon Labs, WCH, FTDI.
+_VENDORS = (0x2E8A, 0x303A, 0xF055, 0x10C4, 0x1A86, 0x0403)
+_BYTE_TIMEOUT_S = 3
+
+INSTALL_MICROPYTHON = {
+    "rp2040": (
+        "Download the .uf2 file from https://micropython.org/download/RPI_PICO/ (RPI_PICO_W for a "
+        "Pico W). Hold BOOTSEL while you plug the board in, and copy the file to the RPI-RP2 drive."
+    ),
+    "esp32": (
+        "Download the .bin file from https://micropython.org/download/ESP32_GENERIC/, then:\n"
+        "  pip install esptool\n  esptool erase-flash\n  esptool write-flash 0x1000 FILE.bin"
+    ),
+    "esp32s3": (
+        "Download the .bin file from https://micropython.org/download/ESP32_GENERIC_S3/, then:\n"
+        "  pip install esptool\n  esptool erase-flash\n  esptool write-flash 0 FILE.bin"
+    ),
+}
+
+
+class NoBoard(UserError):  # noqa: N818
+    """There is nothing on the port now. After a reset, there may be in a moment."""
+
+
+class Disconnected(NoBoard):
+    def __init__(self) -> None:
+        super().__init__("The board stopped answering. Check the USB cable, then try again.")
+
+
+def find_port() -> str:
+    ports = sorted(port.device for port in comports() if port.vid in _VENDORS)
+    if not ports:
+        raise NoBoard(
+            "No board was found. Plug it in with a USB cable that carries data, or name its port "
+            "with --port. A new Pico has no port until MicroPython is on it."
+        )
+    if len(ports) > 1:
+        raise UserError(f"Several boards are plugged in ({', '.join(ports)}). Choose with --port.")
+    return str(ports[0])
+
+
+def open_port(device: str | None) -> SerialTransport:
+    device = device or find_port()
+    if "://" in device:
+        raise UserError(f"{device} is not a serial port. Give one such as /dev/ttyACM0 or COM3.")
+    try:
+        return SerialTransport(device, timeout=_BYTE_TIMEOUT_S)
+    except TransportError:
+        raise _why_not(device) from None
+
+
+def _why_not(device: str) -> UserError:
+    """mpremote does not pass on the cause, so ask again."""
+    try:
+        serial.Serial(device, exclusive=True).close()
+    except OSError as error:
+        if error.errno in (errno.EACCES, errno.EPERM) and os.name != "nt":
+            return UserError(
+                f"You have no permission to use {device}. Add yourself to its group, usually with "
+                "`sudo usermod -aG dialout $USER`, then log in again."
+            )
+        if error.errno in (errno.EBUSY, errno.EAGAIN) or "PermissionError" in str(error):
+            return UserError(
+                f"{device} is in use. Close Thonny, radfan monitor or whatever else has it open."
+            )
+        if os.path.exists(device) and error.errno not in (errno.ENXIO, errno.ENODEV, errno.EIO):
+            return UserError(f"{device} is not a serial port. Check the name given to --port.")
+    return NoBoard(f"There is no board on {device}. Check the cable and the port's name.")
+
+
+def reopen_port(device: str | None, patience_s: float) -> SerialTransport:
+    """After a reset, a USB port goes away and comes back, at first perhaps with no permissions."""
+    deadline = time.monotonic() + patience_s
+    while time.monotonic() < deadline:
+        with suppress(UserError):
+            return open_port(device)
+        time.sleep(0.2)
+    return open_port(device)
+
+
+def close_port(transport: SerialTransport) -> None:
+    with suppress(OSError):
+        transport.close()
+    transport.serial.close()

@@ -1,0 +1,151 @@
+"""A board's files, through mpremote's raw REPL. This is the only user of that."""
+
+import base64
+import hashlib
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
+from dataclasses import dataclass
+from typing import Any
+
+from mpremote.transport import TransportError, TransportExecError
+
+from radfan_tools.device.console import Console, NotRunning
+from radfan_tools.device.port import Disconnected, close_port, open_port
+from radfan_tools.errors import UserError
+
+_CHUNK_BYTES = 1536
+
+# Every call feeds the watchdog. If the laptop goes away, the board restarts and controls again.
+_HELPERS = """
+import binascii, hashlib, machine, os, sys
+def feed():
+    machine.WDT(timeout=8000).feed()
+def put(path, mode, data):
+    with open(path, mode) as file:
+        file.write(binascii.a2b_base64(data))
+def get(path):
+    try:
+        with open(path, 'rb') as file:
+            return file.read()
+    except OSError:
+        return None
+def digest(path):
+    return hashlib.sha256(get(path)).digest()
+def make(path):
+    try:
+        os.stat(path)
+    except OSError:
+        os.mkdir(path)
+def wipe(path):
+    feed()
+    try:
+        mode = os.stat(path)[0]
+    except OSError:
+        return
+    if mode & 0x4000:
+        for name in os.listdir(path):
+            wipe(path + '/' + name)
+        os.rmdir(path)
+    else:
+        os.remove(path)
+feed()
+"""
+
+
+class NoMicroPython(UserError):  # noqa: N818
+    pass
+
+
+@dataclass(frozen=True)
+class Identity:
+    chip: str
+    version: tuple[int, ...]
+
+
+class BoardFiles:
+    def __init__(self, transport: Any) -> None:
+        self._transport = transport
+
+    def _call(self, expression: str) -> Any:
+        try:
+            return self._transport.eval(f"(feed(), {expression})[1]")
+        except TransportExecError as error:
+            cause = error.error_output.strip().splitlines()[-1]
+            if "ENOSPC" in cause or cause.endswith(" 28"):
+                raise UserError("The board's flash is full. Remove files of your own.") from None
+            raise UserError(f"The board reported {cause}. Try again.") from None
+        except (TransportError, OSError, SyntaxError):
+            raise Disconnected from None
+
+    def identity(self) -> Identity:
+        platform, machine, version = self._call(
+            "(sys.platform, sys.implementation._machine, tuple(sys.implementation.version)[:3])"
+        )
+        # It ends with the chip's name: "Raspberry Pi Pico with RP2040".
+        chip = machine.split()[-1].lower().replace("-", "") if " with " in machine else platform
+        return Identity(chip, version)
+
+    def read(self, path: str) -> bytes | None:
+        content: bytes | None = self._call(f"get({path!r})")
+        return content
+
+    def write(self, path: str, content: bytes) -> None:
+        """Straight to its name, and then checked."""
+        for start in range(0, len(content) or 1, _CHUNK_BYTES):
+            data = base64.b64encode(content[start : start + _CHUNK_BYTES])
+            last = start + _CHUNK_BYTES >= len(content)
+            mode = "ab" if start else "wb"
+            digest = self._call(f"put({path!r}, {mode!r}, {data!r}) or {last} and digest({path!r})")
+        if digest != hashlib.sha256(content).digest():
+            raise UserError(f"{path} was damaged on its way to the board. Try another USB cable.")
+
+    def rename(self, old: str, new: str) -> None:
+        self._call(f"os.rename({old!r}, {new!r})")
+
+    def make_folder(self, path: str) -> None:
+        self._call(f"make({path!r})")
+
+    def wipe(self, path: str) -> None:
+        self._call(f"wipe({path!r})")
+
+
+def enter_repl(transport: Any) -> None:
+    try:
+        with redirect_stdout(io.StringIO()):  # mpremote prints what it could not understand.
+            transport.enter_raw_repl(soft_reset=False, timeout_overall=3)
+    except TransportError:
+        raise NoMicroPython(f"There is no MicroPython on {transport.device_name}.") from None
+    except OSError:
+        raise Disconnected from None
+
+
+def restart(transport: Any) -> None:
+    with suppress(TransportError, OSError):
+        transport.exec_raw_no_follow("import machine, time; time.sleep_ms(50); machine.reset()")
+
+
+@contextmanager
+def paused_board(device: str | None) -> Iterator[BoardFiles]:
+    """Stops whatever is running, and restarts the board afterwards, whatever happens."""
+    transport = open_port(device)
+    try:
+        console = Console(transport)
+        with suppress(NotRunning):
+            console.greet()
+            console.ask("update begin")
+            # Its outputs are off, and the REPL is listening, once it has said this.
+            transport.read_until(1, b"restart it.", timeout_overall=3)
+        enter_repl(transport)
+        try:
+            try:
+                transport.exec(_HELPERS)
+            except TransportExecError:
+                raise UserError("This is not an RP2040 or ESP32 board. radfan needs one.") from None
+            yield BoardFiles(transport)
+        finally:
+            restart(transport)
+    except (TransportError, OSError):
+        raise Disconnected from None
+    finally:
+        close_port(transport)

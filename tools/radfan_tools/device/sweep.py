@@ -1,0 +1,36 @@
+"""Works out a PWM fan's polarity and duty window from how fast it ran at each duty."""
+
+from dataclasses import dataclass
+
+from radfan_tools.errors import UserError
+
+DUTIES_PCT = (6, 10, 15, 20, 30, 50, 70, 80, 85, 90, 94)
+
+
+@dataclass(frozen=True)
+class Window:
+    off_pct: int
+    min_pct: int
+    max_pct: int
+
+
+def find_window(speeds: dict[int, int]) -> Window:
+    """`speeds` rates each duty from 0, stopped, to 9. Either end may be a fail-safe band."""
+    middle = [speed for duty, speed in sorted(speeds.items()) if 20 <= duty <= 80]
+    if middle[0] == middle[-1]:
+        raise UserError(
+            "The fan's speed did not follow the duty. Check its supply, its PWM wire and the "
+            "driver transistor, then try another frequency."
+        )
+    duties = sorted(speeds, reverse=middle[0] > middle[-1])  # From slow to fast.
+    stopped = [duty for duty in duties[: duties.index(50) + 1] if not speeds[duty]]
+    if not stopped:
+        raise UserError(
+            "The fan never stopped. It needs its supply switched, or another frequency."
+        )
+    window = duties[duties.index(stopped[-1]) + 1 :]
+    turning = [duty for duty in window if speeds[duty]]
+    fastest = [duty for duty in turning if speeds[duty] == max(map(speeds.__getitem__, turning))]
+    # The middle of each band keeps clear of its edges.
+    full_pct = fastest[len(fastest) // 2 if len(fastest) > 2 else 0]
+    return Window(stopped[(len(stopped) - 1) // 2], turning[0], full_pct)

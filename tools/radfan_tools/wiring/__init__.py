@@ -1,0 +1,1 @@
+"""An installation's pin table, parts list and diagram."""

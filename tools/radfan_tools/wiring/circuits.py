@@ -1,0 +1,269 @@
+"""Each circuit of an installation, as rungs of a ladder diagram. Like labels are joined."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+
+from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.config.signals import SIGNALS
+from radfan_tools.config.units import show_resistance
+from radfan_tools.config.wiring import (
+    DividerInput,
+    FanSignalOutput,
+    PwmOutput,
+    SwitchInput,
+    TachometerInput,
+    ThermistorInput,
+    TransducerInput,
+    Wire,
+)
+from radfan_tools.sim.electrics import wired_outputs
+
+GROUND, BATTERY, COIL_FEED = "ground", "battery +", "coil feed"
+_CONTACTS = ("coolant_switch", "after_run_trigger")  # These ground a wire; the rest bring 12 V.
+
+KEY_OUT_WARNING = "Fans can start with the key out. Disconnect the battery before working on them."
+
+
+@dataclass(frozen=True)
+class Part:
+    symbol: str
+    label: str
+    buy: str | None = None  # Its line in the parts list.
+
+
+@dataclass(frozen=True)
+class Rung:
+    start: str
+    parts: tuple[Part, ...]
+    end: str
+
+
+@dataclass(frozen=True)
+class Tap:
+    """A node with parts from it to ground, between a rung's parts and its end."""
+
+    start: str
+    parts: tuple[Part, ...]
+    shunts: tuple[Part, ...]
+    end: str
+
+
+@dataclass(frozen=True)
+class Opto:
+    """Rungs on both sides of an optocoupler."""
+
+    start: str
+    end: str
+    emitter: str
+
+
+@dataclass(frozen=True)
+class Driver:
+    """A transistor that pulls a wire to ground while its pin is high."""
+
+    start: str
+    end: str
+
+
+Item = Rung | Tap | Opto | Driver
+_OPTO_PARTS = ("Optocoupler, PC817", "Resistor, 2.2k, 0.25 W", "Diode, 1N4148")
+_DRIVER_PARTS = ("Transistor, NPN, BC337", "Resistor, 1k, 1 %", "Resistor, 10k, 1 %")
+
+
+@dataclass(frozen=True)
+class Circuit:
+    title: str
+    items: tuple[Item, ...]
+    note: str = ""
+
+
+def _resistor(value: str) -> Part:
+    return Part("resistor", value, f"Resistor, {value}, 1 %")
+
+
+def _fuse(rating: str) -> Part:
+    return Part("fuse", rating, f"Fuse and holder, {rating}")
+
+
+def _motor(name: str) -> Part:
+    return Part("motor", name)
+
+
+_FILTER = Part("capacitor", "100 nF", "Capacitor, 100 nF")
+_SENSE_DIODE = Part("diode", "BAT85", "Schottky diode, BAT85")
+_FAN_FUSE = _fuse("to suit the fan")
+
+
+def _input(installation: AnyInstallation, name: str, wire: Wire) -> Circuit:
+    pin, title = f"GPIO {wire.pin}", SIGNALS[name].title
+    no_pull = wire.pin in installation.board.mcu.input_only
+    if isinstance(wire, ThermistorInput):
+        sensor = Part("thermistor", wire.sensor or "sensor", f"Temperature sensor for {name}")
+        pullup = _resistor(show_resistance(wire.pullup))
+        note = "Give it a ground wire of its own, and do not share it with a gauge or an ECU."
+        return Circuit(title, (Tap("3.3 V", (pullup,), (sensor, _FILTER), pin),), note)
+    if isinstance(wire, DividerInput):
+        top, bottom = (_resistor(show_resistance(r)) for r in (wire.top, wire.bottom))
+        if not isinstance(wire, TransducerInput):
+            return Circuit(title, (Tap("board feed", (top,), (bottom, _FILTER), pin),))
+        items: tuple[Item, ...] = (
+            Rung("5 V", (_resistor("4.7k"),), name),
+            Tap(name, (top,), (bottom, _FILTER), pin),
+        )
+        return Circuit(title, items, f"The sensor takes 5 V and ground. {name} is its signal wire.")
+    if not isinstance(wire, SwitchInput | TachometerInput):
+        source = (
+            f"{name.removeprefix('feedback_')} PWM wire"
+            if "feedback" in name
+            else "PWM from the ECU"
+        )
+        items = (Rung("3.3 V", (_resistor("10k"),), pin), Rung(pin, (_SENSE_DIODE,), source))
+        return Circuit(title, items, "The diode passes the wire's low level, but not its 12 V.")
+    off_rail, on_rail = (
+        ("3.3 V", GROUND) if getattr(wire, "active", "low") == "low" else (GROUND, "3.3 V")
+    )
+    pull = (Rung(off_rail, (_resistor("10k"),), pin),) * no_pull
+    if name in _CONTACTS or isinstance(wire, TachometerInput):
+        contact = Part(
+            "switch", "open collector" if isinstance(wire, TachometerInput) else "contact"
+        )
+        diode = (Part("diode", "1N4148", "Diode, 1N4148"),) * (on_rail == GROUND)
+        note = "The diode keeps 12 V on that wire away from the pin." * bool(diode)
+        return Circuit(title, (Rung(pin, (*diode, contact), on_rail), *pull), note)
+    ends = (pin, GROUND) if on_rail == GROUND else ("3.3 V", pin)
+    note = (
+        "For a signal that switches to ground, put the LED between switched 12 V and that signal."
+    )
+    return Circuit(title, (Opto(f"12 V when {name} is on", *ends), *pull), note)
+
+
+def _outputs(installation: AnyInstallation) -> Iterator[Circuit]:
+    board, module_channels = installation.board, count(1)
+    for slot in wired_outputs(installation):
+        wire = installation.outputs[slot.name]
+        pin = f"GPIO {wire.pin}"
+        if isinstance(wire, FanSignalOutput):
+            signal = f"{slot.name} PWM wire"
+            supply = "switched 12 V"
+            wake = "fan_wake" in installation.outputs
+            module = Part("box", f"{slot.name} fan")
+            drive: Item = Rung(pin, (Part("box", "buffer", "Non-inverting PWM buffer"),), signal)
+            drive = Driver(pin, signal) if wire.driver == "inverting" else drive
+            supply = "the fan_wake relay" if wake else supply
+            note = f"The fan pulls its PWM wire up itself. Feed its ignition pin from {supply}."
+            yield Circuit(slot.title, (drive, Rung(BATTERY, (_FAN_FUSE, module), GROUND)), note)
+        elif isinstance(wire, PwmOutput):
+            stage = Part("box", "power stage", "Gate driver and power stage")
+            off_rail = "3.3 V" if wire.driver == "inverting" else GROUND
+            items = (
+                Rung(pin, (stage,), "motor -"),
+                Rung(pin, (_resistor("10k"),), off_rail),
+                Rung(BATTERY, (_FAN_FUSE, _motor("fan")), "motor -"),
+            )
+            yield Circuit(
+                slot.title, items, "The power stage needs a freewheel diode for the motor."
+            )
+        elif slot.name == "feedback":
+            yield Circuit(slot.title, (Driver(pin, "PWM from the ECU"),))
+        else:
+            number = board.relays.index(wire.pin) + 1 if wire.pin in board.relays else None
+            name = f"board relay {number}" if number else f"module relay {next(module_channels)}"
+            buy = None if number else "Relay module channel, 3.3 V input"
+            yield _switched(
+                installation, slot.name, slot.title, Part("switch", f"{name} ({pin})", buy)
+            )
+
+
+def _switched(installation: AnyInstallation, name: str, title: str, contact: Part) -> Circuit:
+    if name == "warning_lamp":
+        return Circuit(
+            title,
+            (Rung(COIL_FEED, (Part("lamp", "lamp", "12 V lamp or buzzer"), contact), GROUND),),
+        )
+    if name == "power_hold":
+        diode = Part("diode", "1N4007", "Diode, 1N4007")
+        timer = Part("box", "off delay, 4 s", "Off-delay relay, 12 V, set to 4 s or more")
+        items = (
+            Rung("switched 12 V", (diode,), "hold"),
+            Rung("board feed", (contact, diode), "hold"),
+            Rung("hold", (timer,), GROUND),
+        )
+        return Circuit(title, items, "The delay keeps the board on through a reset.")
+    names = ("mid 1", "control", "mid 2") if name == "mid" else (name.removesuffix("_relay"),)
+    buy = "Automotive relay with a suppressed coil, 40 A"
+    coils = [Part("coil", f"{n} relay", buy + ", changeover" * (n == "control")) for n in names]
+    feed = "running 12 V" if name == "condenser_relay" else COIL_FEED
+    if len(coils) == 1:
+        return Circuit(title, (Rung(feed, (coils[0], contact), GROUND),))
+    rungs = [Rung(feed, (coil,), "mid coils") for coil in coils]
+    return Circuit(title, (*rungs, Rung("mid coils", (contact,), GROUND)))
+
+
+def _motors(installation: AnyInstallation) -> Iterator[Circuit]:
+    def contact(name: str) -> Part:
+        return Part("switch", f"{name} relay")
+
+    if "mid" in installation.outputs:
+        resistor = Part("resistor", "fan resistor", "Fan resistor, as at the factory")
+        rungs = (
+            Rung(BATTERY, (_FAN_FUSE, contact("low")), "left +"),
+            Rung(BATTERY, (_FAN_FUSE, contact("mid 1"), resistor), "left +"),
+            Rung("left +", (_motor("left fan"),), "left -"),
+            Rung("left -", (Part("switch", "control relay, 87"),), GROUND),
+            Rung("left -", (Part("closed switch", "control relay, 87a"),), "series"),
+            Rung(BATTERY, (_FAN_FUSE, contact("mid 2")), "series"),
+            Rung("series", (resistor,), "right +"),
+            Rung(BATTERY, (_FAN_FUSE, contact("high")), "right +"),
+            Rung("right +", (_motor("right fan"),), GROUND),
+        )
+        yield Circuit("The fans", rungs, "Heavy wire. No fan current goes through the board.")
+    elif relays := [n.removesuffix("_relay") for n in installation.outputs if n.endswith("_relay")]:
+        backup = Part("switch", "closes at 110 °C", "Temperature switch, as a backup")
+        motors = tuple(
+            Rung(BATTERY, (_FAN_FUSE, contact(n), _motor("fan")), GROUND) for n in relays
+        )
+        yield Circuit("The fans", motors, "Heavy wire. No fan current goes through the board.")
+        rung = Rung(f"{relays[0]} relay's coil, board side", (backup,), GROUND)
+        yield Circuit("If the board dies", (rung,), "A dead board cools nothing. This still does.")
+
+
+def circuits(installation: AnyInstallation) -> list[Circuit]:
+    after_run = getattr(installation.settings, "after_run", None)
+    permanent = "ignition" in installation.inputs and after_run is not None
+    feed = BATTERY if permanent else "switched 12 V"
+    converter: tuple[Part, ...] = (
+        Part("box", "converter", "Power converter from 12 V, rated for load dump"),
+    )
+    if "power_hold" in installation.outputs:
+        converter = (Part("switch", "off-delay relay"), *converter)
+    supply = [
+        Rung(feed, (_fuse("2 A"),), "board feed"),
+        Rung("board feed", converter, "board supply"),
+    ]
+    if any(
+        wire.spec().get("active_low") is not None
+        for n, wire in installation.outputs.items()
+        if n != "feedback"
+    ):
+        supply.append(Rung(feed, (_fuse("5 A"),), COIL_FEED))
+    note = (
+        "After-run, and cooling with a broken ignition wire, need these permanent feeds."
+        * permanent
+    )
+    inputs = [_input(installation, name, wire) for name, wire in installation.inputs.items()]
+    return [
+        Circuit("Supply", tuple(supply), note),
+        *inputs,
+        *_outputs(installation),
+        *_motors(installation),
+    ]
+
+
+def parts_to_buy(plan: list[Circuit]) -> Iterator[str]:
+    for item in (item for circuit in plan for item in circuit.items):
+        if isinstance(item, Rung | Tap):
+            parts = item.parts + (item.shunts if isinstance(item, Tap) else ())
+            yield from (part.buy for part in parts if part.buy)
+        else:
+            yield from _OPTO_PARTS if isinstance(item, Opto) else _DRIVER_PARTS
