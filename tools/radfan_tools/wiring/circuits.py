@@ -22,6 +22,7 @@ from radfan_tools.sim.electrics import wired_outputs
 GROUND, BATTERY, COIL_FEED = "ground", "battery +", "coil feed"
 _CONTACTS = ("coolant_switch", "after_run_trigger")  # These ground a wire; the rest bring 12 V.
 
+_MAY_BE_GROUNDED = ("ac", "engine_running")
 KEY_OUT_WARNING = "Fans can start with the key out. Disconnect the battery before working on them."
 
 
@@ -83,7 +84,7 @@ def _resistor(value: str) -> Part:
 
 
 def _fuse(rating: str) -> Part:
-    return Part("fuse", rating, f"Fuse and holder, {rating}")
+    return Part("fuse", f"fuse, {rating}", f"Fuse and holder, {rating}")
 
 
 def _motor(name: str) -> Part:
@@ -132,10 +133,10 @@ def _input(installation: AnyInstallation, name: str, wire: Wire) -> Circuit:
         note = "The diode keeps 12 V on that wire away from the pin." * bool(diode)
         return Circuit(title, (Rung(pin, (*diode, contact), on_rail), *pull), note)
     ends = (pin, GROUND) if on_rail == GROUND else ("3.3 V", pin)
-    note = (
-        "For a signal that switches to ground, put the LED between switched 12 V and that signal."
+    note = "If it switches to ground, put the LED between switched 12 V and that signal."
+    return Circuit(
+        title, (Opto(f"12 V when {name} is on", *ends), *pull), note * (name in _MAY_BE_GROUNDED)
     )
-    return Circuit(title, (Opto(f"12 V when {name} is on", *ends), *pull), note)
 
 
 def _outputs(installation: AnyInstallation) -> Iterator[Circuit]:
@@ -218,14 +219,19 @@ def _motors(installation: AnyInstallation) -> Iterator[Circuit]:
             Rung("right +", (_motor("right fan"),), GROUND),
         )
         yield Circuit("The fans", rungs, "Heavy wire. No fan current goes through the board.")
+        yield _backup("mid coils")
     elif relays := [n.removesuffix("_relay") for n in installation.outputs if n.endswith("_relay")]:
-        backup = Part("switch", "closes at 110 °C", "Temperature switch, as a backup")
         motors = tuple(
             Rung(BATTERY, (_FAN_FUSE, contact(n), _motor("fan")), GROUND) for n in relays
         )
         yield Circuit("The fans", motors, "Heavy wire. No fan current goes through the board.")
-        rung = Rung(f"{relays[0]} relay's coil, board side", (backup,), GROUND)
-        yield Circuit("If the board dies", (rung,), "A dead board cools nothing. This still does.")
+        yield _backup(f"{relays[0]} relay's coil, board side")
+
+
+def _backup(node: str) -> Circuit:
+    switch = Part("switch", "closes at 110 °C", "Temperature switch, as a backup")
+    note = "A dead board cools nothing. This still does."
+    return Circuit("If the board dies", (Rung(node, (switch,), GROUND),), note)
 
 
 def circuits(installation: AnyInstallation) -> list[Circuit]:
@@ -233,7 +239,7 @@ def circuits(installation: AnyInstallation) -> list[Circuit]:
     permanent = "ignition" in installation.inputs and after_run is not None
     feed = BATTERY if permanent else "switched 12 V"
     converter: tuple[Part, ...] = (
-        Part("box", "converter", "Power converter from 12 V, rated for load dump"),
+        Part("box", "DC-DC converter", "Power converter from 12 V, rated for load dump"),
     )
     if "power_hold" in installation.outputs:
         converter = (Part("switch", "off-delay relay"), *converter)

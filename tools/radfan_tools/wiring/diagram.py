@@ -3,6 +3,7 @@
 import textwrap
 from itertools import pairwise
 from typing import Any
+from xml.sax.saxutils import escape
 
 import schemdraw.elements
 
@@ -22,8 +23,8 @@ elm: Any = schemdraw.elements  # Only partly annotated.
 
 _COLUMN = 17.5
 _LEFT, _RIGHT = 4.0, 12.5  # Where a rung's wire starts and ends, within its column.
-_HEIGHTS = {Rung: 1.55, Tap: 3.6, Opto: 3.5, Driver: 3.7}
-_NOTE_WIDTH = 78
+_HEIGHTS = {Rung: 1.8, Tap: 3.7, Opto: 3.5, Driver: 4.4}
+_NOTE_WIDTH = 96
 _NOTE_LINE = 0.5
 _PIN_COLOUR = "#0b57d0"
 
@@ -39,7 +40,7 @@ def _symbol(part: Part) -> Any:
         "fuse": elm.Fuse,
         "switch": elm.Switch,
         "coil": elm.Inductor2,
-        "motor": lambda: elm.Source().label("M", loc="center"),
+        "motor": elm.Motor,
         "lamp": elm.Lamp2,
         "box": elm.RBox,
     }[part.symbol]()
@@ -60,11 +61,11 @@ class _Page:
         colour: str = "black",
         align: str = "left",
     ) -> None:
-        # A dollar sign would start a formula.
+        # schemdraw takes its text as XML, and a dollar sign as the start of a formula.
         label = elm.Label().at((x, y)).theta(0)
         self.drawing.add(
             label.label(
-                text.replace("$", "\N{FULLWIDTH DOLLAR SIGN}"),
+                escape(text).replace("$", "\N{FULLWIDTH DOLLAR SIGN}"),
                 halign=align,
                 valign="center",
                 fontsize=size,
@@ -92,7 +93,8 @@ class _Page:
         for i, part in enumerate(parts):
             ends = (x0 + i * step, y), (x0 + (i + 1) * step, y)
             self.drawing.add(_symbol(part).at(ends[0]).to(ends[1]))
-            self.text(x0 + (i + 0.5) * step, y + 0.72, part.label, 10, align="center")
+            above = 0.75 if part.symbol in ("motor", "lamp", "switch") else 0.55
+            self.text(x0 + (i + 0.5) * step, y + above, part.label, 10, align="center")
 
     def shunt(self, x: float, y: float, part: Part, length: float = 1.8) -> None:
         self.drawing.add(elm.Dot().at((x, y)))

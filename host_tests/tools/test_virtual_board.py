@@ -1,0 +1,150 @@
+"""End to end: the commands, with the real mpremote, against real MicroPython on a pty."""
+
+import csv
+import io
+import json
+import re
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import pytest
+import serial
+
+from host_tests.support import GM, LR, PWM
+from radfan_tools.commands import bench
+from radfan_tools.virtual.server import control
+
+
+class VirtualBoard:
+    def __init__(self, link, process):
+        self.link, self.process = link, process
+
+    def set(self, *words):
+        return control(self.link, list(words))["outputs"]
+
+    def reaches(self, **outputs):
+        deadline = time.monotonic() + 20
+        while not outputs.items() <= self.set().items() and time.monotonic() < deadline:
+            time.sleep(0.05)
+        return outputs.items() <= self.set().items()
+
+    def mpremote(self, *arguments):
+        command = [sys.executable, "-m", "mpremote", "connect", self.link, *arguments]
+        return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
+@pytest.fixture
+def board(tmp_path, monkeypatch, request):
+    link, name = tmp_path / "tty", getattr(request, "param", "pico")
+    command = [sys.executable, "-m", "radfan_tools", "virtual", "--board", name, "--link", link]
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as process:
+        assert b"virtual" in process.stdout.readline()
+        monkeypatch.setenv("RADFAN_PORT", str(link))
+        yield VirtualBoard(link, process)
+        process.terminate()
+
+
+@pytest.fixture
+def ok(radfan):
+    def run(*arguments):
+        result = radfan(*arguments)
+        assert result.status == 0, result.err
+        return result
+
+    return run
+
+
+def test_flash_set_reflash_pull_and_service(board, radfan, ok):
+    ok("init", LR)
+    Path("mine.py").write_text("print('mine')")
+    board.mpremote("cp", "mine.py", ":main.py")
+    assert "--force" in radfan("flash", "fans.toml").err
+    assert "controlling" in ok("flash", "fans.toml", "--force").out
+    board.set("coolant_c=open")
+    assert board.reaches(fan_relay=1)
+
+    ok("set", "coolant.on_above=97C")
+    assert 'on_above = "97C"' in Path("fans.toml").read_text()
+    before = Path("fans.toml").read_text()
+    assert "must be" in radfan("set", "coolant.on_above=90C").err
+    assert Path("fans.toml").read_text() == before
+    board.set("coolant_c=98")
+    ok("pull", "-o", "pulled.toml")
+    assert Path("pulled.toml").read_text() == before
+
+    ok("flash", GM)
+    assert board.reaches(low=1, mid=0, high=0)
+    assert json.loads(ok("status", "--json").out)["preset"] == GM
+    assert "P0118 coolant sensor open" in ok("faults", "--clear").out
+    assert "No faults" in ok("faults").out
+
+    assert "main_backup.py" in board.mpremote("ls")
+    time.sleep(3.5)  # The watchdog brings control back.
+    assert "NOT CONTROLLED" in ok("service").out
+    assert board.reaches(low=0)
+    assert board.mpremote("exec", "import time; time.sleep(3); print(6 * 7)").strip() == "42"
+    ok("service", "--resume")
+    assert board.reaches(low=1)
+
+
+@pytest.mark.parametrize("board", ["esp32-devkit"], indirect=True)
+def test_monitor_records_through_a_reset_and_bench_overrides(board, radfan, ok):
+    assert "is for an RP2040" in radfan("flash", LR).err
+    ok("flash", LR, "--set", "board=esp32-devkit")
+    assert "fans: on (bench override)" in ok("bench", "--force", "on", "--seconds", 1.5).out
+    assert board.reaches(fan_relay=0)
+    Path("in.csv").write_text("time_s,coolant_c\n0,80\n1,116\n3,\n")
+    assert "fans: on (overheat)" in ok("bench", "--play", "in.csv").out
+
+    board.set("coolant_c=60")
+    threading.Timer(2, board.set, ["coolant_c=105", "reset"]).start()
+    assert re.search(r"22[01]\.\d °F", ok("monitor", "-f", "--record=log.csv", "--seconds=7").out)
+    rows = list(csv.DictReader(io.StringIO(Path("log.csv").read_text())))
+    assert [round(float(row["coolant_c"])) for row in (rows[0], rows[-1])] == [60, 105]
+    assert "fans on coolant hot" in ok("replay", LR, "log.csv").out
+
+    with serial.Serial(str(board.link), exclusive=True):
+        assert "is in use" in radfan("status").err
+    threading.Timer(2, board.process.kill).start()
+    pulled = radfan("flash", LR, "--set", "board=esp32-devkit")
+    assert (pulled.status, pulled.err) == (
+        1,
+        "The board stopped answering. Check the USB cable, then try again.",
+    )
+    assert "no board" in radfan("status").err
+
+
+def test_the_guided_bench_confirms_only_the_fan_that_passed(board, radfan, ok, monkeypatch):
+    assert "main fan's PWM polarity is not confirmed" in ok("flash", PWM).err
+    seen = []
+
+    def technician(question, choices):
+        if "Turn " in question:
+            name, state = question.split("Turn ")[1].split(".")[0].split()
+            board.set(f"{name}={int((state == 'ON') != (name == 'ac'))}")  # The A/C is reversed.
+            time.sleep(0.3)
+        if "Does it?" in question:
+            seen.append(tuple(board.set().values()))
+        return "n" if question.startswith("Aux: 100") else "y"
+
+    monkeypatch.setattr(bench, "_ask", technician)
+    assert radfan("bench", "--report", "report.txt").status == 1
+    assert seen == [(34, 6), (90, 6), (6, 6), (6, 34), (6, 90), (6, 6)]
+    report = Path("report.txt").read_text()
+    assert report.count("FAIL") == 3
+    assert "radfan set inputs.ac.active=high" in report
+    assert "radfan bench --sweep aux" in report
+    warnings = json.loads(ok("status", "--json").out)["warnings"]
+    assert [warning.split()[1] for warning in warnings] == ["aux"]
+
+    def reversed_fan(question, choices):
+        time.sleep(0.3)
+        duty = board.set()["aux_duty_pct"]
+        return "y" if choices == "yn" else str(0 if duty > 87 else min(9, round((95 - duty) / 9)))
+
+    monkeypatch.setattr(bench, "_ask", reversed_fan)
+    said = ok("bench", "--sweep", "aux").out
+    assert "off_duty=94% outputs.aux.min_duty=85% outputs.aux.max_duty=10%" in said

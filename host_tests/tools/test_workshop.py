@@ -1,0 +1,129 @@
+"""wiring, calibrate, the sweep's arithmetic, the combined image, and ports that do not open."""
+
+import errno
+import struct
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+import serial
+
+from host_tests.support import GM, LR, PRESETS
+from radfan_proof.workout import everything_wired
+from radfan_tools import uf2
+from radfan_tools.bundle import bundle_files
+from radfan_tools.config.load import load
+from radfan_tools.device import port, sweep
+from radfan_tools.errors import UserError
+
+
+@pytest.mark.parametrize("everything", [False, True])
+@pytest.mark.parametrize("preset", PRESETS)
+def test_the_diagram_shows_every_pin_and_the_warning(radfan, preset, everything):
+    settings = everything_wired(preset) if everything else ()
+    result = radfan("wiring", preset, *(f"--set={setting}" for setting in settings))
+    assert "key out" in result.out
+    words = " ".join(ElementTree.parse("wiring.svg").getroot().itertext())
+    assert "key out" in words
+    installation = load(preset, settings)
+    for wire in (*installation.inputs.values(), *installation.outputs.values()):
+        assert f"GPIO {wire.pin}" in words
+
+
+def test_the_parts_list_has_this_installations_values(radfan):
+    said = radfan("wiring", GM, "--set", "inputs.coolant_c.pullup=820").out
+    assert "1 x Resistor, 820 ohm" in said
+    assert "4 x Automotive relay with a suppressed coil, 40 A 1 x Automotive" in said
+
+
+def test_a_boards_title_stays_text_in_the_diagram(radfan):
+    Path("b.toml").write_text(
+        'title = "<script>&$x$"\nchip = "rp2040"\nanalogue = [26, 27, 28]\ndigital = [1,2,3,4,5,6]'
+    )
+    assert radfan("wiring", LR, "--set", "board=b.toml").status == 0
+    assert "<script>&" in "".join(ElementTree.parse("wiring.svg").getroot().itertext())
+
+
+def test_calibrate_fits_and_saves_a_sensor(radfan):
+    radfan("init", LR)
+    said = radfan("calibrate", "--point", "68F=37.3k", "--point", "100C=2070", "--write")
+    assert 'nearest ready-made sensor is "ford"' in said.out
+    assert load("fans.toml").inputs["coolant_c"].curve().celsius(2070) == pytest.approx(100)
+
+
+@pytest.mark.parametrize(
+    ("points", "message"),
+    [
+        (["20C=2k"], "two or more"),
+        (["20C=2k", "30C=1.5k"], "too close"),
+        (["20C=200", "100C=2k"], "must fall"),
+        (["20=2k", "100C=200"], "needs a unit"),
+    ],
+)
+def test_calibrate_refuses_bad_points_and_changes_nothing(radfan, points, message):
+    radfan("init", LR)
+    before = Path("fans.toml").read_text()
+    assert message in radfan("calibrate", "--write", *(f"--point={p}" for p in points)).err
+    assert Path("fans.toml").read_text() == before
+
+
+@pytest.mark.parametrize(
+    ("ratings", "window"),
+    [
+        ("00123578899", (6, 15, 90)),
+        ("90123578990", (10, 15, 85)),
+        ("09987532100", (94, 85, 15)),
+    ],
+)
+def test_a_sweep_finds_the_window_inside_the_fail_safe_bands(ratings, window):
+    speeds = dict(zip(sweep.DUTIES_PCT, map(int, ratings), strict=True))
+    assert sweep.find_window(speeds) == sweep.Window(*window)
+
+
+@pytest.mark.parametrize(("ratings", "message"), [("9" * 11, "follow"), ("11223578899", "never")])
+def test_a_sweep_that_shows_nothing(ratings, message):
+    with pytest.raises(UserError, match=message):
+        sweep.find_window(dict(zip(sweep.DUTIES_PCT, map(int, ratings), strict=True)))
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "sectors"), [(b"Pico", 0x100A0000, 352), (b"Pico W", 0x1012C000, 212)]
+)
+def test_the_combined_image_holds_micropython_and_every_file(radfan, name, start, sectors):
+    program = b"x" * 5000 + b"Raspberry Pi %s with RP2040" % name
+    Path("base.uf2").write_bytes(uf2.to_uf2({0x10000000: program}))
+    assert radfan("build", LR, "--uf2", "base.uf2", "-o", "all.uf2").status == 0
+    image, pages = Path("all.uf2").read_bytes(), {}
+    for number, offset in enumerate(range(0, len(image), 512)):
+        address, *numbering = struct.unpack_from("<4I", image, offset + 12)
+        assert numbering == [256, number, len(image) // 512]
+        pages[address] = image[offset + 32 : offset + 288]
+    assert b"".join(pages.values()).startswith(program)
+    fs = uf2.filesystem(sectors, mount=False)
+    fs.context.buffer[:] = b"".join(pages[address] for address in range(start, 0x10200000, 256))
+    fs.mount()
+    for path, content in bundle_files(load(LR)).items():
+        with fs.open(path, "rb") as file:
+            assert file.read() == content
+    assert "already holds files" in radfan("build", LR, "--uf2", "all.uf2").err
+
+
+def test_a_file_that_is_no_image(radfan):
+    Path("base.uf2").write_bytes(bytes(1024))
+    assert "not a MicroPython image" in radfan("build", LR, "--uf2", "base.uf2").err
+
+
+def test_no_board_says_how_to_install_micropython(radfan, monkeypatch):
+    monkeypatch.setattr(port, "comports", list)
+    monkeypatch.delenv("RADFAN_PORT", raising=False)
+    said = radfan("flash", LR).err
+    assert "No board was found" in said
+    assert "BOOTSEL" in said
+
+
+def test_a_port_without_permission(radfan, monkeypatch):
+    def refuse(self):
+        raise serial.SerialException(errno.EACCES, "Permission denied")
+
+    monkeypatch.setattr(serial.Serial, "open", refuse)
+    assert "dialout" in radfan("status", "--port", "tty").err
