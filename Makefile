@@ -15,7 +15,8 @@ $(VENV)/ready: pyproject.toml
 	touch $@
 
 demo: setup
-	$(BIN)/radfan replay landrover-v8 docs/examples/hot-drive.csv --runtime micropython
+	mkdir -p build
+	$(BIN)/radfan sim landrover-v8 heat-soak --report build/heat-soak.html
 
 test: setup
 	$(BIN)/pytest -q -n auto

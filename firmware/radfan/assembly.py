@@ -34,10 +34,15 @@ def build(health: Health, outputs: "dict[str, Output]") -> "Any":
     for name, spec in settings["outputs"]:
         outputs[name] = part(spec)(spec)
 
+    from radfan.hal.clock import Clock
+
+    clock = Clock()  # The rest takes most of a second, which resumed timers must count.
+    feed()
+    controller = _controller(settings, outputs, health)
+    feed()
     from radfan.scheduler import Scheduler
 
-    controller = _controller(settings, outputs, health)
-    controller.scheduler = Scheduler(controller, feed)
+    controller.scheduler = Scheduler(controller, feed, clock)
     return controller
 
 

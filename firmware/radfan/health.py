@@ -13,7 +13,7 @@ _INTERRUPTED = const(8)  # On purpose, so the watchdog's reset is no fault.
 _SERVICE = const(16)
 _SCORE_SHIFT = const(5)
 
-# From reset to the first pass. An estimate: it has not been measured on a board.
+# From reset until the clock starts. An estimate: it has not been measured on a board.
 _BOOT_MS = const(300)
 _PROVEN_AFTER_MS = const(3000)
 # Two failures in a row straight after boot, or eight that come faster than they are forgiven.

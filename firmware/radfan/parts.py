@@ -22,5 +22,5 @@ def borrow(name: str) -> "Any":
 
 def attribute(owner: object, name: str) -> str:
     """The same name, but interned. With one from JSON, `getattr` would search every time."""
-    names = dir(owner)
+    names = list(owner.__dict__)  # `dir` takes 30 ms on an RP2040.
     return names[names.index(name)]

@@ -23,7 +23,9 @@ class Scheduler:
     pass short. Jobs are handed the milliseconds since they last ran, and must not block.
     """
 
-    def __init__(self, controller: Controller, feed_watchdog: "Callable[[], None]") -> None:
+    def __init__(
+        self, controller: Controller, feed_watchdog: "Callable[[], None]", clock: Clock
+    ) -> None:
         self._controller = controller
         self._poll_switches = controller.switches.poll
         self.decide = controller.supervisor.update
@@ -32,7 +34,7 @@ class Scheduler:
         jobs = controller.slow_jobs
         self._slots = [[jobs[i] for i in range(slot, len(jobs), _SLOTS)] for slot in range(_SLOTS)]
         self._feed_watchdog = feed_watchdog
-        self._clock = Clock()
+        self._clock = clock
         self._lap_ms = self._clock.lap_ms
         self._now_ms = self._driven_ms = self._slot = self._shares_run = 0
         self._ran_ms = [0] * (_SLOTS + 1)

@@ -80,7 +80,7 @@ def test_a_file_as_people_save_it(trace_of, saved):
     [
         ("time_s,colant_c\n0,80\n", 'Did you mean "coolant_c"?'),
         ("time_s,coolant_c\n0,80\n5,hot\n", "line 3, column coolant_c"),
-        ("time_s,coolant_c\n0,nan\n", "line 2, column coolant_c"),
+        ("time_s,coolant_c\n0,1e999\n", "line 2, column coolant_c"),
         ("time_s,ac\n0,2\n", "Use 0 or 1"),
         ("time_s,ac\n5,0\n4,1\n", "line 3: time goes backwards"),
         ("time_s,ac\n0,0\n1e9,1\n", "limited to 31 days"),

@@ -8,6 +8,7 @@ from radfan_proof.car import Car
 from radfan_proof.figures import Figure, report
 from radfan_proof.lean_run import run_lean
 from radfan_proof.micropython32 import find_micropython32
+from radfan_proof.sim_bench import sim_figures
 from radfan_proof.workout import workout
 from radfan_tools.bundle import firmware_files
 from radfan_tools.config.load import load
@@ -58,10 +59,12 @@ def _figures(preset: str, board: str) -> Iterator[Figure]:
 
 
 if __name__ == "__main__":
+    presets = sys.argv[1:] or list(all_presets())
     report(
+        ("radfan sim, on an hour of traffic-jam", partial(sim_figures, presets)),
         *(
             (f"{preset} on {board}", partial(_figures, preset, board))
-            for preset in sys.argv[1:] or all_presets()
+            for preset in presets
             for board in _BOARDS
-        )
+        ),
     )

@@ -13,6 +13,7 @@ from radfan_tools.commands import (
     configure,
     install,
     listing,
+    replay,
     simulate,
     virtual,
     watch,
@@ -29,7 +30,14 @@ app = typer.Typer(
 )
 _COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
     "Set up": (listing.list_, configure.init, configure.check, wiring.wiring, calibrate.calibrate),
-    "Without hardware": (simulate.replay, virtual.virtual, virtual.pins),
+    "Without hardware": (
+        simulate.sim,
+        simulate.compare,
+        simulate.scenario,
+        replay.replay,
+        virtual.virtual,
+        virtual.pins,
+    ),
     "Install": (install.flash, install.set_, install.pull, configure.build, install.service),
     "On a board": (bench.bench, watch.status, watch.monitor, watch.faults),
 }

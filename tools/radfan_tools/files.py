@@ -56,3 +56,10 @@ def refuse_overwrite(output: Path | None, *inputs: Path | None) -> None:
     for source in inputs:
         if output and source and output.resolve() == source.resolve():
             raise UserError(f"Writing {output} would destroy a file in use. Choose another name.")
+
+
+def write_new(path: Path, text: str, force: bool) -> None:
+    if path.exists() and not force:
+        raise UserError(f"{path} already exists. Choose another name with -o, or add --force.")
+    with replacing(path) as file:
+        file.write(text)

@@ -20,6 +20,7 @@ _SHORT_TIMES = (
     "stuck_ignition.drop_all_after=30s",
 )
 _REAL_TIMES_ONE_IN = 50
+_BOOT_US = 1_300_000  # To the first pass, on an emulated RP2040.
 _DRIVE_S = 75
 _HEAT_SOAK_S = 15
 _MOST_AFTER_RUNS = 3  # One at key-off, and two more after power cuts.
@@ -56,6 +57,7 @@ def _choose_car(rng: Random) -> Car:
     if preset == "jlr-pwm":
         settings.append(f"outputs.fan_wake.pin={wake_pin}")
     car = Car(preset, *settings)
+    car.restart_us = _BOOT_US
     car.chip.keeps_outputs &= rng.random() < 0.5
     return car
 

@@ -24,7 +24,8 @@ from radfan_tools.device.polarity import polarity_keys
 from radfan_tools.device.status import read_status
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.files import replacing
-from radfan_tools.sim.drive_file import parse_value, read_drive
+from radfan_tools.logs.read import read_drive
+from radfan_tools.sim.cells import parse_value
 from radfan_tools.sim.electrics import fan_names
 from radfan_tools.sim.speeds import parse_speed
 
@@ -83,6 +84,8 @@ def bench(
                 _sweep(installation, overrides, sweep_fan.lower())
             elif play:
                 drive = read_drive(play, installation)
+                for note in drive.taken + drive.notes:
+                    say(note)
                 if any(moment.event for moment in drive.moments):
                     warn("Events are not played on a real board.")
                 say("Playing in real time. Keep clear of the fans. Ctrl-C ends it.")

@@ -12,7 +12,7 @@ from radfan_tools.config.explain import explain
 from radfan_tools.config.load import DEFAULT_BOARD
 from radfan_tools.config.template import render_template
 from radfan_tools.errors import UserError
-from radfan_tools.files import refuse_overwrite, replacing
+from radfan_tools.files import refuse_overwrite, write_new
 from radfan_tools.presets import find_preset
 from radfan_tools.uf2 import combine
 
@@ -29,10 +29,7 @@ def init(
 ) -> None:
     """Write a configuration file to edit, with pins already assigned."""
     text = render_template(find_preset(preset), board, output.parent)
-    if output.exists() and not force:
-        raise UserError(f"{output} already exists. Choose another name with -o, or add --force.")
-    with replacing(output) as file:
-        file.write(text)
+    write_new(output, text, force)
     say(f"Wrote {output}. Edit it to match your car, then: radfan check {shlex.quote(str(output))}")
 
 

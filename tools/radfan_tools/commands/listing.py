@@ -10,14 +10,22 @@ from radfan_tools.config.boards import board_names, find_board
 from radfan_tools.config.signals import SIGNALS
 from radfan_tools.config.template import aligned_settings
 from radfan_tools.config.thermistors import THERMISTORS
+from radfan_tools.model.parameters import CarParameters
+from radfan_tools.model.scenario import Scenario, Step, load_scenario, shipped_scenarios
 from radfan_tools.presets import all_presets, find_preset
 from radfan_tools.presets.base import AnyPreset
 
 
 def list_(
-    preset: Annotated[str | None, typer.Argument(help="Show every setting of this preset.")] = None,
+    preset: Annotated[
+        str | None, typer.Argument(help="Show every key of this preset, or of a `scenario`.")
+    ] = None,
 ) -> None:
-    """Show the presets, boards and sensors, or all the settings of one preset."""
+    """Show the presets, boards, sensors and scenarios, or all the settings of one preset."""
+    if preset and preset.lower().rstrip("s") == "scenario":
+        for heading, keys in (("", Scenario), ("[car]", CarParameters), ("[[at]]", Step)):
+            say("\n".join([heading, *aligned_settings(keys, everything=True), ""]).lstrip())
+        return
     if preset:
         _list_settings(find_preset(preset))
         return
@@ -29,6 +37,10 @@ def list_(
             (name, sensor.title, f"{sensor.curve.ohms(20):.0f}", f"{sensor.curve.ohms(100):.0f}")
             for name, sensor in THERMISTORS.items()
         ),
+    )
+    table(
+        ("Scenarios", ""),
+        ((n, load_scenario(str(p))[0].title) for n, p in shipped_scenarios().items()),
     )
     say("`radfan list PRESET` shows a preset's settings.")
 

@@ -1,54 +1,102 @@
-"""replay."""
+"""sim, compare and scenario."""
 
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from radfan_tools.commands.common import Config, Overrides, load_and_warn, say, warn
-from radfan_tools.files import refuse_overwrite, replacing
-from radfan_tools.presets import fan_check
-from radfan_tools.sim.drive import first_values
-from radfan_tools.sim.drive_file import read_drive
-from radfan_tools.sim.replay import Runtime
-from radfan_tools.sim.replay import replay as run_replay
-from radfan_tools.sim.timeline import Timeline
-from radfan_tools.sim.trace import Row, TraceWriter
+from radfan_tools.commands.common import Config, Overrides, load_and_warn, say, table, warn
+from radfan_tools.commands.running import Report, Trace, check_outputs, presenting, progress
+from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.files import read_text, write_new
+from radfan_tools.model.closed_loop import simulate
+from radfan_tools.model.scenario import Scenario, load_scenario, scenario_path
+from radfan_tools.sim.summary import Summary
+from radfan_tools.sim.trace import Row
+
+ScenarioName = Annotated[
+    str, typer.Argument(metavar="SCENARIO", help="Your own file, or a name from `radfan list`.")
+]
+Duration = Annotated[
+    str | None, typer.Option(metavar="TIME", help="Run for this long instead, such as 10h.")
+]
+_MODEL = "The car is a simple model, not yours: use it to compare settings."
 
 
-def replay(
+def _load(reference: str, duration: str | None, *installations: AnyInstallation) -> Scenario:
+    scenario, warnings = load_scenario(reference, duration)
+    for installation in installations:
+        unwired = {name for step in scenario.at for name in step.inputs} - set(installation.inputs)
+        warnings += [
+            f"{name} is not wired, so setting it has no effect." for name in sorted(unwired)
+        ]
+        hot = any("overheating" in (step.fans, step.fan1, step.fan2) for step in scenario.at)
+        if hot and installation.preset.circuit:
+            warnings.append(f"{installation.preset.name} has no fan module that could overheat.")
+    for warning in warnings:
+        warn(warning)
+    return scenario
+
+
+def sim(
     config: Config,
-    inputs: Annotated[Path, typer.Argument(metavar="INPUT.csv", help="The inputs over time.")],
-    trace: Annotated[
-        Path | None, typer.Option(metavar="OUT.csv", help="Write every change to this file.")
-    ] = None,
-    runtime: Annotated[
-        Runtime, typer.Option(case_sensitive=False, help="micropython runs the built bundle.")
-    ] = Runtime.CPYTHON,
+    scenario_name: ScenarioName,
+    trace: Trace = None,
+    report: Report = None,
+    duration: Duration = None,
     overrides: Overrides = None,
 ) -> None:
-    """Play a drive through the firmware, and show when each fan changed and why."""
-    refuse_overwrite(trace, inputs, Path(config))
+    """Run the firmware against a model of a car."""
+    check_outputs(trace, report, Path(config), scenario_path(scenario_name))
     installation = load_and_warn(config, overrides)
-    drive = read_drive(inputs, installation)
-    for note in drive.notes:
-        warn(note)
-    # Read as zero, these would make every fan look dead.
-    if (
-        absent := (installation.inputs.keys() & set(fan_check.INPUTS))
-        - first_values(drive.moments).keys()
-    ):
-        warn(f"{inputs} has no {' or '.join(sorted(absent))}, so that fan check is left out.")
-        installation = installation.without_inputs(absent)
-    timeline = Timeline(installation, say)
-    with ExitStack() as stack:
-        writer = TraceWriter(installation, stack.enter_context(replacing(trace))) if trace else None
+    scenario = _load(scenario_name, duration, installation)
+    title = f"{Path(config).name}: {scenario.title or Path(scenario_name).name}"
+    heading = title, f"{installation.preset.title}. {_MODEL}"
+    with presenting(
+        installation, scenario.duration, trace, report, heading, scenario.unused()
+    ) as take:
+        simulate(installation, scenario, take)
+
+
+def _summarise(installation: AnyInstallation, scenario: Scenario, title: str) -> dict[str, str]:
+    summary = Summary(installation, scenario.unused())
+    with progress(title, scenario.duration) as show:
 
         def take(row: Row) -> None:
-            timeline.add(row)
-            if writer:
-                writer.add(row)
+            show(row)
+            summary.add(row)
 
-        run_replay(installation, drive, runtime, take)
-    timeline.finish()
+        simulate(installation, scenario, take)
+    return summary.for_comparison()
+
+
+def compare(
+    a: Annotated[str, typer.Argument(metavar="A", help="A TOML file, or the name of a preset.")],
+    b: Annotated[str, typer.Argument(metavar="B", help="Another, or the same with --set-b.")],
+    scenario_name: ScenarioName,
+    set_a: Annotated[list[str] | None, typer.Option(metavar="KEY=VALUE", help="Change A.")] = None,
+    set_b: Annotated[list[str] | None, typer.Option(metavar="KEY=VALUE", help="Change B.")] = None,
+    duration: Duration = None,
+) -> None:
+    """Run two configurations through one scenario, and set the results side by side."""
+    first, second = load_and_warn(a, set_a), load_and_warn(b, set_b)
+    scenario = _load(scenario_name, duration, first, second)
+    left, right = _summarise(first, scenario, "A"), _summarise(second, scenario, "B")
+    say(f"{scenario.title or scenario_name}\n")
+    headings = (" ".join([Path(c).name, *(sets or ())]) for c, sets in ((a, set_a), (b, set_b)))
+    table(("", *headings), ((name, left[name], right[name]) for name in left))
+    say(_MODEL)
+
+
+def scenario(
+    name: Annotated[str, typer.Argument(help="A scenario from `radfan list`.")],
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="The file to write.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+) -> None:
+    """Copy a scenario, to edit it."""
+    source = scenario_path(name)
+    output = output or Path(source.name)
+    write_new(output, read_text(source, 1), force)
+    say(f"Wrote {output}. `radfan list scenario` shows every key.")

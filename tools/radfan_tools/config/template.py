@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import tomlkit
+from pydantic.fields import FieldInfo
 
 from radfan_tools.config import units
 from radfan_tools.config.boards import Board, find_board, is_board_name
@@ -64,10 +65,14 @@ def _toml(value: Any) -> str:
     return str(tomlkit.item(value).as_string())
 
 
+def _default(field: FieldInfo) -> str:
+    return "..." if field.is_required() or field.default in (None, {}) else _toml(field.default)
+
+
 def aligned_settings(table: type[Section], everything: bool = False) -> list[str]:
     """A table's defaults as TOML, each with its meaning."""
     comments = {
-        f"{name} = {_toml(field.default)}": f"{field.description}{_ORIGINS[details.origin]}"
+        f"{name} = {_default(field)}": f"{field.description}{_ORIGINS[details.origin]}"
         for name, field in table.model_fields.items()
         if (details := about(field)) and (everything or details.shown)
     }

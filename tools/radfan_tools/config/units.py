@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from radfan_tools.errors import suggest
 
 KPA_PER_PSI = 6.894757
+KM_PER_MILE = 1.609344
 
 _QUANTITY = re.compile(r"([-+]?(?:\d[\d.,]{0,20}|[.,]\d{1,20})) ?(\D*)")
 
@@ -82,6 +83,15 @@ TIME = Unit(
 VOLTAGE = Unit("voltage", '"11.5 V"', _spellings(v_volt_volts=1000, mv=1))
 CURRENT = Unit("current", '"20 A"', _spellings(a_amp_amps=10, ma=0.01))  # In tenths of an amp.
 ROTATION = Unit("fan speed", '"200 rpm"', _spellings(rpm=1))
+ROAD_SPEED = Unit(  # In tenths of a km/h.
+    "road speed",
+    '"80 km/h" or "50 mph"',
+    {"km/h": (10, 0), **_spellings(kmh_kph=10, mph=10 * KM_PER_MILE)},
+)
+POWER = Unit("power", '"8 kW"', _spellings(w=1, kw=1000))
+CONDUCTANCE = Unit("heat flow for each degree", '"900 W/K"', {"w/k": (1, 0), "kw/k": (1000, 0)})
+HEAT_CAPACITY = Unit("heat capacity", '"40 kJ/K"', {"j/k": (1, 0), "kj/k": (1000, 0)})
+CHARGE = Unit("charge", '"70 Ah"', _spellings(ah=1))
 PERCENT = Unit("percentage", '"40 %"', {"%": (10, 0), "": (10, 0), "percent": (10, 0)})
 RATE = Unit("rate", '"50 %/s"', {"%/s": (10, 0)})
 FREQUENCY = Unit("frequency", '"140 Hz" or "25 kHz"', _spellings(hz=1, khz=1000))

@@ -123,7 +123,10 @@ class Chip:
                 if edge_us > until_us:
                     break
                 self.now_us = edge_us
-                self._edge(pad)
+                if pad.triggers == RISING | FALLING:  # The busiest path of a simulation.
+                    pad.handler()
+                else:
+                    self._edge(pad)
 
     def _edge(self, pad: Pad) -> None:
         if pad.handler and pad.triggers & (RISING if pad.level(self.now_us) else FALLING):

@@ -31,7 +31,4 @@ def replay(script_path: str) -> None:
     with open(script_path) as script:
         spec = json.loads(script.readline())
         stimuli = (json.loads(line) for line in script)
-        recorder = Recorder(spec, Bundle(), stimuli, lambda row: print(json.dumps(row)))
-        recorder.run()
-    for error in recorder.modules["machine"].own_errors:
-        raise error
+        Recorder(spec, Bundle(), stimuli, lambda row: print(json.dumps(row))).play()

@@ -41,6 +41,12 @@ class Recorder(Rig):
             self._stimulus = next(stimuli)
         self._plan()
 
+    def play(self) -> None:
+        self.run()
+        # The firmware would have restarted and carried on, but a simulation must not hide a bug.
+        for error in self.modules["machine"].own_errors:
+            raise error
+
     def _plan(self) -> None:
         self.next_us = min(self._stimulus[0] * 1000, self._row_due_us)
 

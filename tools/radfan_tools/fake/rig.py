@@ -11,9 +11,6 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-# From a reset to the first line of main.py. An estimate.
-_RESTART_US = 300_000
-
 
 class Finished(BaseException):
     """Ends a run."""
@@ -32,6 +29,8 @@ class Firmware:
 
 
 class Rig(World):
+    restart_us = 300_000  # From a reset to main.py, which here takes no time. An estimate.
+
     def __init__(self, spec: "dict[str, Any]", firmware: Firmware) -> None:
         self.firmware = firmware
         self._ready = self._up = False
@@ -111,6 +110,6 @@ class Rig(World):
                 self._up = False
                 self.powered = self.powered and not (reset.cause == POWER_ON and self.supply)
                 self.chip.reset(reset.cause)
-                delay_us = _RESTART_US
+                delay_us = self.restart_us
             except Finished:
                 return

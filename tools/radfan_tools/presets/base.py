@@ -12,6 +12,7 @@ from radfan_tools.config.installation import Installation, SettingsT
 from radfan_tools.config.schema import Problem, Section, section, section_type
 from radfan_tools.config.signals import SIGNALS
 from radfan_tools.config.wiring import PwmOutput, Spec, SwitchOutput
+from radfan_tools.presets.circuit import Branch
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class OutputSlot:
     wired: bool = True  # By `radfan init`.
     column_suffix: str = ""
     follows: str | None = None  # The flag of the supervisor that it copies.
+    coil_feed: str = "coil feed"
 
     @property
     def column(self) -> str:
@@ -40,6 +42,8 @@ class Preset(ABC, Generic[SettingsT]):
     outputs: tuple[OutputSlot, ...]
     # For a fan on several lines: the name of each speed, by which of them are on.
     speed_names: dict[tuple[int, ...], str] = {}
+    circuit: tuple[Branch, ...] = ()  # For relay fans.
+    backup_output: str | None = None  # The coil for a backup switch, if it is not the first.
     smoothing = 2  # Each sample moves a reading by 1 / 2**smoothing of the difference.
 
     @property
@@ -87,6 +91,10 @@ class Preset(ABC, Generic[SettingsT]):
     @abstractmethod
     def overheat_limits(self, settings: SettingsT) -> list[tuple[str, int]]:
         """Readings, and the real values at which every bench override ends."""
+
+    def wired_circuit(self, installation: Installation[SettingsT]) -> list[Branch]:
+        wired = installation.outputs
+        return [b for b in self.circuit if all(contact.output in wired for contact in b.contacts)]
 
     def minimal_steps(self, installation: Installation[SettingsT]) -> list[Spec]:
         """For minimal mode: the pins that give full cooling, in an order that is safe."""

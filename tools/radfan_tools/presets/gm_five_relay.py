@@ -13,6 +13,7 @@ from radfan_tools.config.schema import (
 from radfan_tools.config.units import show_pressure
 from radfan_tools.config.wiring import Spec
 from radfan_tools.presets.base import OutputSlot, fan_spec, minimal_step
+from radfan_tools.presets.circuit import BATTERY, GROUND, Branch, Contact, Dropper, Motor
 from radfan_tools.presets.vehicle import SPARE_OUTPUTS, VehiclePreset, describe_band
 from radfan_tools.presets.vehicle_settings import AfterRun, Timing, VehicleSettings
 
@@ -83,6 +84,18 @@ class GmFiveRelay(VehiclePreset[Settings]):
         *SPARE_OUTPUTS,
     )
     speed_names = {(0, 0, 0): "off", (1, 0, 0): "low", (0, 1, 0): "medium", (1, 1, 1): "high"}
+    circuit = (
+        Branch(BATTERY, (Contact("low", "low"),), "left +"),
+        Branch(BATTERY, (Contact("mid 1", "mid"), Dropper()), "left +"),
+        Branch("left +", (Motor("left fan"),), "left -"),
+        Branch("left -", (Contact("control", "mid"),), GROUND),
+        Branch("left -", (Contact("control", "mid", normally_closed=True),), "series"),
+        Branch(BATTERY, (Contact("mid 2", "mid"),), "series"),
+        Branch("series", (Dropper(),), "right +"),
+        Branch(BATTERY, (Contact("high", "high"),), "right +"),
+        Branch("right +", (Motor("right fan"),), GROUND),
+    )
+    backup_output = "mid"
 
     def fans(self, installation: Installation[Settings]) -> list[Spec]:
         settings = installation.settings

@@ -13,6 +13,7 @@ from radfan_tools.config.schema import (
 from radfan_tools.config.units import show_pressure, show_time
 from radfan_tools.config.wiring import Spec
 from radfan_tools.presets.base import OutputSlot, fan_spec, minimal_step
+from radfan_tools.presets.circuit import switched_fan
 from radfan_tools.presets.vehicle import SPARE_OUTPUTS, VehiclePreset, describe_band
 from radfan_tools.presets.vehicle_settings import Timing, VehicleSettings
 
@@ -60,9 +61,17 @@ class HondaL4(VehiclePreset[Settings]):
     outputs = (
         OutputSlot("radiator_relay", "The radiator fan relay's coil", fan="radiator"),
         OutputSlot(
-            "condenser_relay", "The condenser fan relay's coil", fan="condenser", required=False
+            "condenser_relay",
+            "The condenser fan relay's coil",
+            fan="condenser",
+            required=False,
+            coil_feed="running 12 V",
         ),
         *SPARE_OUTPUTS,
+    )
+    circuit = (
+        switched_fan("radiator", "radiator_relay", "radiator fan"),
+        switched_fan("condenser", "condenser_relay", "condenser fan"),
     )
     after_run_needs = "the board and the radiator relay's coil (at the factory it is switched)"
 

@@ -21,7 +21,8 @@ class Moment:
 @dataclass
 class Drive:
     moments: list[Moment]  # In order, from time 0.
-    notes: list[str] = field(default_factory=list)  # How its file was understood.
+    taken: list[str] = field(default_factory=list)  # Which column of a log was taken for what.
+    notes: list[str] = field(default_factory=list)  # What was assumed, or left out.
 
     @property
     def duration_ms(self) -> int:

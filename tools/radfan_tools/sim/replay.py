@@ -37,10 +37,7 @@ def replay(
         stimuli(installation, drive),
         lambda row: emit(Row(*row)),
     )
-    recorder.run()
-    # The firmware would have restarted and carried on, but a simulation must not hide a bug.
-    for error in recorder.modules["machine"].own_errors:
-        raise error
+    recorder.play()
 
 
 def copy_fake(folder: Path) -> None:

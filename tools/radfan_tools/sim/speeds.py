@@ -2,7 +2,9 @@
 
 from radfan_tools.config import units
 from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.config.wiring import PwmOutput
 from radfan_tools.errors import UserError, suggest
+from radfan_tools.sim.electrics import wired_outputs
 
 
 def stage_names(installation: AnyInstallation) -> list[str] | None:
@@ -33,3 +35,27 @@ def parse_speed(installation: AnyInstallation, text: str) -> int:
     if not 0 <= level <= 1000:
         raise UserError(f'"{text}" is not a speed of this fan. Use off, full, or 1 % to 100 %.')
     return level
+
+
+class FanReader:
+    """Reads one fan's level off its pins."""
+
+    def __init__(self, installation: AnyInstallation, name: str) -> None:
+        slots = wired_outputs(installation)
+        self._columns = [i for i, slot in enumerate(slots) if slot.fan == name]
+        patterns = installation.preset.speed_names or ((0,), (1,))
+        self._levels = {pattern: level for level, pattern in enumerate(patterns)}
+        wire = installation.outputs[slots[self._columns[0]].name]
+        self._profile = wire.spec() if isinstance(wire, PwmOutput) else None
+        self.names = stage_names(installation)
+
+    def level(self, outputs: list[int]) -> int | None:
+        """None between two stages, or for a PWM wire with no valid signal."""
+        if not self._profile:
+            return self._levels.get(tuple(outputs[i] for i in self._columns))
+        duty = outputs[self._columns[0]]
+        low, high = self._profile["min_permille"], self._profile["max_permille"]
+        if duty == self._profile["off_permille"]:
+            return 0
+        share: float = (duty - low) / (high - low)
+        return max(round(1000 * share), 1) if 0 <= share <= 1 else None

@@ -4,13 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from radfan import reasons
-from radfan_tools.config import units
 from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.config.signals import SIGNALS
-from radfan_tools.config.wiring import PwmOutput
 from radfan_tools.fake.recorder import RESTARTING, UNPOWERED
 from radfan_tools.fault_codes import describe_fault
-from radfan_tools.sim.electrics import fan_names, wired_outputs
+from radfan_tools.sim.electrics import fan_names
+from radfan_tools.sim.speeds import FanReader
 from radfan_tools.sim.trace import Row
 
 _KEY_SWITCHES = ("ignition", "cranking")
@@ -44,28 +43,6 @@ def clock(time_ms: int) -> str:
     return f"{f'{hours}:{minutes:02}' if hours else minutes}:{tenths / 10:04.1f}"
 
 
-class FanReader:
-    """Reads one fan's speed off its pins."""
-
-    def __init__(self, installation: AnyInstallation, name: str) -> None:
-        slots = wired_outputs(installation)
-        self._columns = [i for i, slot in enumerate(slots) if slot.fan == name]
-        self._names = installation.preset.speed_names or {(0,): "off", (1,): "on"}
-        wire = installation.outputs[slots[self._columns[0]].name]
-        self._profile = wire.spec() if isinstance(wire, PwmOutput) else None
-
-    def speed(self, outputs: list[int]) -> Speed | None:
-        """None between two speeds."""
-        if not self._profile:
-            return self._names.get(tuple(outputs[i] for i in self._columns))
-        duty = outputs[self._columns[0]]
-        low, high = self._profile["min_permille"], self._profile["max_permille"]
-        if duty == self._profile["off_permille"]:
-            return "off"
-        share: float = (duty - low) / (high - low)
-        return round(100 * share) if 0 <= share <= 1 else "no signal"
-
-
 @dataclass
 class _Fan:
     name: str
@@ -75,8 +52,13 @@ class _Fan:
     reason: str = reasons.STARTING
     moved_ms: int = 0
     changing_since: Row | None = None
-    starts: int = 0
-    running_ms: int = 0
+
+    def read(self, outputs: list[int]) -> Speed | None:
+        """None between two speeds."""
+        level, names = self.reader.level(outputs), self.reader.names
+        if level is None:
+            return None if names else "no signal"
+        return names[level] if names else round(level / 10) if level else "off"
 
 
 class Timeline:
@@ -87,7 +69,6 @@ class Timeline:
         self._last: Row | None = None
         self._switches: dict[str, int] = {}
         self._faults: list[str] = []
-        self._peak_dc: int | None = None
         self._waiting: list[tuple[int, str]] = []  # Held back to keep lines in order of time.
 
     def add(self, row: Row) -> None:
@@ -97,8 +78,6 @@ class Timeline:
             if value is not None and value != self._switches.get(name, 0):
                 self._switches[name] = value
                 self._note(row, name, "on" if value else "off")
-        if (coolant_dc := values.get("coolant_c")) is not None:
-            self._peak_dc = max(coolant_dc, self._peak_dc or coolant_dc)
         if row.faults != self._faults and row.reasons[0] not in (RESTARTING, UNPOWERED):
             for code in sorted({*row.faults} ^ {*self._faults}):
                 self._note(row, "fault", "raised" if code in row.faults else "ended", code)
@@ -110,9 +89,7 @@ class Timeline:
             self._flush()
 
     def _follow(self, fan: _Fan, reason: str, row: Row) -> None:
-        if self._last and fan.speed != "off":
-            fan.running_ms += row.time_ms - self._last.time_ms
-        speed = fan.reader.speed(row.outputs)
+        speed = fan.read(row.outputs)
         new_reason = reason != fan.reason
         if new_reason or row.time_ms - fan.moved_ms >= _SETTLE_MS:
             self._settle(fan)
@@ -137,7 +114,6 @@ class Timeline:
             same_speed = abs(speed - shown_speed) < _NOTABLE_SPEED_PCT
         if same_speed and fan.reason == shown_reason:
             return
-        fan.starts += shown_speed == "off" != speed
         fan.shown = (speed, fan.reason)
         text = f"{speed} %" if isinstance(speed, int) else speed
         self._note(row, fan.name, text, fan.reason + self._evidence(row, fan.reason))
@@ -166,8 +142,3 @@ class Timeline:
         self._flush()
         end_ms = self._last.time_ms if self._last else 0
         self._say(f"{clock(end_ms):>9}  end\n")
-        if self._peak_dc is not None:
-            self._say(f"Peak coolant: {units.show_temperature(self._peak_dc)}")
-        for fan in self._fans:
-            starts = f"{fan.starts} start{'' if fan.starts == 1 else 's'}"
-            self._say(f"{fan.name.capitalize()}: {starts}, running for {clock(fan.running_ms)}")

@@ -1,6 +1,7 @@
 """The trace: one row for every change, and at least one a second."""
 
 import csv
+from collections.abc import Mapping
 from typing import NamedTuple, TextIO
 
 from radfan_tools.config.installation import AnyInstallation
@@ -17,6 +18,16 @@ class Row(NamedTuple):
     outputs: list[int]
     reasons: list[str]  # One for each fan.
     faults: list[str]
+    model: Mapping[str, float] = {}  # A simulation's own columns.
+
+
+def column_values(installation: AnyInstallation, row: Row) -> dict[str, float]:
+    """The inputs that have a reading, in their columns' units, and the model's columns."""
+    return {
+        name: value / SIGNALS[name].per_unit
+        for name, value in zip(installation.inputs, row.inputs, strict=True)
+        if value is not None
+    } | dict(row.model)
 
 
 class TraceWriter:
@@ -26,11 +37,12 @@ class TraceWriter:
         self._per_unit = [SIGNALS[name].per_unit for name in installation.inputs]
         self._per_unit += [10 if issubclass(slot.wire, PwmOutput) else 1 for slot in slots]
         self._writer = csv.writer(file, lineterminator="\n")
-        self._writer.writerow(
-            ["time_s", *installation.inputs, *(slot.column for slot in slots), "reason", "faults"]
-        )
+        self._header = ["time_s", *installation.inputs, *(slot.column for slot in slots)]
 
     def add(self, row: Row) -> None:
+        if self._header:
+            self._writer.writerow([*self._header, "reason", "faults", *row.model])
+            self._header = []
         values = [
             "" if value is None else value if per_unit == 1 else value / per_unit
             for value, per_unit in zip(row.inputs + row.outputs, self._per_unit, strict=True)
@@ -38,4 +50,6 @@ class TraceWriter:
         reason = row.reasons[0]
         if len(set(row.reasons)) > 1:
             reason = "; ".join(map(": ".join, zip(self._fans, row.reasons, strict=True)))
-        self._writer.writerow([f"{row.time_ms / 1000:.3f}", *values, reason, " ".join(row.faults)])
+        model = [f"{value:z.3f}" for value in row.model.values()]
+        time_s = f"{row.time_ms / 1000:.3f}"
+        self._writer.writerow([time_s, *values, reason, " ".join(row.faults), *model])

@@ -17,8 +17,8 @@ from radfan_tools.config.signals import SIGNALS
 from radfan_tools.config.wiring import PwmOutput
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.fake.chip import POWER_ON, REQUESTED
+from radfan_tools.sim.cells import parse_value
 from radfan_tools.sim.drive import EVENTS
-from radfan_tools.sim.drive_file import parse_value
 from radfan_tools.sim.electrics import wired_outputs
 from radfan_tools.virtual.board import VirtualHardware
 

@@ -17,9 +17,11 @@ from radfan_tools.config.wiring import (
     TransducerInput,
     Wire,
 )
+from radfan_tools.presets.base import OutputSlot
+from radfan_tools.presets.circuit import BATTERY, GROUND, Contact, Dropper, Motor
 from radfan_tools.sim.electrics import wired_outputs
 
-GROUND, BATTERY, COIL_FEED = "ground", "battery +", "coil feed"
+COIL_FEED = "coil feed"
 _CONTACTS = ("coolant_switch", "after_run_trigger")  # These ground a wire; the rest bring 12 V.
 
 _MAY_BE_GROUNDED = ("ac", "engine_running")
@@ -171,12 +173,11 @@ def _outputs(installation: AnyInstallation) -> Iterator[Circuit]:
             number = board.relays.index(wire.pin) + 1 if wire.pin in board.relays else None
             name = f"board relay {number}" if number else f"module relay {next(module_channels)}"
             buy = None if number else "Relay module channel, 3.3 V input"
-            yield _switched(
-                installation, slot.name, slot.title, Part("switch", f"{name} ({pin})", buy)
-            )
+            yield _switched(installation, slot, Part("switch", f"{name} ({pin})", buy))
 
 
-def _switched(installation: AnyInstallation, name: str, title: str, contact: Part) -> Circuit:
+def _switched(installation: AnyInstallation, slot: OutputSlot, contact: Part) -> Circuit:
+    name, title = slot.name, slot.title
     if name == "warning_lamp":
         return Circuit(
             title,
@@ -191,47 +192,58 @@ def _switched(installation: AnyInstallation, name: str, title: str, contact: Par
             Rung("hold", (timer,), GROUND),
         )
         return Circuit(title, items, "The delay keeps the board on through a reset.")
-    names = ("mid 1", "control", "mid 2") if name == "mid" else (name.removesuffix("_relay"),)
+    contacts = [c for c in _contacts(installation) if c.output == name]
     buy = "Automotive relay with a suppressed coil, 40 A"
-    coils = [Part("coil", f"{n} relay", buy + ", changeover" * (n == "control")) for n in names]
-    feed = "running 12 V" if name == "condenser_relay" else COIL_FEED
+    coils = [
+        Part("coil", f"{relay} relay", buy + ", changeover" * _is_changeover(installation, relay))
+        for relay in dict.fromkeys([c.relay for c in contacts] or [name])
+    ]
     if len(coils) == 1:
-        return Circuit(title, (Rung(feed, (coils[0], contact), GROUND),))
-    rungs = [Rung(feed, (coil,), "mid coils") for coil in coils]
-    return Circuit(title, (*rungs, Rung("mid coils", (contact,), GROUND)))
+        return Circuit(title, (Rung(slot.coil_feed, (coils[0], contact), GROUND),))
+    rungs = [Rung(slot.coil_feed, (coil,), f"{name} coils") for coil in coils]
+    return Circuit(title, (*rungs, Rung(f"{name} coils", (contact,), GROUND)))
+
+
+def _contacts(installation: AnyInstallation) -> list[Contact]:
+    return [
+        c for branch in installation.preset.wired_circuit(installation) for c in branch.contacts
+    ]
+
+
+def _is_changeover(installation: AnyInstallation, relay: str) -> bool:
+    return any(c.relay == relay and c.normally_closed for c in _contacts(installation))
+
+
+def _heavy_part(installation: AnyInstallation, part: Contact | Dropper | Motor) -> Part:
+    if isinstance(part, Motor):
+        return _motor(part.label)
+    if isinstance(part, Dropper):
+        if part.is_a_part:
+            return Part("resistor", part.label, "Fan resistor, as at the factory")
+        return Part("coil", part.label)
+    if part.normally_closed:
+        return Part("closed switch", f"{part.relay} relay, 87a")
+    return Part("switch", f"{part.relay} relay" + ", 87" * _is_changeover(installation, part.relay))
 
 
 def _motors(installation: AnyInstallation) -> Iterator[Circuit]:
-    def contact(name: str) -> Part:
-        return Part("switch", f"{name} relay")
-
-    if "mid" in installation.outputs:
-        resistor = Part("resistor", "fan resistor", "Fan resistor, as at the factory")
-        rungs = (
-            Rung(BATTERY, (_FAN_FUSE, contact("low")), "left +"),
-            Rung(BATTERY, (_FAN_FUSE, contact("mid 1"), resistor), "left +"),
-            Rung("left +", (_motor("left fan"),), "left -"),
-            Rung("left -", (Part("switch", "control relay, 87"),), GROUND),
-            Rung("left -", (Part("closed switch", "control relay, 87a"),), "series"),
-            Rung(BATTERY, (_FAN_FUSE, contact("mid 2")), "series"),
-            Rung("series", (resistor,), "right +"),
-            Rung(BATTERY, (_FAN_FUSE, contact("high")), "right +"),
-            Rung("right +", (_motor("right fan"),), GROUND),
+    preset = installation.preset
+    rungs = tuple(
+        Rung(
+            start,
+            (_FAN_FUSE,) * (start == BATTERY) + tuple(_heavy_part(installation, p) for p in parts),
+            end,
         )
+        for start, parts, end in preset.wired_circuit(installation)
+    )
+    if rungs:
         yield Circuit("The fans", rungs, "Heavy wire. No fan current goes through the board.")
-        yield _backup("mid coils")
-    elif relays := [n.removesuffix("_relay") for n in installation.outputs if n.endswith("_relay")]:
-        motors = tuple(
-            Rung(BATTERY, (_FAN_FUSE, contact(n), _motor("fan")), GROUND) for n in relays
-        )
-        yield Circuit("The fans", motors, "Heavy wire. No fan current goes through the board.")
-        yield _backup(f"{relays[0]} relay's coil, board side")
-
-
-def _backup(node: str) -> Circuit:
-    switch = Part("switch", "closes at 110 °C", "Temperature switch, as a backup")
-    note = "A dead board cools nothing. This still does."
-    return Circuit("If the board dies", (Rung(node, (switch,), GROUND),), note)
+        output = preset.backup_output or preset.outputs[0].name
+        relays = list(dict.fromkeys(c.relay for c in _contacts(installation) if c.output == output))
+        node = f"{output} coils" if relays[1:] else f"{relays[0]} relay's coil, board side"
+        switch = Part("switch", "closes at 110 °C", "Temperature switch, as a backup")
+        note = "A dead board cools nothing. This still does."
+        yield Circuit("If the board dies", (Rung(node, (switch,), GROUND),), note)
 
 
 def circuits(installation: AnyInstallation) -> list[Circuit]:

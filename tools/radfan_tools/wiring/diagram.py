@@ -7,8 +7,8 @@ from xml.sax.saxutils import escape
 
 import schemdraw.elements
 
+from radfan_tools.presets.circuit import GROUND
 from radfan_tools.wiring.circuits import (
-    GROUND,
     KEY_OUT_WARNING,
     Circuit,
     Driver,

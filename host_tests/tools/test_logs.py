@@ -1,0 +1,157 @@
+"""One short drive, as each kind of logger would save it."""
+
+from pathlib import Path
+
+import pytest
+
+from host_tests.support import HONDA
+from radfan_tools.config.load import load
+from radfan_tools.errors import UserError
+from radfan_tools.logs.read import read_drive
+
+# At 0, 1.5 and 4 s: 90, 100 and 105 °C. The engine stops at the end.
+KINDS = {
+    "torque": (
+        "GPS Time, Device Time, 0-100kph Time(s),Engine Coolant Temperature(°F),Engine RPM(rpm)\n"
+        "Fri Jan 05 23:59:58 GMT+01:00 2024,05-Jan-2024 23:59:58.000,-,194,800\n"
+        "Fri Jan 05 23:59:58 GMT+01:00 2024,05-Jan-2024 23:59:59.500,-,212,-\n"
+        "GPS Time, Device Time,Engine RPM(rpm), 0-100kph Time(s),Engine Coolant Temperature(°F)\n"
+        "Fri Jan 05 23:59:58 GMT+01:00 2024,06-Jan-2024 00:00:02.000,0,-,221\n"
+    ),
+    "torque through a spreadsheet": (
+        "Device Time,Coolant Temp(°C),Engine Coolant Temperature(°C),RPM\n"
+        "59:58.0,-,90,800\n59:59.5,-,100,\n00:02.0,-,105,0\n"
+    ),
+    "car scanner": (
+        '"SECONDS";"PID";"VALUE";"UNITS"\n"600,5";"Engine RPM";"800";"rpm"\n'
+        '"600,5";"Температура охлаждающей жидкости";"90";"℃"\n"601";"Intake air temp";"30";"℃"\n'
+        '"602";"Температура охлаждающей жидкости";"100";"℃"\n"604,5";"Engine RPM";"0";"rpm"\n'
+        '"604,5";"Температура охлаждающей жидкости";"105";"℃"\n'
+    ),
+    "tunerstudio": (
+        '"MS3 Format 0568.11E: release"\n"Capture Date: Fri Jan 05 14:42:58 CST 2024"\n'
+        "Time\tSecL\tRPM\tMAT\tCLT\tRPMdot\n"
+        "s\ts\tRPM\t°F\t°F\trpm/sec\n10\t7\t800\t90\t194\t0\n"
+        "MARK 001 - Manual - Fri Jan 05 14:43:00 CST 2024\n"
+        "11.5\t8\t800\t90\t212\n14\t9\t0\t90\t221\t0\n"
+    ).encode("latin-1"),
+    "hp tuners": (
+        "HP Tuners CSV Log File\nVersion: 1.0\n\n[Log Information]\nCreation Time: 1/5/2024\n"
+        "\n[Channel Information]\n0,12,5\nOffset,Engine RPM (SAE),Engine Coolant Temp (SAE)\n"
+        "s,rpm,°F\n\n[Channel Data]\n0.000,800,194\n1.500,,212\n4.000,0,221\n"
+    ),
+    "doubly encoded, across midnight": (
+        "Time,Air Temperature [Â°C],Engine Coolant Temperature [Â°C],Engine RPM [RPM]\n"
+        "23:59:58.000,20,90,800\n23:59:59.500,20,100,800\n00:00:02.000,20,105,0\n"
+    ),
+    "repeated times and trailing commas": (
+        "ENGINE_RUN_TINE (),ENGINE_RPM (),COOLANT_TEMPERATURE (C)\n"
+        "0, 800, 89,\n0, 800, 90,\n1.5, 800, 100,\n1.5, 800, 100,\n4, 0, 105,\n"
+    ),
+    "a German spreadsheet": (
+        "Fahrt zum Pass;;;\n;;;\nDatum;Uhrzeit;Kühlmitteltemperatur in °C;Drehzahl\n"
+        "31.01.2024;23:59:58;90,0;1.250\n31.01.2024;23:59:59,5;100,0;1.250\n"
+        "01.02.2024;00:00:02;105,0;0"
+    ),
+    "day first, or month first": (
+        "Timestamp,Water Temp F,RPM\n01/02/2024 11:59:58 PM,194,800\n"
+        "01/02/2024 11:59:59.5 PM,212,800\n02/02/2024 12:00:02 AM,221,0\n"
+    ),
+    "ISO times, with a change of zone": (
+        "timestamp,coolantTemp_degC,rpm\n2024-03-31T01:59:58+01:00,90,800\n"
+        "2024-03-31T01:59:59.5+01:00,100,n/a\n2024-03-31T03:00:02+02:00,105,0\n"
+    ),
+    "milliseconds, and units in the cells": (
+        'Time (ms)|ECT|Engine Speed\n0|90 °C|"1,250 rpm"\n1500|212 °F|NaN\n4000|105C|0 rpm\n'
+    ),
+    "a count from 1970": (
+        "timestamp,coolant_k,rpm\n1704495598000,363.15,800\n1704495599500,373.15,800\n"
+        "1704495602000,378.15,0\n"
+    ),
+    "spaces": "Coolant time\n\ntime  coolant_f  rpm\n0  194  800\n1.5  212  800\n4  221  0\n",
+    "two recordings joined": "Time,CLT (C),RPM\n50,90,800\n51.5,100,800\n0,100,800\n2.5,105,0\n",
+    "by hand, with remarks": (
+        "time_s,coolant_c,engine_running,Remarks\ns,°C,,\n0,90,1,start\n1.5,100,,\n4,105,0,hot\n"
+    ),
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def run(content, columns=(), units=()):
+        path = tmp_path / "log.csv"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read_drive(path, load(HONDA), columns, units)
+
+    return run
+
+
+def history(drive, name):
+    values = {m.time_ms: m.values[name] for m in drive.moments if name in m.values}
+    return {time_ms: round(value, 1) for time_ms, value in values.items()}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_kind_gives_the_same_drive(read, kind):
+    drive = read(KINDS[kind])
+    assert history(drive, "coolant_c") == {0: 90, 1500: 100, 4000: 105}
+    assert history(drive, "engine_running") == {0: 1, 4000: 0}
+    assert not [note for note in drive.notes if "no unit" in note]
+
+
+def test_speed_and_voltage_and_what_was_taken(radfan, read):
+    drive = read(
+        "Time,O2 Voltage(V),Voltage (Control Module)(V),GPS Speed(m/s),Speed (OBD)(mph),CLT(°C)\n"
+        "0,0.4,0,1,50,90\n1,0.5,13.9,1,-,-\n"
+    )
+    assert (history(drive, "speed_kmh"), history(drive, "battery_v")) == ({0: 80.5}, {1000: 13.9})
+    said = radfan("replay", HONDA, "log.csv").out
+    assert 'coolant_c "CLT(°C)" (°C) battery_v "Voltage (Control Module)(V)" (V)' in said
+    assert "Faults: none" in said
+
+
+@pytest.mark.parametrize(("peak", "unit", "peak_c"), [(96, "°C", 96), (205, "°F", 96.1)])
+def test_a_temperature_with_no_unit_is_never_guessed_in_silence(read, peak, unit, peak_c):
+    drive = read(f"Time,Coolant\n0,60\n5,{peak}\n")
+    assert history(drive, "coolant_c")[5000] == peak_c
+    assert f"taken as {unit}" in drive.notes[0]
+
+
+def test_options_settle_the_rest(read):
+    content = "Stamp,AN1,Coolant,AN2\n0,140,7,12\n2,149,7,13\n"
+    drive = read(content, ["time_s=stamp", "coolant_c=an1", "battery_v=4"], ["F", "time=min"])
+    assert history(drive, "coolant_c") == {0: 60, 120_000: 65}
+    assert (history(drive, "battery_v"), drive.notes[1:]) == ({0: 12, 120_000: 13}, [])
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        ("Time,Coolant\n0,140\n", (), "could be °C or °F. Add --unit coolant_c=C"),
+        ("Time,AN1,RPM\n0,90,800\n", (), "--column coolant_c=NAME. The columns are: Time, AN1"),
+        ("Stamp,CLT (C)\n0,90\n", (), "--column time_s=NAME"),
+        ("Time,CLT (C)\n0,90\n\n1,9o\n", (), r"line 4, column CLT \(C\)"),
+        ("Time,CLT (C)\n0,90\nsoon,91\n", (), "line 3, column Time"),
+        ("Time,CLT (C)\n0,90\n1,91 psi\n", (), "line 3"),
+        ("Time,CLT (C)\n30,90\n20,91\n10,92\n0,93\n", (), "Sort the rows"),
+        ("Time,CLT (C)\n0,90,5\n1,90,5\n2,91,5\n", (), "decimal commas"),
+        ("time_s;ac_pressure_kpa\n0;1,700\n", (), "could be 1700 or 1.700"),
+        ("time_s,coolant_c,igniton\n0,90,1\n", (), 'Did you mean "ignition"'),
+        ("Time,AN1,AN2\n0,1,2\n", (["coolant_c=AN"],), "It could be: AN1, AN2"),
+        ("Time,CLT\n0,90\n", ([], ["coolant_c=psi"]), "use °C, °F, K"),
+        ("Time,CLT\n0,90\n", (["colant=CLT"],), 'Did you mean "coolant_c"'),
+    ],
+)
+def test_what_is_unclear_is_named(read, content, options, message):
+    with pytest.raises(UserError, match=message):
+        read(content, *options)
+
+
+def test_a_column_of_a_hand_written_file_is_never_dropped_in_silence(read):
+    assert '"throttle"' in read("time_s,coolant_c,throttle\n0,90,5\n").notes[0]
+
+
+def test_a_file_past_the_limit_is_refused_unread(radfan):
+    with Path("big.csv").open("wb") as file:
+        file.truncate(1001 << 20)
+    assert "larger than 1000 MB" in radfan("replay", HONDA, "big.csv").err

@@ -1,0 +1,58 @@
+"""replay."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from radfan_tools.commands.common import Config, Overrides, load_and_warn, say, warn
+from radfan_tools.commands.running import Report, Trace, check_outputs, presenting
+from radfan_tools.logs.read import read_drive
+from radfan_tools.model.meter import Meter
+from radfan_tools.presets import fan_check
+from radfan_tools.sim.drive import first_values
+from radfan_tools.sim.replay import Runtime
+from radfan_tools.sim.replay import replay as run_replay
+
+
+def replay(
+    config: Config,
+    inputs: Annotated[
+        Path, typer.Argument(metavar="INPUT", help="A log of a drive, or inputs over time.")
+    ],
+    trace: Trace = None,
+    report: Report = None,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(metavar="INPUT=NAME", help="Take an input from this column, or from none."),
+    ] = None,
+    unit: Annotated[
+        list[str] | None,
+        typer.Option(metavar="[INPUT=]UNIT", help="A column's unit, such as coolant_c=F, or F."),
+    ] = None,
+    runtime: Annotated[
+        Runtime, typer.Option(case_sensitive=False, help="micropython runs the built bundle.")
+    ] = Runtime.CPYTHON,
+    overrides: Overrides = None,
+) -> None:
+    """Play a drive through the firmware, and show when each fan changed and why."""
+    check_outputs(trace, report, inputs, Path(config))
+    installation = load_and_warn(config, overrides)
+    drive = read_drive(inputs, installation, column or (), unit or ())
+    if drive.taken:
+        say("\n".join([f"From {inputs}:", *(f"  {line}" for line in drive.taken), ""]))
+    for note in drive.notes:
+        warn(note)
+    # Read as zero, these would make every fan look dead.
+    unused = set(installation.inputs) - {*first_values(drive.moments), "battery_v"}
+    if absent := unused & set(fan_check.INPUTS):
+        warn(f"{inputs} has no {' or '.join(sorted(absent))}, so that fan check is left out.")
+        installation = installation.without_inputs(absent)
+    heading = (
+        f"{Path(config).name}: {inputs.name}",
+        "The temperatures are the file's, so these fans do not change them. The current is an "
+        "estimate, for fans of 18 A.",
+    )
+    meter = Meter(installation).measure
+    with presenting(installation, drive.duration_ms, trace, report, heading, unused, meter) as take:
+        run_replay(installation, drive, runtime, take)

@@ -1,0 +1,95 @@
+"""What sim, replay and compare do with the rows of a run."""
+
+import time
+from collections.abc import Callable, Collection, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.progress import Progress
+
+from radfan_tools.commands.common import err, out, say
+from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.errors import UserError
+from radfan_tools.files import refuse_overwrite, replacing
+from radfan_tools.report.figure import COLUMNS
+from radfan_tools.report.page import render_page
+from radfan_tools.report.series import Series
+from radfan_tools.sim.summary import Summary
+from radfan_tools.sim.timeline import Timeline
+from radfan_tools.sim.trace import Row, TraceWriter
+
+Trace = Annotated[
+    Path | None, typer.Option(metavar="OUT.csv", help="Write every change to this file.")
+]
+Report = Annotated[
+    Path | None, typer.Option(metavar="OUT.html", help="Draw the run on one web page.")
+]
+Take = Callable[[Row], None]
+
+_LOG_EVERY_S = 5
+
+
+@contextmanager
+def progress(title: str, duration_ms: int) -> Iterator[Take]:
+    """A bar on a terminal; otherwise a line on stderr every few seconds."""
+    logged_at = time.monotonic()
+    with Progress(console=out, transient=True, disable=not out.is_terminal) as bar:
+        task = bar.add_task(title, total=duration_ms)
+
+        def show(row: Row) -> None:
+            nonlocal logged_at
+            if out.is_terminal:
+                bar.update(task, completed=row.time_ms)
+            elif time.monotonic() > logged_at + _LOG_EVERY_S:
+                logged_at = time.monotonic()
+                err.print(f"{title}: {100 * row.time_ms // (duration_ms or 1)} %")
+
+        yield show
+
+
+def check_outputs(trace: Path | None, report: Path | None, *inputs: Path | None) -> None:
+    refuse_overwrite(trace, *inputs)
+    refuse_overwrite(report, trace, *inputs)
+    if report and report.suffix.lower() not in (".html", ".htm"):
+        raise UserError(f"The report is a web page, so {report} must end in .html.")
+
+
+@contextmanager
+def presenting(
+    installation: AnyInstallation,
+    duration_ms: int,
+    trace: Path | None,
+    report: Path | None,
+    heading: tuple[str, str],
+    unused: Collection[str],
+    estimate: Callable[[Row], Row] = lambda row: row,
+) -> Iterator[Take]:
+    """`unused` inputs are not shown. `estimate` adds columns to the report, but not the trace."""
+    timeline, summary = Timeline(installation, say), Summary(installation, unused)
+    shown = [name for name in COLUMNS if name.removeprefix("true_") not in unused]
+    series = Series(installation, duration_ms, shown)
+    with ExitStack() as stack:
+        page = report and stack.enter_context(replacing(report))
+        writer = trace and TraceWriter(installation, stack.enter_context(replacing(trace)))
+        with progress("Running", duration_ms) as show:
+
+            def take(row: Row) -> None:
+                show(row)
+                timeline.add(row)
+                if writer:
+                    writer.add(row)
+                if page:
+                    row = estimate(row)
+                    series.add(row)
+                summary.add(row)
+
+            yield take
+        timeline.finish()
+        for name, value in summary.figures().items():
+            say(f"{name}: {value}")
+        if page:
+            page.write(render_page(*heading, summary, series))
+    if report:
+        say(f"\nThe report is in {report}. A web browser opens it.")

@@ -1,0 +1,223 @@
+"""Decides which column is taken for what, and in which unit."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from radfan_tools.config.document import normal_key
+from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.errors import UserError, suggest
+from radfan_tools.logs.names import DATE, EVENT, ROLES, RPM, TIME, recognise, stated_unit
+from radfan_tools.logs.table import Table
+from radfan_tools.sim.cells import UNITS, find_unit, kind_of, parse_number
+
+_NO_READING = {
+    "",
+    "-",
+    "--",
+    "---",
+    "\N{EN DASH}",
+    "\N{EM DASH}",
+    "?",
+    "∞",
+    "-∞",
+    "nan",
+    "null",
+    "none",
+}
+_NO_READING |= {"n/a", "na", "#n/a", "no data", "nodata", "inf", "infinity"}
+_NOTES = {"", "note", "notes", "comment", "comments", "remark", "remarks", "reason", "faults"}
+_ALIASES = {"time": TIME, "rpm": RPM, "speed": "speed_kmh"}
+# An engine's peak coolant reading can be °C in the first span, and only °F in the second.
+_PEAK_C, _PEAK_F = (70, 130), (150, 300)
+
+
+@dataclass
+class Column:
+    index: int
+    heading: str
+    unit: str | None
+    own_name: bool = False
+
+
+def is_reading(cell: str) -> bool:
+    return cell.lower() not in _NO_READING
+
+
+def parse_choices(option: str, entries: Sequence[str]) -> dict[str, str]:
+    """From `INPUT=TEXT`."""
+    choices: dict[str, str] = {}
+    for entry in entries:
+        name, equals, text = entry.partition("=")
+        if option == "--unit" and not equals:
+            roles = [role for role in ROLES if find_unit(kind_of(role), entry)]
+            if not roles:
+                raise UserError(f"--unit {entry}: that is not a unit. Write it like coolant_c=F.")
+            choices |= dict.fromkeys(roles, entry)
+            continue
+        role = _ALIASES.get(normal_key(name), normal_key(name))
+        if role not in ROLES or not text.strip():
+            example = "coolant_c=F" if option == "--unit" else "coolant_c=CLT"
+            remedy = suggest(role, ROLES) if role not in ROLES else ""
+            raise UserError(f"{option} {entry}: write it like {example}. {remedy}")
+        choices[role] = text.strip()
+    return choices
+
+
+class Columns:
+    def __init__(
+        self,
+        table: Table,
+        installation: AnyInstallation,
+        named: dict[str, str],
+        units: dict[str, str],
+        mark: str | None,
+    ) -> None:
+        self._table, self._installation, self._mark = table, installation, mark
+        self._where = f"{table.path}, line {table.header_line}"
+        self.notes: list[str] = []
+        candidates = self._candidates(named)
+        self.by_role = self._with_readings(candidates)
+        if TIME not in self.by_role and DATE in self.by_role:
+            self.by_role[TIME] = self.by_role.pop(DATE)
+        if TIME not in self.by_role:
+            raise self._lacking(TIME, "time")
+        if "engine_running" in self.by_role:
+            self.by_role.pop(RPM, None)
+        self.hand_written = any(
+            column.own_name and "_" in role for role, column in self.by_role.items()
+        )
+        if self.hand_written:
+            self._report_strangers({c.index for found in candidates.values() for c in found})
+        elif "coolant_c" in installation.inputs and "coolant_c" not in {*self.by_role, *named}:
+            raise self._lacking("coolant_c", "coolant temperature")
+        for role, column in self.by_role.items():
+            self._settle_unit(role, column, units.get(role))
+
+    def _lacking(self, role: str, what: str) -> UserError:
+        listing = ", ".join(filter(None, self._table.headings))
+        near = get_close_matches(role, map(normal_key, self._table.headings), n=1, cutoff=0.75)
+        hint = f' (is "{near[0]}" misspelt?)' if near else ""
+        return UserError(
+            f"{self._where}: no column holds a {what}{hint}. "
+            f"Name one with --column {role}=NAME. The columns are: {listing[:1500]}"
+        )
+
+    def _candidates(self, named: dict[str, str]) -> dict[str, list[Column]]:
+        """Best first."""
+        table = self._table
+        chosen = {role: self._find(role, name) for role, name in named.items()}
+        matches = [
+            (match.rank, match.unit is None, i, match)
+            for i, heading in enumerate(table.headings)
+            if i not in chosen.values()
+            and (match := recognise(heading))
+            and match.role not in named
+        ]
+        candidates = {
+            role: [Column(i, table.headings[i], stated_unit(role, table.headings[i]))]
+            for role, i in chosen.items()
+            if i is not None
+        }
+        for rank, _, i, match in sorted(matches):
+            found = candidates.setdefault(match.role, [])
+            if found and rank == 0:
+                raise UserError(f"{self._where}: there are two {match.role} columns. Delete one.")
+            found.append(Column(i, table.headings[i], match.unit, rank == 0))
+        return candidates
+
+    def _find(self, role: str, name: str) -> int | None:
+        """By its whole heading, by a part that only one heading has, or by its number."""
+        headings = [heading.casefold() for heading in self._table.headings]
+        wanted = name.casefold()
+        containing = [i for i, heading in enumerate(headings) if wanted in heading]
+        if wanted in headings:
+            return headings.index(wanted)
+        if wanted == "none":
+            return None
+        if wanted.isdecimal() and 1 <= int(wanted) <= len(headings):
+            return int(wanted) - 1
+        if len(containing) == 1:
+            return containing[0]
+        options = [self._table.headings[i] for i in containing]
+        remedy = (
+            f"It could be: {', '.join(options)}."
+            if options
+            else suggest(name, self._table.headings)
+        )
+        raise UserError(f'--column {role}: no one column is called "{name}". {remedy[:1500]}')
+
+    def _with_readings(self, candidates: dict[str, list[Column]]) -> dict[str, Column]:
+        """A logger may have a column for a sensor that the car lacks."""
+        empty = {role: list(found) for role, found in candidates.items()}
+        best = {role: found[0] for role, found in candidates.items() if found[0].own_name}
+        for _, cells in self._table.rows():
+            for role, better in empty.items():
+                for place, column in enumerate(better):
+                    if is_reading(cells[column.index]) and not (
+                        role in best and best[role].own_name
+                    ):
+                        best[role] = column
+                        del better[place:]
+                        break
+            if all(not better or better[0].own_name for better in empty.values()):
+                break
+        return {role: best[role] for role in ROLES if role in best}
+
+    def _report_strangers(self, known: set[int]) -> None:
+        preset, unused = self._installation.preset, []
+        wanted = [name for name in (EVENT, *preset.all_inputs) if name not in self.by_role]
+        outputs = [slot.column for slot in preset.outputs]
+        for i, heading in enumerate(self._table.headings):
+            name = normal_key(heading)
+            if i in known or name in _NOTES or name in outputs:
+                continue
+            if near := get_close_matches(name, wanted, n=1, cutoff=0.7):
+                raise UserError(
+                    f'{self._where}: {preset.name} has no input "{heading}". Did you mean '
+                    f'"{near[0]}"? If not, give it a less similar name.'
+                )
+            unused.append(f'"{heading}"')
+        if unused:
+            self.notes.append(
+                f"These columns are not inputs, so they have no effect: {', '.join(unused)[:500]}. "
+                f"`radfan list {preset.name}` shows the inputs."
+            )
+
+    def _settle_unit(self, role: str, column: Column, given: str | None) -> None:
+        kind = kind_of(role)
+        if given and not find_unit(kind, given):
+            raise UserError(f"--unit {role}={given}: use {', '.join(UNITS.get(kind, ['none']))}.")
+        in_row = find_unit(kind, self._table.units[column.index])
+        column.unit = find_unit(kind, given or "") or in_row or column.unit
+        if column.unit or kind not in ("c", "kmh", "kpa"):
+            return
+        numbers = list(self._numbers(column))
+        if not numbers:  # Each cell has a unit of its own.
+            return
+        option = f"--unit {role}="
+        if kind == "c":
+            peak = max(numbers)
+            spans = {"°C": _PEAK_C, "°F": _PEAK_F} if role == "coolant_c" else {}
+            column.unit = next((u for u, (low, high) in spans.items() if low <= peak <= high), None)
+            if column.unit is None:
+                raise UserError(
+                    f'{self._where}: "{column.heading}" has no unit, and its peak of {peak:g} '
+                    f"could be °C or °F. Add {option}C or {option}F."
+                )
+            why = f", because it peaks at {peak:g}"
+        else:
+            column.unit, why = next(iter(UNITS[kind])), ""
+        other = list(UNITS[kind])[column.unit != "°F"].lstrip("°")
+        self.notes.append(
+            f'"{column.heading}" has no unit. It is taken as {column.unit}{why}. '
+            f"If that is wrong, add {option}{other}."
+        )
+
+    def _numbers(self, column: Column) -> Iterator[float]:
+        """Those without a unit."""
+        for cell in {cells[column.index] for _, cells in self._table.rows()}:
+            with suppress(ValueError):
+                if (parsed := parse_number(cell, self._mark)) and not parsed[1].strip("°º"):
+                    yield parsed[0]

@@ -1,0 +1,93 @@
+"""What loggers call the things that we need."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from radfan_tools.config.document import normal_key
+from radfan_tools.config.signals import SIGNALS
+from radfan_tools.sim.cells import UNITS, find_unit, kind_of
+
+TIME, DATE, EVENT, RPM = "time_s", "date", "event", "engine_rpm"
+ROLES = (TIME, DATE, EVENT, RPM, *dict.fromkeys([*SIGNALS, "speed_kmh"]))
+
+_TEMP = "(temp|temperature|tmp)"
+# Best first. They match a name with no brackets, spaces or punctuation, in lower case.
+_PATTERNS = {
+    TIME: (
+        "(elapsed|log|session|relative|rel|sample)?(time|seconds|secs?|offset)|elapsed|t",
+        "(device|local|frame|system|pc)?(date)?time(stamp|ofday)?|utc(time)?|clock|millis|rtc",
+        "zeit(stempel)?|uhrzeit|temps|heure|tiempo|hora|tempo|tijd|czas|время|interval",
+        "gpstime|(engine)?runtime(sinceenginestart)?|timesince(engine)?start|uptime|minutes",
+    ),
+    DATE: ("date|datum|fecha|дата",),
+    "coolant_c": (
+        f"(engine|eng|ecu|obd)?(coolant|water|h2o){_TEMP}?(sensor)?1?|clt|ect|cts",
+        f"(engine|eng|motor){_TEMP}|(clt|ect){_TEMP}|{_TEMP}(coolant|water)|tmot|tco|wt",
+        "(motor)?kühl(mittel|wasser)temp(eratur)?|wassertemp(eratur)?|motortemperatur",
+        "temp.*(refroidissement|refrigerante|raffreddamento|arrefecimento|chłodz.*)",
+        "koel(vloeistof|water)temp(eratuur)?|температура(охлаждающейжидкости|ож|двигателя)",
+        "(?!.*(target|corr|comp|enrich|volt|fan|batt|invert|start|max|min)).*coolanttemp.*",
+    ),
+    RPM: (
+        "(engine|eng|motor)?rpm|(engine|eng)(speed|revs)|revs|tach(o|ometer)?|nmot",
+        "(motor)?drehzahl|régimemoteur|girimotore|rpmdelmotor|toerental|обороты(двигателя)?",
+    ),
+    "speed_kmh": (
+        "(vehicle|veh|road|ground|obd)?speed(sensor)?|vss1?|mph|kph|kmh",
+        "(fahrzeug)?geschwindigkeit|vitesse(du)?(véhicule)?|velocidade?|velocità|snelheid",
+        "скорость(автомобиля)?|gpsspeed|speedgps|wheelspeed|velocity",
+    ),
+    "battery_v": (
+        "(battery|batt|bat|system|supply|controlmodule|ecu|module)(voltage|volts?|v)?|vbatt?|ubat",
+        "voltage|volts|(batterie|bord)?spannung|tensionbatterie|напряжение(бортовойсети|акб|эбу)?",
+        "(obdmodule|adapter|obd)voltage",
+    ),
+    "fuel_c": (f"fuel{_TEMP}",),
+    "ac_pressure_kpa": ("ac(refrigerant|highside)?press(ure)?|refrigerantpress(ure)?",),
+    "ac": ("ac(request|switch|on)?|aircon(ditioning)?",),
+}
+_MISSPELT_TIME = "engineruntime"  # One logger's header has a slip in this.
+_BRACKETS = re.compile(r"[(\[{]([^()\[\]{}]*)[)\]}]")
+
+
+@dataclass(frozen=True)
+class Match:
+    role: str
+    rank: int  # 0 is our own name for it; the lower, the surer.
+    unit: str | None
+
+
+def stated_unit(role: str, heading: str) -> str | None:
+    """In brackets, or as the last word."""
+    words = re.split(r"[\s_,;:|]+", heading.strip())
+    places = [*reversed(_BRACKETS.findall(heading)), words[-1], heading.rpartition("°")[2]]
+    return next(filter(None, (find_unit(kind_of(role), place) for place in places)), None)
+
+
+def _stems(role: str, heading: str) -> list[str]:
+    """The name with and without a unit at its end."""
+    bare = _BRACKETS.sub(" ", unicodedata.normalize("NFKC", heading)).strip()
+    bare = bare.rpartition("/")[2] if bare.count("/") > 1 else bare
+    stems = [bare]
+    for split in re.finditer(r"[\s_,;:|]+(in )?|(?=°)", bare):
+        if find_unit(kind_of(role), bare[split.end() :]):
+            stems.append(bare[: split.start()])
+    return [re.sub(r"[\W_]", "", stem.casefold()) for stem in stems]
+
+
+def recognise(heading: str) -> Match | None:
+    if len(heading) > 200:
+        return None
+    if (name := normal_key(heading)) in ROLES and name != DATE:
+        return Match(name, 0, next(iter(UNITS.get(kind_of(name), ())), None))
+    for role in ROLES:
+        stems = _stems(role, heading)
+        patterns = (*_PATTERNS.get(role, ()), role.replace("_", ""))
+        for rank, pattern in enumerate(patterns, 1):
+            if any(re.fullmatch(pattern, stem) for stem in stems):
+                return Match(role, rank, stated_unit(role, heading))
+    if SequenceMatcher(None, _stems(TIME, heading)[0], _MISSPELT_TIME).ratio() > 0.9:
+        return Match(TIME, len(_PATTERNS[TIME]), stated_unit(TIME, heading))
+    return None

@@ -1,0 +1,96 @@
+"""The time column, in any of its spellings, as seconds that only go forward."""
+
+import re
+from datetime import UTC
+
+from dateutil.parser import parse as parse_date
+
+from radfan_tools.sim.cells import UNITS, find_unit, parse_number
+
+_CLOCK = re.compile(
+    r"(?i)(?<![\d+])(\d{1,3}):(\d\d?)(?::(\d\d?))?(?:[.,:](\d+))?(?:\s*([ap])\.?m\b\.?)?"
+)
+_DAY_S = 86_400
+_JITTER_S = 2
+# A count from 1970 that is this large is not in seconds.
+_EPOCH_SCALES = ((1e17, 1e-9), (1e14, 1e-6), (1e11, 1e-3))
+
+
+class Clock:
+    def __init__(self, unit: str | None, mark: str | None) -> None:
+        self._unit, self._mark = unit, mark
+        self._date: str | None = None
+        self._midnights_s: list[float] = []
+        self._date_s = self._shift_s = 0.0
+        self._last_s: float | None = None
+        self.form = ""
+        self.went_back = False
+        self.restarts = 0
+
+    def read(self, cell: str) -> float | None:
+        """Seconds from the first time; None if it is no time. Raises ValueError if unclear."""
+        clock = _CLOCK.search(cell)
+        parsed = self._clock_time(cell, clock) if clock else self._count(cell)
+        if parsed is None:
+            return None
+        time_s, period_s = parsed
+        if self._last_s is None:
+            self._last_s, self._shift_s = 0, -time_s
+        back_s = self._last_s - time_s - self._shift_s
+        if period_s and period_s / 2 < back_s <= period_s:
+            self._shift_s += period_s
+            back_s -= period_s
+        self.went_back = back_s > 1e-6
+        if back_s > _JITTER_S:
+            self.restarts += 1
+            self._shift_s += back_s
+        self._last_s = max(self._last_s, time_s + self._shift_s)
+        return self._last_s
+
+    def _count(self, cell: str) -> tuple[float, int] | None:
+        if not (parsed := parse_number(cell, self._mark)):
+            return None
+        number, rest = parsed
+        unit = find_unit("s", rest) if rest else self._unit
+        if rest and not unit:
+            return None
+        self.form = unit or "no unit, taken as seconds"
+        for least, scale in _EPOCH_SCALES:
+            if number > least:
+                self.form = "a count from 1970"
+                return number * scale, 0
+        return number * UNITS["s"][unit or "s"][0], 0
+
+    def _clock_time(self, cell: str, clock: re.Match[str]) -> tuple[float, int] | None:
+        """Seconds, and the period after which this kind of clock starts again."""
+        first, second, third, fraction, half_day = clock.groups()
+        date = cell[: clock.start()] + "00:00:00 " + cell[clock.end() :]
+        dated = len(clock[0]) < len(cell)
+        fraction_s = float(f"0.{fraction or 0}")
+        if third is None and not (half_day or dated or self._unit in ("min", "h")):
+            self.form = "minutes and seconds"
+            return 60 * int(first) + int(second) + fraction_s, 3600
+        hours = int(first) % 12 + 12 * (half_day.lower() == "p") if half_day else int(first)
+        time_s = 3600 * hours + 60 * int(second) + int(third or 0) + fraction_s
+        self.form = "date and time" if dated else "time of day"
+        if not dated:
+            return time_s, _DAY_S
+        return (self._date_s + time_s, 0) if self._follow_date(date) else None
+
+    def _follow_date(self, date: str) -> bool:
+        """Only the step from one date to the next matters, so 01/02 is read to make it short."""
+        if date != self._date:
+            try:
+                days = [
+                    parse_date(date, dayfirst=first, tzinfos=lambda _, offset_s: offset_s or UTC)
+                    for first in (False, True)
+                ]
+            except (ValueError, OverflowError):
+                return False
+            midnights_s = [day.replace(tzinfo=day.tzinfo or UTC).timestamp() for day in days]
+            steps_s = [new - old for new in midnights_s for old in self._midnights_s]
+            self._date_s += min(
+                steps_s, key=lambda step: (step < -_DAY_S / 2, abs(step)), default=0
+            )
+            self._date, self._midnights_s = date, midnights_s
+        return True

@@ -1,0 +1,194 @@
+"""The Plotly figure: panels one above another, on one time axis."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import cycle
+from typing import Any
+
+from radfan import reasons
+from radfan_tools.config.signals import SIGNALS
+from radfan_tools.fault_codes import describe_fault
+from radfan_tools.report.series import Line, Series
+from radfan_tools.sim.speeds import stage_names
+
+Json = dict[str, Any]
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+_RED, _BLUE, _GREEN, _ORANGE, _PINK, _SKY = (
+    "#d55e00", "#0072b2", "#009e73", "#e69f00", "#cc79a7", "#56b4e9"
+)  # fmt: skip
+_COOLANT = {"coolant_c": "coolant", "fuel_c": "fuel"}
+_MODULES = {
+    "logic_temp_c": "logic",
+    "power_temp_c": "power stage",
+    "fan1_logic_c": "fan 1 logic",
+    "fan1_power_c": "fan 1 power stage",
+    "fan2_logic_c": "fan 2 logic",
+    "fan2_power_c": "fan 2 power stage",
+}
+# Each panel's title, height in pixels, and lines by column.
+_ABOVE = (
+    ("Temperature, °C", 260, _COOLANT),
+    ("Fan module, °C", 150, _MODULES),
+    ("A/C pressure, kPa", 130, {"ac_pressure_kpa": "A/C pressure"}),
+    ("Road speed, km/h", 70, {"speed_kmh": "road speed"}),
+)
+_BELOW = (
+    ("Fan current, A", 100, {"current_a": "fan current"}),
+    ("Battery, V", 80, {"battery_v": "battery"}),
+)
+_TURNING = {"fan1_pct": "fan 1 turns at", "fan2_pct": "fan 2 turns at"}
+_MEASURED = [name for _, _, lines in _ABOVE + _BELOW for name in lines]
+COLUMNS = [*_MEASURED, *(f"true_{name}" for name in _MEASURED), *_TURNING]
+_GAP_PX, _LANE_PX = 38, 20
+
+
+@dataclass
+class _Panel:
+    title: str
+    height_px: int
+    traces: list[Json]
+    axis: Json = field(default_factory=dict)
+
+
+def _minutes(time_ms: int) -> float:
+    return round(time_ms / 60_000, 5)
+
+
+def _trace(name: str, line: Line, colour: str, **style: object) -> Json:
+    points = line.points()
+    return {
+        "name": name,
+        "x": [_minutes(time_ms) for time_ms, _ in points],
+        "y": [value for _, value in points],
+        "mode": "lines",
+        "line": {"color": colour, "width": 1.8} | style,
+    }
+
+
+def _thresholds(series: Series, name: str, colour: str) -> Iterator[Json]:
+    installation = series.installation
+    if name not in installation.inputs:
+        return
+    keys = defaultdict(list)
+    for key, value in installation.preset.thresholds(installation.settings, name):
+        if not key.startswith("broken_ignition"):
+            keys[value / SIGNALS[name].per_unit].append(key)
+    for level, names in sorted(keys.items(), reverse=True):
+        yield {
+            "name": f"{level:g}: {', '.join(names)}".replace("aux_fan.", "aux."),
+            "x": [0, _minutes(series.duration_ms)],
+            "y": [level, level],
+            "mode": "lines",
+            "line": {"color": colour, "width": 0.8, "dash": "dot"},
+            "hoverinfo": "skip",
+        }
+
+
+def _measured(series: Series, title: str, height_px: int, lines: dict[str, str]) -> _Panel:
+    traces: list[Json] = []
+    limits: list[Json] = []
+    colours = cycle((_RED, _BLUE, _GREEN, _PINK))
+    for name, label in lines.items():
+        read, true = series.lines.get(name), series.lines.get(f"true_{name}")
+        if name.startswith("fan1_") and "logic_temp_c" in series.lines:
+            continue
+        if line := read or true:
+            colour = next(colours)
+            if read and true and any(value is None for _, value in read.points()):
+                traces.append(_trace(f"{label}, really", true, colour, dash="dash", width=1))
+            traces.append(
+                _trace(label, line, colour, shape="hv" if name == "current_a" else "linear")
+            )
+            limits += _thresholds(series, name, colour)
+    return _Panel(title, height_px, traces + limits)
+
+
+def _fans(series: Series) -> Iterator[_Panel]:
+    names = stage_names(series.installation)
+    axis: Json = {"range": [-5, 110]}
+    if names:
+        top = len(names) - 1
+        axis = {"tickvals": list(range(len(names))), "ticktext": names, "range": [-0.1, top + 0.1]}
+    for name, line in series.fans.items():
+        trace = _trace(name, line, _GREEN, shape="hv") | {"fill": "tozeroy", "showlegend": False}
+        title = f"{name.capitalize()}, as commanded{'' if names else ', %'}"
+        yield _Panel(title, 26 * len(names) if names else 80, [trace], axis)
+    turning = [
+        _trace(label, series.lines[name], colour, dash=dash)
+        for (name, label), colour, dash in zip(
+            _TURNING.items(), (_GREEN, _PINK), ("solid", "dot"), strict=True
+        )
+        if name in series.lines
+    ]
+    yield _Panel("Fan speed, %", 70, turning, {"range": [-5, 115]})
+
+
+def _lanes(title: str, lanes: dict[str, list[list[int]]], colours: tuple[str, ...]) -> _Panel:
+    traces = [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "y": [name] * len(spans),
+            "base": [_minutes(start_ms) for start_ms, _ in spans],
+            "x": [_minutes(end_ms - start_ms) for start_ms, end_ms in spans],
+            "marker": {"color": colour, "line": {"color": colour, "width": 1}},
+            "width": 0.6,
+            "showlegend": False,
+            "hoverinfo": "skip",
+        }
+        for (name, spans), colour in zip(lanes.items(), cycle(colours), strict=False)
+    ]
+    axis = {"type": "category", "range": [len(lanes) - 0.5, -0.5], "dtick": 1}
+    return _Panel(title, _LANE_PX * len(lanes), traces, axis)
+
+
+def figure(series: Series) -> Json:
+    why = {name: spans for name, spans in series.reasons.items() if name != reasons.STARTING}
+    faults = {describe_fault(code): spans for code, spans in series.faults.items()}
+    panels = [
+        *(_measured(series, *panel) for panel in _ABOVE),
+        *_fans(series),
+        _lanes("Reasons", why, (_BLUE, _ORANGE, _SKY, _PINK, _GREEN)),
+        _lanes("Faults", faults, (_RED,)),
+        *(_measured(series, *panel) for panel in _BELOW),
+    ]
+    panels = [panel for panel in panels if panel.traces]
+    for panel in panels:  # Room for its legend.
+        entries = sum(trace.get("showlegend", True) for trace in panel.traces)
+        panel.height_px = max(panel.height_px, 19 * entries)
+    total_px = sum(panel.height_px + _GAP_PX for panel in panels)
+    grid = {"gridcolor": "#e8e8e8", "zeroline": False}
+    layout: Json = {
+        "height": total_px + 70,
+        "margin": {"t": 20, "b": 50, "l": 60, "r": 20},
+        "font": {"family": "system-ui, sans-serif", "size": 12},
+        "hovermode": "x",
+        "hoversubplots": "axis",
+        "barmode": "overlay",
+        "annotations": [],
+        "xaxis": grid
+        | {
+            "title": {"text": "Minutes"},
+            "range": [0, _minutes(series.duration_ms) or 1],
+            "anchor": "free",
+            "position": 0,
+            "showspikes": True,
+            "spikemode": "across",
+            "spikethickness": 1,
+        },
+    }
+    data, top_px = [], total_px
+    for number, panel in enumerate(panels, 1):
+        suffix = "" if number == 1 else str(number)
+        top, top_px = (top_px - _GAP_PX) / total_px, top_px - _GAP_PX - panel.height_px
+        placing = {"domain": [top_px / total_px, top], "fixedrange": True, "automargin": True}
+        layout[f"yaxis{suffix}"] = grid | placing | panel.axis
+        layout[f"legend{suffix}"] = {"x": 1.005, "y": top, "yanchor": "top", "font": {"size": 11}}
+        layout["annotations"].append(
+            {"text": f"<b>{panel.title}</b>", "x": 0, "y": top, "showarrow": False}
+            | {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
+        )
+        data += [t | {"yaxis": f"y{suffix}", "legend": f"legend{suffix}"} for t in panel.traces]
+    return {"data": data, "layout": layout}

@@ -1,0 +1,83 @@
+"""The few figures that sum a run up."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+from radfan_tools.config import units
+from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.fault_codes import describe_fault
+from radfan_tools.sim.electrics import fan_names
+from radfan_tools.sim.speeds import FanReader
+from radfan_tools.sim.timeline import clock
+from radfan_tools.sim.trace import Row, column_values
+
+_LEAST_STOP_MS = 1000  # A shorter gap is a change of stage.
+_PEAKS: dict[str, tuple[str, Callable[[float], str]]] = {
+    "coolant_c": ("Peak coolant", lambda celsius: units.show_temperature(10 * celsius)),
+    "ac_pressure_kpa": ("Peak A/C pressure", units.show_pressure),
+    "current_a": ("Peak current", "{:.0f} A".format),
+}
+
+
+@dataclass
+class FanUse:
+    reader: FanReader
+    running: bool = False
+    stopped_ms: int = _LEAST_STOP_MS
+    starts: int = 0
+    running_ms: int = 0
+
+
+class Summary:
+    def __init__(self, installation: AnyInstallation, unused: Collection[str] = ()) -> None:
+        self._installation = installation
+        self._names = [name for name in _PEAKS if name not in unused]
+        self.fans = {n: FanUse(FanReader(installation, n)) for n in fan_names(installation)}
+        self.peaks: dict[str, float] = {}
+        self._faults: set[str] = set()
+        self.last = Row(0, [], [], [], [])
+
+    def add(self, row: Row) -> None:
+        elapsed_ms = row.time_ms - self.last.time_ms
+        self.last = row
+        for fan in self.fans.values():
+            if fan.running:
+                fan.running_ms += elapsed_ms
+            else:
+                fan.stopped_ms += elapsed_ms
+            if (level := fan.reader.level(row.outputs)) is not None:
+                fan.running = level > 0
+            if fan.running:
+                fan.starts += fan.stopped_ms >= _LEAST_STOP_MS
+                fan.stopped_ms = 0
+        self._faults.update(row.faults)
+        values = column_values(self._installation, row)
+        for name in self._names:
+            if (value := values.get(f"true_{name}", values.get(name))) is not None:
+                self.peaks[name] = max(value, self.peaks.get(name, value))
+
+    def figures(self) -> dict[str, str]:
+        figures = {
+            title: show(self.peaks[name])
+            for name, (title, show) in _PEAKS.items()
+            if name in self.peaks
+        }
+        for name, fan in self.fans.items():
+            starts = f"{fan.starts} start{'' if fan.starts == 1 else 's'}"
+            figures[name.capitalize()] = f"{starts}, running for {clock(fan.running_ms)}"
+        if model := self.last.model:
+            figures["Used by the fans"] = (
+                f"{model['charge_ah']:.2f} Ah, {model['energy_wh']:.0f} Wh"
+            )
+        return figures | {"Faults": "; ".join(map(describe_fault, sorted(self._faults))) or "none"}
+
+    def for_comparison(self) -> dict[str, str]:
+        """The same rows for any installation."""
+        figures, hours = self.figures(), self.last.time_ms / 3_600_000
+        starts = max(fan.starts for fan in self.fans.values())
+        return {title: figures[title] for title, _ in _PEAKS.values() if title in figures} | {
+            "Starts per hour": f"{starts / hours:.1f}",
+            "Running for": clock(max(fan.running_ms for fan in self.fans.values())),
+            "Energy": figures["Used by the fans"],
+            "Faults": figures["Faults"],
+        }
