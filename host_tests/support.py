@@ -8,13 +8,17 @@ from radfan_tools.config.signals import SIGNALS
 from radfan_tools.presets import all_presets
 
 LR, GM, PWM, MODULE, HONDA = "landrover-v8", "gm-five-relay", "jlr-pwm", "jlr-module", "honda-l4"
+FACTORY = [LR, GM, PWM, MODULE, HONDA]
 PRESETS = list(all_presets())
 VEHICLES = [name for name, preset in all_presets().items() if "coolant_c" in preset.inputs]
 CHIP_BOARDS = ["board=pico", "board=esp32-devkit", "board=waveshare-esp32s3-relay-6ch"]
 AFTER_RUN = "after_run.enabled=true"
 
-OFF = {LR: [0], GM: [0, 0, 0], PWM: [60, 60], HONDA: [0, 0], MODULE: [0, 0]}
+RELAY, TWO_FANS, TWO_SPEED = "single-relay", "two-fans", "two-speed"
+SERIES, ONE_PWM = "series-parallel", "single-pwm"
 FULL = {LR: [1], GM: [1, 1, 1], PWM: [900, 900], HONDA: [1, 1], MODULE: [1000, 0]}
+FULL |= {RELAY: [1], TWO_FANS: [1, 1], TWO_SPEED: [0, 1], SERIES: [1, 1], ONE_PWM: [900]}
+OFF = {name: [60 if name.endswith("pwm") else 0] * len(full) for name, full in FULL.items()}
 LOW, MEDIUM, HIGH = [1, 0, 0], [0, 1, 0], [1, 1, 1]
 
 
@@ -49,7 +53,7 @@ class ExactCar(Car):
         self.set(**inputs)
         for name, value in inputs.items():
             target = round(value * SIGNALS[name].per_unit)
-            pad = self.chip.pads[self.installation.inputs[name].pin]
+            pad = self.chip.pads[self.installation.wired_inputs[name].pin]
             table = self.installation.channels[name].spec()["table"]
             ideal_raw = round(pad.wired_uv * self.raw_per_uv)
             raw = min(

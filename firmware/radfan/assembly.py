@@ -2,6 +2,7 @@
 
 from radfan import backup
 from radfan.hal import chip
+from radfan.hal.clock import Clock
 from radfan.health import Health
 from radfan.parts import attribute, borrow, part
 
@@ -34,8 +35,6 @@ def build(health: Health, outputs: "dict[str, Output]") -> "Any":
     for name, spec in settings["outputs"]:
         outputs[name] = part(spec)(spec)
 
-    from radfan.hal.clock import Clock
-
     clock = Clock()  # The rest takes most of a second, which resumed timers must count.
     feed()
     controller = _controller(settings, outputs, health)
@@ -50,7 +49,7 @@ def _controller(settings: dict, outputs: "dict[str, Output]", health: Health) ->
     from radfan.controller import Controller
     from radfan.doorbell import Doorbell
     from radfan.history import History
-    from radfan.inputs.readings import Readings
+    from radfan.inputs.readings import Reading, Readings
     from radfan.inputs.switches import Switches
     from radfan.supervisor.fan import Fan
 
@@ -60,9 +59,15 @@ def _controller(settings: dict, outputs: "dict[str, Output]", health: Health) ->
     controller.busy = False
     faults = controller.faults = health.faults
     readings = controller.readings = Readings()
+    for name in settings["readings"]:
+        if not hasattr(readings, name):
+            setattr(readings, name, Reading() if name in settings["measured"] else False)
     fans = controller.fans = []
     for spec in settings["fans"]:
-        fans.append(Fan(spec, part(spec["strategy"])(spec["strategy"])))
+        strategy = part(spec["strategy"])(spec["strategy"])
+        for extra in spec["extras"]:
+            strategy = part(extra)(extra, strategy, faults)
+        fans.append(Fan(spec, strategy))
     fans[0].other, fans[-1].other = fans[-1], fans[0]
     spec = settings["supervisor"]
     supervisor = part(spec)(spec, fans, readings, faults, health.memory, health.downtime_ms)
@@ -72,8 +77,9 @@ def _controller(settings: dict, outputs: "dict[str, Output]", health: Health) ->
     controller.signals = [
         (attribute(supervisor, flag), outputs[name]) for name, flag in settings["signals"].items()
     ]
-    controller.switches = Switches(settings["switches"], readings)
-    controller.sensors = [part(spec)(spec, readings, faults) for spec in settings["sensors"]]
+    controller.poll = Switches(settings["switches"], readings).poll
+    controller.finish_lap = Clock.finish_lap
+    controller.sensors = [part(spec)(spec, controller) for spec in settings["sensors"]]
     for i, sensor in enumerate(controller.sensors):
         sensor.not_cold = bool(health.memory.get(backup.SENSORS) >> i & 1)
     # A fault that has come through a requested reset is no new occurrence.
@@ -81,6 +87,7 @@ def _controller(settings: dict, outputs: "dict[str, Output]", health: Health) ->
     history = controller.history = History(settings, controller)
     controller.slow_jobs = [sensor.sample for sensor in controller.sensors]
     controller.slow_jobs += [history.sample, controller.review]
-    controller.slow_jobs += [part(spec)(spec, controller).sample for spec in settings["jobs"]]
+    jobs = [part(spec)(spec, controller) for spec in settings["jobs"]]
+    controller.slow_jobs += [job.sample for job in jobs if hasattr(job, "sample")]
     controller.chore_list = supervisor.chores + [history.chore, Doorbell(controller).chore]
     return controller

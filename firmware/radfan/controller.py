@@ -10,11 +10,11 @@ if TYPE_CHECKING:
     from typing import Any
 
     from radfan.faults import Faults
+    from radfan.hal.clock import Clock
     from radfan.health import Health
     from radfan.history import History
     from radfan.inputs.analogue import AnalogueSensor
     from radfan.inputs.readings import Readings
-    from radfan.inputs.switches import Switches
     from radfan.outputs.base import Output
     from radfan.scheduler import Job, Scheduler
     from radfan.supervisor.fan import Fan
@@ -26,7 +26,8 @@ class Controller:
     health: "Health"
     faults: "Faults"
     readings: "Readings"
-    switches: "Switches"
+    poll: "Callable[[], bool]"  # It starts every pass. True if a switch has moved.
+    finish_lap: "Callable[[Clock, int], None]"
     sensors: "list[AnalogueSensor]"
     fans: "list[Fan]"
     supervisor: "Any"
@@ -56,7 +57,7 @@ class Controller:
         not_cold_bits = 0
         bit = 1
         for sensor in self.sensors:
-            if sensor.reading.value is None and not sensor.reading.failed:
+            if sensor.reading.value is None and not (sensor.reading.failed or sensor.asleep):
                 settled = False
             if sensor.not_cold:
                 not_cold_bits |= bit

@@ -42,7 +42,7 @@ class _Switch:
 
 class _Step:
     def __init__(self, spec: dict) -> None:
-        self.needs: list[str] = spec["needs"]
+        self.needs: list[str] | None = spec["needs"]  # With None, it stays off.
         self._values = spec.get("duties_permille", (False, True))
         self._pin: Any = (
             PwmPin(spec, self._values[0]) if "duties_permille" in spec else OutputPin(spec)
@@ -106,7 +106,8 @@ class MinimalMode:
             allowed = guard.allows() and allowed
         count = 0
         for step in self._steps:
-            for name in step.needs:
+            allowed = allowed and step.needs is not None
+            for name in step.needs or ():
                 allowed = allowed and self._is_on(name, True)
             count += allowed
         return count

@@ -27,7 +27,7 @@ class Scheduler:
         self, controller: Controller, feed_watchdog: "Callable[[], None]", clock: Clock
     ) -> None:
         self._controller = controller
-        self._poll_switches = controller.switches.poll
+        self._poll_switches = controller.poll
         self.decide = controller.supervisor.update
         self.remember = controller.supervisor.remember
         self._drive = controller.drive
@@ -78,8 +78,8 @@ class Scheduler:
 
     def run_forever(self) -> None:
         chores = self._controller.chores
-        finish_lap = self._clock.finish_lap
+        finish_lap = self._controller.finish_lap
         while True:
             self.run_pass()
             chores()
-            finish_lap(_PASS_MS)
+            finish_lap(self._clock, _PASS_MS)

@@ -163,6 +163,14 @@ def test_an_overheat_refuses_whatever_could_stop_the_fans(line):
     assert car.history[-1][0] < 4000
 
 
+def test_status_counts_the_heat_soak_window_and_the_after_run_down():
+    car = running(LR, coolant_c=80, fuel_c=80)
+    car.wait(10, ignition=0)
+    assert ask(car, "status")["watching_ms"] == pytest.approx(590_000, abs=500)
+    car.wait(20, coolant_c=112)
+    assert ask(car, "status")["after_run_ms"] == pytest.approx(580_000, abs=500)
+
+
 def test_clear_erases_the_stored_faults_but_not_the_totals():
     car = running(LR, coolant_c=116)
     car.wait(15, coolant_c=80)
@@ -228,6 +236,11 @@ class TestOverrides:
         assert car["motor_pct"] == 1000
         car.wait(0.5, power_temp_c=146)
         assert car["motor_pct"] == 0
+
+    def test_cannot_beat_a_failed_sensors_cap(self):
+        car = running(MODULE, logic_temp_c="open")
+        ask(car, "force motor 1000", 3)
+        assert car["motor_pct"] == 500
 
     def test_a_raw_duty_is_put_on_the_wire_and_taken_off_again(self):
         car = running(PWM)

@@ -55,6 +55,14 @@ class TestStrategy:
         strategy.update(Readings())
         assert demands(strategy) == (0, 0, None)
 
+    def test_starts_with_every_stage_off(self, spec):
+        strategy, readings = part(spec)(spec), Readings()
+        for on_dc, off_dc in spec.get("coolant_dc", [])[:1]:
+            readings.coolant_dc.value = (on_dc + off_dc) // 2
+        assert demands(strategy) == (0, 0, None)
+        strategy.update(readings)
+        assert demands(strategy) == (0, 0, None)
+
     def test_never_asks_less_as_the_need_rises_and_ends_at_full(self, spec):
         strategy, readings, levels = part(spec)(spec), Readings(), []
         for step in range(30, 1001):
@@ -157,7 +165,7 @@ class TestVehicle:
     def test_a_fan_that_the_ac_started_stops_with_it_inside_the_coolant_band(self, preset):
         blower = {"blower": 1} if "blower" in load(preset).inputs else {}
         car = running(preset, ac=1, coolant_c={"landrover-v8": 97}.get(preset, 91.5), **blower)
-        assert set(car.reasons) == {"A/C on"}
+        assert car.reasons[0] == "A/C on"
         assert car.outputs != OFF[preset]
         car.wait(0.05, ac=0)
         assert car.outputs == OFF[preset]

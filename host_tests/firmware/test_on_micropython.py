@@ -2,28 +2,37 @@
 
 import pytest
 
-from host_tests.support import AFTER_RUN, CHIP_BOARDS, MODULE, PRESETS
+from host_tests.support import (
+    AFTER_RUN,
+    CHIP_BOARDS,
+    FACTORY,
+    HONDA,
+    MODULE,
+    ONE_PWM,
+    PRESETS,
+    TWO_FANS,
+)
 from radfan_proof.lean_run import run_lean
-from radfan_proof.workout import everything_wired, workout
+from radfan_proof.workout import everything_wired, extras_wired, over_can, workout
 from radfan_tools.config.load import load
 from radfan_tools.micropython import find_micropython
 from radfan_tools.sim.drive import EVENTS, Moment
 from radfan_tools.sim.replay import Runtime, replay
 
-pytestmark = [
-    pytest.mark.parametrize("board", [*CHIP_BOARDS[:2], "everything wired"]),
-    pytest.mark.parametrize("preset", PRESETS),
-]
+CASES = {
+    f"{preset}, {board}": (preset, (board,) if preset == MODULE else (board, AFTER_RUN))
+    for preset in PRESETS
+    for board in CHIP_BOARDS[: 2 if preset in FACTORY else 1]
+}
+CASES |= {f"{preset}, everything wired": (preset, everything_wired(preset)) for preset in FACTORY}
+CASES |= {f"{preset}, extras": (preset, extras_wired()) for preset in (TWO_FANS, ONE_PWM)}
+CASES |= {"CAN": (HONDA, (*over_can(HONDA, "pico"), AFTER_RUN))}
+
+pytestmark = pytest.mark.parametrize("case", CASES)
 
 
-def installed(preset, board):
-    if board == "everything wired":
-        return load(preset, everything_wired(preset))
-    return load(preset, [board] if preset == MODULE else [board, AFTER_RUN])
-
-
-def test_the_trace_is_the_same_as_on_cpython(preset, board):
-    installation = installed(preset, board)
+def test_the_trace_is_the_same_as_on_cpython(case):
+    installation = load(*CASES[case])
     drive = workout(installation, longest_step_s=130)
     drive.moments += [
         Moment(drive.duration_ms + 6000 * i, {}, e) for i, e in enumerate((*EVENTS, None))
@@ -35,8 +44,8 @@ def test_the_trace_is_the_same_as_on_cpython(preset, board):
     assert any("P0606" in row.faults for row in traces[Runtime.MICROPYTHON])
 
 
-def test_no_pass_allocates_in_any_state_or_fault(preset, board):
-    installation = installed(preset, board)
+def test_no_pass_allocates_in_any_state_or_fault(case):
+    installation = load(*CASES[case])
     result = run_lean([find_micropython()], installation, workout(installation), "allocation")
     assert result["allocating_passes"] == 0
     raised_at_boot = {"P0601", "P0606"}

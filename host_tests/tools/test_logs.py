@@ -69,6 +69,9 @@ KINDS = {
         "1704495602000,378.15,0\n"
     ),
     "spaces": "Coolant time\n\ntime  coolant_f  rpm\n0  194  800\n1.5  212  800\n4  221  0\n",
+    "a spreadsheet's serial dates": (
+        "Time,CLT (C),RPM\n45296.5,90,800\n45296.5000173611,100,800\n45296.5000462963,105,0\n"
+    ),
     "two recordings joined": "Time,CLT (C),RPM\n50,90,800\n51.5,100,800\n0,100,800\n2.5,105,0\n",
     "by hand, with remarks": (
         "time_s,coolant_c,engine_running,Remarks\ns,°C,,\n0,90,1,start\n1.5,100,,\n4,105,0,hot\n"
@@ -81,7 +84,7 @@ def read(tmp_path):
     def run(content, columns=(), units=()):
         path = tmp_path / "log.csv"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_drive(path, load(HONDA), columns, units)
+        return read_drive(path, load(HONDA, ["inputs.speed_kmh.pin=20"]), columns, units)
 
     return run
 

@@ -9,7 +9,7 @@ from radfan_proof.figures import Figure, report
 from radfan_proof.lean_run import run_lean
 from radfan_proof.micropython32 import find_micropython32
 from radfan_proof.sim_bench import sim_figures
-from radfan_proof.workout import workout
+from radfan_proof.workout import over_can, workout
 from radfan_tools.bundle import firmware_files
 from radfan_tools.config.load import load
 from radfan_tools.presets import all_presets
@@ -25,11 +25,11 @@ def _loaded_kb(modules: list[str]) -> float:
     return sum(len(files.get(f"{s}.mpy") or files[f"{s}/__init__.mpy"]) for s in stems) / 1024
 
 
-def _cranking_latency_ms(preset: str, board: str) -> float:
+def _cranking_latency_ms(preset: str, settings: tuple[str, ...]) -> float:
     """From the edge to the last pin, at every half millisecond of a round of five passes."""
     worst_ms = 0.0
     for half_ms in range(200):
-        car = Car(preset, f"board={board}", coolant_c=120)
+        car = Car(preset, *settings, coolant_c=120)
         car.wait(0.1)
         off = car.outputs
         car.wait(3 + (half_ms + 0.01) / 2000)
@@ -41,21 +41,24 @@ def _cranking_latency_ms(preset: str, board: str) -> float:
     return worst_ms
 
 
-def _figures(preset: str, board: str) -> Iterator[Figure]:
+def _figures(preset: str, *settings: str) -> Iterator[Figure]:
     micropython = find_micropython32()
-    installation = load(preset, [f"board={board}"])
+    installation = load(preset, settings)
+    more_calls, more_kb = (80, 12) if installation.can_inputs else (0, 0)
     memory = run_lean(micropython, installation, workout(installation), "allocation")
     yield Figure("Passes that allocated anything, under heap_lock", memory["allocating_passes"], 0)
-    yield Figure("Heap held after boot, KB", memory["heap_bytes"] / 1024, 48)
+    yield Figure("Heap held after boot, KB", memory["heap_bytes"] / 1024, 48 + more_kb)
     yield Figure("...and after every state and fault", memory["later_heap_bytes"] / 1024)
     yield Figure(".mpy loaded at boot, KB", _loaded_kb(memory["modules"]), 32)
     # Without the long quiet waits, which would flatter the mean.
     busy = workout(installation, longest_step_s=4)
     cost = run_lean(micropython, installation, busy, "timing", _BOARDS_TIMED_TOGETHER, _ROUNDS)
-    yield Figure("Mean pass, in empty method calls", cost["mean_calls"], 80)
-    yield Figure(f"Worst pass (at {cost['worst_at_s']:.2f} s)", cost["worst_calls"], 160)
+    yield Figure("Mean pass, in empty method calls", cost["mean_calls"], 80 + more_calls)
+    yield Figure(
+        f"Worst pass (at {cost['worst_at_s']:.2f} s)", cost["worst_calls"], 160 + more_calls
+    )
     if "cranking" in installation.inputs:
-        yield Figure("Cranking edge to fans off, ms", _cranking_latency_ms(preset, board), 50)
+        yield Figure("Cranking edge to fans off, ms", _cranking_latency_ms(preset, settings), 50)
 
 
 if __name__ == "__main__":
@@ -63,8 +66,15 @@ if __name__ == "__main__":
     report(
         ("radfan sim, on an hour of traffic-jam", partial(sim_figures, presets)),
         *(
-            (f"{preset} on {board}", partial(_figures, preset, board))
+            (f"{preset} on {board}", partial(_figures, preset, f"board={board}"))
             for preset in presets
             for board in _BOARDS
+        ),
+        *(
+            (
+                f"{preset} on {board}, with six CAN messages and both buffers always full",
+                partial(_figures, preset, *over_can(preset, board)),
+            )
+            for preset, board in zip(("honda-l4", "jlr-pwm"), _BOARDS, strict=True)
         ),
     )

@@ -9,9 +9,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from radfan_proof.lean.machine import CAN_PLACE
 from radfan_tools.bundle import write_bundle
+from radfan_tools.can.registers import identifier_bytes
 from radfan_tools.config.installation import AnyInstallation
-from radfan_tools.config.wiring import CommandInput, FeedbackInput, Spec, TachometerInput
+from radfan_tools.config.wiring import CommandInput, FeedbackInput, PulseInput, Spec
 from radfan_tools.sim.drive import Drive, stimuli
 
 _PASS_MS = 20
@@ -22,14 +24,26 @@ def _script(installation: AnyInstallation, drive: Drive) -> Spec:
     mcu = installation.board.mcu
     raw_per_uv = mcu.raw_per_mv(installation.settings.sensors.supply) / 1000
     idle_levels = {
-        wire.pin: int(getattr(wire, "active", "") == "low") for wire in installation.inputs.values()
+        wire.pin: int(getattr(wire, "active", "") == "low")
+        for wire in installation.wired_inputs.values()
     }
     steps = []
+    frames: dict[int, bytearray] = {}
     stimulus: Any
     for stimulus in stimuli(installation, drive):
         if stimulus[1] == "end":
             break
         time_ms, kind, pin, *_, value = stimulus
+        if kind == "can_signal":
+            frame = frames.setdefault(pin, bytearray(14))
+            frame[1:6] = [*identifier_bytes(pin), 8 if value else 0]  # Empty, it says nothing.
+            for place, level in value or ():
+                frame[6 + place // 8] = (
+                    frame[6 + place // 8] & ~(1 << place % 8) | level << place % 8
+                )
+            start = CAN_PLACE + 14 * list(frames).index(pin)
+            steps += [[time_ms // _PASS_MS, start + i, byte] for i, byte in enumerate(frame)]
+            continue
         if kind == "level" and value is None:
             value = idle_levels[pin]
         elif kind == "microvolts" and mcu.port == "rp2":
@@ -49,7 +63,7 @@ def _script(installation: AnyInstallation, drive: Drive) -> Spec:
         "waves": [
             wire.pin
             for wire in inputs
-            if isinstance(wire, CommandInput | FeedbackInput | TachometerInput)
+            if isinstance(wire, CommandInput | FeedbackInput | PulseInput)
         ],
         "outputs": [wire.pin for wire in installation.outputs.values()],
         "period_us": 1_000_000 // _WAVE_HZ,

@@ -20,8 +20,11 @@ _TESTS = [
     "host_tests/firmware",
     *(
         f"--ignore=host_tests/firmware/test_{n}.py"
-        for n in ("on_micropython", "state_machines", "sensors")
+        for n in ("on_micropython", "state_machines", "sensors", "can")
     ),
+    "-k",
+    "not (flood or stream or no_bytes or stopped_reading or forbidden_pattern or obey_the_relay"
+    " or (TestVehicle and (single or two- or series)))",
 ]
 _CONFIG = f"""
 [tool.mutmut]
@@ -65,7 +68,8 @@ def branch_coverage() -> Iterator[Figure]:
 
 def _changed_lines(folder: Path, mutant: str) -> str:
     diff = _python("-m", "mutmut", "show", mutant, cwd=folder)
-    return " ".join(" ".join(re.findall(r"(?m)^\+(?!\+\+)(.*)", diff) or ["(removed)"]).split())
+    lines = [line.partition("  # ")[0] for line in re.findall(r"(?m)^\+(?!\+\+)(.*)", diff)]
+    return " ".join(" ".join(lines or ["(removed)"]).split())
 
 
 def mutation() -> Iterator[Figure]:

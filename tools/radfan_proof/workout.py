@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 
+from radfan_tools.can.dbc import choose_spi_pins
 from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.config.load import load
 from radfan_tools.sim.drive import Drive, Moment
 from radfan_tools.sim.electrics import Value
 
@@ -17,6 +19,8 @@ _SENSORS = {
     "power_temp_c": 80,
     "fan_current_a": 15,
     "fan2_rpm": 2000,
+    "oil_c": 90,
+    "speed_kmh": 0,
 }
 
 
@@ -27,6 +31,7 @@ def _sweep(name: str, values: Iterable[float], seconds_each: float) -> list[Step
 # fmt: off
 _CAR: list[Step] = [
     (2, {"ignition": 1, "engine_running": 0, "battery_v": 12.4, "cranking": 0, "ac": 0,
+         "fans_on": 0, "ac_trinary": 0, "bonnet_open": 0,
          "blower": 0, "after_run_trigger": 0, "feedback_main": 0, "feedback_aux": 0}),
     (2, {"cranking": 1}),
     (5, {"cranking": 0, "engine_running": 1, "battery_v": 13.8}),
@@ -36,6 +41,11 @@ _CAR: list[Step] = [
     *_sweep("coolant_c", range(112, 80, -4), 4),
     (2, {"ac": 1, "blower": 1}),
     *_sweep("ac_pressure_kpa", (1800, 2500, 3300, 2000, 100, 1000), 6),
+    (12, {"speed_kmh": 100}),
+    (6, {"ac_trinary": 1}),
+    (3, {"ac_trinary": 0, "fans_on": 1}),
+    (3, {"fans_on": 0, "oil_c": 120}),
+    (3, {"oil_c": 90, "speed_kmh": 0}),
     (4, {"feedback_main": 1}),
     (4, {"feedback_main": 0, "feedback_aux": 1}),
     (12, {"feedback_aux": 0, "ac": 0}),
@@ -43,7 +53,8 @@ _CAR: list[Step] = [
     (16, {"cranking": 0, "ignition": 0}),
     (1, {"ignition": 1, "coolant_c": 112, "fuel_c": 75}),
     (20, {"ignition": 0, "engine_running": 0, "battery_v": 12.4}),
-    (8, {"battery_v": 11}),
+    (2, {"bonnet_open": 1}),
+    (8, {"battery_v": 11, "bonnet_open": 0}),
     (2, {"ignition": 1, "battery_v": 12.6, "coolant_c": 80, "fuel_c": 50}),
     (2, {"ignition": 0}),
     (610, {"after_run_trigger": 1}),
@@ -76,7 +87,7 @@ def workout(installation: AnyInstallation, longest_step_s: float = 3600) -> Driv
     """Cutting the steps short leaves out the long waits, and whatever happens at their ends."""
     steps: list[Step] = [(1, dict(_SENSORS))]
     steps += _MODULE if "command_pct" in installation.inputs else _CAR
-    for name in installation.channels:
+    for name in (*installation.channels, *sorted(installation.can_inputs.keys() & _SENSORS)):
         steps += [(3, {name: "open"}), (3, {name: "short"}), (7, {name: _SENSORS[name]})]
     moments, time_ms = [], 0
     for seconds, values in [*steps, (0, {})]:
@@ -93,4 +104,49 @@ def everything_wired(preset: str) -> tuple[str, ...]:
     settings += ("after_run.enabled=true", "outputs.power_hold.pin=46")
     settings += ("inputs.fan_current_a.pin=7", "inputs.fan2_rpm.pin=8")
     settings += ("inputs.engine_running.pin=9",)
-    return (*settings, "outputs.fan_wake.pin=42") if preset == "jlr-pwm" else settings
+    return (*settings, "outputs.fan_wake.pin=42") if preset.endswith("pwm") else settings
+
+
+def extras_wired() -> tuple[str, ...]:
+    """For a preset that has few inputs of its own, on an ESP32 DevKit."""
+    pins = {
+        "speed_kmh": 23,
+        "fans_on": 13,
+        "ac_trinary": 4,
+        "bonnet_open": 14,
+        "engine_running": 22,
+    }
+    return (
+        "board=esp32-devkit",
+        "after_run.enabled=true",
+        'inputs.oil_c={pin=32, sensor="gm", pullup="470"}',
+        'inputs.coolant_c={pin=34, sensor="gm", pullup="1k", ecu_supply="5 V"}',
+        "inputs.ac_pressure_kpa.pin=33",
+        "outputs.idle_up.pin=16",
+        "outputs.compressor_permit.pin=17",
+        *(f"inputs.{name}.pin={pin}" for name, pin in pins.items()),
+    )
+
+
+# Made up for the tests: they are no maker's.
+CAN_SIGNALS = {
+    "coolant_c": '{id=0x100, start=0, length=8, offset=-40, unit="C", period="100 ms"}',
+    "ac": '{id=0x200, start=13, period="100 ms"}',
+    "engine_running": '{id=0x300, start=7, length=16, byte_order="big", scale=0.25, on_above=400}',
+    "speed_kmh": '{id=0x400, start=4, length=15, scale=0.01, unit="mph", period="20 ms"}',
+    "ac_pressure_kpa": '{id=0x1234567, start=16, length=12, scale=0.01, unit="bar"}',
+    "battery_v": '{id=0x1234568, start=23, length=12, byte_order="big", signed=true, scale=0.02}',
+}
+
+
+def over_can(preset: str, board: str, names: Iterable[str] = CAN_SIGNALS) -> tuple[str, ...]:
+    """Settings that move these inputs on to the bus."""
+    wired = load(preset, [f"board={board}"])
+    kept = [wire for name, wire in wired.wired_inputs.items() if name not in names]
+    pins = choose_spi_pins(wired.board, {wire.pin for wire in (*kept, *wired.outputs.values())})
+    return (
+        f"board={board}",
+        *(f"can.{key}.pin={pin}" for key, pin in pins.items()),
+        *(f"inputs.{name}=none" for name in names if name in wired.inputs),
+        *(f"can_inputs.{name}={CAN_SIGNALS[name]}" for name in names),
+    )

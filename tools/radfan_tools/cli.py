@@ -1,5 +1,6 @@
 """The `radfan` command."""
 
+import io
 import sys
 from collections.abc import Callable
 from typing import Annotated
@@ -10,6 +11,7 @@ from radfan import VERSION
 from radfan_tools.commands import (
     bench,
     calibrate,
+    can,
     configure,
     install,
     listing,
@@ -29,7 +31,14 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 _COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
-    "Set up": (listing.list_, configure.init, configure.check, wiring.wiring, calibrate.calibrate),
+    "Set up": (
+        listing.list_,
+        configure.init,
+        configure.check,
+        can.can,
+        wiring.wiring,
+        calibrate.calibrate,
+    ),
     "Without hardware": (
         simulate.sim,
         simulate.compare,
@@ -62,6 +71,8 @@ def _options(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every terminal has a degree sign.
     try:
         app(arguments, prog_name="radfan")
     except UserError as error:

@@ -26,6 +26,8 @@ _TABLE = {
     "P0119": (_COOLANT, "coolant reading keeps jumping", _LOOSE),
     "P0182": (_SENSOR, "fuel temperature sensor shorted", _SHORT),
     "P0183": (_SENSOR, "fuel temperature sensor open", _OPEN),
+    "P0197": (_SENSOR, "oil temperature sensor shorted", _SHORT),
+    "P0198": (_SENSOR, "oil temperature sensor open", _OPEN),
     "P0217": (_HOT, "engine overheating", "Check the coolant, thermostat, radiator and fans."),
     "P0480": (_FAN, "main fan reports a fault", _FEEDBACK),
     "P0481": (_FAN, "auxiliary fan reports a fault", _FEEDBACK),
@@ -49,6 +51,8 @@ _TABLE = {
     "P2535": (_WIRING, "ignition reads on, but nothing is charging",
               "If the key was out, look for a back-feed into that input. If not, test the "
               "alternator."),
+    "U0100": (_WIRING, "a CAN signal is missing",
+              "Check the MCP2515's supply and wires, both CAN wires, can.bitrate and can.crystal."),
 }
 # fmt: on
 FAULTS = {code: FaultCode(*entry) for code, entry in _TABLE.items()}

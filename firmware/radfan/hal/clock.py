@@ -14,7 +14,10 @@ class Clock:
         self._lap_start = now
         return elapsed_ms
 
+    def so_far_ms(self) -> int:
+        return ticks_diff(ticks_ms(), self._lap_start)
+
     def finish_lap(self, length_ms: int) -> None:
         """Sleep until the lap is this long. A late lap is not made up: debouncing needs the gap."""
-        left_ms = length_ms - ticks_diff(ticks_ms(), self._lap_start)
+        left_ms = length_ms - self.so_far_ms()
         sleep_ms(left_ms if left_ms > 0 else 0)

@@ -4,10 +4,11 @@ from array import array
 
 from micropython import const
 
-from radfan.faults import Fault, Faults
+from radfan.controller import Controller
+from radfan.faults import Fault
 from radfan.hal.chip import port
 from radfan.inputs.median import Median
-from radfan.inputs.readings import Reading, Readings
+from radfan.inputs.readings import Reading
 
 # A change this large (26 mV on an RP2040) is real, not noise, and skips the smoothing.
 _STEP_RAW = const(512)
@@ -17,8 +18,10 @@ _READ_ERROR_RAW = const(-1)
 class AnalogueSensor:
     """The host works out the curve and the limits in this chip's raw units (0 to 65535)."""
 
-    def __init__(self, spec: dict, readings: Readings, faults: Faults) -> None:
-        self._readings = readings
+    asleep = False
+
+    def __init__(self, spec: dict, controller: Controller) -> None:
+        readings = self._readings = controller.readings
         self.reading: Reading = getattr(readings, spec["reading"])
         self._read_raw = port.adc_reader(spec["pin"])
         self._table = array("h", spec["table"])  # The value at every 256th raw step.
@@ -30,8 +33,8 @@ class AnalogueSensor:
         # Set where the ADC saturates before a cold sensor can be told from an open one.
         self._warm_raw: int | None = spec["warm_raw"]
         self._cold_limit_ms: int = spec["cold_limit_ms"]
-        self._short_fault = faults.add(spec["short_code"])
-        self._open_fault = faults.add(spec["open_code"])
+        self._short_fault = controller.faults.add(spec["short_code"])
+        self._open_fault = controller.faults.add(spec["open_code"])
         self._filter = Median()
         self.median: int | None = None
         self._bad_ms = self._good_ms = self._cold_ms = 0

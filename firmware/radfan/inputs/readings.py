@@ -12,6 +12,13 @@ class Reading:
 class Readings:
     """An input that is not wired keeps its value from here, which makes its rules drop out."""
 
+    # These exist only where they are wired.
+    oil_dc: Reading
+    speed_kmh: Reading
+    fans_on: bool
+    ac_trinary: bool
+    bonnet_open: bool
+
     def __init__(self) -> None:
         self.settled = False  # Every wired sensor has given a value or has failed.
         self.ignition = True
@@ -37,5 +44,9 @@ class Readings:
 
     def snapshot(self, names: list[str]) -> dict[str, int | None]:
         """Allocates: for reports, not for a pass."""
-        values = {name: getattr(self, name) for name in names}
-        return {name: v.value if isinstance(v, Reading) else int(v) for name, v in values.items()}
+        values = {}
+        for name in names:
+            value = getattr(self, name)
+            value = value.value if isinstance(value, Reading) else value
+            values[name] = None if value is None else int(value)
+        return values

@@ -14,12 +14,12 @@ class Tachometer:
     def __init__(self, spec: dict, controller: Controller) -> None:
         self._reading: Reading = getattr(controller.readings, spec["reading"])
         self._counter = PulseCounter(spec)
-        self._pulses_per_turn: int = spec["pulses_per_turn"]
+        self._scale: int = spec["scale"]  # The reading, at a pulse each millisecond.
         self._window_ms = 0
 
     def sample(self, elapsed_ms: int) -> None:
         self._window_ms += elapsed_ms
         if self._window_ms >= _WINDOW_MS:
             pulses = min(self._counter.take(), _MOST_PULSES)
-            self._reading.value = pulses * 60_000 // (self._window_ms * self._pulses_per_turn)
+            self._reading.value = pulses * self._scale // self._window_ms
             self._window_ms = 0

@@ -11,14 +11,14 @@ class Feedback:
         self._supervisor = controller.supervisor
         self._fan = controller.fans[spec["fan"]]
         self._name = attribute(self._readings, spec["reading"])
-        self._wire = EdgeWatch(spec)
+        self._stayed_low = EdgeWatch(spec).stayed_low if "pin" in spec else self._reported_on_can
         self._fault = controller.faults.add(spec["code"])
         self._hold_ms: int = spec["hold_ms"]
         self._low_ms = 0
 
     def sample(self, elapsed_ms: int) -> None:
         # The wire's pull-up is in the module, so the wire is also low while that has no power.
-        if not (self._wire.stayed_low() and self._supervisor.fans_powered):
+        if not (self._stayed_low() and self._supervisor.fans_powered):
             self._low_ms = 0
         elif self._low_ms < self._hold_ms:
             self._low_ms += elapsed_ms
@@ -26,3 +26,6 @@ class Feedback:
         if reported != self._fault.active:
             self._fan.reports_fault = self._fault.active = reported
             setattr(self._readings, self._name, reported)
+
+    def _reported_on_can(self) -> bool:
+        return getattr(self._readings, self._name)

@@ -14,14 +14,18 @@ _TRANSIT = const(4)  # low and mid, only on the way into or out of _HIGH
 
 
 class FiveRelay(Output):
-    """One pin moves at a time, and each move lands on one of the five patterns above."""
+    """One pin moves at a time, and each move lands on one of the five patterns above.
+
+    With no `high`, it keeps the two windings of a two-speed motor apart.
+    """
 
     def __init__(self, spec: dict) -> None:
         # An ESP32 can keep its pins through a reset. This order is safe from any pattern.
-        self._high = OutputPin(spec["high"])
+        high = spec["high"] and OutputPin(spec["high"])
         self._low = OutputPin(spec["low"])
         self._mid = OutputPin(spec["mid"])
-        self.relays = (self._low, self._mid, self._high)
+        self._high = high or self._low  # Which is then only ever turned off with `low`.
+        self.relays = (self._low, self._mid, high) if high else (self._low, self._mid)
         self._dead_ms: int = spec["dead_ms"]
         self._step_ms: int = spec["step_ms"]
         self._pattern = _OFF

@@ -15,7 +15,6 @@ _NO_FAULT = const(99)
 class Lamp:
     def __init__(self, spec: dict, controller: Controller) -> None:
         self._output = controller.outputs[spec["output"]]
-        self._readings = controller.readings
         self._supervisor = controller.supervisor
         self._faults = controller.faults.all
         self._blinks_by_code: dict[str, int] = spec["blinks"]

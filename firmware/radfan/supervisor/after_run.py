@@ -47,7 +47,15 @@ def _verdict(reading: Reading, limit_dc: int, last_verdict: int) -> int:
 
 
 class AfterRun:
-    def __init__(self, spec: dict, readings: Readings, faults: Faults, ration: "Ration") -> None:
+    def __init__(
+        self,
+        spec: dict,
+        readings: Readings,
+        faults: Faults,
+        ration: "Ration",
+        saved: int,
+        downtime_ms: int,
+    ) -> None:
         self._readings = readings
         self._ration = ration
         self._coolant_above_dc: int = spec["coolant_above_dc"]
@@ -60,10 +68,7 @@ class AfterRun:
         self._battery_fault = faults.add("P0562")
         self._since_trigger_ms = FOREVER_MS
         self._low_battery_ms = NOT_HELD
-        self._coolant = self._fuel = _LEFT_OUT
-        self._key_seen = False  # Since power-on. If not, the last run may have cut the power.
-        self.left_ms = 0  # Of the window, or of the run.
-        self._enter(_KEY_ON)
+        self.restore(saved, downtime_ms)
 
     def update(self, key_on: bool, elapsed_ms: int) -> bool:
         """True while the fans should run. Cranking counts as `key_on`."""
@@ -142,5 +147,6 @@ class AfterRun:
         self._enter(saved & 7)
         self._fuel = saved >> 3 & 3
         self._coolant = saved >> 5 & 3
+        # Since power-on. If not, the last run may have cut the power.
         self._key_seen = saved & 128 != 0
-        self.left_ms = (saved >> 8) * _SAVED_STEP_MS - downtime_ms
+        self.left_ms = (saved >> 8) * _SAVED_STEP_MS - downtime_ms  # Of the window, or the run.

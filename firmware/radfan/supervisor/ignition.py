@@ -4,7 +4,7 @@ from micropython import const
 
 from radfan.inputs.readings import Readings
 from radfan.supervisor.chatter import Chatter
-from radfan.timing import FOREVER_MS, NOT_HELD, held
+from radfan.timing import NOT_HELD, held
 
 _LOOSE_AFTER_DROPS = const(3)
 
@@ -14,8 +14,8 @@ class BrokenIgnition:
         self._charging_above_mv: int = spec["charging_above_mv"]
         self._charging_below_mv: int = spec["charging_below_mv"]
         self._delay_ms: int = spec["delay_ms"]
-        self._chatter = Chatter(_LOOSE_AFTER_DROPS, was_broken)
-        self._running_ms = FOREVER_MS if was_broken else NOT_HELD
+        self._chatter = Chatter(_LOOSE_AFTER_DROPS, was_broken)  # So a reset brings no new delay.
+        self._running_ms = NOT_HELD
         self.broken = self.suspect = was_broken
 
     def update(self, readings: Readings, elapsed_ms: int) -> bool:

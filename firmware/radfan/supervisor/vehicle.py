@@ -42,7 +42,7 @@ class VehicleSupervisor:
         self._ignition_fault = faults.add("P2534")
         self._overheat_at_dc, self._overheat_ends_dc = spec["overheat_dc"]
         self.overheat = faults.add("P0217")
-        self._pace = Pacer(spec["pacing"]).update
+        self.pace = Pacer(spec["pacing"]).update
         self._choose_for = self._choose
         self.engine_on = self.fans_powered = False
         self.ac_dropped = self.parked = False  # Set by the ParkedGuard.
@@ -57,8 +57,8 @@ class VehicleSupervisor:
 
         ration = Ration(spec["power_on_runs"])
         self.chores.append(ration.chore)
-        self.after_run = AfterRun(spec, self._readings, faults, ration)
-        self.after_run.restore(self._memory.get(backup.TIMER), downtime_ms)
+        saved = self._memory.get(backup.TIMER)
+        self.after_run = AfterRun(spec, self._readings, faults, ration, saved, downtime_ms)
 
     def remember(self) -> None:
         """Put what must outlast a reset into backup memory."""
@@ -107,7 +107,7 @@ class VehicleSupervisor:
             trouble = trouble or fan.reports_fault or fan.stalled
         if cooling_asked and trouble:
             self._cover_for_failed_fan()
-        self._pace(self._fans, outputs_busy, elapsed_ms)
+        self.pace(self._fans, outputs_busy, elapsed_ms)
         self._ignition_fault.active = ignition_broken and self._cooling_the_engine()
 
     def _choose(self, fan: Fan, cranking: bool, engine_on: bool, running_on: bool) -> None:

@@ -17,6 +17,8 @@ def blind_spot(
     inputs = installation.inputs
 
     def lost(sensor: str) -> bool:
+        if sensor in installation.can_inputs and kinds & {"dead mcp2515", "cut bus"}:
+            return True
         return sensor not in inputs or any(f"{kind} {sensor}" in names for kind in _UNREADABLE)
 
     def faulty(switch: str, *how: str) -> bool:

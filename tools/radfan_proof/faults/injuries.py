@@ -48,7 +48,7 @@ class Injury:
 
 
 def _sensor_break(car: Car, rng: Random) -> Injury:
-    name = rng.choice(list(car.installation.channels))
+    name = rng.choice([*car.installation.channels, *car.installation.can_inputs])
     broken = rng.choice(["open", "short"])
     if rng.random() < 0.3:
         good = car.inputs[name]
@@ -61,7 +61,7 @@ def _sensor_break(car: Car, rng: Random) -> Injury:
 
 def _adc_trouble(car: Car, rng: Random) -> Injury:
     name = rng.choice(list(car.installation.channels))
-    pad = car.chip.pads[car.installation.inputs[name].pin]
+    pad = car.chip.pads[car.installation.wired_inputs[name].pin]
     error_rate = rng.choice([0.1, 0.6, 1])
 
     def error(pin_uv: int) -> int:
@@ -100,6 +100,25 @@ def _wire_trouble(car: Car, rng: Random) -> Injury:
     name = rng.choice(names)
     value: Value = 1 if name.startswith("feedback") else rng.choice(["open", "short"])
     return Injury("broken", name, shows=lambda: value)
+
+
+def _can_trouble(car: Car, rng: Random) -> Injury:
+    chip, kind = car.can, rng.choice(["dead mcp2515", "mcp2515 reset", "cut bus", "flooded bus"])
+    stuck_at, key = rng.choice([0, 0xFF, rng.randrange(256)]), rng.choice([0x101, 0x201, 0x7FF])
+
+    def set_to(on: bool) -> None:
+        chip.catch_up(car.chip.now_us)
+        if kind == "dead mcp2515":
+            chip.stuck_at = stuck_at if on else None
+        elif kind == "cut bus":
+            chip.wire.cut = on
+        elif kind == "flooded bus":
+            chip.wire.repeat(car.chip.now_us, key, 300)
+            chip.wire.set_signal(key, "flood", [[0, 1]] if on else None)
+        elif on:
+            chip.reset(car.chip.now_us)
+
+    return Injury(kind, begin=lambda: set_to(True), end=lambda: set_to(False))
 
 
 def _event(car: Car, rng: Random) -> Injury:
@@ -203,8 +222,10 @@ _MAKERS = (
 
 
 def random_injury(car: Car, rng: Random, latest_s: float) -> Injury:
-    injury = rng.choice(_MAKERS)(car, rng)
+    injury = rng.choice(_MAKERS + (_can_trouble,) * 5 * bool(car.installation.can_inputs))(car, rng)
     injury.start_s = rng.uniform(2, latest_s)
     if rng.random() < 0.4:
         injury.end_s = injury.start_s + rng.choice([0.2, 1.5, 8, 25])
+    if injury.kind == "flooded bus":  # It is slow to simulate.
+        injury.end_s = injury.start_s + 3
     return injury

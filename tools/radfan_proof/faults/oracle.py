@@ -8,6 +8,7 @@ from radfan_proof.circuit_rules import TRANSIT_MS, five_relay_breach
 UNCOOLED_LIMIT_MS = 10_000
 HOT_C = 110  # Above every preset's highest on point.
 _COOLING_COUNTS_AFTER_MS = 2000  # A twitch of the fan is not cooling.
+_FORBIDDEN = {"two-speed": [1, 1], "series-parallel": [0, 1]}
 _HANG_MS = 3000
 _REACTION_MS = 600
 
@@ -27,6 +28,8 @@ class Oracle:
     def __init__(self, car: Car) -> None:
         self._car = car
         self._preset = car.installation.preset.name
+        self._pwm = self._preset.endswith("pwm")
+        self._lines = sum(bool(slot.fan) for slot in car.installation.preset.outputs)
         self._seen = 0
         self._at_ms = self._uncooled_ms = self._cooled_ms = self._wrong_ms = 0
         self._truth = Truth()
@@ -35,14 +38,11 @@ class Oracle:
 
     def _blowing(self, outputs: list[int]) -> bool:
         pins = dict(zip(self._car.columns, outputs, strict=True))
-        if self._preset == "jlr-pwm":
+        if self._pwm:
             # Off is 3 to 10 %. A module with power and no signal runs at full.
             powered = self._truth.key_on or pins["fan_wake"]
-            return bool(powered) and not all(30 <= duty <= 100 for duty in outputs[:2])
-        if self._preset == "jlr-module":
-            return outputs[0] > 0
-        relays = {"landrover-v8": 1, "honda-l4": 2, "gm-five-relay": 3}[self._preset]
-        return any(outputs[:relays])
+            return bool(powered) and not all(30 <= duty <= 100 for duty in outputs[: self._lines])
+        return any(outputs[: self._lines])
 
     def blowing_now(self) -> bool:
         return self._blowing(self._car.outputs)
@@ -75,10 +75,11 @@ class Oracle:
             if self._uncooled_ms > UNCOOLED_LIMIT_MS:
                 self._fail("a hot engine was left uncooled")
 
-        if self._preset == "jlr-pwm" and not all(
-            duty in (60, 1000) or 100 <= duty <= 900 for duty in outputs[:2]
-        ):
-            self._fail(f"duties {outputs[:2]} are outside the fan's profile")
+        fans = outputs[: self._lines]
+        if self._pwm and not all(duty in (60, 1000) or 100 <= duty <= 900 for duty in fans):
+            self._fail(f"duties {fans} are outside the fan's profile")
+        if fans == _FORBIDDEN.get(self._preset):
+            self._fail(f"pattern {fans}")
         wires = self._car.inputs
         wrong = self._preset == "honda-l4" and outputs[1]
         wrong = wrong and not (wires["ignition"] and wires["engine_running"])
@@ -93,6 +94,10 @@ class Oracle:
             self._fail(f"the fans ran for {self.parked_run_ms} ms while parked")
         if self.blowing_now():
             self._fail("the fans are still running in the parked car")
+        if self._preset == "two-speed":  # Its windings need the same gap as series and parallel.
+            history = [(time_ms, [*outputs[:2], 0]) for time_ms, outputs in car.history]
+            if breach := five_relay_breach(history, car.now_ms):
+                self._fail(breach)
         if self._preset == "gm-five-relay":
             transit_ms = TRANSIT_MS + _HANG_MS * bool(car.hangs)
             if breach := five_relay_breach(car.history, car.now_ms, transit_ms):

@@ -2,17 +2,22 @@
 
 import sys
 from dataclasses import dataclass
+from functools import cache
 from random import Random
 
 from radfan_proof.car import Car
 from radfan_proof.faults.blind_spots import blind_spot
 from radfan_proof.faults.injuries import Injury, random_injury
 from radfan_proof.faults.oracle import Oracle, Truth
+from radfan_proof.workout import over_can
+from radfan_tools.can.settings import SpiOutput
+from radfan_tools.config.load import load
+from radfan_tools.config.pin_checks import pins_for
 from radfan_tools.presets import all_presets
 from radfan_tools.sim.electrics import Value
 
 _BOARDS = ("pico", "esp32-devkit", "waveshare-esp32s3-relay-6ch")
-_SPARE_PINS = ((20, 21, 22, 19), (17, 16, 14, 33), (48, 45, 46, 10))
+_over_can = cache(over_can)
 _SHORT_TIMES = (
     "after_run.duration=20s",
     "after_run.window=10s",
@@ -41,21 +46,31 @@ class Result:
     breach: str | None
 
 
+@cache
+def _free_pins(preset: str, settings: tuple[str, ...]) -> list[int]:
+    car = load(preset, settings)
+    used = [*car.wired_inputs.values(), *car.outputs.values(), *car.settings.can.wires.values()]
+    return [pin for pin in pins_for(SpiOutput, car.board) if pin not in {w.pin for w in used}]
+
+
 def _choose_car(rng: Random) -> Car:
     preset = rng.choice(sorted(all_presets()))
     board = rng.randrange(len(_BOARDS))
     settings = [f"board={_BOARDS[board]}"]
-    engine_pin, hold_pin, wake_pin, tachometer_pin = _SPARE_PINS[board]
+    pins = _free_pins(preset, tuple(settings))
     if preset != "jlr-module":
+        if rng.random() < 0.25:
+            settings = list(
+                _over_can(preset, _BOARDS[board], ("coolant_c", "ac", "ac_pressure_kpa"))
+            )
+            pins = _free_pins(preset, tuple(settings))
         settings.append("after_run.enabled=true")
         settings += () if rng.randrange(_REAL_TIMES_ONE_IN) == 0 else _SHORT_TIMES
-        if rng.random() < 0.5:
-            settings += [f"inputs.engine_running.pin={engine_pin}"]
-            settings += [f"inputs.fan_rpm.pin={tachometer_pin}"]
-        if rng.random() < 0.3:
-            settings.append(f"outputs.power_hold.pin={hold_pin}")
-    if preset == "jlr-pwm":
-        settings.append(f"outputs.fan_wake.pin={wake_pin}")
+        options = ["outputs.fan_wake"] * preset.endswith("pwm")
+        options += ["outputs.power_hold"] * (rng.random() < 0.3)
+        options += ["inputs.engine_running", "inputs.fan_rpm"] * (rng.random() < 0.5)
+        options += ["outputs.idle_up"] * (rng.random() < 0.2)
+        settings += [f"{key}.pin={pin}" for key, pin in zip(options, pins, strict=False)]
     car = Car(preset, *settings)
     car.restart_us = _BOOT_US
     car.chip.keeps_outputs &= rng.random() < 0.5

@@ -43,7 +43,10 @@ class Script:
         while self._steps[self._index][0] == self._pass:
             _, gpio, value = self._steps[self._index]
             self._index += 1
-            if gpio in self._waves:
+            if gpio >= machine.CAN_PLACE:
+                place = gpio - machine.CAN_PLACE
+                machine.can_frames[place // 14][place % 14] = value
+            elif gpio in self._waves:
                 self._duties[gpio] = value
             else:
                 machine.levels[gpio].seek(value)

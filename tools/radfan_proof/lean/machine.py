@@ -5,6 +5,7 @@ every register is the position of a BytesIO: `tell` reads it and `seek` writes i
 """
 
 import io
+import struct
 import sys
 import time
 
@@ -63,6 +64,24 @@ class PWM:
     def __init__(self, pin: _Pin, freq: int, duty_u16: int) -> None:
         self.duty_u16 = levels[pin.gpio].seek
         self.duty_u16(duty_u16)
+
+
+CAN_PLACE = 100  # A script's "GPIO" from here up is a byte of `can_frames`.
+can_frames = [bytearray(14) for _ in range(6)]
+
+
+class SPI:
+    """An MCP2515 whose buffers are always full. Being Python, it costs more than on a board."""
+
+    def __init__(self, bus: int, baudrate: int, sck: _Pin, mosi: _Pin, miso: _Pin) -> None:
+        self._turn = 0
+
+    def write_readinto(self, out: bytes, into: bytearray) -> None:
+        if out[0] == 3:
+            into[2], into[3] = (0x60, 0x63) if out[1] == 0x0E else (3, 0xC0)
+        elif len(out) == 14 and out[0] != 2:
+            self._turn = (self._turn + 1) % 6
+            struct.pack_into("14s", into, 0, can_frames[self._turn])
 
 
 class WDT:

@@ -107,9 +107,8 @@ class AfterRunSearch:
     def _boot(self, saved: int) -> None:
         self._ration = self._ration_class(_POWER_ON_RUNS)
         self._subject = self.after_run_class(
-            _SPEC, self._readings, self._faults_class(), self._ration
+            _SPEC, self._readings, self._faults_class(), self._ration, saved, 0
         )
-        self._subject.restore(saved, 0)
         caps = {"_since_trigger_ms": 2 * _STEP_MS, "_low_battery_ms": _STEP_MS}
         self._frozen = Frozen(self._subject, caps), Frozen(self._ration)
 

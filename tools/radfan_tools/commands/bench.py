@@ -167,7 +167,7 @@ def _sweep(installation: AnyInstallation, overrides: Overrides, fan: str) -> Non
     duties = {"off": window.off_pct, "min": window.min_pct, "max": window.max_pct}
     settings = " ".join(f"outputs.{fan}.{name}_duty={duty}%" for name, duty in duties.items())
     say(f"\nThis fan goes faster with {sense} duty. Set it, then confirm it:")
-    say(f"  radfan set {settings}\n  radfan bench")
+    say(f"  radfan set outputs.{fan}.polarity=high {settings}\n  radfan bench")
 
 
 def _guide(

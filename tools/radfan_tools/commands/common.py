@@ -22,6 +22,10 @@ Overrides = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Try a setting, such as coolant.on_above=98C."),
 ]
+CanUnits = Annotated[
+    list[str] | None,
+    typer.Option("--unit", metavar="INPUT=UNIT", help="A signal's unit, if the DBC lacks it."),
+]
 Port = Annotated[
     str | None,
     typer.Option(

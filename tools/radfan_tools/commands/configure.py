@@ -7,9 +7,21 @@ from typing import Annotated
 import typer
 
 from radfan_tools.bundle import bundle_files, write_bundle
-from radfan_tools.commands.common import Config, Overrides, load_and_warn, out, say, say_list
+from radfan_tools.can.dbc import add_signals, choose_spi_pins
+from radfan_tools.commands.can import can_entries
+from radfan_tools.commands.common import (
+    CanUnits,
+    Config,
+    Overrides,
+    load_and_warn,
+    out,
+    say,
+    say_list,
+    warn,
+)
+from radfan_tools.config.boards import find_board
 from radfan_tools.config.explain import explain
-from radfan_tools.config.load import DEFAULT_BOARD
+from radfan_tools.config.load import DEFAULT_BOARD, load_text
 from radfan_tools.config.template import render_template
 from radfan_tools.errors import UserError
 from radfan_tools.files import refuse_overwrite, write_new
@@ -26,9 +38,27 @@ def init(
         "fans.toml"
     ),
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+    dbc: Annotated[Path | None, typer.Option(metavar="CAR.dbc", help="The car's signals.")] = None,
+    can: Annotated[
+        list[str] | None,
+        typer.Option(metavar="INPUT=MESSAGE.SIGNAL", help="Take an input from the DBC file."),
+    ] = None,
+    unit: CanUnits = None,
 ) -> None:
     """Write a configuration file to edit, with pins already assigned."""
-    text = render_template(find_preset(preset), board, output.parent)
+    system = find_preset(preset)
+    if bool(dbc) != bool(can):
+        raise UserError("--dbc and --can go together. `radfan can CAR.dbc` lists the signals.")
+    if dbc and can:
+        refuse_overwrite(output, dbc)
+        entries = can_entries(system, dbc, can, unit)
+        pins = choose_spi_pins(find_board(board), set())
+        text = render_template(system, board, output.parent, entries, pins.values())
+        text = add_signals(text, entries, pins)
+        for warning in load_text(text, output).warnings:
+            warn(warning)
+    else:
+        text = render_template(system, board, output.parent)
     write_new(output, text, force)
     say(f"Wrote {output}. Edit it to match your car, then: radfan check {shlex.quote(str(output))}")
 

@@ -7,6 +7,7 @@ import typer
 
 from radfan_tools.commands.common import say, table
 from radfan_tools.config.boards import board_names, find_board
+from radfan_tools.config.fan_profiles import FAN_PROFILES
 from radfan_tools.config.signals import SIGNALS
 from radfan_tools.config.template import aligned_settings
 from radfan_tools.config.thermistors import THERMISTORS
@@ -37,6 +38,10 @@ def list_(
             (name, sensor.title, f"{sensor.curve.ohms(20):.0f}", f"{sensor.curve.ohms(100):.0f}")
             for name, sensor in THERMISTORS.items()
         ),
+    )
+    table(
+        ("PWM fans", "", "Unconfirmed"),
+        ((n, p.title, p.unconfirmed) for n, p in FAN_PROFILES.items()),
     )
     table(
         ("Scenarios", ""),

@@ -29,12 +29,16 @@ def wiring(
         raise UserError(f"The diagram is an SVG file, so {output} must end in .svg.")
     installation = load_and_warn(config, overrides)
     rows = [
-        (wire.pin, "in", name, SIGNALS[name].title) for name, wire in installation.inputs.items()
+        (wire.pin, "in", name, SIGNALS[name].title)
+        for name, wire in installation.wired_inputs.items()
     ]
     rows += [
         (installation.outputs[s.name].pin, "out", s.name, s.title)
         for s in wired_outputs(installation)
     ]
+    if installation.can_inputs:
+        spi = installation.settings.can.wires.items()
+        rows += [(w.pin, "in" if key == "miso" else "out", key, "The MCP2515") for key, w in spi]
     table(("GPIO", "", "Name", ""), (tuple(map(str, row)) for row in sorted(rows)))
     plan = circuits(installation)
     parts = Counter(parts_to_buy(plan))

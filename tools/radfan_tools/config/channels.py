@@ -38,7 +38,6 @@ class Channel(ABC):
 
     def __init__(self, chip: Chip, supply_mv: int) -> None:
         self._raw_per_mv = chip.raw_per_mv(supply_mv)
-        self._supply_mv = supply_mv
         self._adc_low_mv = chip.adc_low_mv
         # The RP2040 measures against its supply; an ESP32 against a reference of its own.
         self._adc_high_mv = chip.adc_high_mv * (supply_mv / 3300 if chip.port == "rp2" else 1)
@@ -77,6 +76,11 @@ class ThermistorChannel(Channel):
         self.curve = wire.curve()
         self._pullup_ohms = wire.pullup / 1000
         self.unplugged_mv = supply_mv
+        if wire.ecu_supply:  # Our divider loads the ECU's pull-up, then scales what is left.
+            load_ohms = (wire.top + wire.bottom) / 1000
+            loaded = load_ohms / (load_ohms + self._pullup_ohms)
+            self._pullup_ohms *= loaded
+            self.unplugged_mv = wire.ecu_supply * loaded * wire.bottom / (wire.top + wire.bottom)
         self.short_mv = max(self.pin_mv(_HOTTEST_DC), self._adc_low_mv)
         self.open_mv = min(self.pin_mv(_COLDEST_DC), self._adc_high_mv)
         if self.open_mv < self.pin_mv(_COLD_MORNING_DC):
@@ -84,10 +88,10 @@ class ThermistorChannel(Channel):
 
     def pin_mv(self, value: float) -> float:
         ohms = self.curve.ohms(value / 10)
-        return self._supply_mv * ohms / (ohms + self._pullup_ohms)
+        return self.unplugged_mv * ohms / (ohms + self._pullup_ohms)
 
     def ohms(self, pin_mv: float) -> float:
-        share = min(max(pin_mv / self._supply_mv, 1e-4), 1 - 1e-4)
+        share = min(max(pin_mv / self.unplugged_mv, 1e-4), 1 - 1e-4)
         return self._pullup_ohms * share / (1 - share)
 
     def value(self, pin_mv: float) -> float:

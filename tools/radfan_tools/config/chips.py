@@ -21,6 +21,15 @@ class Chip:
         """The scale of the firmware's `adc_reader`."""
         return 65535 / 4095 * 4096 / supply_mv if self.port == "rp2" else 1000 / 64
 
+    def spi_bus(self, sck: int, mosi: int, miso: int) -> int | None:
+        """An ESP32 can route its bus to any pins. An RP2040's come in fixed groups."""
+        if self.port != "rp2":
+            return 1
+        buses = {pin // 8 % 2 for pin in (sck, mosi, miso)}
+        return (
+            buses.pop() if len(buses) == 1 and (sck % 4, mosi % 4, miso % 4) == (2, 3, 0) else None
+        )
+
     def pwm_channel(self, pin: int) -> int | None:
         """Pins with one channel give one signal; channels 2n and 2n+1 share a frequency."""
         return pin % 16 if self.port == "rp2" else None

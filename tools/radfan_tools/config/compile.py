@@ -1,8 +1,9 @@
 """Turns an installation into the integers and tables that the board reads."""
 
+from radfan_tools.can import bus
 from radfan_tools.config.installation import AnyInstallation
-from radfan_tools.config.signals import SIGNALS
-from radfan_tools.config.wiring import Spec, SwitchInput
+from radfan_tools.config.signals import SIGNALS, is_switch
+from radfan_tools.config.wiring import PulseInput, Spec, SwitchInput
 from radfan_tools.fault_codes import FAULTS
 
 _MINIMAL_MODE_SWITCHES = ("ignition", "cranking", "engine_running")
@@ -22,13 +23,21 @@ def compile_config(installation: AnyInstallation) -> Spec:
         for slot in preset.outputs
         if not slot.fan and slot.name in installation.outputs
     }
-    jobs = preset.jobs(installation)
+    for fan in fans:
+        fan["extras"] = preset.extras(installation)
+    jobs = bus.jobs(installation) + preset.jobs(installation)
+    for name, wire in installation.inputs.items():
+        if isinstance(wire, PulseInput):
+            counter = {"reading": SIGNALS[name].reading, "scale": round(1000 / wire.pulses_hz(1))}
+            counter |= installation.input_pin_spec(name, "up")
+            jobs.append({"type": "inputs.tachometer:Tachometer"} | counter)
     if "warning_lamp" in extras:
         blinks = {code: fault.blinks for code, fault in FAULTS.items()}
         jobs.append({"type": "outputs.lamp:Lamp", "output": "warning_lamp", "blinks": blinks})
     return {
         "preset": preset.name,
         "readings": [SIGNALS[name].reading for name in installation.inputs],
+        "measured": [SIGNALS[name].reading for name in installation.inputs if not is_switch(name)],
         "switches": list(switches.values()),
         "sensors": [_sensor(installation, name) for name in installation.channels],
         "outputs": [[fan["name"], fan.pop("output")] for fan in fans]
@@ -58,10 +67,12 @@ def _switch(installation: AnyInstallation, name: str, wire: SwitchInput) -> Spec
 def _sensor(installation: AnyInstallation, name: str) -> Spec:
     signal = SIGNALS[name]
     sensors = installation.settings.sensors
+    wire = installation.wired_inputs[name]
+    shared = getattr(wire, "ecu_supply", None)
     return {
-        "type": "inputs.analogue:AnalogueSensor",
+        "type": "inputs.shared_sensor:SharedSensor" if shared else "inputs.analogue:AnalogueSensor",
         "reading": signal.reading,
-        "pin": installation.inputs[name].pin,
+        "pin": wire.pin,
         "short_code": signal.codes[0],
         "open_code": signal.codes[1],
         "smoothing": installation.preset.smoothing,

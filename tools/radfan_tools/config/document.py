@@ -22,6 +22,8 @@ _REMEDIES = {
     "int_parsing": "this must be a whole number.",
     "int_type": "this must be a whole number.",
     "int_from_float": "this must be a whole number.",
+    "float_parsing": "this must be a number.",
+    "float_type": "this must be a number.",
     "bool_parsing": "this must be true or false.",
     "bool_type": "this must be true or false.",
     "string_type": "this must be text in quotes.",
@@ -146,7 +148,7 @@ class Document:
         return Problem(".".join(keys), message)
 
     def _remedy_for_unknown(self, keys: list[str]) -> str:
-        for name in self._fields([]):
+        for name in reversed(self._fields([])):  # A preset's own tables come last.
             if keys[-1] in self._fields([name]):
                 return f"It belongs under [{name}], as {name}.{keys[-1]}."
         return suggest(keys[-1], self._fields(keys[:-1]))

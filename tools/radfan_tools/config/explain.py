@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from radfan_tools.can import bus
 from radfan_tools.config import units
 from radfan_tools.config.channels import Channel, TransducerChannel
 from radfan_tools.config.installation import AnyInstallation
@@ -18,18 +19,21 @@ def explain(installation: AnyInstallation) -> dict[str, list[str]]:
         "What the sensors can measure": [
             _sensor(installation, name, channel) for name, channel in installation.channels.items()
         ],
+        "CAN": list(bus.describe(installation)),
         "Before you wire it": list(wiring_cautions(installation)),
     }
     return {heading: lines for heading, lines in sections.items() if lines}
 
 
 def _sensor(installation: AnyInstallation, name: str, channel: Channel) -> str:
-    wire = installation.inputs[name]
+    wire = installation.wired_inputs[name]
     low, high = channel.measurable()
     words = [f"{SIGNALS[name].title}, pin {wire.pin}: {channel.show(low)} to {channel.show(high)}."]
     if isinstance(wire, ThermistorInput) and wire.sensor:
         sensor = THERMISTORS[wire.sensor]
         words += [f"{sensor.title}: {sensor.curve.ohms(20):.0f} ohm at 20 °C.", sensor.caution]
+    if getattr(wire, "ecu_supply", None):
+        words.append("The ECU pulls it up, so it cannot be read with the key off.")
     if channel.warm_mv is not None:
         limit = units.show_time(installation.settings.sensors.cold_limit)
         words.append(
@@ -49,4 +53,9 @@ def wiring_cautions(installation: AnyInstallation) -> Iterator[str]:
     for name, channel in installation.channels.items():
         if isinstance(channel, TransducerChannel):
             yield f"Fit 4.7k from the signal of {name} to 5 V, so that a cut wire is seen."
+    if installation.can_inputs:
+        yield (
+            "Many MCP2515 modules run on 5 V, and would put that on a pin: use a 3.3 V one, or "
+            "shift the level of SO. On a car's own bus, take its 120 ohm terminator out."
+        )
     yield from board.notes

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from radfan_tools.can.settings import CanInput, CanSettings
 from radfan_tools.config import units
 from radfan_tools.config.boards import Board
 from radfan_tools.config.channels import Channel, channel_for
@@ -34,13 +35,15 @@ class Sensors(Section):
 
 
 class Settings(Section):
-    """A preset adds its own tables, and replaces `inputs` and `outputs` with its own."""
+    """A preset adds its own tables, and replaces those of inputs and outputs with its own."""
 
     preset: str
     board: str
     inputs: Section = section()
     outputs: Section = section()
+    can_inputs: Section = section()
     sensors: Sensors = section()
+    can: CanSettings = section()
 
 
 SettingsT = TypeVar("SettingsT", bound=Settings)
@@ -55,9 +58,23 @@ class Installation(Generic[SettingsT]):
     warnings: list[str] = field(default_factory=list)
 
     @cached_property
-    def inputs(self) -> dict[str, Wire]:
-        """Only what is wired, in the preset's order."""
+    def inputs(self) -> dict[str, Wire | CanInput]:
+        """Only what it has, in the preset's order."""
+        given = self.wired_inputs | self.can_inputs
+        return {name: given[name] for name in self.preset.all_inputs if name in given}
+
+    @cached_property
+    def wired_inputs(self) -> dict[str, Wire]:
         return {name: wire for name, wire in self.settings.inputs if wire}
+
+    @cached_property
+    def can_inputs(self) -> dict[str, CanInput]:
+        return {name: entry for name, entry in self.settings.can_inputs if entry}
+
+    def place(self, name: str) -> str:
+        """Where an input comes from, in words."""
+        entry = self.inputs[name]
+        return f"CAN message 0x{entry.id:X}" if isinstance(entry, CanInput) else f"pin {entry.pin}"
 
     @cached_property
     def outputs(self) -> dict[str, Any]:
@@ -76,12 +93,17 @@ class Installation(Generic[SettingsT]):
         return spec | {"name": name}
 
     def input_pin_spec(self, name: str, pull: str) -> Spec:
-        pin = self.inputs[name].pin
+        if name in self.can_inputs:
+            return {}
+        pin = self.wired_inputs[name].pin
         return {"pin": pin, "pull": "none" if pin in self.board.mcu.input_only else pull}
 
     def without_inputs(self, names: Iterable[str]) -> "Installation[SettingsT]":
-        inputs = self.settings.inputs.model_copy(update=dict.fromkeys(names))
-        return replace(self, settings=self.settings.model_copy(update={"inputs": inputs}))
+        gone = dict.fromkeys(names)
+        tables = {
+            t: getattr(self.settings, t).model_copy(update=gone) for t in ("inputs", "can_inputs")
+        }
+        return replace(self, settings=self.settings.model_copy(update=tables))
 
 
 AnyInstallation = Installation[Any]

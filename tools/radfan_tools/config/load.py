@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from radfan_tools.can import bus
 from radfan_tools.config.boards import board_path, is_board_name, parse_board
 from radfan_tools.config.document import LIMIT_MB, Document, parse_override
 from radfan_tools.config.edit import edit_text
@@ -37,6 +38,11 @@ def load(reference: str | Path, overrides: Sequence[str] = ()) -> AnyInstallatio
     return _check(document, overrides, path.parent, None)
 
 
+def load_text(text: str, path: Path) -> AnyInstallation:
+    """What is about to be written to that file."""
+    return _check(Document(text, str(path)), (), path.parent, None)
+
+
 def load_source(source: Source, name: str, overrides: Sequence[str] = ()) -> AnyInstallation:
     """The files that a board carries."""
     return _check(Document(source.text, name), overrides, Path(), source.board_text)
@@ -66,6 +72,8 @@ def _check(
     source = Source(text, None if built_in else board_text)
     installation = Installation(preset, parse_board(board_text, board_name), settings, source)
     installation.warnings = document.raise_errors(
-        [*pin_problems(installation), *range_problems(installation), *preset.problems(installation)]
+        problem
+        for check in (pin_problems, range_problems, bus.problems, preset.problems)
+        for problem in check(installation)
     )
     return installation

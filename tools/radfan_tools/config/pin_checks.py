@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations
 
+from radfan_tools.can.settings import SpiOutput
 from radfan_tools.config.boards import Board
 from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.config.schema import Problem
@@ -18,15 +19,17 @@ def pins_for(kind: type[Wire], board: Board) -> list[int]:
         board.digital + board.analogue[::-1],
         key=lambda pin: (pin in mcu.strapping, pin in mcu.input_only),
     )
-    if issubclass(kind, SwitchOutput | PwmOutput):
+    if issubclass(kind, SwitchOutput | PwmOutput | SpiOutput):
         pins = [pin for pin in pins if pin not in mcu.input_only]
     return board.relays + pins if issubclass(kind, SwitchOutput) else pins
 
 
 def pin_problems(installation: AnyInstallation) -> Iterator[Problem]:
     board = installation.board
-    wires = {f"inputs.{name}": wire for name, wire in installation.inputs.items()}
+    wires = {f"inputs.{name}": wire for name, wire in installation.wired_inputs.items()}
     wires |= {f"outputs.{name}": wire for name, wire in installation.outputs.items()}
+    if installation.can_inputs:
+        wires |= {f"can.{key}": wire for key, wire in installation.settings.can.wires.items()}
     if len(installation.channels) > len(board.analogue):
         yield Problem(
             "inputs",

@@ -28,7 +28,11 @@ def _channel_problems(
 ) -> Iterator[Problem]:
     low, high = channel.measurable()
     remedy = f"Change the resistors of inputs.{name}"
-    if isinstance(channel, ThermistorChannel):
+    if getattr(installation.inputs[name], "ecu_supply", None):
+        remedy = f"Change top and bottom of inputs.{name}"
+        if channel.unplugged_mv > installation.settings.sensors.supply:
+            yield Problem(f"inputs.{name}", f"the pin would get over 3.3 V. {remedy}.")
+    elif isinstance(channel, ThermistorChannel):
         best_mohm = best_pullup_mohm(channel.curve, installation.board.mcu)
         remedy = f'Fit and set pullup = "{units.show_resistance(best_mohm)}" on inputs.{name}'
     thresholds = list(installation.preset.thresholds(installation.settings, name))

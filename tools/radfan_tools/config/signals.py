@@ -8,6 +8,7 @@ from radfan_tools.config.wiring import (
     DividerInput,
     FeedbackInput,
     PressureInput,
+    SpeedInput,
     SwitchInput,
     TachometerInput,
     ThermistorInput,
@@ -42,8 +43,12 @@ _SIGNALS = (
     _switch("blower", "Heater blower on, at any speed"),
     _switch("coolant_switch", "Coolant temperature switch closed"),
     _switch("after_run_trigger", "A momentary ground starts after-run"),
+    _switch("fans_on", "Dashboard switch: fans on"),
+    _switch("ac_trinary", "Trinary A/C switch: its fan contact is closed"),
+    _switch("bonnet_open", "Bonnet open"),
     _thermistor("coolant", "Coolant temperature", "P0117", "P0118"),
     _thermistor("fuel", "Fuel temperature", "P0182", "P0183"),
+    _thermistor("oil", "Oil or gearbox temperature", "P0197", "P0198"),
     _thermistor("logic_temp", "Temperature beside the processor", "P0668", "P0669"),
     _thermistor("power_temp", "Temperature of the power stage", "P06AD", "P06AE"),
     Signal("battery_v", DividerInput, "Battery voltage", "battery_mv", 1000, ("P0560", "P0560")),
@@ -58,6 +63,11 @@ _SIGNALS = (
     Signal("fan2_current_a", CurrentInput, "Second fan's current", "fan2_current_da", 10, _CURRENT),
     Signal("fan_rpm", TachometerInput, "First fan's speed", "fan_rpm"),
     Signal("fan2_rpm", TachometerInput, "Second fan's speed", "fan2_rpm"),
+    Signal("speed_kmh", SpeedInput, "Road speed", "speed_kmh"),
     Signal("command_pct", CommandInput, "PWM command from the ECU", "command_permille", 10),
 )
 SIGNALS = {signal.name: signal for signal in _SIGNALS}
+
+
+def is_switch(name: str) -> bool:
+    return name in SIGNALS and SIGNALS[name].wire in (SwitchInput, FeedbackInput)

@@ -1,6 +1,7 @@
 """The file that `radfan init` writes."""
 
 import os
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -22,15 +23,22 @@ FORMAT = 1
 
 _ORIGINS = {"factory": " (factory figure)", "ours": "", "unconfirmed": " (unconfirmed)"}
 # Written out beside the pin, because they describe parts that the user fits.
-_WIRE_KEYS = ("active", "driver", "frequency", "off_duty", "min_duty", "max_duty", "top", "bottom")
+_WIRE_KEYS = ("active", "driver", "profile", "frequency", "top", "bottom")
 
 
-def render_template(preset: AnyPreset, board_reference: str, folder: Path) -> str:
+def render_template(
+    preset: AnyPreset,
+    board_reference: str,
+    folder: Path,
+    without: Collection[str] = (),
+    taken: Collection[int] = (),
+) -> str:
     """`folder` is where the file will be, which a path to a board file is made relative to."""
     board = find_board(board_reference)
     if not is_board_name(board_reference):
         board_reference = Path(os.path.relpath(board_reference, folder)).as_posix()
-    pins = _assign_pins(preset, board)
+    inputs = [name for name in preset.inputs if name not in without]
+    pins = _assign_pins(preset, board, inputs, taken)
     lines = [
         f"# radfan: {preset.title}.",
         "# After any change, run `radfan check` on this file. Units: C or F; kPa, psi or bar;",
@@ -40,7 +48,7 @@ def render_template(preset: AnyPreset, board_reference: str, folder: Path) -> st
         f"board = {_toml(board_reference)}",
     ]
     for name, table in preset.tables.items():
-        if shown := aligned_settings(table):
+        if name != "can" and (shown := aligned_settings(table)):
             lines += ["", f"[{name}]", *shown]
     lines += [
         "",
@@ -48,7 +56,7 @@ def render_template(preset: AnyPreset, board_reference: str, folder: Path) -> st
         "# Never put 12 V on a pin: bring it in through an optocoupler, which pulls the pin low.",
         "[inputs]",
     ]
-    for name in preset.inputs:
+    for name in inputs:
         signal = SIGNALS[name]
         lines += [f"{name} = {_wire(signal.wire, pins[name], preset, board)}  # {signal.title}"]
     lines += ["", "[outputs]"]
@@ -80,13 +88,15 @@ def aligned_settings(table: type[Section], everything: bool = False) -> list[str
     return [f"{entry:{width}}  # {comment}" for entry, comment in comments.items()]
 
 
-def _assign_pins(preset: AnyPreset, board: Board) -> dict[str, int]:
+def _assign_pins(
+    preset: AnyPreset, board: Board, inputs: list[str], taken: Collection[int]
+) -> dict[str, int]:
     jobs: dict[str, type[Wire]] = {out.name: out.wire for out in preset.outputs if out.wired}
-    jobs |= {name: SIGNALS[name].wire for name in preset.inputs}
+    jobs |= {name: SIGNALS[name].wire for name in inputs}
     pins: dict[str, int] = {}
     # Analogue jobs have the fewest pins to choose from, so they go first.
     for name, kind in sorted(jobs.items(), key=lambda job: not issubclass(job[1], AnalogueInput)):
-        free = [pin for pin in pins_for(kind, board) if pin not in pins.values()]
+        free = [pin for pin in pins_for(kind, board) if pin not in (*taken, *pins.values())]
         if not free:
             raise UserError(
                 f'This board has no pin left for "{name}" of {preset.name}. '
@@ -98,7 +108,10 @@ def _assign_pins(preset: AnyPreset, board: Board) -> dict[str, int]:
 
 def _wire(kind: type[Wire], pin: int, preset: AnyPreset, board: Board) -> str:
     fields = kind.model_fields
-    entry = {"pin": pin} | {key: fields[key].default for key in _WIRE_KEYS if key in fields}
+    keys = () if issubclass(kind, ThermistorInput) else _WIRE_KEYS
+    entry = {"pin": pin} | {
+        key: fields[key].default for key in keys if key in fields and not fields[key].is_required()
+    }
     if issubclass(kind, SwitchOutput) and pin in board.relays:
         entry["active"] = board.relay_active
     if issubclass(kind, ThermistorInput):

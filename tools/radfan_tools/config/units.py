@@ -91,10 +91,15 @@ ROAD_SPEED = Unit(  # In tenths of a km/h.
 POWER = Unit("power", '"8 kW"', _spellings(w=1, kw=1000))
 CONDUCTANCE = Unit("heat flow for each degree", '"900 W/K"', {"w/k": (1, 0), "kw/k": (1000, 0)})
 HEAT_CAPACITY = Unit("heat capacity", '"40 kJ/K"', {"j/k": (1, 0), "kj/k": (1000, 0)})
+BITRATE = Unit(
+    "bit rate",
+    '"500 kbit/s"',
+    {"kbit/s": (1, 0), "mbit/s": (1000, 0), **_spellings(k_kbps_kbit=1, mbps=1000)},
+)
 CHARGE = Unit("charge", '"70 Ah"', _spellings(ah=1))
 PERCENT = Unit("percentage", '"40 %"', {"%": (10, 0), "": (10, 0), "percent": (10, 0)})
 RATE = Unit("rate", '"50 %/s"', {"%/s": (10, 0)})
-FREQUENCY = Unit("frequency", '"140 Hz" or "25 kHz"', _spellings(hz=1, khz=1000))
+FREQUENCY = Unit("frequency", '"140 Hz" or "25 kHz"', _spellings(hz=1, khz=1000, mhz=1_000_000))
 # In milliohms, since some senders are only a few ohms when hot.
 RESISTANCE = Unit(
     "resistance",
@@ -123,6 +128,10 @@ def show_voltage(value_mv: float) -> str:
 
 def show_current(value_da: float) -> str:
     return f"{round(value_da / 10, 1):g} A"
+
+
+def show_road_speed(value_dkmh: float) -> str:
+    return f"{round(value_dkmh / 10)} km/h ({round(value_dkmh / 10 / KM_PER_MILE)} mph)"
 
 
 def show_percent(value_permille: int) -> str:

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, ClassVar, Literal
 
-from pydantic import field_validator
+from pydantic import field_validator, model_validator
 
 from radfan_tools.config import units
+from radfan_tools.config.fan_profiles import DEFAULT_PROFILE, FAN_PROFILES, KEYS
 from radfan_tools.config.schema import (
     DUTY,
     REFRIGERANT,
@@ -24,6 +25,7 @@ from radfan_tools.errors import suggest
 Spec = dict[str, Any]  # A piece of the compiled configuration.
 
 _POINT_TEMPERATURE = Range(units.TEMPERATURE, "-60 C", "250 C")
+_ECU_SUPPLY = Range(units.VOLTAGE, "2.5 V", "5.5 V")
 _SIGNAL = Range(units.VOLTAGE, "0 V", "5 V")
 
 
@@ -68,6 +70,12 @@ class ThermistorInput(AnalogueInput):
     beta: int | None = setting(None, "Your own sensor's beta, with resistance_at_25c")
     resistance_at_25c: int | None = setting(None, "Your own sensor's resistance", RESISTOR)
 
+    ecu_supply: int | None = setting(
+        None, "For a sensor shared with an ECU: what the ECU's pullup goes to", _ECU_SUPPLY
+    )
+    top: int = setting("100k", "For a shared sensor: the resistor from it to the pin", RESISTOR)
+    bottom: int = setting("100k", "...and from the pin to ground", RESISTOR)
+
     @field_validator("sensor")
     @classmethod
     def _known_sensor(cls, name: str | None) -> str | None:
@@ -99,6 +107,10 @@ class ThermistorInput(AnalogueInput):
             yield Problem("beta", "beta and resistance_at_25c go together. Give both or neither.")
         elif self.beta is not None and not 1000 <= self.beta <= 8000:
             yield Problem("beta", "this is out of range. Use 1000 to 8000.")
+        elif self.ecu_supply is None and self.model_fields_set & {"top", "bottom"}:
+            yield Problem(
+                "", "top and bottom are for a shared sensor. Add ecu_supply, or drop them."
+            )
 
     def curve(self) -> Curve:
         if self.points:
@@ -153,8 +165,31 @@ class CurrentInput(TransducerInput):
     measures: ClassVar = Range(units.CURRENT, "-500 A", "500 A")
 
 
-class TachometerInput(Wire):
+class PulseInput(Wire):
+    def pulses_hz(self, value: float) -> float:
+        raise NotImplementedError
+
+
+class TachometerInput(PulseInput):
     pulses_per_turn: int = setting(2, "Pulses for each turn of the fan")
+
+    def pulses_hz(self, value: float) -> float:
+        return value * self.pulses_per_turn / 60
+
+    def problems(self) -> Iterator[Problem]:
+        if not 1 <= self.pulses_per_turn <= 12:
+            yield Problem("pulses_per_turn", "this is out of range. Use 1 to 12.")
+
+
+class SpeedInput(PulseInput):
+    pulses_per_km: int = setting(2486, "4000 a mile is 2486")
+
+    def pulses_hz(self, value: float) -> float:
+        return value * self.pulses_per_km / 3600
+
+    def problems(self) -> Iterator[Problem]:
+        if not 1000 <= self.pulses_per_km <= 10_000:
+            yield Problem("pulses_per_km", "this is out of range. Use 1000 to 10000.")
 
 
 class SwitchOutput(Wire):
@@ -183,17 +218,28 @@ class PwmOutput(Wire):
 
 
 class FanSignalOutput(PwmOutput):
-    """Duties are the share of time that the fan's wire is high."""
+    """A profile gives the keys that are left out."""
 
     driver: Literal["inverting", "direct"] = setting(
         "inverting", "inverting: a high pin pulls the wire low, as one transistor to ground does"
     )
-    frequency: int = setting(
-        "140 Hz", "PWM frequency", Range(units.FREQUENCY, "1 Hz", "50 kHz"), "unconfirmed"
-    )
-    off_duty: int = setting("6 %", "The duty that stops the fan", DUTY, "unconfirmed")
-    min_duty: int = setting("10 %", "The duty for the lowest speed", DUTY, "unconfirmed")
-    max_duty: int = setting("90 %", "The duty for full speed", DUTY, "unconfirmed")
+    profile: str = setting(DEFAULT_PROFILE, "A fan from `radfan list`")
+    frequency: int = setting(..., "PWM frequency", Range(units.FREQUENCY, "1 Hz", "50 kHz"))
+    polarity: Literal["high", "low"] = setting(..., "The level of the wire that duties measure")
+    off_duty: int = setting(..., "The duty that stops the fan", DUTY)
+    min_duty: int = setting(..., "The duty for the lowest speed", DUTY)
+    max_duty: int = setting(..., "The duty for full speed", DUTY)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fill_from_profile(cls, given: object) -> object:
+        if not isinstance(given, dict):
+            return given
+        name = re.sub("[ _]", "", str(given.get("profile", DEFAULT_PROFILE)).lower())
+        name = {"land-rover": "landrover", "4wire": "4-wire"}.get(name, name)
+        if name not in FAN_PROFILES:
+            raise ValueError(f'there is no profile "{name}". {suggest(name, FAN_PROFILES)}')
+        return {key: getattr(FAN_PROFILES[name], key) for key in KEYS} | given | {"profile": name}
 
     def problems(self) -> Iterator[Problem]:
         if self.min_duty == self.max_duty:
@@ -208,8 +254,8 @@ class FanSignalOutput(PwmOutput):
             )
 
     def spec(self) -> Spec:
+        duties = {"off": self.off_duty, "min": self.min_duty, "max": self.max_duty}
         return super().spec() | {
-            "off_permille": self.off_duty,
-            "min_permille": self.min_duty,
-            "max_permille": self.max_duty,
+            f"{name}_permille": duty if self.polarity == "high" else 1000 - duty
+            for name, duty in duties.items()
         }

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from radfan_tools.config.installation import AnyInstallation
-from radfan_tools.config.signals import SIGNALS
+from radfan_tools.config.signals import SIGNALS, is_switch
 from radfan_tools.config.wiring import FanSignalOutput, SwitchInput, ThermistorInput
 from radfan_tools.device.console import Console
 from radfan_tools.device.overrides import Overrides
@@ -17,7 +17,7 @@ from radfan_tools.sim.speeds import speed_name, stage_names
 
 PASS, FAIL, SKIPPED = "PASS", "FAIL", "SKIPPED"
 _PWM_LEVELS = (300, 1000, 0)
-_SWITCH_S = 0.1
+_SWITCH_S = 0.3
 _SPIN_UP_S = 2.5
 
 # Given the question and its choices, such as "yns", it returns the one chosen.
@@ -46,21 +46,25 @@ class Commissioning:
         return Step(title, verdict, remedy if verdict == FAIL else "")
 
     def inputs(self) -> Iterator[Step]:
-        for name, wire in self._installation.inputs.items():
-            if isinstance(wire, SwitchInput):
-                yield self._switch(name, wire)
-            elif name in self._installation.channels or name == "command_pct":
+        for name in self._installation.inputs:
+            if SIGNALS[name].wire is SwitchInput:
+                yield self._switch(name)
+            elif not is_switch(name) and not name.endswith("_rpm"):  # Those need a running fan.
                 yield self._sensor(name)
 
     def _sensor(self, name: str) -> Step:
         status, wire = self._status(), self._installation.inputs[name]
-        title = f"{SIGNALS[name].title}, pin {wire.pin}"
-        for code in set(SIGNALS[name].codes) & set(status["faults"]):
+        title = f"{SIGNALS[name].title}, {self._installation.place(name)}"
+        on_can = name in self._installation.can_inputs
+        lost = {"U0100"} if on_can and status["inputs"][name] is None else set()
+        for code in (lost | set(SIGNALS[name].codes)) & set(status["faults"]):
             return Step(title, FAIL, f"{describe_fault(code)}. {FAULTS[code].check}")
         value = status["inputs"][name]
         reading = show_value(name, value)
         remedy = f"Compare the parts that you fitted with inputs.{name}."
-        if isinstance(wire, ThermistorInput):
+        if on_can:
+            remedy = f"Compare can_inputs.{name} with a source for this car's signals."
+        elif isinstance(wire, ThermistorInput):
             reading += f" ({show_value(name, value, fahrenheit=True)})"
             remedy = f"Check sensor and pullup under inputs.{name}, or run `radfan calibrate`."
         question = (
@@ -68,8 +72,9 @@ class Commissioning:
         )
         return self._judge(f"{title}: {reading}", question, remedy)
 
-    def _switch(self, name: str, wire: SwitchInput) -> Step:
-        title = f"{SIGNALS[name].title}, pin {wire.pin}"
+    def _switch(self, name: str) -> Step:
+        wire = self._installation.inputs[name]
+        title = f"{SIGNALS[name].title}, {self._installation.place(name)}"
         seen = []
         for state in ("ON", "OFF"):
             action = (
@@ -81,6 +86,8 @@ class Commissioning:
             seen.append(self._status()["inputs"][name])
         if seen == [1, 0]:
             return Step(title, PASS)
+        if not isinstance(wire, SwitchInput):
+            return Step(title, FAIL, f"Check the CAN wiring, then can_inputs.{name}.")
         if seen == [0, 1]:
             other = "high" if wire.active == "low" else "low"
             return Step(title, FAIL, f"It is reversed: radfan set inputs.{name}.active={other}")

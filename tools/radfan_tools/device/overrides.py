@@ -10,6 +10,7 @@ from radfan_tools.config.signals import SIGNALS
 from radfan_tools.config.wiring import FeedbackInput, SwitchInput
 from radfan_tools.device.console import Console
 from radfan_tools.errors import UserError
+from radfan_tools.presets import fan_check
 from radfan_tools.sim.drive import Drive, absent_value, first_values
 from radfan_tools.sim.electrics import Value
 
@@ -63,11 +64,10 @@ class Overrides:
 
     def play(self, drive: Drive, on_tick: Callable[[], None]) -> None:
         """In real time. Events and fan feedback are left out, since they are not readings."""
-        inputs = self._installation.inputs
         names = [
-            n
-            for n, wire in inputs.items()
-            if not (isinstance(wire, FeedbackInput) or n.startswith("fan"))
+            name
+            for name in self._installation.inputs
+            if SIGNALS[name].wire is not FeedbackInput and name not in fan_check.INPUTS
         ]
         given, started = first_values(drive.moments), time.monotonic()
         sent: dict[str, Value] = {}

@@ -85,7 +85,9 @@ def show_value(name: str, value: float | None, fahrenheit: bool = False) -> str:
         return f"{value * 1.8 + 32:.1f} °F" if fahrenheit else f"{value:.1f} °C"
     if unit == "kpa":
         return units.show_pressure(value)
-    return f"{round(value, 2):g} { {'v': 'V', 'a': 'A', 'pct': '%'}.get(unit, unit) }"
+    return (
+        f"{round(value, 2):g} { {'v': 'V', 'a': 'A', 'pct': '%', 'kmh': 'km/h'}.get(unit, unit) }"
+    )
 
 
 def render_status(status: Status, fahrenheit: bool) -> RenderableType:

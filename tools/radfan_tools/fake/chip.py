@@ -51,6 +51,8 @@ class Chip:
         self.keeps_outputs = self.port == "esp32"
         self.interrupting: list[Pad] = []
         self.usb = Usb(self)
+        self.spi_pins: list[int] = []  # Clock, out, in and select.
+        self.spi_device: Any = None
         self.power_fails_us: int = NEVER_US
         self.reset(POWER_ON)
 

@@ -50,6 +50,7 @@ class Pin:
         pad = self.pad
         if level is None:
             return pad.level(self.chip.now_us)
+        pad.falls += pad.latch and not level
         pad.latch = 1 if level else 0
         self.chip.world.on_output()
         return None

@@ -4,6 +4,7 @@ import sys
 
 from .chip import POWER_ON, REQUESTED, WATCHDOG, Chip, InjectedCrash, Reset
 from .gpio import Esp32Adc, Pin, Pwm, Rp2Adc
+from .spi import Spi
 from .usb import Select
 
 TYPE_CHECKING = False
@@ -92,6 +93,7 @@ class Machine:
         self._chip = chip
         self.Pin = self._bound(Pin)
         self.PWM = self._bound(Pwm)
+        self.SPI = self._bound(Spi)
         self.WDT = self._bound(Wdt)
         if chip.port == "rp2":
             self.ADC = self._bound(Rp2Adc)

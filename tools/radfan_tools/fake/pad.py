@@ -17,6 +17,7 @@ class Pad:
         self.wave_hz = 0
         self.wave_high_ppm = 0
         self.wired_uv = 0
+        self.falls = 0
         self.adc_fault: Callable[[int], int] | None = None  # Alters a reading, or raises.
         self.reset(None)
 

@@ -1,7 +1,9 @@
 """A board on a bench: it boots `main.py`, takes stimuli, and boots again after every reset."""
 
+from .can_wire import CanWire
 from .chip import POWER_ON, REQUESTED, Chip, Reset, World
 from .loom import Loom
+from .mcp2515 import Mcp2515
 from .modules import fake_modules
 from .pad import PPM
 from .supply import HeldSupply
@@ -38,6 +40,9 @@ class Rig(World):
         self.loom = Loom(spec, self.chip)
         self.modules = fake_modules(self.chip)
         self.supply = HeldSupply(spec["supply"], self.chip) if spec["supply"] else None
+        if can := spec["can"]:
+            self.can = Mcp2515(can["crystal_hz"], CanWire(can["bitrate_kbps"]))
+            self.chip.spi_pins, self.chip.spi_device = can["pins"], self.can
         self.powered = True
         self.outputs = self.loom.outputs()
         self.loom.update_senses()
@@ -61,6 +66,14 @@ class Rig(World):
             self.loom.command(stimulus[1], stimulus[2], stimulus[3])
         elif kind == "hold_low":
             self.loom.hold_low(stimulus[1], stimulus[2])
+        elif kind == "can_frame":
+            self.can.catch_up(self.chip.now_us)
+            self.can.wire.send(stimulus[1], stimulus[2], bytes(stimulus[3]))
+        elif kind == "can_signal":
+            _, key, period_us, name, bits = stimulus
+            self.can.catch_up(self.chip.now_us)
+            self.can.wire.repeat(self.chip.now_us, key, period_us)
+            self.can.wire.set_signal(key, name, bits)
         elif kind == "hang":
             self.chip.hung = True
         elif kind == "crash":
@@ -110,6 +123,8 @@ class Rig(World):
                 self._up = False
                 self.powered = self.powered and not (reset.cause == POWER_ON and self.supply)
                 self.chip.reset(reset.cause)
+                if self.chip.spi_device and reset.cause == POWER_ON:
+                    self.can.reset(self.chip.now_us)
                 delay_us = self.restart_us
             except Finished:
                 return

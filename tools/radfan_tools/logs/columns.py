@@ -5,12 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+from radfan_tools.config.column_units import UNITS, find_unit, kind_of
 from radfan_tools.config.document import normal_key
 from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.logs.names import DATE, EVENT, ROLES, RPM, TIME, recognise, stated_unit
 from radfan_tools.logs.table import Table
-from radfan_tools.sim.cells import UNITS, find_unit, kind_of, parse_number
+from radfan_tools.sim.cells import parse_number
 
 _NO_READING = {
     "",
@@ -191,10 +192,15 @@ class Columns:
             raise UserError(f"--unit {role}={given}: use {', '.join(UNITS.get(kind, ['none']))}.")
         in_row = find_unit(kind, self._table.units[column.index])
         column.unit = find_unit(kind, given or "") or in_row or column.unit
-        if column.unit or kind not in ("c", "kmh", "kpa"):
+        unused = role not in (TIME, *self._installation.inputs)
+        if column.unit or unused or kind not in ("c", "kmh", "kpa", "s"):
             return
         numbers = list(self._numbers(column))
         if not numbers:  # Each cell has a unit of its own.
+            return
+        if kind == "s":
+            # No drive lasts under a second, so that is a spreadsheet's date.
+            column.unit = "days" if 0 < max(numbers) - min(numbers) < 1 else None
             return
         option = f"--unit {role}="
         if kind == "c":

@@ -5,12 +5,12 @@ import unicodedata
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
+from radfan_tools.config.column_units import UNITS, find_unit, kind_of
 from radfan_tools.config.document import normal_key
 from radfan_tools.config.signals import SIGNALS
-from radfan_tools.sim.cells import UNITS, find_unit, kind_of
 
 TIME, DATE, EVENT, RPM = "time_s", "date", "event", "engine_rpm"
-ROLES = (TIME, DATE, EVENT, RPM, *dict.fromkeys([*SIGNALS, "speed_kmh"]))
+ROLES = (TIME, DATE, EVENT, RPM, *SIGNALS)
 
 _TEMP = "(temp|temperature|tmp)"
 # Best first. They match a name with no brackets, spaces or punctuation, in lower case.
@@ -45,6 +45,7 @@ _PATTERNS = {
         "(obdmodule|adapter|obd)voltage",
     ),
     "fuel_c": (f"fuel{_TEMP}",),
+    "oil_c": (f"(engine)?oil{_TEMP}|eot|öltemp(eratur)?|температурамасла",),
     "ac_pressure_kpa": ("ac(refrigerant|highside)?press(ure)?|refrigerantpress(ure)?",),
     "ac": ("ac(request|switch|on)?|aircon(ditioning)?",),
 }

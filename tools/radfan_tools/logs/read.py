@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -27,9 +27,13 @@ _SURELY_FAHRENHEIT = 160
 
 
 class _Reader:
-    def __init__(self, table: Table, columns: Columns, mark: str | None) -> None:
+    def __init__(
+        self, table: Table, columns: Columns, mark: str | None, installation: AnyInstallation
+    ) -> None:
         self._table, self._strict, self._mark = table, columns.hand_written, mark
-        self._inputs = dict(columns.by_role)
+        # A bad cell in a column that has no effect is no reason to stop.
+        used = {TIME, DATE, EVENT, RPM, *installation.inputs}
+        self._inputs = {role: c for role, c in columns.by_role.items() if role in used}
         self._time = self._inputs.pop(TIME)
         self._date, self._event = self._inputs.pop(DATE, None), self._inputs.pop(EVENT, None)
         if not self._strict:
@@ -134,17 +138,27 @@ def read_drive(
     installation: AnyInstallation,
     column_choices: Sequence[str] = (),
     unit_choices: Sequence[str] = (),
+    captured: Collection[str] = (),
 ) -> Drive:
+    """`captured` are the inputs that come from a capture of the bus instead."""
+    installation = installation.without_inputs(captured)
     named, units = parse_choices("--column", column_choices), parse_choices("--unit", unit_choices)
     table = Table(path, [name.lower() for name in named.values()])
+    no_rows = UserError(f"{path} has no rows under its headings. Add some, starting with a time.")
+    if not next(table.rows(), None):
+        raise no_rows
     mark = decimal_mark(cell for _, cells in islice(table.rows(), _SAMPLE_ROWS) for cell in cells)
     columns = Columns(table, installation, named, units, mark)
-    reader = _Reader(table, columns, mark)
+    reader = _Reader(table, columns, mark, installation)
     reader.read()
     if not reader.moments:
-        raise UserError(f"{path} has no rows under its headings. Add some, starting with a time.")
+        raise no_rows
     drive = Drive(reader.moments, notes=columns.notes)
     _explain(drive, installation, columns, reader)
+    for name in captured:
+        drive.notes = [
+            n.replace(f"{name} is not wired", f"{name} is captured") for n in drive.notes
+        ]
     return drive
 
 

@@ -12,12 +12,19 @@ from radfan_tools.sim.speeds import FanReader
 
 _FULL_RPM = 2400
 _SWITCH_CLOSES_C, _SWITCH_OPENS_C = 100, 95
+_TRINARY_CLOSES_KPA, _TRINARY_OPENS_KPA = 1520, 930
 _MOST_C = 180  # Hotter would read as a short. A real engine has boiled long before.
 
 
 class Vehicle:
     def __init__(self, installation: AnyInstallation, scenario: Scenario) -> None:
         self._names = list(installation.inputs)
+        # What the wires of an ECU that is asleep show.
+        self._asleep: dict[str, str] = dict.fromkeys(installation.can_inputs, "open") | {
+            n: "short"
+            for n, wire in installation.inputs.items()
+            if getattr(wire, "ecu_supply", None)
+        }
         self._rated_a = scenario.car.fan_current / 10
         self._thermal = Thermal(scenario.car, scenario.ambient / 10, scenario.start_coolant / 10)
         self._battery = Battery(scenario.car)
@@ -37,7 +44,7 @@ class Vehicle:
         self._state = dict(Step(time="0 s"))  # type: ignore[arg-type]
         self._forced: dict[str, Value] = {}
         self._outputs = [0] * len(self._column)
-        self._coolant_switch = False
+        self._coolant_switch = self._trinary = False
         self._now_ms = self._modules_ms = 0
         self._charge_as = self._energy_j = 0.0
         self._configure()
@@ -68,7 +75,7 @@ class Vehicle:
         state, thermal, battery = self._state, self._thermal, self._battery
         thermal.running = state["engine"] == "running"
         thermal.load, thermal.speed_kmh = state["load"] / 1000, state["speed"] / 10
-        thermal.compressor = state["ac"]
+        thermal.compressor = state["ac"] and self._output("compressor_permit", True)
         thermal.condenser_blocked = state["condenser_blocked"] / 1000
         battery.charging = thermal.running and state["alternator"] == "ok"
         battery.cranking = state["engine"] == "cranking"
@@ -103,6 +110,8 @@ class Vehicle:
             self._motors.duties[i] = module.duty
         limit_c = _SWITCH_OPENS_C if self._coolant_switch else _SWITCH_CLOSES_C
         self._coolant_switch = self._thermal.coolant_c > limit_c
+        limit_kpa = _TRINARY_OPENS_KPA if self._trinary else _TRINARY_CLOSES_KPA
+        self._trinary = self._thermal.pressure_kpa > limit_kpa
         self._motors.connect(self._outputs, *self._battery.source())
 
     def wires(self) -> dict[str, Value]:
@@ -116,6 +125,9 @@ class Vehicle:
             "blower": ac,
             "coolant_switch": self._coolant_switch,
             "coolant_c": round(min(thermal.coolant_c, _MOST_C), 2),
+            "ac_trinary": self._trinary,
+            "speed_kmh": thermal.speed_kmh,
+            "oil_c": round(min((thermal.coolant_c + thermal.metal_c) / 2, _MOST_C), 1),
             "fuel_c": round(min(thermal.fuel_c, _MOST_C), 1),
             "battery_v": round(motors.supply_v, 2),
             "ac_pressure_kpa": round(thermal.pressure_kpa),
@@ -131,6 +143,7 @@ class Vehicle:
             )
             values["logic_temp_c"] = round(min(self._heats[0].logic_c, _MOST_C), 1)
             values["power_temp_c"] = round(min(self._heats[0].power_c, _MOST_C), 1)
+        values |= {} if self.key_on else self._asleep
         values |= self._forced
         return {name: values.get(name, 0) for name in self._names}
 

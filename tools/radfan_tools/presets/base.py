@@ -8,6 +8,7 @@ from typing import Any, Generic
 
 from pydantic import create_model
 
+from radfan_tools.can.settings import CanInput
 from radfan_tools.config.installation import Installation, SettingsT
 from radfan_tools.config.schema import Problem, Section, section, section_type
 from radfan_tools.config.signals import SIGNALS
@@ -58,7 +59,7 @@ class Preset(ABC, Generic[SettingsT]):
         return {
             name: table
             for name in names
-            if (table := section_type(fields[name])) and name not in ("inputs", "outputs")
+            if (table := section_type(fields[name])) and not name.endswith(("inputs", "outputs"))
         }
 
     @cached_property
@@ -66,6 +67,7 @@ class Preset(ABC, Generic[SettingsT]):
         inputs: dict[str, Any] = {
             name: (SIGNALS[name].wire | None, None) for name in self.all_inputs
         }
+        can_inputs: dict[str, Any] = dict.fromkeys(self.all_inputs, (CanInput | None, None))
         outputs: dict[str, Any] = {
             slot.name: (slot.wire, ...) if slot.required else (slot.wire | None, None)
             for slot in self.outputs
@@ -74,6 +76,7 @@ class Preset(ABC, Generic[SettingsT]):
             self.settings.__name__,
             __base__=self.settings,
             inputs=(create_model("Inputs", __base__=Section, **inputs), section()),
+            can_inputs=(create_model("CanInputs", __base__=Section, **can_inputs), section()),
             outputs=(create_model("Outputs", __base__=Section, **outputs), section()),
         )
 
@@ -91,6 +94,10 @@ class Preset(ABC, Generic[SettingsT]):
     @abstractmethod
     def overheat_limits(self, settings: SettingsT) -> list[tuple[str, int]]:
         """Readings, and the real values at which every bench override ends."""
+
+    def extras(self, installation: Installation[SettingsT]) -> list[Spec]:
+        """What wraps each fan's strategy, innermost first."""
+        return []
 
     def wired_circuit(self, installation: Installation[SettingsT]) -> list[Branch]:
         wired = installation.outputs

@@ -5,9 +5,9 @@ from typing import ClassVar
 
 from radfan_tools.config import units
 from radfan_tools.config.installation import AnyInstallation
-from radfan_tools.config.schema import SPEED, Problem, Range, Section, setting, time_between
+from radfan_tools.config.schema import SPEED, Range, Section, setting, time_between
 from radfan_tools.config.signals import SIGNALS
-from radfan_tools.config.wiring import Spec, TachometerInput
+from radfan_tools.config.wiring import Spec
 
 # Each motor's current input and tachometer input.
 MOTORS = (("fan_current_a", "fan_rpm"), ("fan2_current_a", "fan2_rpm"))
@@ -46,13 +46,6 @@ def _wired_motors(installation: AnyInstallation) -> Iterator[tuple[int, tuple[st
 
 def jobs(installation: AnyInstallation, fan_count: int, staged: bool) -> Iterator[Spec]:
     check: FanCheck = installation.settings.fan_check
-    for name, wire in installation.inputs.items():
-        if isinstance(wire, TachometerInput):
-            yield {
-                "type": "inputs.tachometer:Tachometer",
-                "reading": SIGNALS[name].reading,
-                "pulses_per_turn": wire.pulses_per_turn,
-            } | installation.input_pin_spec(name, "up")
     for fan in range(fan_count):
         motors = [
             [SIGNALS[name].reading for name in names]
@@ -76,12 +69,6 @@ def jobs(installation: AnyInstallation, fan_count: int, staged: bool) -> Iterato
                 "retry_ms": check.retry_every,
                 "short_rest_ms": check.short_rest,
             }
-
-
-def problems(installation: AnyInstallation) -> Iterator[Problem]:
-    for name, wire in installation.inputs.items():
-        if isinstance(wire, TachometerInput) and not 1 <= wire.pulses_per_turn <= 12:
-            yield Problem(f"inputs.{name}.pulses_per_turn", "this is out of range. Use 1 to 12.")
 
 
 def describe(installation: AnyInstallation) -> Iterator[str]:

@@ -1,4 +1,3 @@
-from collections.abc import Iterator
 from typing import ClassVar, Literal
 
 from radfan_tools.config.installation import Installation
@@ -10,18 +9,14 @@ from radfan_tools.config.schema import (
     setting,
     time_between,
 )
-from radfan_tools.config.units import show_pressure
 from radfan_tools.config.wiring import Spec
 from radfan_tools.presets.base import OutputSlot, fan_spec, minimal_step
 from radfan_tools.presets.circuit import BATTERY, GROUND, Branch, Contact, Dropper, Motor
-from radfan_tools.presets.vehicle import SPARE_OUTPUTS, VehiclePreset, describe_band
+from radfan_tools.presets.staged import StagedPreset, rising_stages
+from radfan_tools.presets.vehicle import SPARE_OUTPUTS
 from radfan_tools.presets.vehicle_settings import AfterRun, Timing, VehicleSettings
 
 _SPEEDS = ("low", "medium", "high")
-
-
-def _bands(table: Section, speeds: tuple[str, ...]) -> list[list[int]]:
-    return [[getattr(table, f"{s}_on_above"), getattr(table, f"{s}_off_below")] for s in speeds]
 
 
 class Coolant(Section):
@@ -32,11 +27,7 @@ class Coolant(Section):
     high_on_above: int = setting("108 C", "High: full voltage", COOLANT, shown=True)
     high_off_below: int = setting("104 C", "...until below this", COOLANT, shown=True)
 
-    rising: ClassVar = (
-        *((f"{speed}_off_below", f"{speed}_on_above") for speed in _SPEEDS),
-        tuple(f"{speed}_on_above" for speed in _SPEEDS),
-        tuple(f"{speed}_off_below" for speed in _SPEEDS),
-    )
+    rising: ClassVar = rising_stages(*_SPEEDS)
 
 
 class AcPressure(Section):
@@ -71,11 +62,11 @@ class Settings(VehicleSettings):
     after_run: StagedAfterRun = section()
 
 
-class GmFiveRelay(VehiclePreset[Settings]):
+class GmFiveRelay(StagedPreset[Settings]):
     name = "gm-five-relay"
     title = "GM two fans, five relays, three speeds"
     settings = Settings
-    sensor = "gm"
+    stages = _SPEEDS
     inputs = ("ignition", "cranking", "coolant_c", "battery_v", "ac", "ac_pressure_kpa")
     outputs = (
         OutputSlot("low", "The low relay's coil", fan="fans"),
@@ -99,40 +90,15 @@ class GmFiveRelay(VehiclePreset[Settings]):
 
     def fans(self, installation: Installation[Settings]) -> list[Spec]:
         settings = installation.settings
-        strategy = {
-            "type": "strategies.gm:Gm",
-            "full_level": len(_SPEEDS),
-            "coolant_dc": _bands(settings.coolant, _SPEEDS),
-            "pressure_kpa": _bands(settings.ac_pressure, _SPEEDS[1:]),
-        }
         output = {
             "type": "outputs.five_relay:FiveRelay",
             "dead_ms": settings.timing.dead_time,
             "step_ms": settings.timing.step,
         } | {line: installation.output_spec(line) for line in ("low", "mid", "high")}
-        return [fan_spec("fans", strategy, output, _SPEEDS.index(settings.after_run.speed) + 1)]
+        return [fan_spec("fans", self.strategy(settings), output, self.after_run_level(settings))]
 
     def minimal_steps(self, installation: Installation[Settings]) -> list[Spec]:
         return [minimal_step(installation, line) for line in ("mid", "low", "high")]
-
-    def after_run_action(self, settings: Settings) -> str:
-        return f"the fans run at {settings.after_run.speed} speed"
-
-    def describe_demands(self, installation: Installation[Settings]) -> Iterator[str]:
-        settings, inputs = installation.settings, installation.inputs
-        if "coolant_c" in inputs:
-            for speed, band in zip(_SPEEDS, _bands(settings.coolant, _SPEEDS), strict=True):
-                yield f"{speed.capitalize()} speed when coolant is {describe_band(*band)}."
-        if "ac" in inputs:
-            yield "At least low speed while the A/C is on."
-        if "ac" in inputs and "ac_pressure_kpa" in inputs:
-            bands = _bands(settings.ac_pressure, _SPEEDS[1:])
-            for speed, (on_kpa, off_kpa) in zip(_SPEEDS[1:], bands, strict=True):
-                yield (
-                    f"With A/C on, {speed} speed above {show_pressure(on_kpa)}, "
-                    f"until below {show_pressure(off_kpa)}."
-                )
-            yield "With A/C on, high speed if the pressure sensor fails."
 
 
 PRESET = GmFiveRelay()

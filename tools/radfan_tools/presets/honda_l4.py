@@ -8,14 +8,16 @@ from radfan_tools.config.schema import (
     Section,
     section,
     setting,
-    time_between,
 )
 from radfan_tools.config.units import show_pressure, show_time
 from radfan_tools.config.wiring import Spec
 from radfan_tools.presets.base import OutputSlot, fan_spec, minimal_step
 from radfan_tools.presets.circuit import switched_fan
+from radfan_tools.presets.extras import PressureWindow
 from radfan_tools.presets.vehicle import SPARE_OUTPUTS, VehiclePreset, describe_band
-from radfan_tools.presets.vehicle_settings import Timing, VehicleSettings
+from radfan_tools.presets.vehicle_settings import StaggeredTiming, VehicleSettings
+
+_NEVER_KPA = 32767
 
 
 class Coolant(Section):
@@ -25,17 +27,12 @@ class Coolant(Section):
     rising: ClassVar = (("off_below", "on_above"),)
 
 
-class AcPressure(Section):
+class AcPressure(PressureWindow):
     cut_below: int = setting("196 kPa", "No A/C request below this", REFRIGERANT, "factory", True)
     return_above: int = setting("225 kPa", "...until above this", REFRIGERANT, "unconfirmed", True)
     cut_above: int = setting("3140 kPa", "No A/C request above this", REFRIGERANT, "factory", True)
     return_below: int = setting("2550 kPa", "...until below this", REFRIGERANT, "unconfirmed", True)
-
-    rising: ClassVar = (("cut_below", "return_above", "return_below", "cut_above"),)
-
-
-class StaggeredTiming(Timing):
-    stagger: int = setting("1 s", "The fans start this far apart", time_between("0.1 s", "5 s"))
+    keep_fans_on: bool = setting(False, "True keeps the fans on above cut_above, to cool it down")
 
 
 class Settings(VehicleSettings):
@@ -81,9 +78,9 @@ class HondaL4(VehiclePreset[Settings]):
             "type": "strategies.honda:Honda",
             "full_level": 1,
             "coolant_dc": [[coolant.on_above, coolant.off_below]],
-            "low_pressure_kpa": [pressure.cut_below, pressure.return_above],
-            "high_pressure_kpa": [pressure.cut_above, pressure.return_below],
-        }
+        } | pressure.spec()
+        if pressure.keep_fans_on:
+            strategy["high_pressure_kpa"] = [_NEVER_KPA, _NEVER_KPA]
         return [
             fan_spec(
                 name,
@@ -101,9 +98,6 @@ class HondaL4(VehiclePreset[Settings]):
             steps.append(minimal_step(installation, "condenser_relay", "engine_running"))
         return steps
 
-    def stagger_ms(self, settings: Settings) -> int:
-        return settings.timing.stagger
-
     def after_run_action(self, settings: Settings) -> str:
         return "the radiator fan runs"
 
@@ -115,9 +109,12 @@ class HondaL4(VehiclePreset[Settings]):
         if "ac" in inputs:
             yield "On while the A/C is on."
         if "ac" in inputs and "ac_pressure_kpa" in inputs:
+            above = (
+                "" if pressure.keep_fans_on else f" and above {show_pressure(pressure.cut_above)}"
+            )
             yield (
-                f"The A/C request is dropped below {show_pressure(pressure.cut_below)} and above "
-                f"{show_pressure(pressure.cut_above)}. It stands if the pressure sensor fails."
+                f"The A/C request is dropped below {show_pressure(pressure.cut_below)}{above}. "
+                "It stands if the pressure sensor fails."
             )
         if "condenser_relay" in installation.outputs:
             needs = "the engine running" if "engine_running" in inputs else "ignition on"
@@ -127,10 +124,10 @@ class HondaL4(VehiclePreset[Settings]):
             )
 
     def cautions(self, installation: Installation[Settings]) -> Iterator[str]:
-        if "ac" in installation.inputs:
+        if "ac" in installation.inputs and "compressor_permit" not in installation.outputs:
             yield (
                 "At too low or too high a pressure the factory system also stops the compressor. "
-                "radfan does not: keep the pressure switch, or something else that does."
+                "Something still must: keep the pressure switch, or wire outputs.compressor_permit."
             )
         yield from super().cautions(installation)
 

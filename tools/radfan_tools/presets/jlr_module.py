@@ -17,7 +17,7 @@ from radfan_tools.config.schema import (
 from radfan_tools.config.units import show_percent, show_temperature, show_time
 from radfan_tools.config.wiring import CommandInput, PwmOutput, Spec
 from radfan_tools.presets.base import WARNING_LAMP, OutputSlot, Preset, fan_spec, minimal_step
-from radfan_tools.presets.jlr_pwm import FULL_PERMILLE, RAMP
+from radfan_tools.presets.pwm import FULL_PERMILLE, RAMP
 
 _INTERNAL = Range(units.TEMPERATURE, "40 C", "175 C")
 _TABLES = {"logic_temp_c": "logic", "power_temp_c": "power_stage"}
@@ -113,7 +113,8 @@ class JlrModule(Preset[Settings]):
 
     def jobs(self, installation: Installation[Settings]) -> list[Spec]:
         wire = installation.inputs["command_pct"]
-        assert isinstance(wire, CommandInput)
+        if not isinstance(wire, CommandInput):
+            return []
         spec = {"type": "inputs.command:CommandInput", "inverted": wire.inverted}
         return [spec | installation.input_pin_spec("command_pct", "none")]
 
@@ -130,7 +131,7 @@ class JlrModule(Preset[Settings]):
         }
         return [
             {
-                "pin": installation.inputs[name].pin,
+                "pin": installation.wired_inputs[name].pin,
                 "raw": [
                     channel.raw(channel.short_mv),
                     *(channel.raw(channel.pin_mv(limit_dc)) for limit_dc in limits_dc[name]),

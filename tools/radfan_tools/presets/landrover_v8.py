@@ -46,7 +46,7 @@ class LandRoverV8(VehiclePreset[Settings]):
         "blower",
         "after_run_trigger",
     )
-    spare_inputs = ("coolant_switch", *VehiclePreset.spare_inputs)
+    spare_inputs = ("coolant_switch", "ac_pressure_kpa", *VehiclePreset.spare_inputs)
     outputs = (OutputSlot("fan_relay", "The fan relay's coil", fan="fans"), *SPARE_OUTPUTS)
     circuit = (
         Branch(BATTERY, (Contact("fan", "fan_relay"),), "fans +"),

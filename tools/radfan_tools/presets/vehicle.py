@@ -9,7 +9,7 @@ from radfan_tools.config.installation import Installation
 from radfan_tools.config.schema import Problem, Section
 from radfan_tools.config.units import show_temperature, show_time, show_voltage
 from radfan_tools.config.wiring import Spec
-from radfan_tools.presets import fan_check
+from radfan_tools.presets import extras, fan_check
 from radfan_tools.presets.base import WARNING_LAMP, Preset, spare_output
 from radfan_tools.presets.vehicle_settings import VehicleSettings
 
@@ -17,7 +17,11 @@ VehicleT = TypeVar("VehicleT", bound=VehicleSettings)
 
 _MOST_POWER_ON_RUNS = 5
 
-SPARE_OUTPUTS = (WARNING_LAMP, spare_output("power_hold", "Keeps the board's own supply on"))
+SPARE_OUTPUTS = (
+    WARNING_LAMP,
+    spare_output("power_hold", "Keeps the board's own supply on"),
+    *extras.OUTPUTS,
+)
 
 
 def has_after_run(installation: Installation[VehicleT]) -> bool:
@@ -34,6 +38,7 @@ class VehiclePreset(Preset[VehicleT]):
         "fuel_c",
         "after_run_trigger",
         *fan_check.INPUTS,
+        *extras.INPUTS,
     )
     staged = True  # Its levels are relay stages, not speeds.
     after_run_needs = "the board and the fan relay coils"
@@ -45,7 +50,10 @@ class VehiclePreset(Preset[VehicleT]):
         return "the fans run"
 
     def stagger_ms(self, settings: VehicleT) -> int:
-        return 0
+        return getattr(settings.timing, "stagger", 0)
+
+    def extras(self, installation: Installation[VehicleT]) -> list[Spec]:
+        return list(extras.demands(installation))
 
     def supervisor(self, installation: Installation[VehicleT]) -> Spec:
         settings = installation.settings
@@ -69,8 +77,8 @@ class VehiclePreset(Preset[VehicleT]):
 
     def jobs(self, installation: Installation[VehicleT]) -> list[Spec]:
         settings = installation.settings
-        jobs: list[Spec] = []
-        if "coolant_c" in installation.inputs:
+        jobs = list(extras.jobs(installation))
+        if "coolant_c" in installation.channels:
             jobs.append({"type": "monitors.plausibility:Plausibility"})
         if "battery_v" in installation.inputs:
             jobs.append(
@@ -98,8 +106,14 @@ class VehiclePreset(Preset[VehicleT]):
         }.get(input_name)
         if input_name == "fuel_c" and settings.after_run.enabled:
             yield "after_run.fuel_above", settings.after_run.fuel_above
+        if input_name == "oil_c":
+            yield from ((f"oil.{n}", dc) for n, dc in settings.oil.quantities(units.TEMPERATURE))
+        wired = {
+            n for t in (settings.inputs, settings.can_inputs, settings.outputs) for n, w in t if w
+        }
         for table_name, table in settings:
-            unused = table_name == "sensors" or not getattr(table, "enabled", True)
+            unused = table_name in ("sensors", "oil") or not getattr(table, "enabled", True)
+            unused |= table_name in extras.TABLES and extras.TABLES[table_name] not in wired
             if unit and isinstance(table, Section) and not unused:
                 for name, value in table.quantities(unit):
                     if name != "fuel_above":
@@ -118,7 +132,7 @@ class VehiclePreset(Preset[VehicleT]):
             )
         if "power_hold" in installation.outputs and "ignition" not in inputs:
             yield Problem("outputs.power_hold", "this would never let go. Wire inputs.ignition.")
-        yield from fan_check.problems(installation)
+        yield from extras.problems(installation)
         if not 0 <= after_run.power_on_runs <= _MOST_POWER_ON_RUNS:
             message = f"this is out of range. Use 0 to {_MOST_POWER_ON_RUNS}."
             yield Problem("after_run.power_on_runs", message)
@@ -149,6 +163,7 @@ class VehiclePreset(Preset[VehicleT]):
         )
         if "cranking" in inputs:
             yield f"Off while cranking, and for {show_time(settings.cranking.delay)} after."
+        yield from extras.describe(installation)
         yield from fan_check.describe(installation)
         if "battery_v" in inputs:
             stuck = settings.stuck_ignition
@@ -197,6 +212,9 @@ class VehiclePreset(Preset[VehicleT]):
             f"After key-off, {self.after_run_action(installation.settings)} once, for "
             f"{show_time(after_run.duration)}, if {', or if '.join(causes)}."
         )
+        for name in ("coolant_c", "fuel_c", "battery_v"):
+            if name in installation.can_inputs or getattr(inputs.get(name), "ecu_supply", None):
+                yield f"{name} is lost when the ECU sleeps, so after-run cannot follow it then."
         if "battery_v" in inputs:
             yield f"A battery below {show_voltage(after_run.battery_below)} ends the after-run."
 

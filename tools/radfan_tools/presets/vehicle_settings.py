@@ -13,6 +13,7 @@ from radfan_tools.config.schema import (
     setting,
     time_between,
 )
+from radfan_tools.presets import extras
 from radfan_tools.presets.fan_check import FanCheck
 
 FUEL = Range(units.TEMPERATURE, "20 C", "120 C")
@@ -31,6 +32,10 @@ class Timing(Section):
         "10 s", "No stop or step down this soon after a start", time_between("0 s", "5 min")
     )
     rest: int = setting("5 s", "A stopped fan rests this long", time_between("0 s", "1 min"))
+
+
+class StaggeredTiming(Timing):
+    stagger: int = setting("1 s", "The fans start this far apart", time_between("0.1 s", "5 s"))
 
 
 class Cranking(Section):
@@ -87,3 +92,7 @@ class VehicleSettings(Settings):
     stuck_ignition: StuckIgnition = section()
     after_run: AfterRun = section()
     fan_check: FanCheck = section()
+    oil: extras.Oil = section()
+    road_speed: extras.RoadSpeed = section()
+    idle_up: extras.IdleUp = section()
+    compressor: extras.Compressor = section()

@@ -18,7 +18,7 @@ Json = dict[str, Any]
 _RED, _BLUE, _GREEN, _ORANGE, _PINK, _SKY = (
     "#d55e00", "#0072b2", "#009e73", "#e69f00", "#cc79a7", "#56b4e9"
 )  # fmt: skip
-_COOLANT = {"coolant_c": "coolant", "fuel_c": "fuel"}
+_COOLANT = {"coolant_c": "coolant", "fuel_c": "fuel", "oil_c": "oil"}
 _MODULES = {
     "logic_temp_c": "logic",
     "power_temp_c": "power stage",

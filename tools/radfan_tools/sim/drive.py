@@ -1,7 +1,10 @@
 """A drive: what the car's inputs do over time."""
 
-from collections.abc import Iterable, Iterator
+import heapq
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
+from typing import Any
 
 from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.sim.electrics import Stimulus, Value, stimulus
@@ -23,6 +26,7 @@ class Drive:
     moments: list[Moment]  # In order, from time 0.
     taken: list[str] = field(default_factory=list)  # Which column of a log was taken for what.
     notes: list[str] = field(default_factory=list)  # What was assumed, or left out.
+    capture: Callable[[], Iterator[Stimulus]] | None = None  # It then feeds the CAN inputs.
 
     @property
     def duration_ms(self) -> int:
@@ -45,12 +49,19 @@ def first_values(moments: Iterable[Moment]) -> dict[str, Value]:
 
 
 def stimuli(installation: AnyInstallation, drive: Drive) -> Iterator[Stimulus]:
+    frames: Iterable[Any] = drive.capture() if drive.capture else ()
+    frames = takewhile(lambda frame: frame[0] < drive.duration_ms, frames)
+    own: Iterable[Any] = _from_moments(installation, drive)
+    return iter(heapq.merge(frames, own, key=lambda stimulus: stimulus[0]))
+
+
+def _from_moments(installation: AnyInstallation, drive: Drive) -> Iterator[Stimulus]:
     given = first_values(drive.moments)
     applied: dict[str, Value] = {}
     for moment in drive.moments:
         given |= moment.values
         ignition = given.get("ignition", 1)
-        for name in installation.inputs:
+        for name in installation.wired_inputs if drive.capture else installation.inputs:
             value = given[name] if name in given else absent_value(name, ignition)
             if applied.get(name) != value:
                 applied[name] = value

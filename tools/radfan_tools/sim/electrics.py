@@ -1,5 +1,8 @@
 """An installation as electricity: what is on each pin, and what a value does to it."""
 
+from functools import cache
+
+from radfan_tools.can.signals import CanSignal
 from radfan_tools.config.chips import Chip
 from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.config.signals import SIGNALS
@@ -7,16 +10,19 @@ from radfan_tools.config.wiring import (
     CommandInput,
     FanSignalOutput,
     FeedbackInput,
+    PulseInput,
     PwmOutput,
     Spec,
     SwitchInput,
     SwitchOutput,
-    TachometerInput,
 )
 from radfan_tools.presets.base import OutputSlot
 
 Value = float | str  # In the unit of its column, or "open" or "short".
 Stimulus = tuple[object, ...]
+
+_USUAL_PERIOD_MS = 100
+_can_signal = cache(CanSignal)
 
 # Where `read_uv` stops following the pin.
 _ADC_SPANS_UV = {"esp32": (142_000, 2_450_000), "esp32s3": (0, 3_100_000)}
@@ -41,7 +47,7 @@ def bare_rig_spec(mcu: Chip, supply_mv: int = 3300) -> Spec:
         "supply_uv": supply_mv * 1000,
         "lowest_pwm_hz": mcu.lowest_pwm_hz,
     }
-    return {"chip": chip, "outputs": [], "senses": [], "supply": None}
+    return {"chip": chip, "outputs": [], "senses": [], "supply": None, "can": None}
 
 
 def rig_spec(installation: AnyInstallation) -> Spec:
@@ -60,10 +66,19 @@ def rig_spec(installation: AnyInstallation) -> Spec:
             if isinstance(wire, FeedbackInput | CommandInput)
         ],
         "supply": _supply(installation, index),
+        "can": _can(installation),
         "readings": [SIGNALS[name].reading for name in inputs],
-        "switches": [name for name, wire in inputs.items() if isinstance(wire, SwitchInput)],
+        "switches": [name for name in inputs if SIGNALS[name].wire is SwitchInput],
         "fan_count": len(fan_names(installation)),
     }
+
+
+def _can(installation: AnyInstallation) -> Spec | None:
+    can = installation.settings.can
+    if not installation.can_inputs:
+        return None
+    pins = [wire.pin for wire in can.wires.values()]
+    return {"pins": pins, "crystal_hz": can.crystal, "bitrate_kbps": can.bitrate}
 
 
 def _supply(installation: AnyInstallation, output_index: dict[str, int]) -> Spec | None:
@@ -88,7 +103,10 @@ def _output(wire: object) -> Spec:
 
 
 def stimulus(installation: AnyInstallation, name: str, value: Value) -> Stimulus:
-    wire = installation.inputs[name]
+    if entry := installation.can_inputs.get(name):
+        bits = None if isinstance(value, str) else _can_signal(name, entry).encode(value)
+        return ("can_signal", entry.key, 1000 * (entry.period or _USUAL_PERIOD_MS), name, bits)
+    wire = installation.wired_inputs[name]
     if isinstance(wire, SwitchInput):
         on_level = int(wire.active == "high")
         # An open contact floats, except on a pin that needs a pull resistor fitted outside.
@@ -96,9 +114,8 @@ def stimulus(installation: AnyInstallation, name: str, value: Value) -> Stimulus
         return ("level", wire.pin, on_level if value else off_level)
     if isinstance(wire, FeedbackInput):
         return ("hold_low", wire.pin, bool(value))
-    if isinstance(wire, TachometerInput):
-        rpm = 0 if isinstance(value, str) else value
-        return ("pulses", wire.pin, round(rpm * wire.pulses_per_turn / 60))
+    if isinstance(wire, PulseInput):
+        return ("pulses", wire.pin, 0 if isinstance(value, str) else round(wire.pulses_hz(value)))
     if isinstance(wire, CommandInput):
         duty_pct = {"open": 100, "short": 0}[value] if isinstance(value, str) else value
         frequency_hz = installation.settings.command.frequency

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from radfan import reasons
+from radfan.strategies.extras import oil, road_speed
 from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.config.signals import SIGNALS
 from radfan_tools.fake.recorder import RESTARTING, UNPOWERED
@@ -22,6 +23,8 @@ _EVIDENCE = {
     reasons.OVERHEAT: ("coolant_c",),
     reasons.NO_DEMAND: ("coolant_c", "command_pct"),
     reasons.AFTER_RUN: ("coolant_c", "fuel_c"),
+    oil.HOT: ("oil_c",),
+    road_speed.CUT: ("speed_kmh", "coolant_c"),
     reasons.LOW_BATTERY: ("battery_v",),
     reasons.AC_PRESSURE: ("ac_pressure_kpa",),
     reasons.AC_PRESSURE_CUT: ("ac_pressure_kpa",),
@@ -32,7 +35,7 @@ _EVIDENCE = {
     reasons.DERATED: ("power_temp_c",),
 }
 _QUIET_WHEN_OFF = (reasons.STARTING, reasons.NO_DEMAND, reasons.IGNITION_OFF, reasons.STAGGER)
-_UNIT_SYMBOLS = {"c": "°C", "v": "V", "kpa": "kPa", "pct": "%"}
+_UNIT_SYMBOLS = {"c": "°C", "v": "V", "kpa": "kPa", "pct": "%", "kmh": "km/h"}
 
 Speed = str | int  # A name, or a percentage.
 

@@ -10,9 +10,9 @@ from radfan_tools.config.units import show_resistance
 from radfan_tools.config.wiring import (
     DividerInput,
     FanSignalOutput,
+    PulseInput,
     PwmOutput,
     SwitchInput,
-    TachometerInput,
     ThermistorInput,
     TransducerInput,
     Wire,
@@ -22,7 +22,8 @@ from radfan_tools.presets.circuit import BATTERY, GROUND, Contact, Dropper, Moto
 from radfan_tools.sim.electrics import wired_outputs
 
 COIL_FEED = "coil feed"
-_CONTACTS = ("coolant_switch", "after_run_trigger")  # These ground a wire; the rest bring 12 V.
+# These ground a wire; the rest bring 12 V.
+_CONTACTS = ("coolant_switch", "after_run_trigger", "fans_on", "ac_trinary", "bonnet_open")
 
 _MAY_BE_GROUNDED = ("ac", "engine_running")
 KEY_OUT_WARNING = "Fans can start with the key out. Disconnect the battery before working on them."
@@ -101,6 +102,10 @@ _FAN_FUSE = _fuse("to suit the fan")
 def _input(installation: AnyInstallation, name: str, wire: Wire) -> Circuit:
     pin, title = f"GPIO {wire.pin}", SIGNALS[name].title
     no_pull = wire.pin in installation.board.mcu.input_only
+    if isinstance(wire, ThermistorInput) and wire.ecu_supply:
+        top, bottom = (_resistor(show_resistance(r)) for r in (wire.top, wire.bottom))
+        note = "The ECU has the pull-up: fit none. Ground the board at the ECU's sensor ground."
+        return Circuit(title, (Tap("the ECU's sensor wire", (top,), (bottom, _FILTER), pin),), note)
     if isinstance(wire, ThermistorInput):
         sensor = Part("thermistor", wire.sensor or "sensor", f"Temperature sensor for {name}")
         pullup = _resistor(show_resistance(wire.pullup))
@@ -115,7 +120,7 @@ def _input(installation: AnyInstallation, name: str, wire: Wire) -> Circuit:
             Tap(name, (top,), (bottom, _FILTER), pin),
         )
         return Circuit(title, items, f"The sensor takes 5 V and ground. {name} is its signal wire.")
-    if not isinstance(wire, SwitchInput | TachometerInput):
+    if not isinstance(wire, SwitchInput | PulseInput):
         source = (
             f"{name.removeprefix('feedback_')} PWM wire"
             if "feedback" in name
@@ -127,10 +132,8 @@ def _input(installation: AnyInstallation, name: str, wire: Wire) -> Circuit:
         ("3.3 V", GROUND) if getattr(wire, "active", "low") == "low" else (GROUND, "3.3 V")
     )
     pull = (Rung(off_rail, (_resistor("10k"),), pin),) * no_pull
-    if name in _CONTACTS or isinstance(wire, TachometerInput):
-        contact = Part(
-            "switch", "open collector" if isinstance(wire, TachometerInput) else "contact"
-        )
+    if name in _CONTACTS or isinstance(wire, PulseInput):
+        contact = Part("switch", "open collector" if isinstance(wire, PulseInput) else "contact")
         diode = (Part("diode", "1N4148", "Diode, 1N4148"),) * (on_rail == GROUND)
         note = "The diode keeps 12 V on that wire away from the pin." * bool(diode)
         return Circuit(title, (Rung(pin, (*diode, contact), on_rail), *pull), note)
@@ -183,6 +186,8 @@ def _switched(installation: AnyInstallation, slot: OutputSlot, contact: Part) ->
             title,
             (Rung(COIL_FEED, (Part("lamp", "lamp", "12 V lamp or buzzer"), contact), GROUND),),
         )
+    if name == "idle_up":
+        return Circuit(title, (Rung("the ECU's idle-up input", (contact,), GROUND),))
     if name == "power_hold":
         diode = Part("diode", "1N4007", "Diode, 1N4007")
         timer = Part("box", "off delay, 4 s", "Off-delay relay, 12 V, set to 4 s or more")
@@ -196,10 +201,11 @@ def _switched(installation: AnyInstallation, slot: OutputSlot, contact: Part) ->
     buy = "Automotive relay with a suppressed coil, 40 A"
     coils = [
         Part("coil", f"{relay} relay", buy + ", changeover" * _is_changeover(installation, relay))
-        for relay in dict.fromkeys([c.relay for c in contacts] or [name])
+        for relay in dict.fromkeys([c.relay for c in contacts] or [name.removesuffix("_permit")])
     ]
     if len(coils) == 1:
-        return Circuit(title, (Rung(slot.coil_feed, (coils[0], contact), GROUND),))
+        note = "Its contact goes in series with the clutch." * (name == "compressor_permit")
+        return Circuit(title, (Rung(slot.coil_feed, (coils[0], contact), GROUND),), note)
     rungs = [Rung(slot.coil_feed, (coil,), f"{name} coils") for coil in coils]
     return Circuit(title, (*rungs, Rung(f"{name} coils", (contact,), GROUND)))
 
@@ -246,6 +252,20 @@ def _motors(installation: AnyInstallation) -> Iterator[Circuit]:
         yield Circuit("If the board dies", (Rung(node, (switch,), GROUND),), note)
 
 
+def _can(installation: AnyInstallation) -> Iterator[Circuit]:
+    if installation.can_inputs:
+        can = installation.settings.can
+        module = f"MCP2515 module for 3.3 V, {can.crystal // 1_000_000} MHz"
+        rungs = [
+            Rung(f"GPIO {wire.pin}", (), f"MCP2515 {name}")
+            for wire, name in zip(can.wires.values(), ("SCK", "SI", "SO", "CS"), strict=True)
+        ]
+        rungs.append(Rung("3.3 V", (Part("box", "MCP2515 module", module),), GROUND))
+        rungs += [Rung(f"the car's CAN {line}", (), f"MCP2515 {line}") for line in "HL"]
+        note = "Twist the CAN wires, and keep them short. On a car's own bus, fit no terminator."
+        yield Circuit("CAN", tuple(rungs), note)
+
+
 def circuits(installation: AnyInstallation) -> list[Circuit]:
     after_run = getattr(installation.settings, "after_run", None)
     permanent = "ignition" in installation.inputs and after_run is not None
@@ -269,10 +289,11 @@ def circuits(installation: AnyInstallation) -> list[Circuit]:
         "After-run, and cooling with a broken ignition wire, need these permanent feeds."
         * permanent
     )
-    inputs = [_input(installation, name, wire) for name, wire in installation.inputs.items()]
+    inputs = [_input(installation, name, wire) for name, wire in installation.wired_inputs.items()]
     return [
         Circuit("Supply", tuple(supply), note),
         *inputs,
+        *_can(installation),
         *_outputs(installation),
         *_motors(installation),
     ]

@@ -89,6 +89,9 @@ class _Page:
         )
 
     def chain(self, x0: float, x1: float, y: float, parts: tuple[Part, ...]) -> None:
+        if not parts:
+            self.wire((x0, y), (x1, y))
+            return
         step = (x1 - x0) / len(parts)
         for i, part in enumerate(parts):
             ends = (x0 + i * step, y), (x0 + (i + 1) * step, y)

@@ -1,0 +1,1 @@
+"""Inputs from a CAN bus. See docs/can.md."""

@@ -1,0 +1,82 @@
+"""Each timer, set a millisecond below, at and above a time that falls on a decision."""
+
+import pytest
+
+from host_tests.support import AFTER_RUN, GM, HONDA, LR, MODULE, RELAY, SERIES
+from radfan_proof.car import Car
+
+HOT = {"coolant_c": 112}
+PARKED = {"battery_v": 12.4, "engine_running": 0}
+# A setting, its value in ms, the car, and its drive. The last change of an output is timed.
+TIMERS = [
+    ("timing.minimum_run", 2000, (RELAY,), [(1, {}), (0.5, {"ac": 1}), (3, {"ac": 0})]),
+    (
+        "timing.rest",
+        2000,
+        (RELAY, "timing.minimum_run=0s"),
+        [(1, {"ac": 1}), (0.5, {"ac": 0}), (3, {"ac": 1})],
+    ),
+    ("timing.stagger", 1000, (HONDA,), [(1, {}), (2, {"ac": 1})]),
+    (
+        "timing.dead_time",
+        200,
+        (GM, "timing.minimum_run=0s"),
+        [(1, {"ac": 1}), (2, {"coolant_c": 103})],
+    ),
+    ("timing.step", 1000, (GM,), [(4, HOT)]),
+    ("timing.step", 1000, (SERIES,), [(2, HOT)]),
+    (
+        "cranking.delay",
+        1000,
+        (RELAY, "timing.rest=0s"),
+        [(1, {"cranking": 1, "ac": 1}), (2, {"cranking": 0})],
+    ),
+    ("broken_ignition.delay", 3000, (RELAY,), [(5, HOT | {"ignition": 0, "battery_v": 14})]),
+    ("after_run.duration", 10_000, (RELAY, AFTER_RUN), [(1, HOT), (12, {"ignition": 0})]),
+    (
+        "after_run.battery_delay",
+        2000,
+        (RELAY, AFTER_RUN),
+        [(1, HOT), (4, {"ignition": 0, "battery_v": 11})],
+    ),
+    # These are counted by a slow job, which runs 40 ms before the decision.
+    ("stuck_ignition.drop_ac_after", 30_040, (HONDA,), [(32, PARKED | {"ac": 1})]),
+    ("stuck_ignition.drop_all_after", 30_040, (HONDA,), [(32, PARKED | HOT)]),
+    ("idle_up.lead", 500, (RELAY, "outputs.idle_up.pin=21"), [(1, {}), (1, {"ac": 1})]),
+    ("compressor.delay", 1000, (GM, "outputs.compressor_permit.pin=21"), [(2, {})]),
+    ("motor.feedback_delay", 2000, (MODULE,), [(4, {"logic_temp_c": 140})]),
+]
+
+
+def last_change_ms(key, value_ms, car, drive):
+    car = Car(*car, f"{key}={value_ms}ms")
+    for seconds, inputs in drive:
+        car.wait(seconds, **inputs)
+    return car.history[-1][0]
+
+
+@pytest.mark.parametrize(("key", "value_ms", "car", "drive"), TIMERS, ids=[t[0] for t in TIMERS])
+def test_a_wait_is_over_when_its_time_is_reached(key, value_ms, car, drive):
+    settings = (value_ms + 99, value_ms + 100, value_ms + 101)
+    below, at, above = (last_change_ms(key, ms, car, drive) for ms in settings)
+    assert below == at < above <= at + 100
+
+
+def test_cranking_is_stuck_only_beyond_its_limit():
+    car, drive = (RELAY, "cranking.delay=0s"), [(7, HOT | {"cranking": 1})]
+    below, at, above = (
+        last_change_ms("cranking.limit", ms, car, drive) for ms in (5099, 5100, 5101)
+    )
+    assert below < at == above
+
+
+def test_the_heat_soak_window_includes_its_last_moment():
+    def starts(window_ms):
+        car = Car(LR, f"after_run.window={window_ms}ms", coolant_c=80, fuel_c=80)
+        car.wait(1)
+        car.wait(2, ignition=0)
+        car.wait(1, coolant_c=112)
+        return car.history[-1][0] if car.outputs == [1] else None
+
+    after_key_off_ms = starts(5000) - 1020
+    assert [bool(starts(after_key_off_ms - early_ms)) for early_ms in (100, 99)] == [False, True]

@@ -1,0 +1,152 @@
+"""From a DBC file to a configuration, and a capture played through it."""
+
+import csv
+from pathlib import Path
+
+import pytest
+
+from host_tests.support import HONDA
+from radfan_tools.config.boards import board_names
+from radfan_tools.config.load import load
+
+# Made up for this test.
+DBC = """VERSION ""
+NS_ :
+BS_:
+BU_: ECU
+BO_ 291 ENGINE: 8 ECU
+ SG_ Temp : 15|16@0- (0.1,0) [0|1] "degF" ECU
+ SG_ Rpm : 32|16@1+ (0.25,0) [0|0] "rpm" ECU
+ SG_ Bare : 0|8@1+ (1,-40) [0|0] "" ECU
+BO_ 2147488512 CABIN: 2 ECU
+ SG_ Ac : 9|1@1+ (1,0) [0|1] "" ECU
+BO_ 5 ODD: 8 ECU
+ SG_ Page M : 0|8@1+ (1,0) [0|0] "" ECU
+ SG_ Paged m1 : 8|8@1+ (1,0) [0|0] "C" ECU
+ SG_ Real : 32|32@1- (1,0) [0|0] "C" ECU
+BO_ 6 BIG: 64 ECU
+ SG_ Temp : 0|8@1+ (1,0) [0|0] "C" ECU
+BA_DEF_ BO_ "GenMsgCycleTime" INT 0 10000;
+BA_ "GenMsgCycleTime" BO_ 291 50;
+VAL_ 291 Bare 0 "Init" 200 "Hot" ;
+SIG_VALTYPE_ 5 Real : 1;
+"""
+SIGNALS = ("--can", "ac=CABIN.Ac", "--can", "coolant_c=ENGINE.Temp")
+
+
+@pytest.fixture
+def init(radfan):
+    Path("car.dbc").write_text(DBC)
+    return lambda *options: radfan("init", HONDA, "--dbc", "car.dbc", *options)
+
+
+@pytest.mark.parametrize("board", board_names())
+def test_every_board_has_room_and_the_file_stands_alone(radfan, init, board):
+    assert init("--board", board, *SIGNALS).status == 0
+    Path("car.dbc").unlink()
+    assert "coolant_c (0x123), ac (0x1300)" in radfan("check", "fans.toml").out
+    assert radfan("wiring", "fans.toml").status == 0
+    assert "MCP2515 SCK" in Path("wiring.svg").read_text()
+
+
+@pytest.mark.parametrize("runtime", ["cpython", "micropython"])
+def test_a_capture_is_played_through_the_driver(radfan, init, runtime):
+    init(*SIGNALS)
+    with open("bus.log", "w") as log:
+        for tenth in range(100):
+            print(f"({1700000000 + tenth / 10:.6f}) can0 123#000730", file=log)  # 184 °F
+            print(f"({1700000000.001 + tenth / 10:.6f}) can0 456#FFFF", file=log)
+            print(
+                f"({1700000000.002 + tenth / 10:.6f}) can0 00001300#000{2 * (tenth >= 40)}",
+                file=log,
+            )
+    Path("in.csv").write_text("time_s,ignition,ac\n0,1,1\n13,,\n")
+    options = ("--can-log", "bus.log", "--trace", "out.csv", "--runtime", runtime)
+    assert "ac is captured" in radfan("replay", "fans.toml", "in.csv", *options).err
+    with open("out.csv") as file:
+        rows = list(csv.DictReader(file))
+    on = next(row for row in rows if row["radiator_relay"] == "1")
+    assert (float(on["time_s"]), on["coolant_c"], on["reason"][:16]) == (
+        pytest.approx(4, abs=0.05),
+        "84.4",
+        "radiator: A/C on",
+    )
+    failed = next(row for row in rows if row["faults"])
+    assert (float(failed["time_s"]), failed["faults"]) == (pytest.approx(11, abs=0.15), "U0100")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("bus.log", "(0.0) can0 123#00\nnonsense\n", "frame 2"),
+        ("bus.log", "", "no CAN frames"),
+        ("bus.xyz", "", ".asc"),
+    ],
+)
+def test_a_bad_capture(radfan, init, name, content, message):
+    init(*SIGNALS)
+    Path(name).write_text(content)
+    Path("in.csv").write_text("time_s\n0\n")
+    assert message in radfan("replay", "fans.toml", "in.csv", "--can-log", name).err
+
+
+@pytest.mark.parametrize(
+    ("signal", "message"),
+    [
+        ("coolant_c=ODD.Paged", "multiplexed"),
+        ("coolant_c=ODD.Real", "floating-point"),
+        ("coolant_c=BIG.Temp", "CAN FD"),
+        ("coolant_c=Temp", "It could be: ENGINE.Temp, BIG.Temp"),
+        ("coolant_c=ENGINE.Tmp", 'Did you mean "ENGINE.Temp"'),
+        ("coolant_c=ENGINE.Rpm", 'is in "rpm"'),
+        ("colant_c=ENGINE.Temp", 'Did you mean "coolant_c"'),
+    ],
+)
+def test_what_cannot_be_read_is_refused(init, signal, message):
+    assert message in init("--can", signal).err
+    assert not Path("fans.toml").exists()
+
+
+def test_signals_can_be_added_to_a_file_later(radfan, init):
+    radfan("init", HONDA)
+    assert "ENGINE.Rpm 0x123 rpm" in radfan("can", "car.dbc", "--find", "rpm").out
+    assert "has no unit" in radfan("can", "car.dbc", "coolant_c=bare").err
+    assert radfan("can", "car.dbc", "engine_running=ENGINE.Rpm").status == 0
+    entries = load("fans.toml").can_inputs
+    assert (entries["coolant_c"].min, entries["engine_running"].on_above) == (-39.5, 400)
+    assert radfan("sim", "fans.toml", "heat-soak", "--duration", "19min").out.endswith("none")
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        (["can.bitrate=1000 kbit/s"], "1000 needs a 16 MHz crystal"),
+        (["can.crystal=12 MHz"], "8 MHz or 16 MHz"),
+        (["can.sck.pin=22", "can.mosi.pin=21"], "no SPI bus"),
+        (["can.cs=none"], "can.cs: this is missing"),
+        (["can.cs.pin=26"], "has this pin too"),
+        (["inputs.ac.pin=22"], "Delete one"),
+        (["can_inputs.ac.on_above=1"], "always be off"),
+        (["can_inputs.coolant_c.start=60"], "does not fit"),
+        (["can_inputs.coolant_c.unit=psi"], "°C, °F, K"),
+        (["can_inputs.coolant_c.period=2s"], "Lengthen can.timeout"),
+        (
+            [
+                f"can_inputs.{n}={{id={i}, start=0}}"
+                for i, n in enumerate(
+                    ["fans_on", "ac_trinary", "bonnet_open", "after_run_trigger", "fan_rpm"]
+                )
+            ],
+            "six filters",
+        ),
+    ],
+)
+def test_check_catches(radfan, init, settings, message):
+    init(*SIGNALS)
+    result = radfan("check", "fans.toml", *(f"--set={setting}" for setting in settings))
+    assert (result.status, message in result.err) == (1, True), result.err
+
+
+def test_a_file_that_is_no_dbc(radfan):
+    Path("car.dbc").write_text("hello")
+    assert "cannot be read as a DBC" in radfan("can", "car.dbc").err

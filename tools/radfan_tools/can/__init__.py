@@ -1,0 +1,1 @@
+"""Inputs from a CAN bus: their settings, DBC files, the chip's registers, and captures."""

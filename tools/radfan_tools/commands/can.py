@@ -1,0 +1,52 @@
+"""can."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from radfan_tools.can.dbc import Dbc, add_signals, choose_spi_pins, parse_assignments
+from radfan_tools.commands.common import CanUnits, say, table, warn
+from radfan_tools.config.load import load, load_text
+from radfan_tools.files import replacing
+from radfan_tools.presets.base import AnyPreset
+
+
+def can_entries(
+    preset: AnyPreset, dbc: Path, signals: list[str], units: list[str] | None
+) -> dict[str, str]:
+    database, given = Dbc(dbc), parse_assignments(preset, units or [])
+    return {
+        name: database.entry(name, reference, given.get(name), warn)
+        for name, reference in parse_assignments(preset, signals).items()
+    }
+
+
+def can(
+    dbc: Annotated[Path, typer.Argument(metavar="CAR.dbc")],
+    signals: Annotated[
+        list[str] | None, typer.Argument(metavar="[INPUT=MESSAGE.SIGNAL]...", show_default=False)
+    ] = None,
+    config: Annotated[Path, typer.Option("--config", "-c", help="The file to change.")] = Path(
+        "fans.toml"
+    ),
+    find: Annotated[str, typer.Option(help="List only signals with this in their names.")] = "",
+    unit: CanUnits = None,
+) -> None:
+    """List a DBC file's signals, or take inputs from them."""
+    if not signals:
+        table(("Signal", "Identifier", "Unit"), Dbc(dbc).listing(find))
+        return
+    installation = load(config)
+    entries = can_entries(installation.preset, dbc, signals, unit)
+    pins = {}
+    if not installation.settings.can.wires:
+        kept = [wire for name, wire in installation.wired_inputs.items() if name not in entries]
+        taken = {wire.pin for wire in (*kept, *installation.outputs.values())}
+        pins = choose_spi_pins(installation.board, taken)
+    text = add_signals(installation.source.text, entries, pins)
+    for warning in load_text(text, config).warnings:
+        warn(warning)
+    with replacing(config) as file:
+        file.write(text)
+    say(f"Changed {config}. Check its [can] table, then flash it.")

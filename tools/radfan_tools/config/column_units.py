@@ -1,0 +1,65 @@
+"""The units that logs and DBC files give values in, by the end of an input's name."""
+
+import re
+import unicodedata
+
+from radfan_tools.config.units import KM_PER_MILE, KPA_PER_PSI
+
+RANGES = {
+    "c": (-60, 300),
+    "v": (0, 60),
+    "kpa": (-101, 10_000),
+    "pct": (0, 100),
+    "a": (-300, 300),
+    "rpm": (0, 20_000),
+    "kmh": (0, 500),
+}
+# Each unit's scale and offset. The first is the column's own.
+UNITS: dict[str, dict[str, tuple[float, float]]] = {
+    "c": {"°C": (1, 0), "°F": (5 / 9, -160 / 9), "K": (1, -273.15)},
+    "v": {"V": (1, 0), "mV": (0.001, 0)},
+    "kpa": {"kPa": (1, 0), "psi": (KPA_PER_PSI, 0), "bar": (100, 0), "MPa": (1000, 0)},
+    "pct": {"%": (1, 0)},
+    "a": {"A": (1, 0)},
+    "rpm": {"rpm": (1, 0)},
+    "kmh": {"km/h": (1, 0), "mph": (KM_PER_MILE, 0), "m/s": (3.6, 0)},
+    "s": {
+        "s": (1, 0),
+        "ms": (0.001, 0),
+        "µs": (1e-6, 0),
+        "min": (60, 0),
+        "h": (3600, 0),
+        "days": (86_400, 0),
+    },
+}
+_SPELLINGS = {
+    "°C": "c celsius centigrade \N{CYRILLIC SMALL LETTER ES}",
+    "°F": "f fahrenheit",
+    "K": "kelvin",
+    "V": "volt volts vdc \N{CYRILLIC SMALL LETTER VE}",
+    "%": "pct percent",
+    "A": "amp amps",
+    "rpm": "r/min /min u/min min tr/min rev/min об/мин",  # noqa: RUF001
+    "km/h": "kmh kph kmph km/hr км/ч",
+    "mph": "mi/h miles/h",
+    "psi": "psig",
+    "s": "sec secs second seconds \N{CYRILLIC SMALL LETTER ES} сек",
+    "ms": "msec millis milliseconds мс",
+    "µs": "us usec microseconds",
+    "min": "mins minute minutes",
+    "h": "hr hrs hour hours",
+}
+
+
+def kind_of(name: str) -> str:
+    return name.rpartition("_")[2]
+
+
+def find_unit(kind: str, text: str) -> str | None:
+    """Whatever an encoding has made of a degree sign is passed over."""
+    letters = unicodedata.normalize("NFKC", text.replace("º", "")).casefold()
+    letters = re.sub(r"deg(rees?)?|[^a-z\u0430-\u044f\u03bc/%]", "", letters)
+    for unit in UNITS.get(kind, ()):
+        if letters == unit.casefold() or letters in _SPELLINGS.get(unit, "").split():
+            return unit
+    return None

@@ -1,0 +1,151 @@
+"""What any car can add to its preset. Each is off until its input or output is wired."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from radfan import reasons
+from radfan_tools.config import units
+from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.config.schema import (
+    COOLANT,
+    REFRIGERANT,
+    Problem,
+    Range,
+    Section,
+    setting,
+    time_between,
+)
+from radfan_tools.config.units import show_pressure, show_road_speed, show_temperature, show_time
+from radfan_tools.config.wiring import Spec
+from radfan_tools.presets.base import spare_output
+
+INPUTS = ("oil_c", "speed_kmh", "fans_on", "ac_trinary", "bonnet_open")
+OUTPUTS = (
+    spare_output("idle_up", "Asks the engine for a faster idle"),
+    spare_output("compressor_permit", "Lets the A/C compressor run"),
+)
+# What each table of settings is for.
+TABLES = {"oil": "oil_c", "road_speed": "speed_kmh", "compressor": "compressor_permit"}
+_OIL = Range(units.TEMPERATURE, "40 C", "160 C")
+_ROAD = Range(units.ROAD_SPEED, "20 km/h", "250 km/h")
+
+
+class Oil(Section):
+    on_above: int = setting("115 C", "With oil_c wired: full speed above this", _OIL)
+    off_below: int = setting("108 C", "...until below this", _OIL)
+
+    rising: ClassVar = (("off_below", "on_above"),)
+
+
+class RoadSpeed(Section):
+    cut_above: int = setting("80 km/h", "With speed_kmh wired: no fans above this", _ROAD)
+    return_below: int = setting("70 km/h", "...until below this", _ROAD)
+    hot_above: int = setting("105 C", "Coolant above this runs them anyway", COOLANT)
+    hot_ends_below: int = setting("100 C", "...until below this", COOLANT)
+
+    rising: ClassVar = (("return_below", "cut_above"), ("hot_ends_below", "hot_above"))
+
+
+class IdleUp(Section):
+    lead: int = setting("0.5 s", "Its output leads a start by this", time_between("0.1 s", "3 s"))
+
+
+class PressureWindow(Section):
+    cut_below: int = setting("196 kPa", "Not permitted below this", REFRIGERANT)
+    return_above: int = setting("225 kPa", "...until above this", REFRIGERANT)
+    cut_above: int = setting("3140 kPa", "Not permitted above this", REFRIGERANT)
+    return_below: int = setting("2550 kPa", "...until below this", REFRIGERANT)
+
+    rising: ClassVar = (("cut_below", "return_above", "return_below", "cut_above"),)
+
+    def spec(self) -> Spec:
+        return {
+            "low_pressure_kpa": [self.cut_below, self.return_above],
+            "high_pressure_kpa": [self.cut_above, self.return_below],
+        }
+
+
+class Compressor(PressureWindow):
+    delay: int = setting(
+        "5 s", "All must be well for this long first", time_between("1 s", "2 min")
+    )
+
+
+def demands(installation: AnyInstallation) -> Iterator[Spec]:
+    """The road-speed cut comes first, so that it cannot undo the others."""
+    settings, inputs = installation.settings, installation.inputs
+    if "speed_kmh" in inputs:
+        road: RoadSpeed = settings.road_speed
+        yield {
+            "type": "strategies.extras.road_speed:RoadSpeed",
+            "speed_kmh": [[road.cut_above // 10, -(-road.return_below // 10)]],
+            "coolant_dc": [[road.hot_above, road.hot_ends_below]],
+        }
+    if "oil_c" in inputs:
+        band = [settings.oil.on_above, settings.oil.off_below]
+        yield {"type": "strategies.extras.oil:Oil", "oil_dc": [band]}
+    for name, reason in (("ac_trinary", reasons.AC_PRESSURE), ("fans_on", "dashboard switch")):
+        if name in inputs:
+            kind = {"trinary": name == "ac_trinary", "reason": reason}
+            yield {"type": "strategies.extras.switch:FullSpeedSwitch"} | kind
+    if "bonnet_open" in inputs:
+        yield {"type": "strategies.extras.bonnet:Bonnet"}
+
+
+def jobs(installation: AnyInstallation) -> Iterator[Spec]:
+    settings = installation.settings
+    if "idle_up" in installation.outputs:
+        yield {
+            "type": "outputs.idle_up:IdleUp",
+            "output": "idle_up",
+            "lead_ms": settings.idle_up.lead,
+        }
+    if "compressor_permit" in installation.outputs:
+        yield settings.compressor.spec() | {
+            "type": "outputs.compressor:CompressorPermit",
+            "output": "compressor_permit",
+            "delay_ms": settings.compressor.delay,
+        }
+
+
+def problems(installation: AnyInstallation) -> Iterator[Problem]:
+    settings, inputs = installation.settings, installation.inputs
+    if "speed_kmh" in inputs and settings.road_speed.hot_above >= settings.overheat.starts_at:
+        message = "the engine overheats before this. Keep it below overheat.starts_at."
+        yield Problem("road_speed.hot_above", message)
+    if "compressor_permit" in installation.outputs and "ac_pressure_kpa" not in inputs:
+        message = "with no pressure sensor this cannot guard the compressor. Keep its switch."
+        yield Problem("outputs.compressor_permit", message, warning=True)
+    if "bonnet_open" in inputs and "ignition" not in inputs:
+        yield Problem(
+            "inputs.bonnet_open", "this acts only with the key off. Wire inputs.ignition."
+        )
+
+
+def describe(installation: AnyInstallation) -> Iterator[str]:
+    settings, inputs, outputs = installation.settings, installation.inputs, installation.outputs
+    if "oil_c" in inputs:
+        yield (
+            f"Full speed when the oil is above {show_temperature(settings.oil.on_above)}, until it "
+            f"is below {show_temperature(settings.oil.off_below)}, or if its sensor fails."
+        )
+    for name, switch in (("fans_on", "dashboard switch"), ("ac_trinary", "trinary's fan contact")):
+        if name in inputs:
+            yield f"Full speed while ignition and the {switch} are on."
+    if "speed_kmh" in inputs:
+        road = settings.road_speed
+        yield (
+            f"Off above {show_road_speed(road.cut_above)}, until below "
+            f"{show_road_speed(road.return_below)}; but not with coolant above "
+            f"{show_temperature(road.hot_above)}, a high A/C pressure or any fault."
+        )
+    if "bonnet_open" in inputs:
+        yield "With the key off, never while the bonnet is open."
+    if "idle_up" in outputs:
+        yield f"idle_up is on from {show_time(settings.idle_up.lead)} before a fan, until it stops."
+    if "compressor_permit" in outputs:
+        window = settings.compressor
+        yield (
+            f"The compressor is permitted from {show_pressure(window.cut_below)} to "
+            f"{show_pressure(window.cut_above)}, but not in an overheat or with a failed sensor."
+        )

@@ -1,0 +1,224 @@
+"""What the presets that command variable-speed fans share."""
+
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from typing import ClassVar, TypeVar
+
+from pydantic import ValidationInfo, field_validator
+
+from radfan_tools.config import units
+from radfan_tools.config.fan_profiles import FAN_PROFILES
+from radfan_tools.config.installation import Installation
+from radfan_tools.config.schema import (
+    COOLANT,
+    REFRIGERANT,
+    SPEED,
+    Problem,
+    Range,
+    Section,
+    section,
+    setting,
+    time_between,
+)
+from radfan_tools.config.signals import SIGNALS
+from radfan_tools.config.units import show_percent, show_pressure, show_temperature
+from radfan_tools.config.wiring import FanSignalOutput, Spec, parse_pairs
+from radfan_tools.presets.base import OutputSlot, fan_spec, spare_output
+from radfan_tools.presets.vehicle import VehiclePreset, describe_band
+from radfan_tools.presets.vehicle_settings import AfterRun, Timing, VehicleSettings
+
+RAMP = Range(units.RATE, "10 %/s", "1000 %/s")
+FULL_PERMILLE = 1000
+_MOST_POINTS = 8
+_CURVES = {
+    "curve": (COOLANT, '[["92 C", "25 %"], ["106 C", "100 %"]]'),
+    "ac_curve": (REFRIGERANT, '[["16 bar", "40 %"], ["27 bar", "100 %"]]'),
+}
+
+
+class FanCurve(Section):
+    on_above: int = setting("92 C", "Starts when coolant is above this", COOLANT, shown=True)
+    off_below: int = setting("89 C", "Stops below this", COOLANT, shown=True)
+    start_speed: int = setting("25 %", "Its speed up to on_above", SPEED, shown=True)
+    full_at: int = setting("106 C", "Speed rises in a line to full here", COOLANT, shown=True)
+    ac_speed: int = setting("40 %", "Its least speed with the A/C on", SPEED, shown=True)
+    ac_rises_from: int = setting("1600 kPa", "That rises from this pressure", REFRIGERANT)
+    ac_full_at: int = setting("2700 kPa", "...to full at this one", REFRIGERANT)
+    curve: list[tuple[int, int]] | None = setting(
+        None, 'In place of start_speed and full_at: [["92 C", "25 %"], ["100 C", "50 %"], ...]'
+    )
+    ac_curve: list[tuple[int, int]] | None = setting(None, "Likewise, by pressure, for the A/C")
+
+    rising: ClassVar = (("off_below", "on_above", "full_at"), ("ac_rises_from", "ac_full_at"))
+
+    @field_validator("curve", "ac_curve", mode="before")
+    @classmethod
+    def _rising_points(cls, value: object, info: ValidationInfo) -> object:
+        if value is None:
+            return None
+        measure, example = _CURVES[info.field_name or ""]
+        points = parse_pairs(value, measure, SPEED, example)
+        if len(points) > _MOST_POINTS:
+            raise ValueError(f"this has too many points. Use {_MOST_POINTS} at most.")
+        if any(x == next_x or y > next_y for (x, y), (next_x, next_y) in pairwise(points)):
+            raise ValueError("speed must never fall along the curve, and no point may repeat.")
+        return points
+
+    def problems(self) -> Iterator[Problem]:
+        yield from super().problems()
+        for key, replaced in (("curve", ("start_speed", "full_at")), ("ac_curve", ("ac_speed",))):
+            for other in replaced if getattr(self, key) else ():
+                if other in self.model_fields_set:
+                    yield Problem(other, f"{key} takes the place of this. Delete it.", warning=True)
+
+    @property
+    def coolant_points(self) -> list[tuple[int, int]]:
+        return self.curve or [(self.on_above, self.start_speed), (self.full_at, FULL_PERMILLE)]
+
+    @property
+    def pressure_points(self) -> list[tuple[int, int]]:
+        return self.ac_curve or [
+            (self.ac_rises_from, self.ac_speed),
+            (self.ac_full_at, FULL_PERMILLE),
+        ]
+
+    def quantities(self, unit: units.Unit) -> Iterator[tuple[str, int]]:
+        for name, value in super().quantities(unit):
+            if not (self.curve and name == "full_at") and not (
+                self.ac_curve and name.startswith("ac_")
+            ):
+                yield name, value
+        for key, (measure, _) in _CURVES.items():
+            if measure.unit is unit:
+                yield from ((key, x) for x, _ in getattr(self, key) or ())
+
+
+class RampTiming(Timing):
+    ramp: int = setting("50 %/s", "Speed rises no faster than this", RAMP)
+    feedback: int = setting(
+        "1 s",
+        "A fan that holds its wire low this long is reporting a fault",
+        time_between("0.3 s", "30 s"),
+        "unconfirmed",
+    )
+
+
+class VariableAfterRun(AfterRun):
+    speed: int = setting("50 %", "At this speed", SPEED, shown=True)
+
+
+class PwmSettings(VehicleSettings):
+    main_fan: FanCurve = section()
+    timing: RampTiming = section()
+    after_run: VariableAfterRun = section()
+
+
+PwmT = TypeVar("PwmT", bound=PwmSettings)
+FAN_WAKE = spare_output("fan_wake", "Powers the fan modules", follows="fans_powered")
+
+
+def pwm_output(name: str, title: str, required: bool = True) -> OutputSlot:
+    return OutputSlot(name, title, FanSignalOutput, name, required, column_suffix="_duty_pct")
+
+
+class PwmPreset(VehiclePreset[PwmT]):
+    staged = False
+    after_run_needs = "the board and the fan modules (outputs.fan_wake can switch those)"
+
+    def _wired_fans(
+        self, installation: Installation[PwmT]
+    ) -> Iterator[tuple[str, FanCurve, FanSignalOutput]]:
+        for slot in self.outputs:
+            if slot.fan and slot.name in installation.outputs:
+                curve = getattr(installation.settings, f"{slot.fan}_fan")
+                yield slot.fan, curve, installation.outputs[slot.name]
+
+    def jobs(self, installation: Installation[PwmT]) -> list[Spec]:
+        jobs = super().jobs(installation)
+        for number, (name, _, _) in enumerate(self._wired_fans(installation)):
+            signal = SIGNALS[f"feedback_{name}"]
+            if signal.name in installation.inputs:
+                spec = {
+                    "type": "monitors.feedback:Feedback",
+                    "fan": number,
+                    "reading": signal.reading,
+                    "code": signal.codes[0],
+                    "hold_ms": installation.settings.timing.feedback,
+                }
+                jobs.append(spec | installation.input_pin_spec(signal.name, "none"))
+        return jobs
+
+    def fans(self, installation: Installation[PwmT]) -> list[Spec]:
+        settings = installation.settings
+        fans = []
+        for name, curve, wire in self._wired_fans(installation):
+            strategy = {
+                "type": "strategies.jlr_pwm:JlrPwm",
+                "full_level": FULL_PERMILLE,
+                "coolant_dc": [[curve.on_above, curve.off_below]],
+                "coolant_curve": curve.coolant_points,
+                "pressure_curve": curve.pressure_points,
+            }
+            output = wire.spec() | {"ramp_permille_per_s": settings.timing.ramp}
+            fans.append(fan_spec(name, strategy, output, settings.after_run.speed))
+        return fans
+
+    def problems(self, installation: Installation[PwmT]) -> Iterator[Problem]:
+        yield from super().problems(installation)
+        if "power_hold" in installation.outputs and "fan_wake" not in installation.outputs:
+            yield Problem(
+                "outputs.power_hold",
+                "a fan module that has power but no signal runs at full. Wire outputs.fan_wake, "
+                "or feed the modules from the supply that this output holds.",
+                warning=True,
+            )
+        if "feedback_aux" in installation.inputs and "aux" not in installation.outputs:
+            yield Problem("inputs.feedback_aux", "there is no outputs.aux. Delete this too.")
+        for name, _, wire in self._wired_fans(installation):
+            steady_low = 0 in (wire.spec()[f"{key}_permille"] for key in ("off", "min", "max"))
+            if f"feedback_{name}" in installation.wired_inputs and (
+                steady_low or wire.frequency < 8
+            ):
+                yield Problem(
+                    f"inputs.feedback_{name}",
+                    "a wire that is always low, or a signal under 8 Hz, looks just like feedback. "
+                    f"Delete this input, or change outputs.{name}.",
+                )
+
+    def after_run_action(self, settings: PwmT) -> str:
+        return f"the fans run at {show_percent(settings.after_run.speed)}"
+
+    def describe_demands(self, installation: Installation[PwmT]) -> Iterator[str]:
+        inputs = installation.inputs
+        for name, curve, _ in self._wired_fans(installation):
+            fan = f"The {name} fan"
+            if "coolant_c" in inputs:
+                yield (
+                    f"{fan} runs when coolant is {describe_band(curve.on_above, curve.off_below)}: "
+                    f"{_along(curve.coolant_points, show_temperature)}."
+                )
+            if "ac" in inputs:
+                speeds = f"at {show_percent(curve.pressure_points[0][1])}"
+                if "ac_pressure_kpa" in inputs:
+                    speeds = f"at {_along(curve.pressure_points, show_pressure)}"
+                    speeds += "; full if the sensor fails"
+                yield f"{fan} runs with the A/C on, {speeds}."
+            if f"feedback_{name}" in inputs and "aux" in installation.outputs:
+                yield f"If the {name} fan reports a fault, the other runs at full in its place."
+
+    def cautions(self, installation: Installation[PwmT]) -> Iterator[str]:
+        for name, _, wire in self._wired_fans(installation):
+            profile = FAN_PROFILES[wire.profile]
+            yield (
+                f"The {name} fan gets {wire.frequency} Hz, {wire.polarity} for "
+                f"{show_percent(wire.off_duty)} of the time for off, {show_percent(wire.min_duty)} "
+                f"for slowest and {show_percent(wire.max_duty)} for full. Warning: the "
+                f'"{wire.profile}" profile is unconfirmed in its {profile.unconfirmed}. Try '
+                f"`radfan bench --sweep {name}`: a reversed fan stops when it is needed most. "
+                f"If the board dies, such a fan {profile.no_signal}."
+            )
+        yield from super().cautions(installation)
+
+
+def _along(points: list[tuple[int, int]], show: Callable[[int], str]) -> str:
+    return ", rising to ".join(f"{show_percent(speed)} at {show(x)}" for x, speed in points)

@@ -1,0 +1,15 @@
+from radfan_tools.presets.pwm import FAN_WAKE, PwmPreset, PwmSettings, pwm_output
+from radfan_tools.presets.vehicle import SPARE_OUTPUTS
+
+
+class SinglePwm(PwmPreset[PwmSettings]):
+    name = "single-pwm"
+    title = "One variable-speed PWM fan"
+    settings = PwmSettings
+    sensor = "gm"
+    inputs = ("ignition", "cranking", "coolant_c", "battery_v", "ac")
+    spare_inputs = ("ac_pressure_kpa", "feedback_main", *PwmPreset.spare_inputs)
+    outputs = (pwm_output("main", "The fan"), FAN_WAKE, *SPARE_OUTPUTS)
+
+
+PRESET = SinglePwm()

@@ -1,0 +1,77 @@
+from radfan_tools.config.installation import Installation
+from radfan_tools.config.schema import section, setting, time_between
+from radfan_tools.config.wiring import Spec
+from radfan_tools.presets.base import OutputSlot, fan_spec, minimal_step
+from radfan_tools.presets.circuit import (
+    BATTERY,
+    GROUND,
+    Branch,
+    Contact,
+    Dropper,
+    Motor,
+)
+from radfan_tools.presets.staged import (
+    StagedPreset,
+    TwoStageCoolant,
+    TwoStageSettings,
+)
+from radfan_tools.presets.vehicle import SPARE_OUTPUTS
+from radfan_tools.presets.vehicle_settings import Timing
+
+
+class WindingTiming(Timing):
+    dead_time: int = setting(
+        "250 ms", "The gap between one winding and the other", time_between("100 ms", "2 s")
+    )
+
+
+class Settings(TwoStageSettings):
+    coolant: TwoStageCoolant = section()
+    timing: WindingTiming = section()
+
+
+class TwoSpeed(StagedPreset[Settings]):
+    name = "two-speed"
+    title = "One two-speed motor, whose windings are never on together"
+    settings = Settings
+    outputs = (
+        OutputSlot("low", "The low relay's coil", fan="fan"),
+        OutputSlot("high", "The high relay's coil", fan="fan"),
+        *SPARE_OUTPUTS,
+    )
+    speed_names = {(0, 0): "off", (1, 0): "low", (0, 1): "high"}
+    # The changeover keeps them apart even if a contact welds, or the backup switch closes.
+    circuit = (
+        Branch(
+            BATTERY,
+            (Contact("high", "high", normally_closed=True), Contact("low", "low")),
+            "low wire",
+        ),
+        Branch("low wire", (Dropper("low winding", is_a_part=False),), "high wire"),
+        Branch(BATTERY, (Contact("high", "high"),), "high wire"),
+        Branch("high wire", (Motor("fan"),), GROUND),
+    )
+    backup_output = "high"
+
+    def fans(self, installation: Installation[Settings]) -> list[Spec]:
+        settings = installation.settings
+        # The five-relay sequencer's first two stages break before they make, as these must.
+        output = {
+            "type": "outputs.five_relay:FiveRelay",
+            "dead_ms": settings.timing.dead_time,
+            "step_ms": 0,
+            "low": installation.output_spec("low"),
+            "mid": installation.output_spec("high"),
+            "high": None,
+        }
+        return [fan_spec("fan", self.strategy(settings), output, self.after_run_level(settings))]
+
+    def minimal_steps(self, installation: Installation[Settings]) -> list[Spec]:
+        # The second step is never taken. It is there so that `low` is driven off.
+        return [
+            minimal_step(installation, "high"),
+            minimal_step(installation, "low") | {"needs": None},
+        ]
+
+
+PRESET = TwoSpeed()
