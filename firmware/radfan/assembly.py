@@ -87,6 +87,7 @@ def _controller(settings: dict, outputs: "dict[str, Output]", health: Health) ->
     history = controller.history = History(settings, controller)
     controller.slow_jobs = [sensor.sample for sensor in controller.sensors]
     controller.slow_jobs += [history.sample, controller.review]
+    controller.quick_jobs = []
     jobs = [part(spec)(spec, controller) for spec in settings["jobs"]]
     controller.slow_jobs += [job.sample for job in jobs if hasattr(job, "sample")]
     controller.chore_list = supervisor.chores + [history.chore, Doorbell(controller).chore]

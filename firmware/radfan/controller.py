@@ -36,6 +36,7 @@ class Controller:
     signals: "list[tuple[str, Output]]"
     history: "History"
     slow_jobs: "list[Job]"
+    quick_jobs: "list[Job]"  # They join every share of the slow ones.
     chore_list: "list[Callable[[bool], None]]"
     scheduler: "Scheduler"
     busy: bool

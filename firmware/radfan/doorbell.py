@@ -1,17 +1,24 @@
 """Loads the console when its first byte arrives, so that until then it costs no memory."""
 
 import micropython
+from micropython import const
 
-from radfan.hal import serial_in
+from radfan.hal.serial_in import waiting
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 
 class Doorbell:
     def __init__(self, controller: object) -> None:
         self._controller = controller
-        self._serve = self._wait
+        self._serve: Callable[[bool], None] | None = None
 
-    def _wait(self, may_write: bool) -> None:
-        if may_write and serial_in.waiting():
+    def chore(self, may_write: bool) -> None:
+        if self._serve:
+            self._serve(may_write)
+        elif may_write and waiting():
             self._serve = lambda may_write: None
             try:
                 from radfan.console.line import LineConsole
@@ -20,6 +27,3 @@ class Doorbell:
             except Exception:
                 # Control goes on without it, and Ctrl-C is then the way in to repair it.
                 micropython.kbd_intr(3)
-
-    def chore(self, may_write: bool) -> None:
-        self._serve(may_write)

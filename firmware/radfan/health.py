@@ -17,7 +17,8 @@ _SCORE_SHIFT = const(5)
 _BOOT_MS = const(300)
 _PROVEN_AFTER_MS = const(3000)
 # Two failures in a row straight after boot, or eight that come faster than they are forgiven.
-_EARLY_FAILURE_SCORE = const(4)
+_EARLY_CRASH_SCORE = const(4)
+_EARLY_HANG_SCORE = const(7)  # It costs 4 s of cooling, so after any other failure it is enough.
 _HOPELESS_SCORE = const(8)
 _FORGIVE_EVERY_MS = const(60_000)
 
@@ -39,7 +40,7 @@ class Health:
         self.service = bool(saved & _SERVICE)
         self.interrupted = hung and bool(saved & _INTERRUPTED)  # Within the last minute.
         if hung and not self.interrupted:
-            self.note_failure()
+            self.note_failure(_EARLY_HANG_SCORE)
         self.just_failed = self._unlogged
         self._proven = self._unlogged = False
         self._save()
@@ -52,9 +53,9 @@ class Health:
         flags |= self.fault.active * _FAULTED | self._proven * _PROVEN | self._unlogged * _UNLOGGED
         self.memory.put(backup.HEALTH, self._score << _SCORE_SHIFT | flags)
 
-    def note_failure(self) -> None:
+    def note_failure(self, if_early: int = _EARLY_CRASH_SCORE) -> None:
         self.fault.active = self._unlogged = True
-        self._score = min(self._score + (1 if self._proven else _EARLY_FAILURE_SCORE), 31)
+        self._score = min(self._score + (1 if self._proven else if_early), 31)
         self._save()
 
     def note_interrupt(self) -> None:

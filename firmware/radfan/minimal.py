@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 _PASS_MS = const(20)
-_STEP_MS = const(1000)  # Longer than any dead time that the relays need.
+_STEP_MS = const(1000)
+_DEAD_MS = const(300)  # Before the first step: a relay may only just have opened.
 _CRANKING_LIMIT_MS = const(30_000)
 _CRANKING_FORGOTTEN_MS = const(10_000)
 _RETRY_AFTER_OFF_MS = const(10_000)
@@ -85,7 +86,8 @@ class MinimalMode:
         self._led = None if config else chip.port.board_led()
         self.health = health
         self._feed = feed
-        self.steps_wanted = self._steps_on = self._since_step_ms = 0
+        self.steps_wanted = self._steps_on = 0
+        self._since_step_ms = _STEP_MS - _DEAD_MS
         self._cranking_ms = self._quiet_ms = self._off_ms = self._up_ms = 0
         self.faults = health.faults
         self.scheduler = self
@@ -155,7 +157,7 @@ class MinimalMode:
 
     def run_forever(self) -> None:
         clock = Clock()
-        console = _console(self)
+        console = None
         recorded = False
         while True:
             elapsed_ms = clock.lap_ms()
@@ -166,7 +168,10 @@ class MinimalMode:
                 self._led.value(self._up_ms >> 7 & 1)
             if self._since_step_ms == _STEP_MS:  # Not in a relay sequence.
                 self.health.interrupted = self.health.interrupted and self._up_ms < 60_000
-                console(True)
+                if console:
+                    console(True)
+                elif self._up_ms > 3 * _STEP_MS or not self._steps:
+                    console = _console(self)  # It may be what hangs, so the fans go first.
                 if not recorded and self._up_ms > 5 * _STEP_MS:
                     recorded = True
                     self._record_faults()

@@ -32,11 +32,14 @@ class Scheduler:
         self.remember = controller.supervisor.remember
         self._drive = controller.drive
         jobs = controller.slow_jobs
-        self._slots = [[jobs[i] for i in range(slot, len(jobs), _SLOTS)] for slot in range(_SLOTS)]
+        self._slots = [
+            controller.quick_jobs + [jobs[i] for i in range(slot, len(jobs), _SLOTS)]
+            for slot in range(_SLOTS)
+        ]
         self._feed_watchdog = feed_watchdog
         self._clock = clock
         self._lap_ms = self._clock.lap_ms
-        self._now_ms = self._driven_ms = self._slot = self._shares_run = 0
+        self._now_ms = self._driven_ms = self._slot = self.shares_run = 0
         self._ran_ms = [0] * (_SLOTS + 1)
         # After a crash the lock stays off, in case this port allocates where ours did not.
         self._locks_heap = not controller.health.fault.active
@@ -54,7 +57,7 @@ class Scheduler:
 
     def _work(self) -> None:
         now_ms = self._now_ms = (self._now_ms + self._lap_ms()) & _TIME_MASK
-        if self._poll_switches() or self._shares_run == _SLOTS:
+        if self._poll_switches() or self.shares_run == _SLOTS:
             slot = _SLOTS
         else:
             slot = self._slot
@@ -64,11 +67,11 @@ class Scheduler:
         ran_ms[slot] = now_ms
         if slot == _SLOTS:
             self.decide(self._controller.busy, elapsed_ms)
-            self._shares_run = 0
+            self.shares_run = 0
         else:
-            if not self._shares_run:
+            if not self.shares_run:
                 self.remember()
-            self._shares_run += 1
+            self.shares_run += 1
             for job in self._slots[slot]:
                 job(elapsed_ms)
             if not self._controller.busy:
@@ -76,10 +79,15 @@ class Scheduler:
         self._drive((now_ms - self._driven_ms) & _TIME_MASK)
         self._driven_ms = now_ms
 
+    def decide_next(self) -> None:
+        """For a job that has found a switch moved."""
+        self.shares_run = _SLOTS
+
     def run_forever(self) -> None:
         chores = self._controller.chores
         finish_lap = self._controller.finish_lap
         while True:
             self.run_pass()
-            chores()
+            if self.shares_run:  # A pass that has decided is long enough.
+                chores()
             finish_lap(self._clock, _PASS_MS)

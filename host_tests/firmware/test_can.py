@@ -155,7 +155,7 @@ def test_the_filters_pass_what_is_wanted_whatever_its_data(keys, data):
     car.can.filters_while_listening = True
     car.wait(0.25)
     for name, key in zip(names, keys, strict=False):
-        send(car, key, [*data, 1], 0.03)
+        send(car, key, [*data, 1])
         assert getattr(car.controller().readings, name) is True
     for key in {key ^ (1 << 20 if key >= LONG else 1) for key in keys}:
         if not any(key >> 18 == own >> 18 if key >= LONG else key == own for own in keys):

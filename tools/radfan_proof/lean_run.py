@@ -1,7 +1,6 @@
 """Runs one of the measurements in `lean/` on a built bundle."""
 
 import json
-import os
 import shutil
 import subprocess
 import tempfile
@@ -86,17 +85,14 @@ def run_lean(
             "import sys; sys.path[:] = ['radfan_a', '../host']; from lean import bench; "
             f"bench.{function}(*{('../script', *arguments)})"
         )
-        silent_console, never_written = os.pipe()
         done = subprocess.run(
             [*micropython, "-X", "heapsize=16M", "-c", program],
             cwd=folder / "board",
-            stdin=silent_console,
+            stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
             check=False,
         )
-        os.close(silent_console)
-        os.close(never_written)
     if done.returncode:
         raise RuntimeError(f"{installation.preset.name}: {done.stdout}{done.stderr}")
     result: Spec = json.loads(done.stdout)

@@ -26,9 +26,10 @@ class CanBus:
             by_key[key] = Message()
             self._messages.append((by_key[key], [self._add(one) for one in signal_specs]))
         self._chip = Mcp2515(spec, by_key)
-        self._was_on = self._just_moved = False
+        self._was_on = False
         self._drain_ms = self._dither = 0
-        self._poll_switches, controller.poll = controller.poll, self._poll
+        self._controller = controller
+        controller.quick_jobs.append(self._poll)
         controller.finish_lap = self._finish_lap
 
     def _add(self, spec: dict) -> Signal:
@@ -39,18 +40,15 @@ class CanBus:
             self._signals.append(signal)
         return signal
 
-    def _poll(self) -> bool:
+    def _poll(self, elapsed_ms: int) -> None:
         if self._chip.alive:
             self._chip.receive()
-        moved = False
         for message, signals in self._messages:
             if message.fresh:
                 message.fresh = False
                 for signal in signals:
-                    moved = signal.decode(message.frame) or moved
-        # A pass that decides runs no slow job, so a flickering signal must not have them all.
-        self._just_moved = self._poll_switches() or (moved and not self._just_moved)
-        return self._just_moved
+                    if signal.decode(message.frame):
+                        self._controller.scheduler.decide_next()
 
     def _finish_lap(self, clock: Clock, length_ms: int) -> None:
         """While a busy bus is crowding a signal out, the time between passes goes on reading it.
@@ -72,9 +70,10 @@ class CanBus:
         if signal.heard:
             signal.heard = False
             signal.silent_ms = 0
-        elif signal.silent_ms < self._timeout_ms:
+            return False
+        if signal.silent_ms < self._timeout_ms:
             signal.silent_ms += elapsed_ms
-        if signal.silent_ms >= _OVERDUE_MS and self._chip.overflowed:
+        if self._chip.overflowed and signal.silent_ms >= _OVERDUE_MS:
             self._drain_ms = _DRAIN_FOR_MS
         return signal.silent_ms >= self._timeout_ms
 

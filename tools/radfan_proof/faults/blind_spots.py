@@ -45,7 +45,7 @@ def blind_spot(
         return "a module's sensor lost in a thermal stop: as a module that is still hot"
     if sum(injury.kind == "corrupt flash" for injury in injuries) > 1:
         return "both copies of the configuration lost"
-    saturates = "coolant_c" in inputs and installation.channels["coolant_c"].warm_mv is not None
+    saturates = getattr(installation.channels.get("coolant_c"), "warm_mv", None) is not None
     cut = kinds & {"power_cycle", "cut in a write"}
     if saturates and cut and faulty("coolant_c", "open", "loose"):
         return "an open sensor at power-on, on an ADC that reads it as cold"

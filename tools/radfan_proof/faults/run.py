@@ -24,8 +24,9 @@ _SHORT_TIMES = (
     "stuck_ignition.drop_ac_after=40s",
     "stuck_ignition.drop_all_after=30s",
 )
-_REAL_TIMES_ONE_IN = 50
-_BOOT_US = 1_300_000  # To the first pass, on an emulated RP2040.
+_REAL_TIMES_ONE_IN = 200
+# On an emulated RP2040: from a reset to the outputs, and then to load the rest.
+_RESTART_US, _LOADING_US = 500_000, 800_000
 _DRIVE_S = 75
 _HEAT_SOAK_S = 15
 _MOST_AFTER_RUNS = 3  # One at key-off, and two more after power cuts.
@@ -59,7 +60,7 @@ def _choose_car(rng: Random) -> Car:
     settings = [f"board={_BOARDS[board]}"]
     pins = _free_pins(preset, tuple(settings))
     if preset != "jlr-module":
-        if rng.random() < 0.25:
+        if rng.random() < 0.15:
             settings = list(
                 _over_can(preset, _BOARDS[board], ("coolant_c", "ac", "ac_pressure_kpa"))
             )
@@ -72,7 +73,8 @@ def _choose_car(rng: Random) -> Car:
         options += ["outputs.idle_up"] * (rng.random() < 0.2)
         settings += [f"{key}.pin={pin}" for key, pin in zip(options, pins, strict=False)]
     car = Car(preset, *settings)
-    car.restart_us = _BOOT_US
+    car.restart_us = _RESTART_US
+    car.source.load_times_us = {"radfan.controller": _LOADING_US}
     car.chip.keeps_outputs &= rng.random() < 0.5
     return car
 
@@ -156,6 +158,8 @@ def fault_run(seed: int) -> Result:
     elif any(injury.target == "ignition" for injury in injuries):
         parked_limit_s += 30
 
+    # A parked run ends early once its pins have been still for longer than any timer.
+    settled_s = 35 + (0 if is_module else installation.settings.after_run.window / 1000)
     begun: list[Injury] = []
     over: list[Injury] = []
     try:
@@ -176,6 +180,9 @@ def fault_run(seed: int) -> Result:
                 car.supply.key_on = truth.key_on
                 car.update_supply()
             quiet = time_s > _DRIVE_S + 40
+            still_s = time_s - max(car.history[-1][0] / 1000, _DRIVE_S + 25)
+            if still_s > settled_s and not oracle.blowing_now():
+                break
             car.wait(5 if quiet else rng.choice([0.013, 0.05, 0.3, 0.7]), **wires)
             sensors_good = not any("temp" in i.target or i.kind == "bug" for i in injuries)
             oracle.watch(

@@ -99,6 +99,7 @@ def _install(script: Script, boards: int = 1) -> None:
     fakes: Any = {
         "machine": machine,
         "time": machine.Time(),
+        "select": machine.Select(),
         "sys": machine.Sys(script.spec["port"]),
     }
     sys.modules.update(fakes)
@@ -193,7 +194,7 @@ def timing(path: str, boards: int, rounds: int) -> None:
         for i in range(passes):
             took_us = script.interrupts() + _time_us(run_passes)
             _time_us(chores + chores + chores)  # Any real work is done now, off the clock.
-            took_us += _time_us(chores)
+            took_us += _time_us(chores) if controllers[0].scheduler.shares_run else 0
             yardstick_us = max(_time_empty_calls_us() - _time_empty_loop_us(), 1)
             costs_by_round[-1][i] = took_us / boards * _YARDSTICK_CALLS / yardstick_us
             script.advance()

@@ -128,3 +128,18 @@ class Sys:
         self.modules = sys.modules
         self.path = sys.path
         self.stdin = sys.stdin
+
+
+class Select:
+    """A silent console. The host's own `poll` is a system call, which a board does not pay for."""
+
+    POLLIN = 1
+
+    def __init__(self) -> None:
+        self.ipoll = {0: ()}.get
+
+    def poll(self) -> "Select":
+        return self
+
+    def register(self, stream: object, events: int) -> None:
+        pass

@@ -1,6 +1,6 @@
 """A CAN bus: frames from other nodes, one after another, each for as long as its bits take."""
 
-_STAGGER_US = 17_000  # Between the first frames of different messages.
+_STAGGER_US = 37_000  # Between the first frames of different messages.
 _PART_BITS = (47, 67)  # All but the data, by the length of the identifier. Stuffing is left out.
 
 
@@ -35,6 +35,12 @@ class CanWire:
         data = self._data[key]
         for place, level in bits or ():
             data[place >> 3] = data[place >> 3] & ~(1 << place % 8) | level << place % 8
+
+    def next_due_us(self, latest_us: int) -> int:
+        for key, (due_us, _) in self._repeating.items():
+            if due_us < latest_us and key not in self._silenced.values():
+                latest_us = due_us
+        return min(self._waiting[0][0], latest_us) if self._waiting else latest_us
 
     def next_frame(self, now_us: int) -> "tuple[int, bytes] | None":
         """The next that has ended by now."""

@@ -52,7 +52,8 @@ class Pin:
             return pad.level(self.chip.now_us)
         pad.falls += pad.latch and not level
         pad.latch = 1 if level else 0
-        self.chip.world.on_output()
+        if pad.gpio not in self.chip.spi_pins:
+            self.chip.world.on_output()
         return None
 
     def irq(

@@ -44,6 +44,7 @@ class SourceFirmware(Firmware):
         self.flash = MemoryFlash(files)
         self.printed: list[str] = []
         self.on_load: Callable[[ModuleType], None] = lambda module: None  # To inject a fault.
+        self.load_times_us: dict[str, int] = {}  # Otherwise a module loads in no time.
         self._modules: dict[str, Any] = {}
         self._builtins = vars(builtins) | {
             "__import__": self._import,
@@ -57,6 +58,7 @@ class SourceFirmware(Firmware):
         modules["sys"].path = []
 
     def boot(self, chip: Chip, modules: dict[str, Any]) -> None:
+        self._chip = chip
         self.power_up(modules)
         exec(_code(MAIN_PY), {"__name__": "__main__", "__builtins__": self._builtins})
 
@@ -76,6 +78,8 @@ class SourceFirmware(Firmware):
         module = self._modules[name] = ModuleType(name)
         vars(module)["__builtins__"] = self._builtins
         exec(_code(path), vars(module))
+        if name in self.load_times_us:
+            self._chip.run_for(self.load_times_us[name])
         self.on_load(module)
         if parent:
             setattr(parent, own_name, module)
