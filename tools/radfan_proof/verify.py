@@ -74,7 +74,7 @@ def main(full: bool) -> None:
     micropython = find_micropython32 if full else lambda: (find_micropython(),)
     sections: list[tuple[str, Callable[[], Iterable[Figure]]]] = [
         ("Exhaustive searches", _searches),
-        ("Seeded fault runs", partial(_fault_runs, 10_000 if full else 600)),
+        ("Seeded fault runs", partial(_fault_runs, 10_000 if full else 400)),
         ("Soak", lambda: _soak(30 if full else 1, micropython())),
     ]
     if full:

@@ -42,13 +42,12 @@ class TwoSpeed(StagedPreset[Settings]):
     speed_names = {(0, 0): "off", (1, 0): "low", (0, 1): "high"}
     # The changeover keeps them apart even if a contact welds, or the backup switch closes.
     circuit = (
+        Branch(BATTERY, (), "high relay, 30"),
         Branch(
-            BATTERY,
-            (Contact("high", "high", normally_closed=True), Contact("low", "low")),
-            "low wire",
+            "high relay, 30", (Contact("high", "high", True), Contact("low", "low")), "low wire"
         ),
-        Branch("low wire", (Dropper("low winding", is_a_part=False),), "high wire"),
-        Branch(BATTERY, (Contact("high", "high"),), "high wire"),
+        Branch("high relay, 30", (Contact("high", "high"),), "high wire"),
+        Branch("low wire", (Dropper("inside the motor", is_a_part=False),), "high wire"),
         Branch("high wire", (Motor("fan"),), GROUND),
     )
     backup_output = "high"

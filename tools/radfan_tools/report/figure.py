@@ -77,7 +77,7 @@ def _thresholds(series: Series, name: str, colour: str) -> Iterator[Json]:
             keys[value / SIGNALS[name].per_unit].append(key)
     for level, names in sorted(keys.items(), reverse=True):
         yield {
-            "name": f"{level:g}: {', '.join(names)}".replace("aux_fan.", "aux."),
+            "name": f"{level:g}: {', '.join(names)}",
             "x": [0, _minutes(series.duration_ms)],
             "y": [level, level],
             "mode": "lines",
