@@ -63,6 +63,13 @@ class TestStrategy:
         strategy.update(readings)
         assert demands(strategy) == (0, 0, None)
 
+    @pytest.mark.parametrize("kpa", [210, 3000])
+    def test_starts_with_the_ac_request_standing(self, spec, kpa):
+        strategy, readings = part(spec)(spec), Readings()
+        readings.ac, readings.ac_pressure_kpa.value = True, kpa
+        strategy.update(readings)
+        assert strategy.ac_reason != reasons.AC_PRESSURE_CUT
+
     def test_never_asks_less_as_the_need_rises_and_ends_at_full(self, spec):
         strategy, readings, levels = part(spec)(spec), Readings(), []
         for step in range(30, 1001):

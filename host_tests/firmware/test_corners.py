@@ -94,7 +94,7 @@ def test_after_run_skips_the_rest_time_while_the_ignition_wire_is_in_doubt():
 def test_the_board_lets_its_supply_go_five_seconds_after_the_key():
     car = running(RELAY, HOLD, "inputs.coolant_c=none")
     car.wait(7, ignition=0, battery_v=12.6)
-    assert car.changes("power_hold", 1) == [(at(20.2, 0.15), 0)]
+    assert car.changes("power_hold", 1) == [(at(20.2, 0.05), 0)]
 
 
 @pytest.mark.parametrize(("battery_v", "runs"), [(13, 1), (12.999, 0)])
@@ -125,3 +125,32 @@ def test_a_failed_sensor_is_not_blamed_for_a_cap_that_it_does_not_lower():
     car = ExactCar(MODULE, "motor.failed_sensor_speed=75", command_pct=90, logic_temp_c="open")
     car.hold(5, power_temp_c=140)
     assert (car["motor_pct"], car.reasons) == (750, ["power stage hot: derated"])
+
+
+def test_the_lamp_lights_steadily_for_its_self_test_from_boot():
+    car = Car(RELAY, "outputs.warning_lamp.pin=21", "inputs.ignition=none")
+    car.wait(5)
+    (on_s, _), (off_s, _) = car.changes("warning_lamp")
+    assert off_s - on_s == at(1, 0.11)
+
+
+def test_each_run_after_a_power_on_is_counted_in_flash_first():
+    car = Car(RELAY, AFTER_RUN, "after_run.power_on_runs=3", ignition=0, coolant_c=112)
+    runs = []
+    for _ in range(4):
+        car.wait(3)
+        runs += car.outputs
+        car.wait(0.2, cranking=1)
+        car.set(cranking=0)
+    assert runs == [1, 1, 1, 0]
+
+
+@pytest.mark.parametrize(("quiet_s", "loose"), [(10, True), (10.1, False)])
+def test_chatter_is_forgotten_after_ten_quiet_seconds(quiet_s, loose):
+    car = Car(RELAY)
+    car.wait(1)
+    for _ in range(6):
+        car.wait(0.2, cranking=0)
+        car.wait(0.2, cranking=1)
+    car.wait(quiet_s - 0.05, cranking=0)
+    assert car.faults == ["P0615"] * loose

@@ -24,6 +24,7 @@ from host_tests.support import (
     ExactCar,
     at,
     running,
+    stored,
 )
 from radfan_proof.car import Car
 
@@ -93,6 +94,24 @@ def test_the_forbidden_pattern_never_appears(preset, never, acts):
         changes = sorted((*c, line) for line in ("low", "high") for c in car.changes(line))
         for (opened_s, _, line), (closed_s, _, other) in pairwise(changes):
             assert line == other or closed_s - opened_s >= 0.25
+
+
+@pytest.mark.parametrize("preset", [TWO_SPEED, SERIES])
+def test_each_relay_is_counted_once(preset):
+    car = running(preset, coolant_c=96)
+    car.wait(5, coolant_c=110)
+    car.wait(60, ignition=0)
+    assert stored(car)["relay_cycles"] == {"low": 1, "high": 1}
+
+
+def test_series_parallel_starts_from_off_and_a_crash_opens_both_relays():
+    car = running(SERIES, AFTER_RUN, "after_run.speed=high", CHIP_BOARDS[1], coolant_c=112)
+    car.wait(1, ignition=0)
+    car.event("crash")
+    car.wait(0.1)
+    assert car.outputs == [0, 0]  # An ESP32 would have held them through the reset.
+    car.wait(3)
+    assert [outputs for _, outputs in car.history[-2:]] == [[1, 0], [1, 1]]
 
 
 def test_a_two_speed_motor_in_minimal_mode_has_only_its_high_winding():

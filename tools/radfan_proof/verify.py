@@ -4,8 +4,9 @@ import math
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
+from multiprocessing import get_context
 from typing import Any
 
 from radfan_proof.faults.oracle import UNCOOLED_LIMIT_MS
@@ -40,7 +41,7 @@ def _searches() -> Iterator[Figure]:
 
 
 def _fault_runs(count: int) -> Iterator[Figure]:
-    with ProcessPoolExecutor() as pool:
+    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         results = list(pool.map(fault_run, range(count), chunksize=25))
     failures = [result for result in results if result.breach]
     for failure in failures[:20]:
@@ -72,16 +73,17 @@ def _soak(days: float, micropython: tuple[str, ...]) -> Iterator[Figure]:
 
 def main(full: bool) -> None:
     micropython = find_micropython32 if full else lambda: (find_micropython(),)
+    # The soak is one long process, so it runs beside the rest.
+    soak = ThreadPoolExecutor().submit(lambda: list(_soak(30 if full else 1, micropython())))
     sections: list[tuple[str, Callable[[], Iterable[Figure]]]] = [
         ("Exhaustive searches", _searches),
         ("Seeded fault runs", partial(_fault_runs, 10_000 if full else 400)),
-        ("Soak", lambda: _soak(30 if full else 1, micropython())),
     ]
     if full:
         from radfan_proof.mutate import branch_coverage
 
         sections.append(("Coverage", branch_coverage))
-    report(*sections)
+    report(*sections, ("Soak", soak.result))
 
 
 if __name__ == "__main__":

@@ -52,9 +52,8 @@ def sim(
     scenario = _load(scenario_name, duration, installation)
     title = f"{Path(config).name}: {scenario.title or Path(scenario_name).name}"
     heading = title, f"{installation.preset.title}. {_MODEL}"
-    with presenting(
-        installation, scenario.duration, trace, report, heading, scenario.unused()
-    ) as take:
+    unused = scenario.unused() + ["fuel_c"] * ("fuel_c" not in installation.inputs)
+    with presenting(installation, scenario.duration, trace, report, heading, unused) as take:
         simulate(installation, scenario, take)
 
 
