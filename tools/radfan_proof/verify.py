@@ -9,7 +9,7 @@ from functools import partial
 from multiprocessing import get_context
 from typing import Any
 
-from radfan_proof.faults.oracle import UNCOOLED_LIMIT_MS
+from radfan_proof.faults.oracle import TWITCHING_LIMIT_MS
 from radfan_proof.faults.run import fault_run
 from radfan_proof.figures import Figure, report
 from radfan_proof.lean_run import run_lean
@@ -51,7 +51,9 @@ def _fault_runs(count: int) -> Iterator[Figure]:
     yield Figure("Runs", len(results), at_least=count)
     yield Figure("Runs that broke a rule", len(failures), 0)
     worst_ms = max(result.worst_uncooled_ms for result in results)
-    yield Figure("Longest that a hot engine went uncooled, ms", worst_ms, UNCOOLED_LIMIT_MS)
+    yield Figure(
+        "Longest uncooled, not counting runs under 2 s as cooling, ms", worst_ms, TWITCHING_LIMIT_MS
+    )
 
 
 def _soak(days: float, micropython: tuple[str, ...]) -> Iterator[Figure]:

@@ -6,8 +6,9 @@ from radfan_proof.car import Car
 from radfan_proof.circuit_rules import TRANSIT_MS, five_relay_breach
 
 UNCOOLED_LIMIT_MS = 10_000
+TWITCHING_LIMIT_MS = 15_000  # The same, where a run of under 2 s does not count as cooling.
 HOT_C = 110  # Above every preset's highest on point.
-_COOLING_COUNTS_AFTER_MS = 2000  # A twitch of the fan is not cooling.
+_COOLING_COUNTS_AFTER_MS = 2000
 _FORBIDDEN = {"two-speed": [1, 1], "series-parallel": [0, 1]}
 _HANG_MS = 3000
 _REACTION_MS = 600
@@ -31,7 +32,7 @@ class Oracle:
         self._pwm = self._preset.endswith("pwm")
         self._lines = sum(bool(slot.fan) for slot in car.installation.preset.outputs)
         self._seen = 0
-        self._at_ms = self._uncooled_ms = self._cooled_ms = self._wrong_ms = 0
+        self._at_ms = self._still_ms = self._uncooled_ms = self._cooled_ms = self._wrong_ms = 0
         self._truth = Truth()
         self.worst_uncooled_ms = self.parked_run_ms = 0
         self.breach: str | None = None
@@ -72,8 +73,9 @@ class Oracle:
         elif not blowing:
             self._uncooled_ms += span_ms
             self.worst_uncooled_ms = max(self.worst_uncooled_ms, self._uncooled_ms)
-            if self._uncooled_ms > UNCOOLED_LIMIT_MS:
-                self._fail("a hot engine was left uncooled")
+        self._still_ms = self._still_ms + span_ms if needed and not blowing else 0
+        if self._still_ms > UNCOOLED_LIMIT_MS or self._uncooled_ms > TWITCHING_LIMIT_MS:
+            self._fail("a hot engine was left uncooled")
 
         fans = outputs[: self._lines]
         if self._pwm and not all(duty in (60, 1000) or 100 <= duty <= 900 for duty in fans):

@@ -28,6 +28,7 @@ _REAL_TIMES_ONE_IN = 200
 # On an emulated RP2040: from a reset to the outputs, and then to load the rest.
 _RESTART_US, _LOADING_US = 500_000, 800_000
 _DRIVE_S = 75
+_AFTER_CRANKING_S = 2  # The rules keep the fans off for this long.
 _HEAT_SOAK_S = 15
 _MOST_AFTER_RUNS = 3  # One at key-off, and two more after power cuts.
 _DOUBT_S = {
@@ -185,9 +186,9 @@ def fault_run(seed: int) -> Result:
                 break
             car.wait(5 if quiet else rng.choice([0.013, 0.05, 0.3, 0.7]), **wires)
             sensors_good = not any("temp" in i.target or i.kind == "bug" for i in injuries)
-            oracle.watch(
-                truth, _excused(truth, injuries, time_s, car.chip.reset_us / 1e6), sensors_good
-            )
+            excused = _excused(truth, injuries, time_s, car.chip.reset_us / 1e6)
+            excused = excused or story.at(time_s - _AFTER_CRANKING_S).cranking
+            oracle.watch(truth, excused, sensors_good)
         oracle.finish(round(parked_limit_s * 1000))
     finally:
         sys.settrace(None)
