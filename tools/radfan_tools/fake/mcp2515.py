@@ -16,7 +16,7 @@ class Mcp2515:
         self._crystal_hz = crystal_hz
         self.wire = wire
         self.stuck_at: int | None = None  # What a missing or dead chip leaves on its output.
-        # Revisions of the data sheet differ on this. The latest says no.
+        # The data sheet is quoted as saying no. That is unconfirmed, so tests try both.
         self.filters_while_listening = False
         self.damage_next = False
         self.bus_disturbances = 0  # Acknowledgements and error frames.
