@@ -1,7 +1,5 @@
 """Loads code only when it is wanted, so that what an installation does not use costs no memory."""
 
-import sys
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -14,10 +12,8 @@ def part(spec: dict) -> "Any":
 
 
 def borrow(name: str) -> "Any":
-    """A top-level module of radfan that is freed again once the caller has let go of it."""
-    package = __import__("radfan." + name)
-    delattr(package, name)
-    return sys.modules.pop("radfan." + name)
+    """A module of radfan, loaded on first use."""
+    return __import__("radfan." + name, None, None, ["_"])
 
 
 def attribute(owner: object, name: str) -> str:
