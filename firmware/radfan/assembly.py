@@ -47,9 +47,9 @@ def build(health: Health, outputs: "dict[str, Output]") -> "Any":
 
 def _controller(settings: dict, outputs: "dict[str, Output]", health: Health) -> "Controller":
     from radfan.controller import Controller
+    from radfan.core.readings import Reading, Readings
     from radfan.doorbell import Doorbell
     from radfan.history import History
-    from radfan.inputs.readings import Reading, Readings
     from radfan.inputs.switches import Switches
     from radfan.supervisor.fan import Fan
 

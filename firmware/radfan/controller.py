@@ -9,12 +9,12 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from radfan.faults import Faults
+    from radfan.core.faults import Faults
+    from radfan.core.readings import Readings
     from radfan.hal.clock import Clock
     from radfan.health import Health
     from radfan.history import History
     from radfan.inputs.analogue import AnalogueSensor
-    from radfan.inputs.readings import Readings
     from radfan.outputs.base import Output
     from radfan.scheduler import Job, Scheduler
     from radfan.supervisor.fan import Fan

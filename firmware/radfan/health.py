@@ -3,7 +3,7 @@
 from micropython import const
 
 from radfan import backup
-from radfan.faults import Faults
+from radfan.core.faults import Faults
 from radfan.hal import chip
 
 _FAULTED = const(1)

@@ -7,7 +7,7 @@ configuration there is no plan, and the pins are left undriven.
 import micropython
 from micropython import const
 
-from radfan import reasons
+from radfan.core import reasons
 from radfan.hal import chip
 from radfan.hal.clock import Clock
 from radfan.hal.pins import OutputPin, input_pin

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from host_tests.support import CHIP_BOARDS, FULL, OFF, PRESETS, VEHICLES, at, running
-from radfan import reasons
-from radfan.inputs.readings import Readings
+from radfan.core import reasons
+from radfan.core.readings import Readings
 from radfan.parts import part
 from radfan_proof.car import Car
 from radfan_tools.config.compile import compile_config

@@ -2,9 +2,9 @@
 
 from micropython import const
 
-from radfan import reasons
 from radfan.controller import Controller
-from radfan.inputs.readings import Reading
+from radfan.core import reasons
+from radfan.core.readings import Reading
 from radfan.parts import attribute
 from radfan.supervisor.fan import Fan
 

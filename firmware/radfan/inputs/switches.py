@@ -1,7 +1,7 @@
 """Debounced on/off inputs."""
 
+from radfan.core.readings import Readings
 from radfan.hal.pins import input_pin
-from radfan.inputs.readings import Readings
 from radfan.parts import attribute
 
 

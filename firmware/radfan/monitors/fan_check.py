@@ -3,8 +3,8 @@
 from micropython import const
 
 from radfan.controller import Controller
-from radfan.inputs.readings import Reading
-from radfan.timing import NOT_HELD, held
+from radfan.core.readings import Reading
+from radfan.core.timing import NOT_HELD, held
 
 _UNDECIDED = const(0)
 _TURNING = const(1)

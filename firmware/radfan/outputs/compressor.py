@@ -1,8 +1,8 @@
 """Says whether the A/C compressor may run."""
 
 from radfan.controller import Controller
+from radfan.core.timing import NOT_HELD, held
 from radfan.strategies.pressure_window import PressureWindow
-from radfan.timing import NOT_HELD, held
 
 
 class CompressorPermit:

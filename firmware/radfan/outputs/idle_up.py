@@ -1,8 +1,8 @@
 """Asks the engine for a faster idle, shortly before a fan starts and for as long as one runs."""
 
 from radfan.controller import Controller
+from radfan.core.timing import NOT_HELD, held
 from radfan.supervisor.fan import Fan
-from radfan.timing import NOT_HELD, held
 
 WAITING = "raising the idle"
 

@@ -1,7 +1,7 @@
 """What every strategy offers, and the two shapes of demand that they are made from."""
 
-from radfan import reasons
-from radfan.inputs.readings import Readings
+from radfan.core import reasons
+from radfan.core.readings import Readings
 
 
 class Strategy:

@@ -1,7 +1,7 @@
 """GM two-fan system: stages of speed, from coolant temperature and refrigerant pressure."""
 
-from radfan import reasons
-from radfan.inputs.readings import Readings
+from radfan.core import reasons
+from radfan.core.readings import Readings
 from radfan.strategies.base import Stages, Strategy
 
 

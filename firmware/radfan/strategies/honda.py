@@ -1,7 +1,7 @@
 """One of the Honda L4's two fans: on for hot coolant, or for A/C inside its pressure window."""
 
-from radfan import reasons
-from radfan.inputs.readings import Readings
+from radfan.core import reasons
+from radfan.core.readings import Readings
 from radfan.strategies.base import Stages, Strategy
 from radfan.strategies.pressure_window import PressureWindow
 

@@ -1,7 +1,7 @@
 """The module inside a variable-speed fan: the duty that it receives sets its target speed."""
 
-from radfan import reasons
-from radfan.inputs.readings import Readings
+from radfan.core import reasons
+from radfan.core.readings import Readings
 from radfan.strategies.base import Strategy, along
 
 

@@ -1,7 +1,7 @@
 """One variable-speed fan: speed follows curves of coolant temperature and refrigerant pressure."""
 
-from radfan import reasons
-from radfan.inputs.readings import Readings
+from radfan.core import reasons
+from radfan.core.readings import Readings
 from radfan.strategies.base import Stages, Strategy, along
 
 

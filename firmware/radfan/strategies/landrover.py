@@ -1,7 +1,7 @@
 """Land Rover V8: one relay, closed by hot coolant or by the A/C with its blower on."""
 
-from radfan import reasons
-from radfan.inputs.readings import Readings
+from radfan.core import reasons
+from radfan.core.readings import Readings
 from radfan.strategies.base import Stages, Strategy
 
 

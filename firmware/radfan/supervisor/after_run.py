@@ -2,10 +2,10 @@
 
 from micropython import const
 
-from radfan import reasons
-from radfan.faults import Faults
-from radfan.inputs.readings import Reading, Readings
-from radfan.timing import FOREVER_MS, NOT_HELD, held
+from radfan.core import reasons
+from radfan.core.faults import Faults
+from radfan.core.readings import Reading, Readings
+from radfan.core.timing import FOREVER_MS, NOT_HELD, held
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:

@@ -1,6 +1,6 @@
 """One separately commanded fan, or a group that is commanded as one."""
 
-from radfan import reasons
+from radfan.core import reasons
 from radfan.strategies.base import Strategy
 
 

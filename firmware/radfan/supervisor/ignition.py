@@ -2,9 +2,9 @@
 
 from micropython import const
 
-from radfan.inputs.readings import Readings
+from radfan.core.readings import Readings
+from radfan.core.timing import NOT_HELD, held
 from radfan.supervisor.chatter import Chatter
-from radfan.timing import NOT_HELD, held
 
 _LOOSE_AFTER_DROPS = const(3)
 

@@ -2,12 +2,13 @@
 
 from micropython import const
 
-from radfan import backup, reasons
-from radfan.faults import Faults
-from radfan.inputs.readings import Readings
+from radfan import backup
+from radfan.core import reasons
+from radfan.core.faults import Faults
+from radfan.core.readings import Readings
+from radfan.core.timing import NOT_HELD, held
 from radfan.strategies.base import along
 from radfan.supervisor.fan import Fan
-from radfan.timing import NOT_HELD, held
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:

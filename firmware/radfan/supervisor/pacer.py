@@ -1,6 +1,6 @@
 """Spares motors, relays and the alternator: minimum run and rest times, and staggered starts."""
 
-from radfan import reasons
+from radfan.core import reasons
 from radfan.supervisor.fan import Fan
 
 

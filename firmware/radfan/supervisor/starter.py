@@ -2,9 +2,9 @@
 
 from micropython import const
 
-from radfan.faults import Faults
+from radfan.core.faults import Faults
+from radfan.core.timing import FOREVER_MS, NOT_HELD, held
 from radfan.supervisor.chatter import Chatter
-from radfan.timing import FOREVER_MS, NOT_HELD, held
 
 _LOOSE_AFTER_STARTS = const(6)
 

@@ -2,9 +2,10 @@
 
 from micropython import const
 
-from radfan import backup, reasons
-from radfan.faults import Faults
-from radfan.inputs.readings import Readings
+from radfan import backup
+from radfan.core import reasons
+from radfan.core.faults import Faults
+from radfan.core.readings import Readings
 from radfan.supervisor.fan import Fan
 from radfan.supervisor.ignition import BrokenIgnition
 from radfan.supervisor.pacer import Pacer

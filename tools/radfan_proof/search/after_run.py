@@ -98,9 +98,9 @@ class AfterRunSearch:
     def __init__(self) -> None:
         car = idle_board("landrover-v8")
         self._flash, load = car.flash, car.source.load
-        self._readings = load("radfan.inputs.readings").Readings()
+        self._readings = load("radfan.core.readings").Readings()
         self._readings.settled = True
-        self._faults_class = load("radfan.faults").Faults
+        self._faults_class = load("radfan.core.faults").Faults
         self._ration_class = load("radfan.supervisor.ration").Ration
         self.after_run_class = load("radfan.supervisor.after_run").AfterRun
 

@@ -28,7 +28,7 @@ class ThermalSearch:
         car = idle_board("jlr-module")
         self._load = car.source.load
         self._config = compile_config(car.installation)
-        self._readings = self._load("radfan.inputs.readings").Readings()
+        self._readings = self._load("radfan.core.readings").Readings()
         self._readings.settled = True
         self.supervisor_class = self._load("radfan.supervisor.module").ModuleSupervisor
 
@@ -36,7 +36,7 @@ class ThermalSearch:
         load, spec = self._load, self._config["fans"][0]
         strategy = load("radfan.parts").part(spec["strategy"])(spec["strategy"])
         self._motor = load("radfan.supervisor.fan").Fan(spec, strategy)
-        faults, memory = load("radfan.faults").Faults(), load("radfan.backup").Backup()
+        faults, memory = load("radfan.core.faults").Faults(), load("radfan.backup").Backup()
         self._subject = self.supervisor_class(
             self._config["supervisor"], [self._motor], self._readings, faults, memory, 0
         )

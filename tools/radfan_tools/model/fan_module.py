@@ -6,7 +6,7 @@ Their rules are the firmware's own `jlr-module` and `jlr-pwm`, with default sett
 from functools import cache
 from typing import Any
 
-from radfan.inputs.readings import Readings
+from radfan.core.readings import Readings
 from radfan.parts import part
 from radfan_tools.config.compile import compile_config
 from radfan_tools.config.load import load
@@ -52,7 +52,7 @@ class FanModule:
             config["supervisor"],
             [self._fan],
             self._readings,
-            firmware.load("radfan.faults").Faults(),
+            firmware.load("radfan.core.faults").Faults(),
             firmware.load("radfan.backup").Backup(),
             0,
         )

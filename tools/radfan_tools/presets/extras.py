@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
-from radfan import reasons
+from radfan.core import reasons
 from radfan_tools.config import units
 from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.config.schema import (

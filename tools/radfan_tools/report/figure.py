@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import cycle
 from typing import Any
 
-from radfan import reasons
+from radfan.core import reasons
 from radfan_tools.config.signals import SIGNALS
 from radfan_tools.fault_codes import describe_fault
 from radfan_tools.report.series import Line, Series

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from radfan import reasons
+from radfan.core import reasons
 from radfan.strategies.extras import oil, road_speed
 from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.config.signals import SIGNALS

@@ -1,7 +1,7 @@
 """What every extra does first."""
 
-from radfan.faults import Faults
-from radfan.inputs.readings import Readings
+from radfan.core.faults import Faults
+from radfan.core.readings import Readings
 from radfan.strategies.base import Strategy
 
 

@@ -1,6 +1,6 @@
 """Keeps the fans still while the key is off and someone may be working beside them."""
 
-from radfan.inputs.readings import Readings
+from radfan.core.readings import Readings
 from radfan.strategies.extras.base import Extra
 
 OPEN = "bonnet open"

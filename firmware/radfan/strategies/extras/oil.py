@@ -1,7 +1,7 @@
 """A second temperature, of oil or gearbox, that asks for full speed."""
 
-from radfan.faults import Faults
-from radfan.inputs.readings import Readings
+from radfan.core.faults import Faults
+from radfan.core.readings import Readings
 from radfan.strategies.base import Stages, Strategy
 from radfan.strategies.extras.base import Extra
 

@@ -1,8 +1,8 @@
 """Leaves the cooling to ram air at speed, unless there is any sign that it is not enough."""
 
-from radfan import reasons
-from radfan.faults import Faults
-from radfan.inputs.readings import Readings
+from radfan.core import reasons
+from radfan.core.faults import Faults
+from radfan.core.readings import Readings
 from radfan.strategies.base import Stages, Strategy
 from radfan.strategies.extras.base import Extra
 

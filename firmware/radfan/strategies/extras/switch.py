@@ -1,7 +1,7 @@
 """A switch that asks for full speed: on the dashboard, or a trinary switch's fan contact."""
 
-from radfan.faults import Faults
-from radfan.inputs.readings import Readings
+from radfan.core.faults import Faults
+from radfan.core.readings import Readings
 from radfan.strategies.base import Strategy
 from radfan.strategies.extras.base import Extra
 

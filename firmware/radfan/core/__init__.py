@@ -1,0 +1,1 @@
+"""What every other layer shares: readings, faults, reasons, timers and the state of the car."""
