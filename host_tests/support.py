@@ -2,7 +2,7 @@
 
 import pytest
 
-from radfan import record
+from radfan.storage import record
 from radfan_proof.car import Car
 from radfan_tools.config.signals import SIGNALS
 from radfan_tools.presets import all_presets

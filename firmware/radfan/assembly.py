@@ -1,10 +1,10 @@
 """Builds the running firmware from its configuration. It is freed once that is done."""
 
-from radfan import backup
 from radfan.hal import chip
 from radfan.hal.clock import Clock
 from radfan.health import Health
 from radfan.parts import attribute, borrow, part
+from radfan.storage import backup
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,10 +17,10 @@ if TYPE_CHECKING:
 def build(health: Health, outputs: "dict[str, Output]") -> "Any":
     """Whatever is to be in control, with a `scheduler` to run; or None for a service pause."""
     if health.service:
-        borrow("service").pause(borrow("config").load()[0])
+        borrow("service").pause(borrow("storage.config").load()[0])
         return None
     feed = chip.start_watchdog(chip.WATCHDOG_MS).feed
-    config = borrow("config")
+    config = borrow("storage.config")
     settings, damaged = config.load()
     health.faults.add("P0601").active = damaged
     if settings is None or health.hopeless:

@@ -2,7 +2,7 @@
 
 from micropython import const
 
-from radfan import backup
+from radfan.storage import backup
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:

@@ -2,9 +2,9 @@
 
 from micropython import const
 
-from radfan import backup
 from radfan.core.faults import Faults
 from radfan.hal import chip
+from radfan.storage import backup
 
 _FAULTED = const(1)
 _PROVEN = const(2)  # This boot has lasted long enough to start the fans.

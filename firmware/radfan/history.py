@@ -61,7 +61,7 @@ class History:
     def chore(self, may_write: bool) -> None:
         if self._news and self._controller.readings.settled:
             self._news = False
-            first = borrow("fault_log").count_new_faults(self._controller)
+            first = borrow("storage.fault_log").count_new_faults(self._controller)
             if self.faults:
                 soon_ms = self._since_write_ms + _FANS_FIRST_MS
                 self._write_by(soon_ms if first else max(soon_ms, _LEAST_GAP_MS))
@@ -71,7 +71,7 @@ class History:
             self._since_write_ms = 0
             self._write_at_ms = _NOT_DUE
             self._changed = False
-            self.failing = not borrow("fault_log").save(self._controller)
+            self.failing = not borrow("storage.fault_log").save(self._controller)
         elif not self._config_kept and self._since_write_ms >= _CONFIG_PROVEN_MS:
             self._config_kept = True
-            borrow("config").approve()
+            borrow("storage.config").approve()

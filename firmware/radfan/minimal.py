@@ -143,7 +143,7 @@ class MinimalMode:
 
     def _record_faults(self) -> None:
         try:
-            from radfan import fault_log
+            from radfan.storage import fault_log
 
             log = fault_log.load()
             # Only new codes, since a board that keeps restarting must not wear its flash out.

@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 
 from host_tests.support import LR
-from radfan import record
+from radfan.storage import record
 from radfan_proof.car import Car
 from radfan_tools.bundle import SLOTS, bundle_files, slot_files
 from radfan_tools.config.load import load

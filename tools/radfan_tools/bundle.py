@@ -10,7 +10,7 @@ from pathlib import Path
 
 import mpy_cross
 
-from radfan import record
+from radfan.storage import record
 from radfan_tools.config.compile import compile_config
 from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.errors import UserError

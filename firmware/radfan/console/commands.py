@@ -4,8 +4,9 @@ import json
 
 from micropython import const
 
-from radfan import VERSION, config, fault_log, record
+from radfan import VERSION
 from radfan.hal import chip, flash
+from radfan.storage import config, fault_log, record
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:

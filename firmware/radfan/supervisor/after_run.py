@@ -9,7 +9,7 @@ from radfan.core.timing import FOREVER_MS, NOT_HELD, held
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from radfan.supervisor.ration import Ration
+    from radfan.storage.power_on_runs import Ration
 
 _KEY_ON = const(0)
 _WATCHING = const(1)  # Heat or the trigger can start it.

@@ -2,11 +2,11 @@
 
 from micropython import const
 
-from radfan import backup
 from radfan.core import reasons
 from radfan.core.faults import Faults
 from radfan.core.readings import Readings
 from radfan.core.timing import NOT_HELD, held
+from radfan.storage import backup
 from radfan.strategies.base import along
 from radfan.supervisor.fan import Fan
 

@@ -2,8 +2,8 @@
 
 from micropython import const
 
-from radfan import backup
 from radfan.controller import Controller
+from radfan.storage import backup
 
 _SAVED_STEP_MS = const(4000)
 _WARM_DC = const(800)

@@ -2,10 +2,10 @@
 
 from micropython import const
 
-from radfan import backup
 from radfan.core import reasons
 from radfan.core.faults import Faults
 from radfan.core.readings import Readings
+from radfan.storage import backup
 from radfan.supervisor.fan import Fan
 from radfan.supervisor.ignition import BrokenIgnition
 from radfan.supervisor.pacer import Pacer
@@ -53,8 +53,8 @@ class VehicleSupervisor:
             self._add_after_run(spec["after_run"], faults, downtime_ms)
 
     def _add_after_run(self, spec: dict, faults: Faults, downtime_ms: int) -> None:
+        from radfan.storage.power_on_runs import Ration
         from radfan.supervisor.after_run import AfterRun
-        from radfan.supervisor.ration import Ration
 
         ration = Ration(spec["power_on_runs"])
         self.chores.append(ration.chore)

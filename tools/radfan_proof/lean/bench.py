@@ -121,7 +121,10 @@ def allocation(path: str) -> None:
     scheduler = controller.scheduler
     _gc.collect()
     result = {"heap_bytes": _gc.mem_alloc() - before, "modules": list(sys.modules)}
-    result["modules"] += ["radfan.assembly", "radfan.config"]  # Loaded at boot, and freed again.
+    result["modules"] += [
+        "radfan.assembly",
+        "radfan.storage.config",
+    ]  # Loaded at boot, and freed again.
     reasons, faults = set(), set()
     allocating_passes = 0
     for _ in range(script.passes):
@@ -240,6 +243,6 @@ def soak(path: str, rounds: int) -> None:
         "prints": list(prints),
         "heap_bytes": list(heap_bytes),
         "first_output_on_s": on_s,
-        "totals": __import__("radfan.fault_log").fault_log.up_to_date(controller),
+        "totals": __import__("radfan.storage.fault_log").fault_log.up_to_date(controller),
     }
     print(json.dumps(result))

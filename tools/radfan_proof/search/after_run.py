@@ -101,7 +101,7 @@ class AfterRunSearch:
         self._readings = load("radfan.core.readings").Readings()
         self._readings.settled = True
         self._faults_class = load("radfan.core.faults").Faults
-        self._ration_class = load("radfan.supervisor.ration").Ration
+        self._ration_class = load("radfan.storage.power_on_runs").Ration
         self.after_run_class = load("radfan.supervisor.after_run").AfterRun
 
     def _boot(self, saved: int) -> None:

@@ -36,7 +36,7 @@ class ThermalSearch:
         load, spec = self._load, self._config["fans"][0]
         strategy = load("radfan.parts").part(spec["strategy"])(spec["strategy"])
         self._motor = load("radfan.supervisor.fan").Fan(spec, strategy)
-        faults, memory = load("radfan.core.faults").Faults(), load("radfan.backup").Backup()
+        faults, memory = load("radfan.core.faults").Faults(), load("radfan.storage.backup").Backup()
         self._subject = self.supervisor_class(
             self._config["supervisor"], [self._motor], self._readings, faults, memory, 0
         )

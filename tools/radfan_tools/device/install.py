@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from itertools import count
 
-from radfan import record
+from radfan.storage import record
 from radfan_tools.bundle import SLOTS, identity, packed_config, slot_files
 from radfan_tools.config.chips import CHIPS
 from radfan_tools.config.installation import AnyInstallation

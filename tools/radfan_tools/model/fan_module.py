@@ -53,7 +53,7 @@ class FanModule:
             [self._fan],
             self._readings,
             firmware.load("radfan.core.faults").Faults(),
-            firmware.load("radfan.backup").Backup(),
+            firmware.load("radfan.storage.backup").Backup(),
             0,
         )
         self._ramp_per_ms = dict(config["outputs"])["motor"]["ramp_permille_per_s"] / 1e6

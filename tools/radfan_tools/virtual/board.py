@@ -11,7 +11,7 @@ from typing import Any
 
 from littlefs import LittleFSError
 
-from radfan import record
+from radfan.storage import record
 from radfan_tools import uf2
 from radfan_tools.bundle import SLOTS
 from radfan_tools.config.boards import Board

@@ -2,8 +2,8 @@
 
 from micropython import const
 
-from radfan import record
 from radfan.hal import flash
+from radfan.storage import record
 
 _FILE = const("radfan.runs")
 _KIND = const("radfan-runs 1")

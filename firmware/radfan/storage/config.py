@@ -2,8 +2,8 @@
 
 import sys
 
-from radfan import record
 from radfan.hal import flash
+from radfan.storage import record
 
 SLOT = sys.path[0]  # main.py puts it there.
 CURRENT = SLOT + "/" + record.CONFIG_FILE

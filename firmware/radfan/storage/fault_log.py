@@ -2,8 +2,8 @@
 
 from micropython import const
 
-from radfan import record
 from radfan.hal import flash
+from radfan.storage import record
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
