@@ -275,7 +275,9 @@ def test_decoding_agrees_with_cantools(
     celsius = UNITS[unit](cantools.database.Message(1, "m", 8, [theirs]).decode(data)["t"])
 
     readings, spec = firmware("radfan.core.readings").Readings(), compiled.spec()
-    firmware("radfan.can.signal").Signal(spec, readings).decode(bytearray(5) + b"\x08" + data)
+    firmware("radfan.inputs.can.signal").Signal(spec, readings).decode(
+        bytearray(5) + b"\x08" + data
+    )
     if -59.99 < celsius < 199.99:
         assert readings.coolant_dc.value == pytest.approx(10 * celsius, abs=0.51)
     elif not -60.01 < celsius < 200.01:

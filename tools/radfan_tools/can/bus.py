@@ -68,7 +68,7 @@ def jobs(installation: AnyInstallation) -> list[Spec]:
     timing = registers.bit_timing(can.crystal, can.bitrate) or []
     charging = getattr(installation.settings, "broken_ignition", None)
     spec = {
-        "type": "can.bus:CanBus",
+        "type": "inputs.can.bus:CanBus",
         "bus": _spi_bus(installation),
         "mode": registers.mode(can.acknowledge),
         "setup": registers.setup_writes(messages, timing, can.acknowledge),

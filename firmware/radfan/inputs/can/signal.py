@@ -1,7 +1,7 @@
 """One signal: from the bits of a frame to a reading."""
 
-from radfan.can.mcp2515 import DATA_AT
 from radfan.core.readings import Reading, Readings
+from radfan.inputs.can.mcp2515 import DATA_AT
 from radfan.parts import attribute
 
 
