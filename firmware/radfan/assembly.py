@@ -49,7 +49,7 @@ def _controller(settings: dict, outputs: "dict[str, Output]", health: Health) ->
     from radfan.controller import Controller
     from radfan.core.readings import Reading, Readings
     from radfan.doorbell import Doorbell
-    from radfan.history import History
+    from radfan.features.history import History
     from radfan.inputs.switches import Switches
     from radfan.supervisor.fan import Fan
 

@@ -11,9 +11,9 @@ if TYPE_CHECKING:
 
     from radfan.core.faults import Faults
     from radfan.core.readings import Readings
+    from radfan.features.history import History
     from radfan.hal.clock import Clock
     from radfan.health import Health
-    from radfan.history import History
     from radfan.inputs.analogue import AnalogueSensor
     from radfan.outputs.base import Output
     from radfan.scheduler import Job, Scheduler

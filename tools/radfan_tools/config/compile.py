@@ -33,7 +33,7 @@ def compile_config(installation: AnyInstallation) -> Spec:
             jobs.append({"type": "inputs.tachometer:Tachometer"} | counter)
     if "warning_lamp" in extras:
         blinks = {code: fault.blinks for code, fault in FAULTS.items()}
-        jobs.append({"type": "outputs.lamp:Lamp", "output": "warning_lamp", "blinks": blinks})
+        jobs.append({"type": "features.lamp:Lamp", "output": "warning_lamp", "blinks": blinks})
     return {
         "preset": preset.name,
         "readings": [SIGNALS[name].reading for name in installation.inputs],

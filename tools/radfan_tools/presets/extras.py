@@ -96,13 +96,13 @@ def jobs(installation: AnyInstallation) -> Iterator[Spec]:
     settings = installation.settings
     if "idle_up" in installation.outputs:
         yield {
-            "type": "outputs.idle_up:IdleUp",
+            "type": "features.idle_up:IdleUp",
             "output": "idle_up",
             "lead_ms": settings.idle_up.lead,
         }
     if "compressor_permit" in installation.outputs:
         yield settings.compressor.spec() | {
-            "type": "outputs.compressor:CompressorPermit",
+            "type": "features.compressor:CompressorPermit",
             "output": "compressor_permit",
             "delay_ms": settings.compressor.delay,
         }

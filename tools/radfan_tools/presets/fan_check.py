@@ -55,7 +55,7 @@ def jobs(installation: AnyInstallation, fan_count: int, staged: bool) -> Iterato
         if motors:
             ramp_ms = 0 if staged else 1_000_000 // installation.settings.timing.ramp
             yield {
-                "type": "monitors.fan_check:FanCheck",
+                "type": "features.fan_check:FanCheck",
                 "fan": fan,
                 "motors": motors,
                 "staged": staged,

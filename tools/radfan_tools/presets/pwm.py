@@ -139,7 +139,7 @@ class PwmPreset(VehiclePreset[PwmT]):
             signal = SIGNALS[f"feedback_{name}"]
             if signal.name in installation.inputs:
                 spec = {
-                    "type": "monitors.feedback:Feedback",
+                    "type": "features.feedback:Feedback",
                     "fan": number,
                     "reading": signal.reading,
                     "code": signal.codes[0],

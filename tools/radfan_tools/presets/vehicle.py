@@ -79,7 +79,7 @@ class VehiclePreset(Preset[VehicleT]):
         settings = installation.settings
         jobs = list(extras.jobs(installation))
         if "coolant_c" in installation.channels:
-            jobs.append({"type": "monitors.plausibility:Plausibility"})
+            jobs.append({"type": "features.plausibility:Plausibility"})
         if "battery_v" in installation.inputs:
             jobs.append(
                 {
@@ -90,7 +90,7 @@ class VehiclePreset(Preset[VehicleT]):
                 }
             )
         if "power_hold" in installation.outputs:
-            jobs.append({"type": "outputs.power_hold:PowerHold", "output": "power_hold"})
+            jobs.append({"type": "features.power_hold:PowerHold", "output": "power_hold"})
         return jobs + list(fan_check.jobs(installation, len(self.fans(installation)), self.staged))
 
     def overheat_limits(self, settings: VehicleT) -> list[tuple[str, int]]:
