@@ -5,8 +5,8 @@ import gc
 from micropython import const
 
 from radfan.hal import chip
-from radfan.health import Health
 from radfan.parts import borrow
+from radfan.runtime.health import Health
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ def run() -> None:
     health = Health()
     outputs: dict[str, Output] = {}
     try:
-        controller = borrow("assembly").build(health, outputs)
+        controller = borrow("runtime.assembly").build(health, outputs)
         if controller:
             gc.collect()
             controller.scheduler.run_forever()

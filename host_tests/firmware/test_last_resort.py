@@ -62,7 +62,7 @@ def broken(preset, *settings, hang=False, **inputs):
     car = Car(preset, *settings, **inputs)
 
     def sabotage(module):
-        if module.__name__ == "radfan.controller":
+        if module.__name__ == "radfan.runtime.controller":
             car.chip.run_for(10_000_000 * hang)
             raise InjectedCrash
 
@@ -115,7 +115,7 @@ def test_a_failure_before_the_watchdog_is_armed_is_tried_again():
     errors = [InjectedCrash()]
 
     def fail_once(module):
-        if errors and module.__name__ == "radfan.health":
+        if errors and module.__name__ == "radfan.runtime.health":
             raise errors.pop()
 
     car.source.on_load = fail_once

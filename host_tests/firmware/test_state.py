@@ -42,7 +42,7 @@ def test_every_attribute_is_there_from_boot_and_keeps_its_type(preset, settings,
     car.source.power_up(car.modules)
     car.modules["sys"].path.append("radfan_a")
     boot = car.source.load("radfan.boot")
-    built = boot.borrow("assembly").build(boot.Health(), {})
+    built = boot.borrow("runtime.assembly").build(boot.Health(), {})
     at_boot = shapes(control_objects(vars(built), []))
     assert not any("NoneType" in shape.values() for shape in at_boot)
 

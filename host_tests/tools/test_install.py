@@ -122,7 +122,7 @@ def test_a_new_slot_that_has_run_is_kept():
     assert car.outputs == [1]
 
 
-@pytest.mark.parametrize("module_name", ["radfan.boot", "radfan.scheduler"])
+@pytest.mark.parametrize("module_name", ["radfan.boot", "radfan.runtime.scheduler"])
 @pytest.mark.parametrize("hangs", [False, True])
 def test_a_new_slot_that_cannot_boot_rolls_back(module_name, hangs):
     def sabotage(car, module):

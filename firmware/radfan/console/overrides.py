@@ -2,10 +2,10 @@
 
 from micropython import const
 
-from radfan.controller import Controller
 from radfan.core import reasons
 from radfan.core.readings import Reading
 from radfan.parts import attribute
+from radfan.runtime.controller import Controller
 from radfan.supervisor.fan import Fan
 
 TYPE_CHECKING = const(False)

@@ -1,7 +1,7 @@
 """Says whether the A/C compressor may run."""
 
-from radfan.controller import Controller
 from radfan.core.timing import NOT_HELD, held
+from radfan.runtime.controller import Controller
 from radfan.strategies.pressure_window import PressureWindow
 
 

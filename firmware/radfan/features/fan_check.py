@@ -2,9 +2,9 @@
 
 from micropython import const
 
-from radfan.controller import Controller
 from radfan.core.readings import Reading
 from radfan.core.timing import NOT_HELD, held
+from radfan.runtime.controller import Controller
 
 _UNDECIDED = const(0)
 _TURNING = const(1)

@@ -1,8 +1,8 @@
 """A fan module's diagnostic feedback: it holds its PWM wire low."""
 
-from radfan.controller import Controller
 from radfan.hal.edge_watch import EdgeWatch
 from radfan.parts import attribute
+from radfan.runtime.controller import Controller
 
 
 class Feedback:

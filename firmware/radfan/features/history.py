@@ -6,7 +6,7 @@ from radfan.parts import borrow
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from radfan.controller import Controller
+    from radfan.runtime.controller import Controller
 
 # The wear bound: a write a minute, plus one for each code's first time.
 _LEAST_GAP_MS = const(60_000)

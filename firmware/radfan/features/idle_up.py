@@ -1,7 +1,7 @@
 """Asks the engine for a faster idle, shortly before a fan starts and for as long as one runs."""
 
-from radfan.controller import Controller
 from radfan.core.timing import NOT_HELD, held
+from radfan.runtime.controller import Controller
 from radfan.supervisor.fan import Fan
 
 WAITING = "raising the idle"

@@ -2,7 +2,7 @@
 
 from micropython import const
 
-from radfan.controller import Controller
+from radfan.runtime.controller import Controller
 
 _SELF_TEST_MS = const(1000)
 _BLINK_MS = const(600)

@@ -2,7 +2,7 @@
 
 from micropython import const
 
-from radfan.controller import Controller
+from radfan.runtime.controller import Controller
 
 _JUMP_DC = const(100)
 _JUMP_LASTS_MS = const(500)  # Anything shorter is a glitch.

@@ -2,7 +2,7 @@
 
 from micropython import const
 
-from radfan.controller import Controller
+from radfan.runtime.controller import Controller
 
 # Also bridges the gap in some cars' ignition feed while cranking.
 _LINGER_MS = const(5000)

@@ -4,11 +4,11 @@ from array import array
 
 from micropython import const
 
-from radfan.controller import Controller
 from radfan.core.faults import Fault
 from radfan.core.readings import Reading
 from radfan.hal.chip import port
 from radfan.inputs.median import Median
+from radfan.runtime.controller import Controller
 
 # A change this large (26 mV on an RP2040) is real, not noise, and skips the smoothing.
 _STEP_RAW = const(512)

@@ -1,8 +1,8 @@
 """The PWM command that a fan module receives."""
 
-from radfan.controller import Controller
 from radfan.hal.duty_meter import DutyMeter
 from radfan.inputs.median import Median
+from radfan.runtime.controller import Controller
 
 
 class CommandInput:

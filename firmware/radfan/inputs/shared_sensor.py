@@ -1,7 +1,7 @@
 """A thermistor that an ECU pulls up, so that with the key off there is nothing to read."""
 
-from radfan.controller import Controller
 from radfan.inputs.analogue import AnalogueSensor
+from radfan.runtime.controller import Controller
 
 
 class SharedSensor(AnalogueSensor):

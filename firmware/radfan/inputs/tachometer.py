@@ -2,9 +2,9 @@
 
 from micropython import const
 
-from radfan.controller import Controller
 from radfan.core.readings import Reading
 from radfan.hal.pulse_counter import PulseCounter
+from radfan.runtime.controller import Controller
 
 _WINDOW_MS = const(500)
 _MOST_PULSES = const(10_000)  # Keeps the arithmetic inside a small integer, whatever the noise.

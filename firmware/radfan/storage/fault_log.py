@@ -7,7 +7,7 @@ from radfan.storage import record
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from radfan.controller import Controller
+    from radfan.runtime.controller import Controller
 
 _FILE = const("radfan.log")
 _KIND = const("radfan-log 1")

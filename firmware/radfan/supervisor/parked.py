@@ -2,7 +2,7 @@
 
 from micropython import const
 
-from radfan.controller import Controller
+from radfan.runtime.controller import Controller
 from radfan.storage import backup
 
 _SAVED_STEP_MS = const(4000)

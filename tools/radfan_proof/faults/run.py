@@ -75,7 +75,7 @@ def _choose_car(rng: Random) -> Car:
         settings += [f"{key}.pin={pin}" for key, pin in zip(options, pins, strict=False)]
     car = Car(preset, *settings)
     car.restart_us = _RESTART_US
-    car.source.load_times_us = {"radfan.controller": _LOADING_US}
+    car.source.load_times_us = {"radfan.runtime.controller": _LOADING_US}
     car.chip.keeps_outputs &= rng.random() < 0.5
     return car
 

@@ -108,7 +108,7 @@ def _install(script: Script, boards: int = 1) -> None:
 def _boot() -> "Any":
     """As `radfan.boot.run` does, but handing back the controller instead of looping."""
     boot: Any = __import__("radfan.boot").boot
-    return boot.borrow("assembly").build(boot.Health(), {})
+    return boot.borrow("runtime.assembly").build(boot.Health(), {})
 
 
 def allocation(path: str) -> None:
@@ -122,7 +122,7 @@ def allocation(path: str) -> None:
     _gc.collect()
     result = {"heap_bytes": _gc.mem_alloc() - before, "modules": list(sys.modules)}
     result["modules"] += [
-        "radfan.assembly",
+        "radfan.runtime.assembly",
         "radfan.storage.config",
     ]  # Loaded at boot, and freed again.
     reasons, faults = set(), set()

@@ -2,10 +2,10 @@
 
 from micropython import const
 
-from radfan.controller import Controller
 from radfan.hal.clock import Clock
 from radfan.inputs.can.mcp2515 import Mcp2515, Message
 from radfan.inputs.can.signal import Signal
+from radfan.runtime.controller import Controller
 
 _OVERDUE_MS = const(100)
 _DRAIN_FOR_MS = const(10_000)

@@ -2,22 +2,22 @@
 
 from radfan.hal import chip
 from radfan.hal.clock import Clock
-from radfan.health import Health
 from radfan.parts import attribute, borrow, part
+from radfan.runtime.health import Health
 from radfan.storage import backup
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from radfan.controller import Controller
     from radfan.outputs.base import Output
+    from radfan.runtime.controller import Controller
 
 
 def build(health: Health, outputs: "dict[str, Output]") -> "Any":
     """Whatever is to be in control, with a `scheduler` to run; or None for a service pause."""
     if health.service:
-        borrow("service").pause(borrow("storage.config").load()[0])
+        borrow("runtime.pause").pause(borrow("storage.config").load()[0])
         return None
     feed = chip.start_watchdog(chip.WATCHDOG_MS).feed
     config = borrow("storage.config")
@@ -27,7 +27,7 @@ def build(health: Health, outputs: "dict[str, Output]") -> "Any":
         if config.on_trial():
             health.forgive()  # The slot that takes over has done nothing wrong.
             chip.restart()
-        from radfan.minimal import MinimalMode
+        from radfan.runtime.minimal import MinimalMode
 
         return MinimalMode(settings, health, feed)
 
@@ -39,18 +39,18 @@ def build(health: Health, outputs: "dict[str, Output]") -> "Any":
     feed()
     controller = _controller(settings, outputs, health)
     feed()
-    from radfan.scheduler import Scheduler
+    from radfan.runtime.scheduler import Scheduler
 
     controller.scheduler = Scheduler(controller, feed, clock)
     return controller
 
 
 def _controller(settings: dict, outputs: "dict[str, Output]", health: Health) -> "Controller":
-    from radfan.controller import Controller
+    from radfan.console.loader import Doorbell
     from radfan.core.readings import Reading, Readings
-    from radfan.doorbell import Doorbell
     from radfan.features.history import History
     from radfan.inputs.switches import Switches
+    from radfan.runtime.controller import Controller
     from radfan.supervisor.fan import Fan
 
     controller = Controller()

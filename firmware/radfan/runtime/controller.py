@@ -13,10 +13,10 @@ if TYPE_CHECKING:
     from radfan.core.readings import Readings
     from radfan.features.history import History
     from radfan.hal.clock import Clock
-    from radfan.health import Health
     from radfan.inputs.analogue import AnalogueSensor
     from radfan.outputs.base import Output
-    from radfan.scheduler import Job, Scheduler
+    from radfan.runtime.health import Health
+    from radfan.runtime.scheduler import Job, Scheduler
     from radfan.supervisor.fan import Fan
 
 

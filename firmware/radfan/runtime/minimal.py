@@ -12,7 +12,7 @@ from radfan.hal import chip
 from radfan.hal.clock import Clock
 from radfan.hal.pins import OutputPin, input_pin
 from radfan.hal.pwm import PwmPin
-from radfan.health import Health
+from radfan.runtime.health import Health
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -180,7 +180,7 @@ class MinimalMode:
 
 def _console(controller: MinimalMode) -> "Callable[[bool], None]":
     try:
-        from radfan.doorbell import Doorbell
+        from radfan.console.loader import Doorbell
 
         return Doorbell(controller).chore
     except Exception:

@@ -2,8 +2,8 @@
 
 from micropython import const, heap_lock, heap_unlock
 
-from radfan.controller import Controller
 from radfan.hal.clock import Clock
+from radfan.runtime.controller import Controller
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
