@@ -1,6 +1,6 @@
 """A thermistor that an ECU pulls up, so that with the key off there is nothing to read."""
 
-from radfan.inputs.analogue import AnalogueSensor
+from radfan.inputs.sensor import AnalogueSensor
 from radfan.runtime.controller import Controller
 
 

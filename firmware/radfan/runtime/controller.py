@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from radfan.core.readings import Readings
     from radfan.features.history import History
     from radfan.hal.clock import Clock
-    from radfan.inputs.analogue import AnalogueSensor
+    from radfan.inputs.sensor import AnalogueSensor
     from radfan.outputs.base import Output
     from radfan.runtime.health import Health
     from radfan.runtime.scheduler import Job, Scheduler

@@ -6,8 +6,8 @@ from radfan.core import reasons
 from radfan.core.faults import Faults
 from radfan.core.readings import Readings
 from radfan.storage import backup
+from radfan.supervisor.broken_ignition import BrokenIgnition
 from radfan.supervisor.fan import Fan
-from radfan.supervisor.ignition import BrokenIgnition
 from radfan.supervisor.pacer import Pacer
 from radfan.supervisor.starter import Starter
 

@@ -70,7 +70,7 @@ def _sensor(installation: AnyInstallation, name: str) -> Spec:
     wire = installation.wired_inputs[name]
     shared = getattr(wire, "ecu_supply", None)
     return {
-        "type": "inputs.shared_sensor:SharedSensor" if shared else "inputs.analogue:AnalogueSensor",
+        "type": "inputs.shared_sensor:SharedSensor" if shared else "inputs.sensor:AnalogueSensor",
         "reading": signal.reading,
         "pin": wire.pin,
         "short_code": signal.codes[0],
