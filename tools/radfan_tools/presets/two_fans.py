@@ -1,5 +1,7 @@
+from typing import Literal
+
 from radfan_tools.config.installation import Installation
-from radfan_tools.config.schema import section
+from radfan_tools.config.schema import section, setting
 from radfan_tools.config.wiring import Spec
 from radfan_tools.presets.base import OutputSlot, fan_spec
 from radfan_tools.presets.circuit import (
@@ -12,10 +14,15 @@ from radfan_tools.presets.staged import (
     staged_strategy,
 )
 from radfan_tools.presets.vehicle import SPARE_OUTPUTS
-from radfan_tools.presets.vehicle_settings import StaggeredTiming
+from radfan_tools.presets.vehicle_settings import Ac, StaggeredTiming
+
+
+class TwoFanAc(Ac):
+    fan: Literal["first", "second"] = setting("first", "The fan that the A/C runs: first or second")
 
 
 class Settings(TwoStageSettings):
+    ac: TwoFanAc = section()
     coolant: TwoStageCoolant = section()
     timing: StaggeredTiming = section()
 

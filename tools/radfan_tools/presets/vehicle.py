@@ -16,6 +16,8 @@ from radfan_tools.presets.vehicle_settings import VehicleSettings
 VehicleT = TypeVar("VehicleT", bound=VehicleSettings)
 
 _MOST_POWER_ON_RUNS = 5
+# Tables with no figure that the coolant, pressure, battery or current input must be able to read.
+_NO_THRESHOLDS = ("sensors", "oil", "ac", "battery", "guess")
 
 SPARE_OUTPUTS = (
     WARNING_LAMP,
@@ -112,11 +114,11 @@ class VehiclePreset(Preset[VehicleT]):
             n for t in (settings.inputs, settings.can_inputs, settings.outputs) for n, w in t if w
         }
         for table_name, table in settings:
-            unused = table_name in ("sensors", "oil") or not getattr(table, "enabled", True)
+            unused = table_name in _NO_THRESHOLDS or not getattr(table, "enabled", True)
             unused |= table_name in extras.TABLES and extras.TABLES[table_name] not in wired
             if unit and isinstance(table, Section) and not unused:
                 for name, value in table.quantities(unit):
-                    if name != "fuel_above":
+                    if name not in ("fuel_above", "fault_below"):
                         yield f"{table_name}.{name}", value
 
     def problems(self, installation: Installation[VehicleT]) -> Iterator[Problem]:

@@ -1,15 +1,20 @@
 """The settings that every car has, whatever its fans."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
+
+from pydantic import field_validator, model_validator
 
 from radfan_tools.config import units
 from radfan_tools.config.installation import Settings
 from radfan_tools.config.schema import (
     BATTERY,
     COOLANT,
+    REFRIGERANT,
     Range,
     Section,
+    about,
     section,
+    section_type,
     setting,
     time_between,
 )
@@ -17,6 +22,7 @@ from radfan_tools.presets import extras
 from radfan_tools.presets.fan_check import FanCheck
 
 FUEL = Range(units.TEMPERATURE, "20 C", "120 C")
+_CAR_MV = 12_000
 AFTER_RUN_TIME = time_between("10 s", "60 min")
 
 
@@ -41,6 +47,70 @@ class StaggeredTiming(Timing):
 class Cranking(Section):
     delay: int = setting("2 s", "Fans return this long after it", time_between("0 s", "30 s"))
     limit: int = setting("30 s", "Longer than this is a fault", time_between("5 s", "2 min"))
+    wait_for_engine: bool = setting(
+        False, "With engine_running wired: after key-on, the fans wait until the engine runs"
+    )
+    wait_limit: int = setting("60 s", "...but no longer than this", time_between("10 s", "5 min"))
+
+
+class Ac(Section):
+    run_on: int = setting(
+        "0 s",
+        "The fans keep cooling this long after the A/C goes off, for a cycling clutch",
+        time_between("0 s", "2 min"),
+    )
+    high_pressure_above: int = setting(
+        "1700 kPa",
+        "Where pressure sets no speed: above this, parking and road speed do not stop the fans",
+        REFRIGERANT,
+    )
+    high_pressure_ends_below: int = setting("1400 kPa", "...until below this", REFRIGERANT)
+
+    rising: ClassVar = (("high_pressure_ends_below", "high_pressure_above"),)
+
+
+class Battery(Section):
+    system: int = setting(
+        "12 V",
+        '"24 V" doubles every battery voltage that you have not set',
+        Range(units.VOLTAGE, "0 V", "1000 V"),
+    )
+
+    @field_validator("system")
+    @classmethod
+    def _twelve_or_twenty_four(cls, system_mv: int) -> int:
+        if system_mv not in (_CAR_MV, 2 * _CAR_MV):
+            raise ValueError('this must be "12 V" or "24 V".')
+        return system_mv
+
+    @property
+    def scale(self) -> int:
+        return self.system // _CAR_MV
+
+
+class Guess(Section):
+    """For cooling that rests on missing information, such as a failed sensor or a silent bus."""
+
+    battery_below: int = setting(
+        "11.5 V", "Cooling for a failed sensor ends with the battery below this", BATTERY
+    )
+    battery_delay: int = setting("1 min", "...for this long", time_between("5 s", "10 min"))
+    charging_for: int = setting(
+        "5 s",
+        "With ignition silent on CAN, charging this long shows that the engine runs",
+        time_between("1 s", "8 s"),
+    )
+    window: int = setting(
+        "1 min",
+        "...if it begins this soon after ignition, power-on or a dip",
+        time_between("10 s", "2 min"),
+    )
+    dip_below: int = setting("10.5 V", "A dip below this may be the starter", BATTERY)
+    lasts: int = setting(
+        "10 min",
+        "The engine is then taken to run this long after it last charged",
+        time_between("20 s", "15 min"),
+    )
 
 
 class BrokenIgnition(Section):
@@ -58,13 +128,12 @@ class BrokenIgnition(Section):
 class StuckIgnition(Section):
     drop_ac_after: int = setting(
         "30 min",
-        "With ignition on but nothing charging for this long, only coolant runs the fans",
+        "With ignition on but nothing charging for this long, the A/C alone runs no fan",
         time_between("30 s", "4 h"),
     )
+    fault_below: int = setting("12.7 V", "That is a fault if the battery is below this", BATTERY)
     drop_all_after: int = setting(
-        "15 min",
-        "...and nothing does, if engine_running has also been off this long",
-        time_between("30 s", "4 h"),
+        "15 min", "No longer used: measured heat is always cooled", time_between("30 s", "4 h")
     )
 
 
@@ -88,6 +157,9 @@ class VehicleSettings(Settings):
     overheat: Overheat = section()
     timing: Timing = section()
     cranking: Cranking = section()
+    ac: Ac = section()
+    battery: Battery = section()
+    guess: Guess = section()
     broken_ignition: BrokenIgnition = section()
     stuck_ignition: StuckIgnition = section()
     after_run: AfterRun = section()
@@ -96,3 +168,28 @@ class VehicleSettings(Settings):
     road_speed: extras.RoadSpeed = section()
     idle_up: extras.IdleUp = section()
     compressor: extras.Compressor = section()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _scale_battery_defaults(cls, given: Any) -> Any:
+        try:
+            scale = Battery.model_validate(given["battery"]).scale
+        except (KeyError, TypeError, ValueError):
+            return given  # Whatever is wrong is reported under its own key.
+        if scale == 1:
+            return given
+        tables = {name: section_type(field) for name, field in cls.model_fields.items()}
+        return given | {
+            name: defaults | given.get(name, {})
+            for name, table in tables.items()
+            if table and isinstance(given.get(name, {}), dict)
+            if (defaults := _battery_defaults(table, scale))
+        }
+
+
+def _battery_defaults(table: type[Section], scale: int) -> dict[str, str]:
+    return {
+        name: units.show_voltage(scale * BATTERY.parse(field.default))
+        for name, field in table.model_fields.items()
+        if (details := about(field)) and details.range is BATTERY
+    }
