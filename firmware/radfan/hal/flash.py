@@ -22,3 +22,10 @@ def write(path: str, content: bytes) -> bool:
     except OSError:
         return False
     return True
+
+
+def remove(path: str) -> None:
+    try:
+        os.remove(path)
+    except OSError:
+        pass

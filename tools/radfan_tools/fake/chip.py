@@ -5,6 +5,7 @@ from .usb import Usb
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 NEVER_US = 1 << 60
@@ -63,6 +64,7 @@ class Chip:
         self.power_fails_us = NEVER_US if cause == POWER_ON else self.power_fails_us
         self.watchdog_due_us = NEVER_US
         self.hung = self.crashing = False
+        self.stop_timer()
         self.interrupting.clear()
         self.usb.reset()
         if cause == POWER_ON:
@@ -86,6 +88,13 @@ class Chip:
         if pad.level(self.now_us) != before:
             self._edge(pad)
 
+    def start_timer(self, period_us: int, callback: "Callable[[], None]") -> None:
+        self._timer_period_us, self._on_timer = period_us, callback
+        self._timer_due_us: int = self.now_us + period_us
+
+    def stop_timer(self) -> None:
+        self._timer_due_us = NEVER_US
+
     def feed_watchdog(self) -> None:
         self.watchdog_due_us = self.now_us + self.watchdog_us
 
@@ -102,7 +111,9 @@ class Chip:
         end_us = self.now_us + duration_us
         world = self.world
         while True:
-            until_us = min(end_us, world.next_us, self.watchdog_due_us, self.power_fails_us)
+            until_us = min(
+                end_us, world.next_us, self.watchdog_due_us, self.power_fails_us, self._timer_due_us
+            )
             if self.interrupting:
                 self._interrupt_until(until_us)
             self.now_us = until_us
@@ -112,6 +123,9 @@ class Chip:
                 raise Reset(WATCHDOG)
             elif until_us == self.power_fails_us:
                 raise Reset(POWER_ON)
+            elif until_us == self._timer_due_us:
+                self._timer_due_us += self._timer_period_us
+                self._on_timer()
             else:
                 return
 

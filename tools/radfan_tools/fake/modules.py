@@ -55,6 +55,24 @@ class Wdt:
         self.chip.feed_watchdog()
 
 
+class Timer:
+    """One periodic timer. An RP2040 has only virtual ones, and an ESP32 only numbered ones."""
+
+    PERIODIC = 1
+
+    chip: Chip
+
+    def __init__(self, number: int) -> None:
+        if number != (-1 if self.chip.port == "rp2" else 0):
+            raise ValueError("no such timer")
+
+    def init(self, *, period: int, mode: int, callback: "Any") -> None:
+        self.chip.start_timer(period * 1000, lambda: callback(self))
+
+    def deinit(self) -> None:
+        self.chip.stop_timer()
+
+
 class Rtc:
     chip: Chip
 
@@ -94,6 +112,7 @@ class Machine:
         self.Pin = self._bound(Pin)
         self.PWM = self._bound(Pwm)
         self.SPI = self._bound(Spi)
+        self.Timer = self._bound(Timer)
         self.WDT = self._bound(Wdt)
         if chip.port == "rp2":
             self.ADC = self._bound(Rp2Adc)

@@ -148,6 +148,7 @@ def _soft_reset(chip: Chip, repl: Repl, keep: "set[str]") -> None:
     forget_modules(keep)
     sys.path[:] = ["", "/lib"]
     repl.names = {"__name__": "__main__"}
+    chip.stop_timer()
     for pad in chip.pads.values():
         pad.drop_interrupt()
     for name in ("boot.py",) if repl.raw else ("boot.py", "main.py"):

@@ -36,6 +36,11 @@ class MemoryFlash:
         self.before_change()
         self.files[new] = self.files.pop(old)
 
+    def remove(self, path: str) -> None:
+        self._require(path)
+        self.before_change()
+        del self.files[path]
+
     def _require(self, path: str) -> None:
         if path not in self.files:
             raise OSError(errno.ENOENT, path)
