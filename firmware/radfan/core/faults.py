@@ -17,6 +17,12 @@ class Faults:
         self.all.append(fault)
         return fault
 
+    def any_active(self) -> bool:
+        for fault in self.all:  # noqa: SIM110 - any() would allocate a generator.
+            if fault.active:
+                return True
+        return False
+
     def active_codes(self) -> list[str]:
         """Allocates: for reports, not for a pass."""
         return sorted({fault.code for fault in self.all if fault.active})

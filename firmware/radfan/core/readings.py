@@ -1,26 +1,46 @@
-"""What is known about the car. `_dc` and `_da` are tenths of a °C or an amp."""
+"""What the inputs say about the car. `_dc` and `_da` are tenths of a °C or an amp."""
+
+# How an input's signal is arriving. One on a pin is always LIVE.
+LIVE = 0
+WAITING = 1  # Not heard yet, but its time to speak is not up.
+ASLEEP = 2  # Silent in a car that is not in use, which is no fault.
+LOST = 3  # Silent when it should be heard.
+DEAF = 4  # Lost because the board's own receiver has died. Only `ignition` tells these apart.
+
+_SWITCHES = (
+    "ignition",
+    "cranking",
+    "engine_running",
+    "ac",
+    "blower",
+    "coolant_switch",
+    "after_run_trigger",
+    "feedback_main",
+    "feedback_aux",
+    "fans_on",
+    "ac_trinary",
+    "bonnet_open",
+)
 
 
 class Reading:
-    """A measured value. It is None while failed, not yet read, or not wired."""
+    """A measured value. It is None while failed, pending, asleep or not wired."""
 
     def __init__(self) -> None:
         self.value: int | None = None
         self.failed = False
+        self.pending = False  # A value or a failure is on its way.
 
 
 class Readings:
-    """An input that is not wired keeps its value from here, which makes its rules drop out."""
+    """An input that is not wired keeps its value from here, which makes its rules drop out.
 
-    # These exist only where they are wired.
-    oil_dc: Reading
-    speed_kmh: Reading
-    fans_on: bool
-    ac_trinary: bool
-    bonnet_open: bool
+    Rules ask `CarState` about the key and the engine.
+    """
 
     def __init__(self) -> None:
-        self.settled = False  # Every wired sensor has given a value or has failed.
+        self.settled = False  # Since boot, the sensors have had time for a first reading.
+        self.signals = {name: LIVE for name in _SWITCHES}  # noqa: C420 - not on every port.
         self.ignition = True
         self.cranking = False
         self.engine_running: bool | None = None
@@ -30,10 +50,15 @@ class Readings:
         self.after_run_trigger = False
         self.feedback_main = False
         self.feedback_aux = False
+        self.fans_on = False
+        self.ac_trinary = False
+        self.bonnet_open = False
         self.coolant_dc = Reading()
         self.fuel_dc = Reading()
+        self.oil_dc = Reading()
         self.battery_mv = Reading()
         self.ac_pressure_kpa = Reading()
+        self.speed_kmh = Reading()
         self.logic_temp_dc = Reading()
         self.power_temp_dc = Reading()
         self.command_permille = Reading()
@@ -43,10 +68,13 @@ class Readings:
         self.fan2_rpm = Reading()
 
     def snapshot(self, names: list[str]) -> dict[str, int | None]:
-        """Allocates: for reports, not for a pass."""
+        """None stands for no good reading. Allocates: for reports, not for a pass."""
         values = {}
         for name in names:
             value = getattr(self, name)
-            value = value.value if isinstance(value, Reading) else value
+            if isinstance(value, Reading):
+                value = value.value
+            elif self.signals[name] != LIVE:
+                value = None
             values[name] = None if value is None else int(value)
         return values
