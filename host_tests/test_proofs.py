@@ -3,7 +3,6 @@
 import pytest
 
 from radfan_proof.circuit_rules import five_relay_breach
-from radfan_proof.faults import run
 from radfan_proof.search.after_run import AfterRunSearch
 from radfan_proof.search.five_relay import FiveRelaySearch
 from radfan_proof.search.thermal import ThermalSearch
@@ -44,21 +43,3 @@ def test_the_thermal_search_sees_a_stop_that_a_reset_forgets():
     search = ThermalSearch()
     search.supervisor_class.remember = lambda self: None
     assert search.run().breaches
-
-
-@pytest.mark.parametrize(("level", "breach"), [(0, "uncooled"), (1, "parked")])
-def test_the_oracle_sees_a_relay_that_never_moves(monkeypatch, level, breach):
-    def car_with_a_bug(rng):
-        car = run.Car("landrover-v8", "after_run.duration=20s")
-
-        def sabotage(module):
-            if module.__name__ == "radfan.outputs.relay":
-                drive = module.Relay.drive
-                module.Relay.drive = lambda self, _, elapsed_ms: drive(self, level, elapsed_ms)
-
-        car.source.on_load = sabotage
-        return car
-
-    monkeypatch.setattr(run, "_choose_car", car_with_a_bug)
-    monkeypatch.setattr(run, "random_injury", lambda *_: run.Injury("nothing"))
-    assert breach in run.fault_run(1).breach

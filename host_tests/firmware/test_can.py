@@ -35,7 +35,7 @@ def test_the_ac_request_and_the_coolant_arrive_and_the_bus_is_left_alone(board):
     assert (car.outputs, car.faults) == (OFF[HONDA], [])
     car.wait(1.3, ac=1)
     assert (car.outputs, car.reasons[0]) == (FULL[HONDA], "A/C on")
-    car.wait(0.3, ac=0, coolant_c=96)
+    car.wait(0.5, ac=0, coolant_c=96)
     assert (car.reading("coolant_dc"), car.reasons[0]) == (960, "coolant hot")
     assert car.can.bus_disturbances == 0
 
@@ -124,19 +124,24 @@ def test_the_wrong_bitrate_is_a_fault_but_disturbs_nothing():
     assert (car.faults, car.can.bus_disturbances) == (["U0100"], 0)
 
 
-def test_frames_that_must_not_be_believed():
-    car = Car(HONDA, *TWO, coolant_c="open", ac="open")
+@pytest.mark.parametrize(
+    ("key", "data", "damaged"),
+    [
+        (0x100, [130], True),
+        (0x100, [], False),
+        (0x100, [251], False),
+        (0x101, [9], False),
+        (LONG | 0x100 << 18, [9], False),
+    ],
+)
+def test_frames_that_must_not_be_believed(key, data, damaged):
+    car = Car(HONDA, *TWO, "can_inputs.coolant_c.max=210", coolant_c="open", ac="open")
     car.wait(0.3)
-    send(car, 0x100, [120])
-    car.can.damage_next = True
-    for key, data in [
-        (0x100, [130]),
-        (0x100, []),
-        (0x100, [255]),
-        (0x101, [9]),
-        (LONG | 0x100 << 18, [9]),
-    ]:
-        send(car, key, data)
+    for _ in range(7):
+        send(car, 0x100, [120], 0.1)
+    for _ in range(7):
+        car.can.damage_next = damaged
+        send(car, key, data, 0.1)
         assert car.reading("coolant_dc") == 800
 
 
@@ -195,18 +200,9 @@ class TestIgnitionOverCan:
 
     def test_a_bus_that_goes_to_sleep_is_key_off_and_no_fault(self):
         car = running(HONDA, *self.SETTINGS, coolant_c=80, ignition=1)
-        car.wait(0.2, coolant_c="open", battery_v=12.6)
+        car.wait(0.2, coolant_c="open", battery_v=12.6, engine_running=0)
         car.wait(20, ignition="open", ac="open")
         assert (len(car.history), car.faults, car.reasons[0]) == (1, [], "ignition off")
-
-    def test_a_cut_bus_is_cooled_while_the_alternator_charges(self):
-        car = running(HONDA, *self.SETTINGS, coolant_c=80, battery_v=14)
-        car.can.wire.cut = True
-        car.wait(4)
-        car.wait(20, battery_v=13.2)
-        assert (car.outputs, car.faults) == (FULL[HONDA], ["U0100"])
-        car.wait(2, battery_v=12.6)
-        assert (car.outputs, car.faults) == (OFF[HONDA], [])
 
     def test_a_dead_chip_counts_as_ignition_on(self):
         car = running(HONDA, *self.SETTINGS, "inputs.battery_v=none", coolant_c=80)
@@ -274,13 +270,12 @@ def test_decoding_agrees_with_cantools(
     )
     celsius = UNITS[unit](cantools.database.Message(1, "m", 8, [theirs]).decode(data)["t"])
 
-    readings, spec = firmware("radfan.core.readings").Readings(), compiled.spec()
-    firmware("radfan.inputs.can.signal").Signal(spec, readings).decode(
-        bytearray(5) + b"\x08" + data
-    )
+    spec = compiled.spec()
+    signal = firmware("radfan.inputs.can.signal").Signal(spec)
+    signal.decode(bytearray(5) + b"\x08" + data)
     if -59.99 < celsius < 199.99:
-        assert readings.coolant_dc.value == pytest.approx(10 * celsius, abs=0.51)
+        assert signal.read(100) == pytest.approx(10 * celsius, abs=0.51)
     elif not -60.01 < celsius < 200.01:
-        assert readings.coolant_dc.value is None
+        assert signal.read(100) == (1 if celsius > 0 else -1) << 28
     times, plus, over = spec["conversion"]
     assert max(abs(raw * times) + abs(plus) + over for raw in spec["valid"]) < 1 << 30

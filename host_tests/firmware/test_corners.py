@@ -2,7 +2,7 @@
 
 import pytest
 
-from host_tests.support import AFTER_RUN, HONDA, LR, MODULE, PWM, RELAY, ExactCar, at, running
+from host_tests.support import AFTER_RUN, LR, MODULE, PWM, RELAY, ExactCar, at, running
 from radfan_proof.car import Car
 
 HOLD, WAKE = "outputs.power_hold.pin=21", "outputs.fan_wake.pin=22"
@@ -101,24 +101,6 @@ def test_the_board_lets_its_supply_go_five_seconds_after_the_key():
 def test_the_voltage_that_counts_as_charging(battery_v, runs):
     car = ExactCar(RELAY, "stuck_ignition.drop_ac_after=30s", ac=1)
     assert car.hold(32, battery_v=battery_v) == [runs]
-
-
-@pytest.mark.parametrize(
-    ("readings_c", "parked"),
-    [
-        ((90, 92), False),
-        ((90, 91.9), True),
-        ((78, 80), True),
-        ((78, 80.1), False),
-        ((90, 92, 94), False),
-    ],
-)
-def test_the_rise_that_shows_an_engine_to_be_running(readings_c, parked):
-    car = ExactCar(HONDA, "stuck_ignition.drop_all_after=30s", engine_running=0, battery_v=12.4)
-    car.set(coolant_c=readings_c[0])
-    for coolant_c in readings_c:
-        car.hold(20, coolant_c=coolant_c)
-    assert car.faults == ["P2535"] * parked
 
 
 def test_a_failed_sensor_is_not_blamed_for_a_cap_that_it_does_not_lower():

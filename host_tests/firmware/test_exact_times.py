@@ -39,9 +39,8 @@ TIMERS = [
         (RELAY, AFTER_RUN),
         [(1, HOT), (4, {"ignition": 0, "battery_v": 11})],
     ),
-    # These are counted by a slow job, which runs 40 ms before the decision.
-    ("stuck_ignition.drop_ac_after", 30_040, (HONDA,), [(32, PARKED | {"ac": 1})]),
-    ("stuck_ignition.drop_all_after", 30_040, (HONDA,), [(32, PARKED | HOT)]),
+    # This is counted from boot, and the first decision is 80 ms after that.
+    ("stuck_ignition.drop_ac_after", 30_080, (HONDA,), [(32, PARKED | {"ac": 1})]),
     ("idle_up.lead", 500, (RELAY, "outputs.idle_up.pin=21"), [(1, {}), (1, {"ac": 1})]),
     ("compressor.delay", 1000, (GM, "outputs.compressor_permit.pin=21"), [(2, {})]),
     ("motor.feedback_delay", 2000, (MODULE,), [(4, {"logic_temp_c": 140})]),
@@ -63,7 +62,7 @@ def test_a_wait_is_over_when_its_time_is_reached(key, value_ms, car, drive):
 
 
 def test_cranking_is_stuck_only_beyond_its_limit():
-    car, drive = (RELAY, "cranking.delay=0s"), [(7, HOT | {"cranking": 1})]
+    car, drive = (RELAY, "cranking.delay=0s"), [(1, HOT), (7, {"cranking": 1})]
     below, at, above = (
         last_change_ms("cranking.limit", ms, car, drive) for ms in (5099, 5100, 5101)
     )

@@ -304,7 +304,7 @@ class TestCompressorPermit:
     )
     def test_is_withdrawn_in_trouble(self, trouble):
         car = running(HONDA, PERMIT)
-        assert car.changes("compressor_permit") == [(at(5.1, 0.1), 1)]
+        assert car.changes("compressor_permit") == [(at(5.45, 0.1), 1)]  # From its first reading.
         car.wait(2, **trouble)
         assert car["compressor_permit"] == 0
 

@@ -54,7 +54,9 @@ def test_a_fan_that_seems_still_is_left_mostly_on_since_the_sensor_may_be_wrong(
     assert car.faults == []
     car.wait(72)
     assert car.faults == ["P0483"]
-    assert [round(time_s) for time_s, _ in car.changes("fan_relay")] == [1, 31, 36, 66, 71]
+    assert [time_s for time_s, _ in car.changes("fan_relay")] == at(
+        [0.5, 30.7, 35.7, 65.9, 70.9], 0.2
+    )
 
 
 def test_the_other_fan_runs_at_full_meanwhile():

@@ -5,7 +5,7 @@ import pytest
 from host_tests.support import GM, HONDA, LR, MEDIUM, at, running
 from radfan_proof.car import Car
 
-QUICK = ("stuck_ignition.drop_ac_after=60s", "stuck_ignition.drop_all_after=40s")
+QUICK = ("stuck_ignition.drop_ac_after=40s",)
 PARKED = {"battery_v": 12.4, "engine_running": 0, "ac": 1}
 
 
@@ -20,14 +20,6 @@ def test_with_the_real_times_the_ac_goes_after_30_minutes_and_coolant_stays():
     assert car.outputs == [1]
 
 
-@pytest.mark.parametrize("coolant_c", [100, 120, "open"])
-def test_everything_goes_once_a_wired_engine_signal_has_been_off(coolant_c):
-    car = Car(HONDA, *QUICK, coolant_c=coolant_c, **PARKED)
-    car.wait(50)
-    assert car.changes("radiator_relay", 2) == [(at(40.1, 0.15), 0)]
-    assert ("P2535" in car.faults, car.reasons[0]) == (True, "parked with ignition on")
-
-
 @pytest.mark.parametrize(
     "sign",
     [
@@ -38,7 +30,7 @@ def test_everything_goes_once_a_wired_engine_signal_has_been_off(coolant_c):
         {"ignition": 0},
     ],
 )
-def test_any_sign_of_life_or_any_doubt_starts_both_waits_again(sign):
+def test_any_sign_of_life_or_any_doubt_starts_the_wait_again(sign):
     car = Car(HONDA, *QUICK, **PARKED)
     car.wait(70)
     car.wait(2, **sign)
@@ -49,45 +41,21 @@ def test_any_sign_of_life_or_any_doubt_starts_both_waits_again(sign):
 
 
 @pytest.mark.parametrize("sign", [{"engine_running": 1}, {"battery_v": 14}])
-def test_a_running_engine_never_loses_cooling(sign):
-    car = Car(HONDA, *QUICK, coolant_c=100, **PARKED | sign)
+def test_a_running_engine_never_loses_its_ac_fan(sign):
+    car = Car(HONDA, *QUICK, **PARKED | sign)
     car.wait(200)
     assert (car.changes("radiator_relay", 1), car.faults) == ([], [])
 
 
-def test_an_engine_that_is_warming_up_is_running_whatever_the_wires_say():
-    car = Car(HONDA, *QUICK, coolant_c=100, **PARKED)
-    car.wait(20)
-    car.wait(30, coolant_c=96)
-    car.wait(5, coolant_c=97.8)
-    assert car["radiator_relay"] == 0
-    car.wait(2, coolant_c=98.2)
-    assert car["radiator_relay"] == 1
-    car.wait(37)
-    assert car["radiator_relay"] == 1
-    car.wait(3)
-    assert car["radiator_relay"] == 0
-
-
-def test_a_cold_engine_in_the_sun_is_not_warming_up():
-    car = Car(HONDA, *QUICK, **PARKED)
-    car.wait(45)
-    car.wait(5, coolant_c=40)
-    assert car["radiator_relay"] == 0
-
-
-@pytest.mark.parametrize(("preset", "limit_s"), [(HONDA, 40), (GM, 60)])
-def test_the_waits_survive_a_reset(preset, limit_s):
-    car = Car(
-        preset, *QUICK, battery_v=12.4, ac=1, **({"engine_running": 0} if preset == HONDA else {})
-    )
+def test_the_wait_survives_a_reset():
+    car = Car(GM, *QUICK, battery_v=12.4, ac=1)
     car.wait(30)
     car.event("reset")
-    car.wait(40)
-    assert car.changes(car.columns[0], 32) == [(at(limit_s + 2.4, 0.2), 0)]
+    car.wait(20)
+    assert car.changes("low", 32) == [(at(42.4, 0.2), 0)]
     car.event("reset")
     car.wait(5)
-    assert (car.changes(car.columns[0], 65), car.faults) == ([], ["P2535"])
+    assert (car.changes("low", 45), car.faults) == ([], ["P2535"])
 
 
 def chatter(car, name, times, on=1):

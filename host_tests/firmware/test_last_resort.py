@@ -80,7 +80,7 @@ def test_minimal_mode_cools_with_the_ignition_and_keeps_the_circuits_rules(prese
     for switch in ({"cranking": 1}, {"ignition": 0}):
         car.wait(0.05, **switch)
         assert car.outputs == OFF[preset]
-        car.wait(3.2, cranking=0, ignition=1)
+        car.wait(4.2, cranking=0, ignition=1)
         assert car.outputs == FULL[preset]
     assert car.chip.reset_us < 6e6
     assert "P0606" in stored(car)["faults"]

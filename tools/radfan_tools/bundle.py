@@ -37,6 +37,7 @@ def packed_config(installation: AnyInstallation) -> bytes:
         "identity": identity(installation),
         "source": installation.source.pack(),
         "limits": installation.preset.overheat_limits(installation.settings),
+        "adc_pins": len(installation.channels),
     }
     return record.pack(record.CONFIG_KIND, compile_config(installation) | {"console": console})
 

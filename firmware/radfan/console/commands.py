@@ -5,16 +5,18 @@ import json
 from micropython import const
 
 from radfan import VERSION
+from radfan.console.overrides import Overrides
 from radfan.hal import chip, flash
-from radfan.storage import config, fault_log, record
+from radfan.runtime import pause
+from radfan.runtime.control import Control
+from radfan.storage import record
+from radfan.storage.fault_log import FaultLog
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from typing import Any
+    from collections.abc import Callable, Iterator
 
-    from radfan.console.overrides import Overrides
-    from radfan.hal.stopwatch import Stopwatch
+    from radfan.runtime.controller import Controller
 
     Fields = Iterator[tuple[str, object]]
 
@@ -51,24 +53,22 @@ class Refused(Exception):  # noqa: N818
 
 
 class Commands:
-    def __init__(self, controller: "Any") -> None:
-        self._controller = controller
-        self._normal = hasattr(controller, "fans")  # Otherwise it is minimal mode.
-        self._settings = (config.load()[0] or {}).get("console", {})
-        self._confirmed = (record.unpack(_BENCH_KIND, flash.read(_BENCH_FILE)) or {"keys": []})[
-            "keys"
-        ]
-        self._overrides: Overrides | None = None
-        self._stopwatch: Stopwatch | None = None
-        self._then: Any = None
+    """The constructor does all the loading and reading, so that no later command is slow."""
+
+    def __init__(self, control: Control) -> None:
+        self._control = control
+        full = self._full = control.full()  # None in minimal mode.
+        self._settings = (control.config.settings or {}).get("console", {})
+        bench = record.unpack(_BENCH_KIND, flash.read(_BENCH_FILE))
+        self._confirmed: list[str] = bench["keys"] if bench else []
+        self._overrides = Overrides(full, self._settings["limits"]) if full else None
+        self._then: Callable[[], None] | None = None
         self._up_ms = 0
         self.only_reading = True
 
     def tick(self, elapsed_ms: int) -> None:
         if self._up_ms < _COOL_FIRST_MS:
             self._up_ms += elapsed_ms
-        if self._overrides:
-            self._overrides.tick(elapsed_ms)
 
     def answer(self, line: str | None) -> "Iterator[str]":
         words = (line or "").split()
@@ -99,99 +99,85 @@ class Commands:
             self._then()
 
     def interrupt(self) -> "Iterator[str]":
-        """Ctrl-C. The watchdog stays armed, so control is back within three seconds."""
+        """Ctrl-C. The outputs go safe and the watchdog stays armed, so control is back in 3 s."""
         self.only_reading = False
         return self._interrupt()
 
     def _interrupt(self) -> "Iterator[str]":
-        controller = self._controller
-        while self._normal and not controller.readings.settled:
+        control = self._control
+        while self._full and not self._full.readings.settled:
             yield ""
-        if controller.health.interrupted:
+        if control.health.interrupted:
             # A stream of stray bytes would otherwise stop every boot before it had cooled anything.
             for _ in range(_PASSES_TO_DECIDE):
                 yield ""
-            while self._cooling() and self._up_ms < _COOL_FIRST_MS:
+            while control.is_cooling() and self._up_ms < _COOL_FIRST_MS:
                 yield ""
             if self._overheating():
                 yield "error it is overheating: one Ctrl-C a minute\r\n"
                 return
-        controller.health.note_interrupt()
+        control.health.note_interrupt()
         raise KeyboardInterrupt
 
     def _overheating(self) -> bool:
-        return self._normal and self._controller.supervisor.overheat.active
-
-    def _cooling(self) -> bool:
-        controller = self._controller
-        return (
-            any(fan.level for fan in controller.fans) if self._normal else controller.steps_wanted
-        )
+        return self._full is not None and self._full.car.overheating
 
     def _help(self) -> "Fields":
         yield "commands", [f"{verb} {_USAGE[verb]}".strip() for verb in sorted(_USAGE)]
 
     def _hello(self) -> "Fields":
         yield "protocol", _PROTOCOL
-        yield "radfan", {"version": VERSION, "slot": config.SLOT, "on_trial": config.on_trial()}
+        config = self._control.config
+        yield "radfan", {"version": VERSION, "slot": config.slot, "on_trial": config.on_trial}
         yield "identity", self._settings.get("identity")
-        yield "mode", "normal" if self._normal else self._controller.reason
+        yield "mode", self._control.reason
         yield "confirmed", self._confirmed
 
     def _source(self) -> "Fields":
         yield "source", self._settings.get("source")
 
     def _status(self) -> "Fields":
-        controller = self._controller
-        yield "faults", controller.faults.active_codes()
-        if not self._normal:
-            yield "mode", controller.reason
+        yield "faults", self._control.faults.active_codes()
+        full = self._full
+        if not full:
+            yield "mode", self._control.reason
             return
-        yield "fans", {fan.name: [fan.level, fan.reason] for fan in controller.fans}
-        yield "readings", controller.readings.snapshot(controller.history.reading_names)
-        yield "raw", [sensor.median for sensor in controller.sensors]
-        after_run = getattr(controller.supervisor, "after_run", None)
+        yield "fans", {fan.name: [fan.level, fan.reason] for fan in full.fans}
+        yield "readings", full.readings.snapshot(full.reading_names)
+        yield "raw", [sensor.raw for sensor in full.sensors[: self._settings["adc_pins"]]]
+        after_run = full.supervisor.after_run
         if after_run and (after_run.watching() or after_run.running()):
             yield "after_run_ms" if after_run.running() else "watching_ms", after_run.left_ms
         if self._overrides and self._overrides.active:
             yield "overridden", True
 
     def _timing(self) -> "Fields":
-        from radfan.hal.stopwatch import Stopwatch
+        stopwatch = self._running().scheduler.stopwatch()
+        return iter((("mean_us", stopwatch.mean_us), ("worst_us", stopwatch.worst_us)))
 
-        scheduler = self._running().scheduler
-        if not self._stopwatch:
-            self._stopwatch = Stopwatch(scheduler.run_pass)
-            scheduler.run_pass = self._stopwatch.run
-        return iter((("mean_us", self._stopwatch.mean_us), ("worst_us", self._stopwatch.worst_us)))
+    def _log(self) -> FaultLog:
+        return self._full.history.up_to_date() if self._full else FaultLog()
 
     def _faults(self) -> "Fields":
-        log = fault_log.up_to_date(self._controller) if self._normal else fault_log.load()
-        yield from log.pop("faults").items()
-        yield "totals", log
+        log = self._log()
+        yield from list(log.faults.items())  # A new fault may come between two pieces.
+        yield "totals", log.totals()
 
     def _clear(self) -> None:
-        log = fault_log.load()
-        if log["faults"]:
-            log["faults"] = {}
-            if not fault_log.store(log):
-                raise Refused("the flash cannot be written")
-        if self._normal:
-            self._controller.history.faults = {}
-            self._controller.health.forgive()
-            for fault in self._controller.faults.all:
+        if not self._log().erase_faults():
+            raise Refused("the flash cannot be written")
+        if self._full:
+            self._control.health.forgive()
+            for fault in self._control.faults.all:
                 fault.counted = False  # One that is still there comes straight back.
 
-    def _running(self) -> "Any":
-        if not self._normal:
-            raise Refused(self._controller.reason)
-        return self._controller
+    def _running(self) -> "Controller":
+        if not self._full:
+            raise Refused(self._control.reason)
+        return self._full
 
     def _override(self, method: str, name: str, value: str) -> None:
-        from radfan.console.overrides import Overrides
-
-        if not self._overrides:
-            self._overrides = Overrides(self._running(), self._settings["limits"])
+        self._running()
         try:
             getattr(self._overrides, method)(name, None if value == "failed" else int(value))
         except ValueError as error:
@@ -238,28 +224,20 @@ class Commands:
         if self._overheating():
             raise Refused("it is overheating: let it cool first")
 
-    def _stop(self) -> None:
-        controller = self._controller
-        if not self._normal:
-            controller.release()
-            return
-        for fan in reversed(controller.fans):
-            controller.outputs[fan.name].release()
-        if controller.history.faults:
-            fault_log.save(controller)
-
     def _restart(self) -> None:
-        self._stop()
+        self._control.stop()
         chip.restart()
 
     def _restart_for_service(self) -> None:
-        self._controller.health.ask_for_service()
+        self._control.health.ask_for_service()
         self._restart()
 
     def _leave_for_update(self) -> None:
         """To the REPL, where the host must keep feeding. If it goes away, control comes back."""
+        health = self._control.health
         chip.start_watchdog(_UPDATE_WATCHDOG_MS)
-        self._stop()
-        self._controller.health.forgive()  # The new firmware starts with a clean sheet.
-        self._controller.health.note_interrupt()
+        self._control.stop()
+        health.forgive()  # The new firmware starts with a clean sheet.
+        health.note_interrupt()
+        pause.begin_update(health.memory)
         raise KeyboardInterrupt

@@ -11,6 +11,8 @@ TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from radfan.runtime.control import Control
+
 _BYTES_IN = const(24)
 _BYTES_OUT = const(40)
 _LONGEST_LINE = const(100)
@@ -22,8 +24,8 @@ _CTRL_C = const(3)
 class LineConsole:
     """Each call does one thing: send, or prepare the next piece of a reply, or listen."""
 
-    def __init__(self, controller: object) -> None:
-        self._commands = Commands(controller)
+    def __init__(self, control: "Control") -> None:
+        self._commands = Commands(control)
         self._serial = Serial()
         self._clock = Clock()
         self._line = bytearray(_LONGEST_LINE)

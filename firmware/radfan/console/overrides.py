@@ -1,79 +1,98 @@
-"""Bench overrides. They wrap the decision, so the outputs still enforce the circuit's rules."""
+"""Bench overrides: false readings, and forced speeds that take their place in the order."""
 
 from micropython import const
 
-from radfan.core import reasons
-from radfan.core.readings import Reading
-from radfan.parts import attribute
-from radfan.runtime.controller import Controller
-from radfan.supervisor.fan import Fan
+from radfan.core.readings import LIVE, LOST, Reading, Readings
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from typing import Any
+    from radfan.outputs.base import Output
+    from radfan.runtime.controller import Controller
+    from radfan.supervisor.fan import Fan
 
 _EXPIRES_MS = const(8000)
-_STAGGER_MS = const(1000)
+_FAULTS_LINGER_MS = const(500)
 _LARGEST = const(32767)
-_BENCH = const("bench override")
-# These outrank a forced speed.
-_PROTECTING = (reasons.CRANKING, reasons.OVERHEAT, reasons.LOGIC_HOT, reasons.POWER_HOT)
 
 
-class _Swap:
-    """One attribute, which has a false value only while the supervisor is looking."""
-
-    def __init__(self, owner: object, name: str, value: object) -> None:
-        self.owner = owner
-        self.name = attribute(owner, name)
-        self._value = value
+class _Injection:
+    """A false reading. `swap` exchanges it with the real one, so twice puts all back."""
 
     def swap(self) -> None:
-        other = getattr(self.owner, self.name)
-        setattr(self.owner, self.name, self._value)
-        self._value = other
+        raise NotImplementedError
 
 
-class _Forced:
-    def __init__(self, fan: Fan, level: int, pin: "Any" = None, duty_permille: int = 0) -> None:
-        self.fan = fan
-        self.level = level
-        self.pin = pin
-        self.duty_permille = duty_permille
-        self.running = fan.level > 0
+class _Value(_Injection):
+    def __init__(self, reading: Reading, value: int | None) -> None:
+        self._reading = reading
+        self._value = value
+        self._failed = value is None
+        self._pending = False
+
+    def swap(self) -> None:
+        reading = self._reading
+        reading.value, self._value = self._value, reading.value
+        reading.failed, self._failed = self._failed, reading.failed
+        reading.pending, self._pending = self._pending, reading.pending
+
+
+class _Switch(_Injection):
+    def __init__(self, readings: Readings, name: str, on: bool) -> None:
+        self._readings = readings
+        self._name = name
+        self._on = on
+        self._signal = LIVE
+
+    def swap(self) -> None:
+        readings, name = self._readings, self._name
+        real = getattr(readings, name)
+        setattr(readings, name, self._on)
+        self._on = real
+        readings.signals[name], self._signal = self._signal, readings.signals[name]
 
 
 class Overrides:
-    def __init__(self, controller: Controller, limits: list) -> None:
+    """They expire unless renewed, and end as soon as the real engine needs its fans."""
+
+    def __init__(self, controller: "Controller", limits: list) -> None:
         """`limits` pairs a reading with the real value at which every override ends."""
         self._controller = controller
-        self._supervisor = controller.supervisor
-        self._after_run = getattr(self._supervisor, "after_run", None)
-        self._is_car = hasattr(self._supervisor, "fans_powered")  # Otherwise it is a fan module.
+        self._readings = controller.readings
         self._limits = [(getattr(controller.readings, name), limit) for name, limit in limits]
-        self._swaps: list[_Swap] = []
-        self._forced: list[_Forced] = []
-        self._left_ms = self._lasted_ms = self._stagger_ms = self._saved_after_run = 0
-        self._real_decide = controller.scheduler.decide
-        self._real_remember = controller.scheduler.remember
+        self._injections: dict[str, _Injection] = {}
+        self._duties: list[tuple[Fan, Output, int]] = []
+        self._left_ms = self._lasted_ms = 0
+        self._was_in_use = False
         self.active = False
 
-    def _really_hot(self) -> bool:
+    def _objection(self) -> str | None:
+        """What is really wrong with the engine. The readings must be the real ones."""
         for reading, limit in self._limits:
             if reading.value is not None and reading.value >= limit:
-                return True
-        return False
+                return "it is overheating: no override until it has cooled"
+        # While overrides are in force the car's state is a false one, so it cannot be asked.
+        readings = self._readings
+        if self._was_in_use or readings.ignition or readings.engine_running:
+            if readings.coolant_dc.failed:
+                return "the coolant sensor has failed: no override until it is mended"
+            if readings.coolant_switch or readings.signals["coolant_switch"] == LOST:
+                return "the coolant switch is closed: no override until it has opened"
+        return None
 
     def _begin(self) -> None:
-        if self._really_hot() or (not self.active and self._supervisor.overheat.active):
-            raise ValueError("it is overheating: no override until it has cooled")
+        car = self._controller.car
         if not self.active:
-            self.active = self._controller.history.paused = True
-            self._swaps, self._forced = [], []
+            self._was_in_use = car.in_use
+            if car.overheating:
+                raise ValueError("it is overheating: no override until it has cooled")
+        objection = self._objection()
+        if objection:
+            raise ValueError(objection)
+        if not self.active:
+            self.active = True
+            self._injections, self._duties = {}, []
             self._lasted_ms = 0
-            self._saved_after_run = self._after_run.save() if self._after_run else 0
-            self._controller.scheduler.decide = self._decide
-            self._controller.scheduler.remember = lambda: None  # A reset ends every override.
+            self._controller.decide_through(self)
         self._left_ms = _EXPIRES_MS
 
     def renew(self) -> bool:
@@ -84,102 +103,78 @@ class Overrides:
     def release(self) -> None:
         self._left_ms = 0
 
-    def tick(self, elapsed_ms: int) -> None:
-        if self._left_ms > 0:
-            self._left_ms -= elapsed_ms
-
-    def _fan(self, name: str) -> Fan:
+    def _fan(self, name: str) -> "Fan":
         for fan in self._controller.fans:
             if fan.name == name:
                 return fan
         raise ValueError("no such fan: see status")
 
-    def _replace(self, forced: _Forced) -> None:
+    def _force(self, fan: "Fan", level: int) -> None:
         self._begin()
-        if any(old.pin and old.fan is forced.fan for old in self._forced):
-            self._controller.outputs[forced.fan.name].release()
-        self._forced = [old for old in self._forced if old.fan is not forced.fan] + [forced]
+        self._duties = [held for held in self._duties if held[0] is not fan]
+        self._controller.outputs[fan.name].hold_duty(None)
+        fan.force(level)
 
     def force(self, name: str, level: int | None) -> None:
         fan = self._fan(name)
         if level is None or not 0 <= level <= fan.strategy.full_level:
             raise ValueError(f"the level must be 0 to {fan.strategy.full_level}")
-        self._replace(_Forced(fan, level))
+        self._force(fan, level)
 
     def duty(self, name: str, duty_permille: int | None) -> None:
         fan = self._fan(name)
-        pin = getattr(self._controller.outputs[name], "pwm_pin", None)
-        if not (pin and self._is_car):
+        output = self._controller.outputs[name]
+        if not output.takes_duty:
             raise ValueError("that is not a PWM fan module")
         if duty_permille is None or not 0 <= duty_permille <= 1000:
             raise ValueError("the duty must be 0 to 1000")
-        self._replace(_Forced(fan, 0, pin, duty_permille))
+        self._force(fan, 0)
+        self._duties.append((fan, output, duty_permille))
 
     def inject(self, name: str, value: int | None) -> None:
-        readings = self._controller.readings
-        if name not in self._controller.history.reading_names:
+        names = self._controller.reading_names
+        if name not in names:
             raise ValueError("no such reading: see status")
-        target = getattr(readings, name)
+        target = getattr(self._readings, name)
+        injection: _Injection
         if isinstance(target, Reading) and (value is None or -_LARGEST <= value <= _LARGEST):
-            swaps = [_Swap(target, "value", value), _Swap(target, "failed", value is None)]
+            injection = _Value(target, value)
         elif value in (0, 1):
-            swaps = [_Swap(readings, name, value == 1)]
+            injection = _Switch(self._readings, names[names.index(name)], value == 1)
         else:
             raise ValueError("that value is out of range")
         self._begin()
-        replaced = [(swap.owner, swap.name) for swap in swaps]
-        self._swaps = [s for s in self._swaps if (s.owner, s.name) not in replaced] + swaps
+        self._injections[name] = injection
 
-    def _decide(self, outputs_busy: bool, elapsed_ms: int) -> None:
+    def decide(self, outputs_busy: bool, elapsed_ms: int) -> None:
         """This runs inside a pass, so it must not allocate."""
+        controller = self._controller
+        controller.history.ignore_faults(_FAULTS_LINGER_MS)
         self._lasted_ms = min(self._lasted_ms + elapsed_ms, 1 << 29)
-        if self._left_ms <= 0 or self._really_hot():
+        self._left_ms -= elapsed_ms
+        if self._left_ms <= 0 or self._objection():
             self._end()
-            self._real_decide(outputs_busy, 0)
+            controller.supervisor.update(outputs_busy, 0)
             return
-        really_cranking = self._controller.readings.cranking
-        for swap in self._swaps:
-            if not (really_cranking and swap.name == "cranking"):
-                swap.swap()
-        self._real_decide(outputs_busy, elapsed_ms)
-        for swap in self._swaps:
-            if not (really_cranking and swap.name == "cranking"):
-                swap.swap()
-        self._stagger_ms = max(self._stagger_ms - elapsed_ms, 0)
-        for forced in self._forced:
-            self._apply(forced)
+        really_cranking = self._readings.cranking
+        self._swap(really_cranking)
+        controller.supervisor.update(outputs_busy, elapsed_ms)
+        self._swap(really_cranking)
+        for fan, output, duty_permille in self._duties:
+            output.hold_duty(duty_permille if fan.on_bench else None)
 
-    def _apply(self, forced: _Forced) -> None:
-        fan = forced.fan
-        if fan.reason in _PROTECTING or fan.strategy.blocked_reason or fan.paused:
-            if forced.pin and not fan.level:
-                self._controller.outputs[fan.name].release()
-            forced.running = fan.level > 0
-            return
-        if forced.level and not forced.running:
-            if self._stagger_ms:
-                fan.level = 0
-                return
-            self._stagger_ms = _STAGGER_MS
-        forced.running = forced.level > 0
-        fan.level = forced.level if self._is_car else min(forced.level, self._supervisor.ceiling)
-        fan.reason = _BENCH
-        if self._is_car:
-            self._supervisor.fans_powered = True
-        if forced.pin:
-            forced.pin.set(forced.duty_permille)
+    def _swap(self, really_cranking: bool) -> None:
+        for name in self._injections:
+            if not (really_cranking and name == "cranking"):
+                self._injections[name].swap()
 
     def _end(self) -> None:
         controller = self._controller
-        self.active = controller.history.paused = False
+        self.active = False
         self._left_ms = 0
-        controller.scheduler.decide = self._real_decide
-        controller.scheduler.remember = self._real_remember
-        if self._after_run:
-            self._after_run.restore(self._saved_after_run, self._lasted_ms)
-        for forced in self._forced:
-            if forced.pin:
-                controller.outputs[forced.fan.name].release()
-        # The real demand takes over now, with no minimum run or rest time left to serve.
+        controller.decide_through(None)
         for fan in controller.fans:
-            fan.level = fan.rest_left_ms = 0
+            fan.force(None)
+            controller.outputs[fan.name].hold_duty(None)
+        # The real car takes over, as it was when the overrides began.
+        controller.supervisor.recall(self._lasted_ms, False)

@@ -1,1 +1,1 @@
-"""Optional watchers, run ten times a second. Each is built from its spec and the controller."""
+"""Optional parts. Each is built from its spec and a `Kit`, and joins the loop through its hooks."""

@@ -4,7 +4,7 @@ from micropython import const
 
 from radfan.core.readings import Reading
 from radfan.core.timing import NOT_HELD, held
-from radfan.runtime.controller import Controller
+from radfan.features.kit import Kit
 
 _UNDECIDED = const(0)
 _TURNING = const(1)
@@ -15,16 +15,16 @@ _RUNS_ON = const(5)
 
 
 class _Motor:
-    def __init__(self, spec: dict, names: list[str], controller: Controller) -> None:
-        self._current: Reading = getattr(controller.readings, names[0])
-        self._speed: Reading = getattr(controller.readings, names[1])
+    def __init__(self, spec: dict, names: list[str], kit: Kit) -> None:
+        self._current: Reading = getattr(kit.readings, names[0])
+        self._speed: Reading = getattr(kit.readings, names[1])
         self._running_da: int = spec["running_da"]
         self._jammed_da: int = spec["jammed_da"]
         self._running_rpm: int = spec["running_rpm"]
         self._confirm_ms: int = spec["confirm_ms"]
-        self.still = controller.faults.add("P0483")
-        self.jammed = controller.faults.add("P0484")
-        self._runs_on = controller.faults.add("P0495")
+        self.still = kit.faults.add("P0483")
+        self.jammed = kit.faults.add("P0484")
+        self._runs_on = kit.faults.add("P0495")
         self._verdict = _UNDECIDED
         self._verdict_ms = 0
 
@@ -69,11 +69,12 @@ class _Motor:
 class FanCheck:
     """A fan here can be two motors on one set of relays, which can only be rested together."""
 
-    def __init__(self, spec: dict, controller: Controller) -> None:
-        self._fan = controller.fans[spec["fan"]]
-        self._output = controller.outputs[self._fan.name]
-        self._supervisor = controller.supervisor
-        self._motors = [_Motor(spec, names, controller) for names in spec["motors"]]
+    def __init__(self, spec: dict, kit: Kit) -> None:
+        self._fan = kit.fans[spec["fan"]]
+        self._output = kit.outputs[self._fan.name]
+        self._car = kit.car
+        self._coolant = kit.readings.coolant_dc
+        self._motors = [_Motor(spec, names, kit) for names in spec["motors"]]
         self._staged: bool = spec["staged"]
         self._judge_level: int = spec["judge_level"]
         self._spin_up_ms: int = spec["spin_up_ms"]
@@ -81,15 +82,16 @@ class FanCheck:
         self._retry_ms: int = spec["retry_ms"]
         self._short_rest_ms: int = spec["short_rest_ms"]
         self._on_ms = self._off_ms = self._parked_ms = NOT_HELD
-        self._rest_left_ms = 0
+        self._rest_ms = self._rested_ms = 0
+        kit.hooks.samples.append(self._sample)
 
-    def sample(self, elapsed_ms: int) -> None:
+    def _sample(self, elapsed_ms: int) -> None:
         fan = self._fan
         level = fan.level
         switching = self._staged and self._output.busy  # Each relay brings an inrush of its own.
         self._on_ms = held(self._on_ms, level > 0 and not switching, elapsed_ms)
         self._off_ms = held(self._off_ms, level == 0, elapsed_ms)
-        self._parked_ms = held(self._parked_ms, not self._supervisor.fans_powered, elapsed_ms)
+        self._parked_ms = held(self._parked_ms, not self._car.fans_powered, elapsed_ms)
 
         stalled = jammed = False
         all_stalled = True
@@ -103,14 +105,13 @@ class FanCheck:
             stalled = stalled or motor.still.active or motor.jammed.active
             jammed = jammed or verdict == _JAMMED
             all_stalled = all_stalled and _STILL <= verdict <= _JAMMED
-        fan.stalled = stalled
 
-        if self._rest_left_ms > 0:
-            self._rest_left_ms -= elapsed_ms
-        elif all_stalled and jammed:
-            overheated = self._supervisor.overheat.active
-            self._rest_left_ms = self._short_rest_ms if overheated else self._retry_ms
-        elif all_stalled and self._on_ms >= self._retry_ms:
+        if self._rested_ms < self._rest_ms:
+            self._rested_ms += elapsed_ms
+        elif all_stalled and (jammed or self._on_ms >= self._retry_ms):
             # The fault may be in the sensor, so a fan that only seems still is left mostly on.
-            self._rest_left_ms = self._short_rest_ms
-        fan.paused = self._rest_left_ms > 0
+            self._rest_ms = self._retry_ms if jammed else self._short_rest_ms
+            self._rested_ms = 0
+        if self._car.overheating or self._coolant.failed:
+            self._rest_ms = min(self._rest_ms, self._short_rest_ms)
+        fan.report_turning(stalled, self._rested_ms < self._rest_ms)

@@ -2,54 +2,105 @@
 
 from micropython import const
 
-from radfan.parts import borrow
-
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
-    from radfan.runtime.controller import Controller
+from radfan.core.car_state import CarState
+from radfan.core.faults import Faults
+from radfan.core.hooks import Hooks
+from radfan.core.readings import Readings
+from radfan.outputs.base import Output
+from radfan.storage.fault_log import FaultLog
+from radfan.supervisor.fan import Fan
 
 # The wear bound: a write a minute, plus one for each code's first time.
 _LEAST_GAP_MS = const(60_000)
 _TOTALS_EVERY_MS = const(600_000)
 _FANS_FIRST_MS = const(2000)  # A new fault's write waits until the fans have answered it.
-_CONFIG_PROVEN_MS = const(4000)
 _LONGEST_MS = const(1 << 28)
 _NOT_DUE = const(1 << 29)
 
 
+class _FanUse:
+    def __init__(self, fan: Fan, output: Output) -> None:
+        self.fan = fan
+        self.relays = output.relays
+        self.running_ms = 0  # Not yet in the log.
+
+
 class History:
-    def __init__(self, spec: dict, controller: "Controller") -> None:
-        self._controller = controller
-        self.reading_names: list[str] = spec["readings"]
-        self.faults: dict = {}  # Not yet saved.
-        self.peak_dc = 0
-        self.failing = False
-        self.paused = False  # What a bench override causes is not history.
-        self._news = self._changed = self._config_kept = False
-        self._since_write_ms = 0
+    """It reads the flash only when it is built, so nothing but a write ever holds control up."""
+
+    def __init__(
+        self,
+        reading_names: list[str],
+        readings: Readings,
+        car: CarState,
+        faults: Faults,
+        fans: list[tuple[Fan, Output]],
+        hooks: Hooks,
+    ) -> None:
+        self._reading_names = reading_names
+        self._readings = readings
+        self._car = car
+        self._faults = faults.all
+        self._uses = [_FanUse(fan, output) for fan, output in fans]
+        self._log = FaultLog()
+        self._peak_dc = 0
+        self._news = self._changed = self._faults_unsaved = False
+        self._since_write_ms = self._deaf_ms = 0
         self._write_at_ms = _NOT_DUE
+        hooks.samples.append(self._sample)
+        hooks.chores.append(self._chore)
 
     @property
     def unsaved(self) -> bool:
         return self._news or self._write_at_ms != _NOT_DUE
 
-    def sample(self, elapsed_ms: int) -> None:
-        controller = self._controller
-        for fault in controller.faults.all:
-            if fault.active is not fault.counted and not self.paused:
-                self._news = True
+    def ignore_faults(self, for_ms: int) -> None:
+        """What a bench override causes is not history."""
+        self._deaf_ms = for_ms
+
+    def up_to_date(self) -> FaultLog:
+        """The log, with the totals so far. Allocates."""
+        log = self._log
+        if self._peak_dc > (log.peak_coolant_dc or 0):
+            log.peak_coolant_dc = self._peak_dc
+        for use in self._uses:
+            name = use.fan.name
+            log.fan_s[name] = log.fan_s.get(name, 0) + use.running_ms // 1000
+            use.running_ms %= 1000
+            for relay in use.relays:
+                log.relay_cycles[relay.name] = (
+                    log.relay_cycles.get(relay.name, 0) + relay.take_closings()
+                )
+        return log
+
+    def save_faults(self) -> None:
+        """Before control is given up."""
+        if self._faults_unsaved:
+            self._save()
+
+    def _save(self) -> None:
+        # What a failed write held goes out with the next one.
+        self._faults_unsaved = not self.up_to_date().store() and self._faults_unsaved
+
+    def _sample(self, elapsed_ms: int) -> None:
+        if self._deaf_ms > 0:
+            self._deaf_ms -= elapsed_ms
+        else:
+            for fault in self._faults:
+                if fault.active is not fault.counted:
+                    self._news = True
         running = False
-        for fan in controller.fans:
-            if fan.level and fan.unsaved_ms < _NOT_DUE:
-                fan.unsaved_ms += elapsed_ms
+        for use in self._uses:
+            if use.fan.level and use.running_ms < _NOT_DUE:
+                use.running_ms += elapsed_ms
                 running = self._changed = True
-        ignition = controller.readings.ignition
-        coolant_dc = controller.readings.coolant_dc.value
-        if coolant_dc is not None and coolant_dc > self.peak_dc:
-            self.peak_dc = coolant_dc
+        coolant_dc = self._readings.coolant_dc.value
+        if coolant_dc is not None and coolant_dc > self._peak_dc:
+            self._peak_dc = coolant_dc
             self._changed = True
         since_write_ms = self._since_write_ms
-        if self._changed and (since_write_ms >= _TOTALS_EVERY_MS or not (ignition or running)):
+        at_rest = not (self._car.key_on or running)
+        if self._changed and (since_write_ms >= _TOTALS_EVERY_MS or at_rest):
             self._changed = False
             self._write_by(_LEAST_GAP_MS)
         if since_write_ms < _LONGEST_MS:
@@ -58,20 +109,22 @@ class History:
     def _write_by(self, since_write_ms: int) -> None:
         self._write_at_ms = min(self._write_at_ms, since_write_ms)
 
-    def chore(self, may_write: bool) -> None:
-        if self._news and self._controller.readings.settled:
+    def _chore(self, may_write: bool) -> None:
+        if self._news and self._readings.settled:
             self._news = False
-            first = borrow("storage.fault_log").count_new_faults(self._controller)
-            if self.faults:
-                soon_ms = self._since_write_ms + _FANS_FIRST_MS
-                self._write_by(soon_ms if first else max(soon_ms, _LEAST_GAP_MS))
-        elif not may_write:
-            return
-        elif self._since_write_ms >= self._write_at_ms:
+            self._count_new_faults()
+        elif may_write and self._since_write_ms >= self._write_at_ms:
             self._since_write_ms = 0
             self._write_at_ms = _NOT_DUE
             self._changed = False
-            self.failing = not borrow("storage.fault_log").save(self._controller)
-        elif not self._config_kept and self._since_write_ms >= _CONFIG_PROVEN_MS:
-            self._config_kept = True
-            borrow("storage.config").approve()
+            self._save()
+
+    def _count_new_faults(self) -> None:
+        soon_ms = self._since_write_ms + _FANS_FIRST_MS
+        for fault in self._faults:
+            if fault.active and not fault.counted:
+                first = fault.code not in self._log.faults
+                self._write_by(soon_ms if first else max(soon_ms, _LEAST_GAP_MS))
+                self._log.count(fault.code, self._readings.snapshot(self._reading_names))
+                self._faults_unsaved = True
+            fault.counted = fault.active

@@ -2,7 +2,7 @@
 
 from micropython import const
 
-from radfan.runtime.controller import Controller
+from radfan.features.kit import Kit
 
 _SELF_TEST_MS = const(1000)
 _BLINK_MS = const(600)
@@ -13,25 +13,29 @@ _NO_FAULT = const(99)
 
 
 class Lamp:
-    def __init__(self, spec: dict, controller: Controller) -> None:
-        self._output = controller.outputs[spec["output"]]
-        self._supervisor = controller.supervisor
-        self._faults = controller.faults.all
+    def __init__(self, spec: dict, kit: Kit) -> None:
+        self._output = kit.outputs[spec["output"]]
+        self._car = kit.car
+        self._faults = kit.faults.all
         self._blinks_by_code: dict[str, int] = spec["blinks"]
         self._blinks = 0  # In the pattern now showing; 0 during the self-test.
         self._shown_ms = 0
+        kit.hooks.samples.append(self._sample)
 
-    def sample(self, elapsed_ms: int) -> None:
+    def _sample(self, elapsed_ms: int) -> None:
+        car = self._car
         on = False
-        if not self._supervisor.engine_on:
-            # Dark and silent while parked, and ready to show that it works at key-on.
-            self._blinks = self._shown_ms = 0
-        else:
+        if car.in_use or car.cooling_without_key:
             blinks = _NO_FAULT
             for fault in self._faults:
                 if fault.active and self._blinks_by_code[fault.code] < blinks:
                     blinks = self._blinks_by_code[fault.code]
+            if self._blinks == 0 and not car.in_use:
+                self._blinks = _NO_FAULT  # The self-test is for a driver, not for a charger.
             on = self._show(blinks, elapsed_ms)
+        else:
+            # Dark and silent while parked, and ready to show that it works at key-on.
+            self._blinks = self._shown_ms = 0
         self._output.drive(on, elapsed_ms)
 
     def _show(self, blinks: int, elapsed_ms: int) -> bool:

@@ -2,7 +2,7 @@
 
 from micropython import const
 
-from radfan.runtime.controller import Controller
+from radfan.features.kit import Kit
 
 _JUMP_DC = const(100)
 _JUMP_LASTS_MS = const(500)  # Anything shorter is a glitch.
@@ -19,15 +19,16 @@ _MOST_SWING_DC = const(600)
 class Plausibility:
     """P0119: it keeps jumping. P0116: it swings fast and far, both ways."""
 
-    def __init__(self, spec: dict, controller: Controller) -> None:
-        self._reading = controller.readings.coolant_dc
-        self._jumpy = controller.faults.add("P0119")
-        self._swinging = controller.faults.add("P0116")
+    def __init__(self, spec: dict, kit: Kit) -> None:
+        self._reading = kit.readings.coolant_dc
+        self._jumpy = kit.faults.add("P0119")
+        self._swinging = kit.faults.add("P0116")
         self._level_dc: int | None = None
         self._second_dc = 0
         self._away_ms = self._jumps_ms = self._second_ms = self._rise_dc = self._fall_dc = 0
+        kit.hooks.samples.append(self._sample)
 
-    def sample(self, elapsed_ms: int) -> None:
+    def _sample(self, elapsed_ms: int) -> None:
         value_dc = self._reading.value
         level_dc = self._level_dc
         if value_dc is None or level_dc is None:

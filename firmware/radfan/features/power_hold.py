@@ -2,7 +2,7 @@
 
 from micropython import const
 
-from radfan.runtime.controller import Controller
+from radfan.features.kit import Kit
 
 # Also bridges the gap in some cars' ignition feed while cranking.
 _LINGER_MS = const(5000)
@@ -10,14 +10,15 @@ _LONGEST_SAVE_MS = const(70_000)
 
 
 class PowerHold:
-    def __init__(self, spec: dict, controller: Controller) -> None:
-        self._output = controller.outputs[spec["output"]]
-        self._supervisor = controller.supervisor
-        self._history = controller.history
+    def __init__(self, spec: dict, kit: Kit) -> None:
+        self._output = kit.outputs[spec["output"]]
+        self._car = kit.car
+        self._history = kit.history
         self._idle_ms = 0
+        kit.hooks.samples.append(self._sample)
 
-    def sample(self, elapsed_ms: int) -> None:
-        if self._supervisor.has_work():
+    def _sample(self, elapsed_ms: int) -> None:
+        if self._car.board_needed:
             self._idle_ms = 0
         else:
             self._idle_ms = min(self._idle_ms + elapsed_ms, _LONGEST_SAVE_MS)

@@ -1,82 +1,71 @@
-"""An ADC input: thermistor, pressure transducer or voltage divider."""
-
-from array import array
+"""The one set of checks that every measured reading passes, whatever its source."""
 
 from micropython import const
 
-from radfan.core.faults import Fault
-from radfan.core.readings import Reading
-from radfan.hal.chip import port
+from radfan.core.car_state import CarState
+from radfan.core.faults import Fault, Faults
+from radfan.core.readings import LOST, WAITING, Reading
 from radfan.inputs.median import Median
-from radfan.runtime.controller import Controller
+from radfan.inputs.source import Source
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from radfan.inputs.false_cold import FalseCold
 
 # A change this large (26 mV on an RP2040) is real, not noise, and skips the smoothing.
 _STEP_RAW = const(512)
-_READ_ERROR_RAW = const(-1)
 
 
-class AnalogueSensor:
-    """The host works out the curve and the limits in this chip's raw units (0 to 65535)."""
+class Sensor:
+    """Rejects wild samples, then fails a reading that is out of range, falsely cold or lost."""
 
-    asleep = False
-
-    def __init__(self, spec: dict, controller: Controller) -> None:
-        readings = self._readings = controller.readings
-        self.reading: Reading = getattr(readings, spec["reading"])
-        self._read_raw = port.adc_reader(spec["pin"])
-        self._table = array("h", spec["table"])  # The value at every 256th raw step.
-        self._short_raw: int = spec["short_raw"]
-        self._open_raw: int = spec["open_raw"]
+    def __init__(
+        self,
+        spec: dict,
+        source: Source,
+        reading: Reading,
+        car: CarState,
+        faults: Faults,
+        false_cold: "FalseCold | None",
+    ) -> None:
+        self.source = source
+        self.reading = reading
+        self.false_cold = false_cold
+        self.raw: int | None = None
+        self._car = car
+        self._read, self._convert = source.read, source.convert
+        self._median = Median()
+        self._low_raw, self._high_raw = spec["limits_raw"]  # Good readings lie between them.
+        self._saturates: bool = spec["saturates"]  # The high limit is then only very cold.
+        self._sleeps: bool = spec["sleeps"]  # It goes off with the key, which is no fault.
         self._smoothing: int = spec["smoothing"]
         self._fail_after_ms: int = spec["fail_after_ms"]
         self._trust_after_ms: int = spec["trust_after_ms"]
-        # Set where the ADC saturates before a cold sensor can be told from an open one.
-        self._warm_raw: int | None = spec["warm_raw"]
-        self._cold_limit_ms: int = spec["cold_limit_ms"]
-        self._short_fault = controller.faults.add(spec["short_code"])
-        self._open_fault = controller.faults.add(spec["open_code"])
-        self._filter = Median()
-        self.median: int | None = None
-        self._bad_ms = self._good_ms = self._cold_ms = 0
+        self._low_fault, self._high_fault, self._cold_fault = _faults_for(spec["codes"], faults)
+        self._bad_ms = self._distrust_ms = 0
         self._smooth_raw = -_STEP_RAW
-        self.not_cold = False  # A saturated reading would now mean an open circuit.
+        reading.pending = True
 
     def sample(self, elapsed_ms: int) -> None:
-        try:
-            sample = self._read_raw()
-        except OSError:
-            sample = _READ_ERROR_RAW
-        raw = self.median = self._filter.add(sample)
+        raw = self._read(elapsed_ms)
         if raw is None:
+            self.raw = None
+            self._median.clear()
+            self._go_silent(self.source.silence)
             return
-        if raw <= self._short_raw:
-            self._reject(self._short_fault, elapsed_ms)
-        elif raw < self._open_raw:
-            if self._warm_raw is not None:
-                self.not_cold = raw < self._warm_raw
-                self._cold_ms = 0
-            self._accept(raw, elapsed_ms)
-        elif self._warm_raw is None or self.not_cold:
-            self._reject(self._open_fault, elapsed_ms)
+        raw = self.raw = self._median.add(raw)
+        if raw is None:
+            self.reading.pending = not self.reading.failed
+        elif raw <= self._low_raw:
+            self._reject(self._low_fault, elapsed_ms)
+        elif raw < self._high_raw:
+            self._weigh(raw, elapsed_ms)
+        elif self._saturates:
+            self._weigh(self._high_raw, elapsed_ms)
         else:
-            if self._readings.ignition:
-                self._cold_ms += elapsed_ms
-                self.not_cold = self._cold_ms >= self._cold_limit_ms
-            self._accept(self._open_raw, elapsed_ms)
+            self._reject(self._high_fault, elapsed_ms)
 
-    def _reject(self, fault: Fault, elapsed_ms: int) -> None:
-        """The last good value stands until the sensor has failed."""
-        self._good_ms = 0
-        if self._bad_ms < self._fail_after_ms:
-            self._bad_ms += elapsed_ms
-        if self._bad_ms >= self._fail_after_ms:
-            self.reading.value = None
-            self.reading.failed = True
-            self._short_fault.active = self._open_fault.active = False
-            fault.active = True
-
-    def _accept(self, raw: int, elapsed_ms: int) -> None:
-        self._bad_ms = 0
+    def _weigh(self, raw: int, elapsed_ms: int) -> None:
         change = raw - self._smooth_raw
         # Both ways round away from zero, so that a steady input is reached exactly.
         if 0 < change < _STEP_RAW:
@@ -84,12 +73,64 @@ class AnalogueSensor:
         elif -_STEP_RAW < change < 0:
             raw = self._smooth_raw + (change >> self._smoothing)
         self._smooth_raw = raw
-        reading = self.reading
-        if reading.failed:
-            self._good_ms += elapsed_ms
-            if self._good_ms < self._trust_after_ms:
+        value = self._convert(raw)
+
+        reading, false_cold = self.reading, self.false_cold
+        if false_cold:
+            if self._sleeps and not self._car.in_use:
+                false_cold.forget()
+            if false_cold.is_false(value, elapsed_ms):
+                self._reject(self._cold_fault, elapsed_ms)
+                if reading.failed:
+                    false_cold.confirm()
                 return
-            reading.failed = self._short_fault.active = self._open_fault.active = False
-        table = self._table
-        below = table[raw >> 8]
-        reading.value = below + (((table[(raw >> 8) + 1] - below) * (raw & 255) + 128) >> 8)
+
+        self._bad_ms = 0
+        if reading.failed:
+            self._distrust_ms -= elapsed_ms
+            if self._distrust_ms > 0:
+                return
+            self._clear(False)
+        reading.value = value
+        reading.pending = False
+
+    def _reject(self, fault: Fault, elapsed_ms: int) -> None:
+        """The last good value stands until the sensor has failed."""
+        if self._sleeps and not self._car.in_use:
+            self._clear(False)
+            return
+        reading = self.reading
+        if self._bad_ms < self._fail_after_ms:
+            self._bad_ms += elapsed_ms
+        if self._bad_ms >= self._fail_after_ms:
+            self._clear(True)
+            self._bad_ms = self._fail_after_ms
+            fault.active = True
+        if reading.failed:
+            self._distrust_ms = self._trust_after_ms
+        else:
+            reading.pending = reading.value is None
+
+    def _go_silent(self, silence: int) -> None:
+        """Silence has a code of its own, and the first readings end it."""
+        self._clear(silence == LOST)
+        self.reading.pending = silence == WAITING
+        if self.false_cold and silence != WAITING:
+            self.false_cold.forget()
+
+    def _clear(self, failed: bool) -> None:
+        reading = self.reading
+        reading.value = None
+        reading.failed = failed
+        reading.pending = self._low_fault.active = self._high_fault.active = False
+        self._bad_ms = self._distrust_ms = 0
+
+
+def _faults_for(codes: list, faults: Faults) -> tuple[Fault, Fault, Fault]:
+    """For too low, too high and falsely cold. Cold is an open circuit, whichever end that is."""
+    if not codes:
+        unreported = Fault("")
+        return unreported, unreported, unreported
+    low_code, high_code, cold_code = codes
+    low, high = faults.add(low_code), faults.add(high_code)
+    return low, high, high if cold_code == high_code else low

@@ -2,7 +2,6 @@
 
 from radfan.core.readings import Readings
 from radfan.hal.pins import input_pin
-from radfan.parts import attribute
 
 
 class Switches:
@@ -14,7 +13,7 @@ class Switches:
     def __init__(self, specs: list[dict], readings: Readings) -> None:
         self._readings = readings
         self._pin_readers = [input_pin(spec).value for spec in specs]
-        self._names = [attribute(readings, spec["reading"]) for spec in reversed(specs)]
+        self._names = [spec["reading"] for spec in reversed(specs)]
         self._active_low_bits = 0
         for spec in specs:
             self._active_low_bits = self._active_low_bits << 1 | spec["active_low"]

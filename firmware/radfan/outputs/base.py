@@ -8,10 +8,11 @@ if TYPE_CHECKING:
 
 
 class Output:
-    """It is off once built."""
+    """A driver for one fan or signal. The constructor leaves its pins in the off state."""
 
     # True part-way to a level. Control then runs in every pass, and flash writes wait.
     busy = False
+    takes_duty = False
     relays: "tuple[OutputPin, ...]" = ()
 
     def drive(self, level: int, elapsed_ms: int) -> None:
@@ -19,5 +20,11 @@ class Output:
         raise NotImplementedError
 
     def release(self) -> None:
-        """Turn off now, even if `drive` was interrupted half-way."""
+        """Go to the safe state now, even if `drive` was interrupted half-way.
+
+        It is called whenever control is given up. The safe state is off unless a driver says so.
+        """
         raise NotImplementedError
+
+    def hold_duty(self, duty_permille: int | None) -> None:
+        """For the bench: put this duty on the wire of a fan that is off, or with None end that."""

@@ -12,7 +12,8 @@ class PwmFan(Output):
         self._min_permille: int = spec["min_permille"]
         self._span_permille: int = spec["max_permille"] - spec["min_permille"]
         self._ramp_permille_per_s: int = spec["ramp_permille_per_s"]
-        self.pwm_pin = PwmPin(spec, self._off_permille)
+        self.takes_duty = spec.get("takes_duty", False)  # A motor's own power stage does not.
+        self._pin = PwmPin(spec, self._off_permille)
         self._speed_ppm = 0  # Finer than a level, so that a slow ramp is not rounded away.
         self.busy = False
 
@@ -28,10 +29,16 @@ class PwmFan(Output):
         busy = self.busy = speed_ppm < target_ppm
         self._speed_ppm = speed_ppm = speed_ppm if busy else target_ppm
         if level:
-            self.pwm_pin.set(self._min_permille + self._span_permille * (speed_ppm // 1000) // 1000)
+            self._pin.set(self._min_permille + self._span_permille * (speed_ppm // 1000) // 1000)
         else:
             self.release()
 
     def release(self) -> None:
         self._speed_ppm = 0
-        self.pwm_pin.set(self._off_permille)
+        self._pin.set(self._off_permille)
+
+    def hold_duty(self, duty_permille: int | None) -> None:
+        if duty_permille is not None:
+            self._pin.set(duty_permille)
+        elif not (self._speed_ppm or self.busy):
+            self.release()

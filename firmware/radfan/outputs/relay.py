@@ -5,9 +5,12 @@ from radfan.outputs.base import Output
 
 
 class Relay(Output):
+    """With `safe_on`, its safe state is closed: it may be what holds the board's own supply."""
+
     def __init__(self, spec: dict) -> None:
         self._pin = OutputPin(spec)
         self.relays = (self._pin,)
+        self._safe_level = int(spec.get("safe_on", 0))
         self._level = 0
         self.busy = False
 
@@ -17,5 +20,5 @@ class Relay(Output):
             self._pin.set(level > 0)
 
     def release(self) -> None:
-        self._level = 0
-        self._pin.set(False)
+        self._level = self._safe_level
+        self._pin.set(self._safe_level > 0)

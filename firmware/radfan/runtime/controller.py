@@ -1,73 +1,136 @@
-"""The parts of one installation, and the jobs that join them."""
+"""The full firmware: the parts of one installation, joined in the order that data flows."""
 
 from micropython import const
 
+from radfan.console.loader import ConsoleLoader
+from radfan.core.car_state import CarState
+from radfan.core.hooks import Hooks
+from radfan.core.readings import Readings
+from radfan.features.history import History
+from radfan.features.kit import Kit
+from radfan.hal.clock import Clock
+from radfan.inputs.switches import Switches
+from radfan.outputs.base import Output
+from radfan.parts import part
+from radfan.runtime.builders import build_fan, build_sensors
+from radfan.runtime.control import Control
+from radfan.runtime.health import Health
+from radfan.runtime.scheduler import Scheduler
 from radfan.storage import backup
+from radfan.storage.config import Config
+from radfan.supervisor.base import Supervisor
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
 
-    from radfan.core.faults import Faults
-    from radfan.core.readings import Readings
-    from radfan.features.history import History
-    from radfan.hal.clock import Clock
-    from radfan.inputs.sensor import AnalogueSensor
-    from radfan.outputs.base import Output
-    from radfan.runtime.health import Health
-    from radfan.runtime.scheduler import Job, Scheduler
-    from radfan.supervisor.fan import Fan
+    from radfan.console.overrides import Overrides
+
+_SETTLED_AFTER_ROUNDS = const(5)  # A median's worth of samples.
+_APPROVE_AFTER_MS = const(4000)
 
 
-class Controller:
-    """`assembly` fills it in. A constructor's code would stay in memory for good."""
+class Controller(Control):
+    def __init__(
+        self,
+        config: Config,
+        settings: dict,
+        health: Health,
+        readings: Readings,
+        outputs: dict[str, Output],
+        feed_watchdog: "Callable[[], None]",
+        clock: Clock,
+    ) -> None:
+        in_order = [outputs[name] for name, _ in settings["outputs"]]
+        super().__init__(config, health, in_order, "normal")
+        faults, memory, hooks = health.faults, health.memory, Hooks()
+        power_on = memory.claim(settings["owner"])
+        self.readings = readings
+        self.reading_names: list[str] = settings["readings"]
+        self.outputs = outputs
+        car = self.car = CarState()
 
-    health: "Health"
-    faults: "Faults"
-    readings: "Readings"
-    poll: "Callable[[], bool]"  # It starts every pass. True if a switch has moved.
-    finish_lap: "Callable[[Clock, int], None]"
-    sensors: "list[AnalogueSensor]"
-    fans: "list[Fan]"
-    supervisor: "Any"
-    outputs: "dict[str, Output]"
-    fan_outputs: "list[tuple[Fan, Output, Callable[[int, int], None]]]"
-    signals: "list[tuple[str, Output]]"
-    history: "History"
-    slow_jobs: "list[Job]"
-    quick_jobs: "list[Job]"  # They join every share of the slow ones.
-    chore_list: "list[Callable[[bool], None]]"
-    scheduler: "Scheduler"
-    busy: bool
+        switches = Switches(settings["switches"], readings)
+        suspects = memory.get(backup.SENSORS)
+        self.sensors = build_sensors(settings, readings, car, faults, hooks, suspects)
+        fans = self.fans = [build_fan(spec, car) for spec in settings["fans"]]
+        spec = settings["supervisor"]
+        self.supervisor: Supervisor = part(spec)(spec, fans, readings, car, faults, memory, hooks)
+        self.supervisor.recall(health.downtime_ms, power_on)
+
+        self._fan_outputs = [(fan, outputs[fan.name]) for fan in fans]
+        self.history = History(self.reading_names, readings, car, faults, self._fan_outputs, hooks)
+        kit = Kit(readings, car, faults, fans, outputs, self.history, hooks)
+        self.features: list[object] = [part(spec)(spec, kit) for spec in settings["jobs"]]
+
+        self.busy = False  # An output is part-way to its level.
+        self._overrides: Overrides | None = None
+        self._rounds = self._up_ms = 0
+        self._approved = False
+        self._after_decision = hooks.decisions
+        hooks.samples.append(self._review)
+        hooks.chores.append(self._approve)
+        hooks.chores.append(ConsoleLoader(self).chore)
+        self.scheduler = Scheduler(self, switches.poll, hooks, feed_watchdog, clock)
+
+    def full(self) -> "Controller":
+        return self
+
+    def run_forever(self) -> None:
+        self.scheduler.run_forever()
+
+    def is_cooling(self) -> bool:
+        return any(fan.level for fan in self.fans)
+
+    def stop(self) -> None:
+        Control.stop(self)
+        self.history.save_faults()
+
+    def decide_through(self, overrides: "Overrides | None") -> None:
+        """The bench's hook: until it is given None, every decision goes through these."""
+        self._overrides = overrides
+
+    def decide(self, elapsed_ms: int, since_driven_ms: int) -> None:
+        if self._overrides:
+            self._overrides.decide(self.busy, elapsed_ms)
+        else:
+            self.supervisor.update(self.busy, elapsed_ms)
+        self.drive(since_driven_ms)
+        for hook in self._after_decision:
+            hook(elapsed_ms)
 
     def drive(self, elapsed_ms: int) -> None:
         """After each decision, and in every pass while an output is part-way."""
         busy = False
-        for fan, output, drive in self.fan_outputs:
-            drive(fan.level, elapsed_ms)
+        for fan, output in self._fan_outputs:
+            output.drive(fan.level, elapsed_ms)
             busy = busy or output.busy
         self.busy = busy
-        for flag, output in self.signals:
-            output.drive(getattr(self.supervisor, flag), elapsed_ms)
 
-    def review(self, elapsed_ms: int) -> None:
-        readings = self.readings
-        self.health.note_running(readings.ignition, elapsed_ms)
-        settled = True
-        not_cold_bits = 0
+    def remember(self) -> None:
+        if not self._overrides:  # Nothing that an override causes may outlast it.
+            self.supervisor.remember()
+
+    def _review(self, elapsed_ms: int) -> None:
+        if not self._overrides:
+            self.health.note_running(self.car.key_on, elapsed_ms)
+        if self._up_ms < _APPROVE_AFTER_MS:
+            self._up_ms += elapsed_ms
+        pending = False
+        suspects = 0
         bit = 1
         for sensor in self.sensors:
-            if sensor.reading.value is None and not (sensor.reading.failed or sensor.asleep):
-                settled = False
-            if sensor.not_cold:
-                not_cold_bits |= bit
+            pending = pending or sensor.reading.pending
+            if sensor.false_cold and sensor.false_cold.suspect:
+                suspects |= bit
             bit <<= 1
-        readings.settled = settled
-        self.health.memory.put(backup.SENSORS, not_cold_bits)
+        self.health.memory.put(backup.SENSORS, suspects & 0xFF)
+        if not self.readings.settled:
+            # A sensor that is failing takes longer, and only the rules that need it wait for it.
+            self._rounds += 1
+            self.readings.settled = self._rounds >= _SETTLED_AFTER_ROUNDS or not pending
 
-    def chores(self) -> None:
-        # A flash write can stall the chip, so none may start in the middle of a relay sequence.
-        may_write = not self.busy
-        for chore in self.chore_list:
-            chore(may_write)
+    def _approve(self, may_write: bool) -> None:
+        if may_write and not self._approved and self._up_ms >= _APPROVE_AFTER_MS:
+            self._approved = True
+            self.config.approve()

@@ -19,7 +19,9 @@ _PROVEN_AFTER_MS = const(3000)
 # Two failures in a row straight after boot, or eight that come faster than they are forgiven.
 _EARLY_CRASH_SCORE = const(4)
 _EARLY_HANG_SCORE = const(7)  # It costs 4 s of cooling, so after any other failure it is enough.
-_HOPELESS_SCORE = const(8)
+_MINIMAL_MODE_SCORE = const(8)
+# A hang in the first second, before the fans can be on, gets no second try.
+_STARTED_AFTER_ROUNDS = const(10)
 _FORGIVE_EVERY_MS = const(60_000)
 
 
@@ -35,19 +37,24 @@ class Health:
         self._proven = bool(saved & _PROVEN)
         self._unlogged = bool(saved & _UNLOGGED)
         self._score = saved >> _SCORE_SHIFT
-        self._ignition = True
-        self._up_ms = 0
+        self._key_on = True
+        self._up_ms = self._rounds = 0
         self.service = bool(saved & _SERVICE)
         self.interrupted = hung and bool(saved & _INTERRUPTED)  # Within the last minute.
         if hung and not self.interrupted:
-            self.note_failure(_EARLY_HANG_SCORE)
-        self.just_failed = self._unlogged
+            starting = self.memory.get(backup.STARTING)
+            self.note_failure(_MINIMAL_MODE_SCORE if starting else _EARLY_HANG_SCORE)
+        # A fault that has come through a requested reset is no new occurrence.
+        self.fault.counted = self.fault.active and not self._unlogged
+        self.was_paused = bool(self.memory.get(backup.SERVICE))
+        self.memory.put(backup.SERVICE, 0)
+        self.memory.put(backup.STARTING, 0)
         self._proven = self._unlogged = False
         self._save()
 
     @property
-    def hopeless(self) -> bool:
-        return self._score >= _HOPELESS_SCORE
+    def needs_minimal_mode(self) -> bool:
+        return self._score >= _MINIMAL_MODE_SCORE
 
     def _save(self, flags: int = 0) -> None:
         flags |= self.fault.active * _FAULTED | self._proven * _PROVEN | self._unlogged * _UNLOGGED
@@ -58,6 +65,12 @@ class Health:
         self._score = min(self._score + (1 if self._proven else if_early), 31)
         self._save()
 
+    def note_starting(self) -> None:
+        self.memory.put(backup.STARTING, 1)
+
+    def forget_interrupt(self) -> None:
+        self.interrupted = False
+
     def note_interrupt(self) -> None:
         self._save(_INTERRUPTED)
 
@@ -66,23 +79,28 @@ class Health:
 
     def forgive(self, for_good: bool = True) -> None:
         """Otherwise only for one more try."""
-        self._score = 0 if for_good else _HOPELESS_SCORE - 1
+        self._score = 0 if for_good else _MINIMAL_MODE_SCORE - 1
         self.fault.active = not for_good
         self._save()
 
-    def note_running(self, ignition: bool, elapsed_ms: int) -> None:
-        if ignition != self._ignition:
-            self._ignition = ignition
-            if ignition:  # A new key cycle ends the fault.
+    def note_running(self, key_on: bool, elapsed_ms: int) -> None:
+        if key_on != self._key_on:
+            self._key_on = key_on
+            if key_on:  # A new key cycle ends the fault.
                 self.fault.active = False
                 self._save()
         if self._proven and not (self._score or self.interrupted):
             return
         self._up_ms += elapsed_ms
+        if not self._proven:
+            self._rounds += 1
+            if self._rounds == _STARTED_AFTER_ROUNDS:
+                self.memory.put(backup.STARTING, 0)
         if self._up_ms >= (_FORGIVE_EVERY_MS if self._proven else _PROVEN_AFTER_MS):
             self._up_ms = 0
             if self._proven:
                 self._score = max(self._score - 1, 0)
                 self.interrupted = False
             self._proven = True
+            self.memory.put(backup.STARTING, 0)
             self._save()

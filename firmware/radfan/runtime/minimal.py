@@ -1,4 +1,4 @@
-"""The last resort: full speed with the ignition, using almost none of the code that has failed.
+"""The last resort: full speed while a guess may cool, with little of the code that has failed.
 
 The host works out the plan, which is the order in which this circuit's pins may go on. With no
 configuration there is no plan, and the pins are left undriven.
@@ -10,148 +10,111 @@ from micropython import const
 from radfan.core import reasons
 from radfan.hal import chip
 from radfan.hal.clock import Clock
-from radfan.hal.pins import OutputPin, input_pin
+from radfan.hal.pins import OutputPin
 from radfan.hal.pwm import PwmPin
+from radfan.outputs.base import Output
+from radfan.runtime.control import Control
 from radfan.runtime.health import Health
+from radfan.runtime.minimal_car import MinimalCar
+from radfan.storage.config import Config
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
 
 _PASS_MS = const(20)
 _STEP_MS = const(1000)
 _DEAD_MS = const(300)  # Before the first step: a relay may only just have opened.
-_CRANKING_LIMIT_MS = const(30_000)
-_CRANKING_FORGOTTEN_MS = const(10_000)
 _RETRY_AFTER_OFF_MS = const(10_000)
-_NO_PLAN: dict = {"steps": [], "switches": {}, "guards": [], "lamp": None, "power": []}
 
 
-class _Switch:
-    def __init__(self, spec: dict) -> None:
-        self._read = input_pin(spec).value
-        self._off_level: int = spec["active_low"]
-        self._previous = self.on = self._read() != self._off_level
-
-    def poll(self) -> None:
-        now = self._read() != self._off_level
-        if now == self._previous:
-            self.on = now
-        self._previous = now
-
-
-class _Step:
-    def __init__(self, spec: dict) -> None:
-        self.needs: list[str] | None = spec["needs"]  # With None, it stays off.
-        self._values = spec.get("duties_permille", (False, True))
-        self._pin: Any = (
-            PwmPin(spec, self._values[0]) if "duties_permille" in spec else OutputPin(spec)
-        )
-
-    def set(self, on: bool) -> None:
-        self._pin.set(self._values[on])
-
-
-class _Guard:
-    """A thermal stop. It starts latched, since the one that it replaces may have been."""
+class _Line(Output):
+    """One pin, which is off or on. For a PWM pin those are two duties."""
 
     def __init__(self, spec: dict) -> None:
-        self._read_raw = chip.port.adc_reader(spec["pin"])
-        self._short_raw, self._stop_raw, self._resume_raw = spec["raw"]
-        self._stopped = True
+        self.needs: list[str] | None = spec.get("needs")  # With None, it stays off.
+        self._safe_level = int(spec.get("safe_on", 0))
+        self._duties_permille: list[int] = spec.get("duties_permille", [])
+        self._pwm = PwmPin(spec, self._duties_permille[0]) if self._duties_permille else None
+        self._relay = None if self._pwm else OutputPin(spec)
 
-    def allows(self) -> bool:
-        try:
-            raw = self._read_raw()
-        except OSError:
-            raw = -1
-        if raw <= self._short_raw or raw > self._resume_raw:
-            self._stopped = False  # The plan's speed is one that is safe with no sensor.
-        elif raw <= self._stop_raw:
-            self._stopped = True
-        return not self._stopped
+    def drive(self, level: int, elapsed_ms: int) -> None:
+        if self._pwm:
+            self._pwm.set(self._duties_permille[level])
+        elif self._relay:
+            self._relay.set(level > 0)
+
+    def release(self) -> None:
+        self.drive(self._safe_level, 0)
 
 
-class MinimalMode:
-    def __init__(self, config: dict | None, health: Health, feed: "Callable[[], None]") -> None:
-        plan = config["minimal"] if config else _NO_PLAN
+class MinimalMode(Control):
+    def __init__(
+        self, config: Config, health: Health, outputs: list[Output], feed: "Callable[[], None]"
+    ) -> None:
+        settings = config.settings
+        mode = reasons.MINIMAL_MODE if settings else reasons.NO_CONFIGURATION
+        super().__init__(config, health, outputs, mode)
+        plan = settings["minimal"] if settings else {"steps": [], "others": {}}
         # Built last to first, which is the safe order for turning them off.
-        self._steps = [_Step(spec) for spec in reversed(plan["steps"])][::-1]
-        self._switches = {name: _Switch(spec) for name, spec in plan["switches"].items()}
-        self._guards = [_Guard(spec) for spec in plan["guards"]]
-        self._with_ignition = [OutputPin(spec) for spec in plan["power"]]
-        if plan["lamp"]:
-            self._with_ignition.append(OutputPin(plan["lamp"]))
-        self._led = None if config else chip.port.board_led()
-        self.health = health
+        self._steps = [_Line(spec) for spec in reversed(plan["steps"])][::-1]
+        self._others = {name: _Line(spec) for name, spec in plan["others"].items()}
+        outputs += self._steps + list(self._others.values())
+        self._car = MinimalCar(settings, health) if settings else None
+        self._led = None if settings else chip.port.board_led()
         self._feed = feed
-        self.steps_wanted = self._steps_on = 0
+        self._steps_wanted = self._steps_on = 0
         self._since_step_ms = _STEP_MS - _DEAD_MS
-        self._cranking_ms = self._quiet_ms = self._off_ms = self._up_ms = 0
-        self.faults = health.faults
-        self.scheduler = self
-        self.reason = reasons.MINIMAL_MODE if config else reasons.NO_CONFIGURATION
+        self._off_ms = self._up_ms = 0
 
-    def _is_on(self, name: str, if_unwired: bool) -> bool:
-        return self._switches[name].on if name in self._switches else if_unwired
+    def is_cooling(self) -> bool:
+        return self._steps_wanted > 0
 
-    def _steps_allowed(self, elapsed_ms: int) -> int:
-        cranking = self._is_on("cranking", False)
-        self._quiet_ms = 0 if cranking else min(self._quiet_ms + elapsed_ms, _CRANKING_FORGOTTEN_MS)
-        if self._quiet_ms == _CRANKING_FORGOTTEN_MS:
-            self._cranking_ms = 0
-        elif self._cranking_ms < _CRANKING_LIMIT_MS and (cranking or self._cranking_ms):
-            self._cranking_ms += elapsed_ms
-        allowed = not cranking or self._cranking_ms >= _CRANKING_LIMIT_MS
-        for guard in self._guards:
-            allowed = guard.allows() and allowed
-        count = 0
-        for step in self._steps:
-            allowed = allowed and step.needs is not None
-            for name in step.needs or ():
-                allowed = allowed and self._is_on(name, True)
-            count += allowed
-        return count
+    def _run_pass(self, car: MinimalCar, elapsed_ms: int) -> None:
+        car.update(elapsed_ms)
+        wanted = 0
+        for step in self._steps if car.may_cool else ():
+            if step.needs is None or ("engine_running" in step.needs and not car.engine_fed):
+                break
+            wanted += 1
+        self._step_towards(wanted)
 
-    def run_pass(self, elapsed_ms: int) -> None:
-        for name in self._switches:
-            self._switches[name].poll()
-        allowed = self.steps_wanted = self._steps_allowed(elapsed_ms)
-        self._since_step_ms = min(self._since_step_ms + elapsed_ms, _STEP_MS)
-        while self._steps_on > allowed:
+        for name, on in (
+            ("power_hold", car.board_needed),
+            ("fan_wake", car.in_use),
+            ("warning_lamp", car.in_use),
+        ):
+            if name in self._others:
+                self._others[name].drive(on, elapsed_ms)
+        if car.key_on and self._off_ms == _RETRY_AFTER_OFF_MS:
+            # A new drive is the safest time to give the full firmware another chance.
+            self.health.forgive(for_good=False)
+            self.stop()
+            chip.restart()
+        self._off_ms = 0 if car.in_use else min(self._off_ms + elapsed_ms, _RETRY_AFTER_OFF_MS)
+
+    def _step_towards(self, wanted: int) -> None:
+        self._steps_wanted = wanted
+        while self._steps_on > wanted:
             self._steps_on -= 1
-            self._steps[self._steps_on].set(False)
+            self._steps[self._steps_on].drive(0, 0)
             self._since_step_ms = 0
-        if self._steps_on < allowed and self._since_step_ms == _STEP_MS:
-            self._steps[self._steps_on].set(True)
+        if self._steps_on < wanted and self._since_step_ms == _STEP_MS:
+            self._steps[self._steps_on].drive(1, 0)
             self._steps_on += 1
             self._since_step_ms = 0
 
-        ignition = self._is_on("ignition", True)
-        for pin in self._with_ignition:
-            pin.set(ignition)
-        if ignition and self._off_ms == _RETRY_AFTER_OFF_MS:
-            # A new drive is the safest time to give the full firmware another chance.
-            self.health.forgive(for_good=False)
-            chip.restart()
-        self._off_ms = 0 if ignition else min(self._off_ms + elapsed_ms, _RETRY_AFTER_OFF_MS)
-
-    def release(self) -> None:
-        for step in reversed(self._steps):
-            step.set(False)
-
     def _record_faults(self) -> None:
         try:
-            from radfan.storage import fault_log
+            from radfan.storage.fault_log import FaultLog
 
-            log = fault_log.load()
+            log = FaultLog()
             # Only new codes, since a board that keeps restarting must not wear its flash out.
-            new_codes = [code for code in self.faults.active_codes() if code not in log["faults"]]
+            new_codes = [code for code in self.faults.active_codes() if code not in log.faults]
             for code in new_codes:
-                fault_log.count_fault(log["faults"], code, 1, {})
+                log.count(code, {})
             if new_codes:
-                fault_log.store(log)
+                log.store()
         except Exception:
             pass  # This may be the very code that is broken, and cooling matters more.
 
@@ -161,13 +124,16 @@ class MinimalMode:
         recorded = False
         while True:
             elapsed_ms = clock.lap_ms()
-            self.run_pass(elapsed_ms)
+            self._since_step_ms = min(self._since_step_ms + elapsed_ms, _STEP_MS)
+            if self._car:
+                self._run_pass(self._car, elapsed_ms)
             self._feed()
             self._up_ms = (self._up_ms + elapsed_ms) & 0xFFFFF
             if self._led:
                 self._led.value(self._up_ms >> 7 & 1)
             if self._since_step_ms == _STEP_MS:  # Not in a relay sequence.
-                self.health.interrupted = self.health.interrupted and self._up_ms < 60_000
+                if self._up_ms >= 60_000:
+                    self.health.forget_interrupt()
                 if console:
                     console(True)
                 elif self._up_ms > 3 * _STEP_MS or not self._steps:
@@ -178,11 +144,11 @@ class MinimalMode:
             clock.finish_lap(_PASS_MS)
 
 
-def _console(controller: MinimalMode) -> "Callable[[bool], None]":
+def _console(control: Control) -> "Callable[[bool], None]":
     try:
-        from radfan.console.loader import Doorbell
+        from radfan.console.loader import ConsoleLoader
 
-        return Doorbell(controller).chore
+        return ConsoleLoader(control).chore
     except Exception:
         micropython.kbd_intr(3)  # There must be some way in, to replace the firmware.
         return lambda may_write: None

@@ -1,9 +1,107 @@
-"""A deliberate pause: outputs off, no watchdog, and the REPL, until the next reset."""
+"""An update or a service pause. The REPL has the board, but time passes and the key can turn."""
 
+import sys
+
+from micropython import const
+
+from radfan.hal import chip, flash
+from radfan.hal.clock import Clock
+from radfan.hal.ticker import start_ticker
 from radfan.parts import part
+from radfan.runtime.minimal_inputs import Switch
+from radfan.storage import backup
+from radfan.storage.backup import Backup
+from radfan.storage.config import Config
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from machine import Timer
+
+_TICK_MS = const(100)
+_LONGEST_MS = const(1 << 28)
+# Thonny and mpremote soft-reset the board, which stops timers and PWM and skips main.py. Only
+# boot.py runs then, so for as long as a service pause lasts, it begins with this line.
+_BOOT_FILE = const("boot.py")
+_MARK = b"# Added by `radfan service`, and removed when that pause ends."
+_HOOK = (
+    'exec("try:\\n import sys; sys.path.insert(0, {!r}); from radfan.runtime import pause; '
+    'pause.after_reset()\\nexcept Exception: pass")  '
+)
+
+_kept: list[object] = []  # Collected, a timer or a PWM pin would stop.
 
 
-def pause(settings: dict | None) -> None:
-    for name, spec in settings["outputs"] if settings else ():
-        part(spec)(spec).drive(name == "power_hold", 0)
+class _Watch:
+    """Counts the pause off the remembered timers, and ends it when ignition comes on."""
+
+    def __init__(self, memory: Backup, ignition: Switch | None) -> None:
+        self._memory = memory
+        self._ignition = ignition
+        self._module = sys.modules[__name__]
+        self._countdowns = [(field, ms, memory.get(field)) for field, ms in backup.COUNTDOWNS]
+        self._clock = Clock()
+        self._paused_ms = 0
+        _kept.append(start_ticker(_TICK_MS, self._tick))
+
+    def _tick(self, timer: "Timer") -> None:
+        if sys.modules.get(__name__) is not self._module:
+            timer.deinit()  # main.py has started afresh, so control is back.
+            return
+        self._paused_ms = min(self._paused_ms + self._clock.lap_ms(), _LONGEST_MS)
+        for field, step_ms, steps in self._countdowns:
+            self._memory.put(field, max(steps - self._paused_ms // step_ms, 0))
+        if self._ignition:
+            was_on = self._ignition.on
+            self._ignition.poll()
+            if self._ignition.on and not was_on:
+                chip.restart()
+
+
+def begin_update(memory: Backup) -> None:
+    _Watch(memory, None)
+
+
+def begin_service(memory: Backup) -> None:
+    """Outputs in their safe state, no watchdog, and the REPL, until a reset or the next key-on."""
+    config = Config()
+    memory.put(backup.SERVICE, 1)
+    _hold(config, memory)
+    hook = _HOOK.format(config.slot).encode() + _MARK + b"\n"
+    flash.write(_BOOT_FILE, hook + _without_hook(flash.read(_BOOT_FILE)))
     print("radfan is paused for service. THE FANS ARE NOT CONTROLLED until the board is reset.")
+
+
+def after_reset() -> None:
+    """From boot.py."""
+    memory = Backup()
+    if memory.get(backup.SERVICE):
+        _hold(Config(), memory)
+    else:
+        end_service()
+
+
+def end_service() -> None:
+    """Leave boot.py as the user had it."""
+    hooked = flash.read(_BOOT_FILE)
+    own = _without_hook(hooked)
+    if own == hooked:
+        return
+    if own:
+        flash.write(_BOOT_FILE, own)
+    else:
+        flash.remove(_BOOT_FILE)
+
+
+def _without_hook(source: bytes) -> bytes:
+    return b"\n".join([line for line in source.split(b"\n") if _MARK not in line])
+
+
+def _hold(config: Config, memory: Backup) -> None:
+    ignition = None
+    if config.settings:
+        for _, spec in config.settings["outputs"]:
+            output = part(spec)(spec)
+            output.release()
+            _kept.append(output)
+        ignition = config.settings["minimal"]["switches"].get("ignition")
+    _Watch(memory, Switch(ignition) if ignition else None)

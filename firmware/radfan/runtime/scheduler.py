@@ -2,14 +2,15 @@
 
 from micropython import const, heap_lock, heap_unlock
 
+from radfan.core.hooks import Hooks
 from radfan.hal.clock import Clock
-from radfan.runtime.controller import Controller
+from radfan.hal.stopwatch import Stopwatch
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    Job = Callable[[int], None]
+    from radfan.runtime.controller import Controller
 
 _PASS_MS = const(20)
 _SLOTS = const(4)  # With the decision, that makes a round of 100 ms.
@@ -17,32 +18,40 @@ _TIME_MASK = const(0xFFFFFF)
 
 
 class Scheduler:
-    """Every pass samples the switches. It then either decides, or runs a share of the slow jobs.
+    """Every pass samples the switches. It then either decides, or runs a share of the samples.
 
     It decides when a switch has moved, and after four shares. Never doing both keeps the worst
-    pass short. Jobs are handed the milliseconds since they last ran, and must not block.
+    pass short.
     """
 
     def __init__(
-        self, controller: Controller, feed_watchdog: "Callable[[], None]", clock: Clock
+        self,
+        controller: "Controller",
+        poll_switches: "Callable[[], bool]",
+        hooks: Hooks,
+        feed_watchdog: "Callable[[], None]",
+        clock: Clock,
     ) -> None:
         self._controller = controller
-        self._poll_switches = controller.poll
-        self.decide = controller.supervisor.update
-        self.remember = controller.supervisor.remember
-        self._drive = controller.drive
-        jobs = controller.slow_jobs
-        self._slots = [
-            controller.quick_jobs + [jobs[i] for i in range(slot, len(jobs), _SLOTS)]
-            for slot in range(_SLOTS)
-        ]
+        self._poll_switches = poll_switches
+        self._polls = hooks.polls
+        self._chores = hooks.chores
+        self._spare_time = hooks.spare_time
+        jobs = hooks.samples
+        self._slots = [[jobs[i] for i in range(slot, len(jobs), _SLOTS)] for slot in range(_SLOTS)]
         self._feed_watchdog = feed_watchdog
         self._clock = clock
-        self._lap_ms = self._clock.lap_ms
+        self._stopwatch: Stopwatch | None = None
         self._now_ms = self._driven_ms = self._slot = self.shares_run = 0
         self._ran_ms = [0] * (_SLOTS + 1)
         # After a crash the lock stays off, in case this port allocates where ours did not.
         self._locks_heap = not controller.health.fault.active
+
+    def stopwatch(self) -> Stopwatch:
+        """Passes are timed from the first call on."""
+        if not self._stopwatch:
+            self._stopwatch = Stopwatch(self.run_pass)
+        return self._stopwatch
 
     def run_pass(self) -> None:
         if self._locks_heap:
@@ -56,7 +65,8 @@ class Scheduler:
         self._feed_watchdog()  # Only a complete pass earns this.
 
     def _work(self) -> None:
-        now_ms = self._now_ms = (self._now_ms + self._lap_ms()) & _TIME_MASK
+        controller = self._controller
+        now_ms = self._now_ms = (self._now_ms + self._clock.lap_ms()) & _TIME_MASK
         if self._poll_switches() or self.shares_run == _SLOTS:
             slot = _SLOTS
         else:
@@ -66,28 +76,40 @@ class Scheduler:
         elapsed_ms = (now_ms - ran_ms[slot]) & _TIME_MASK
         ran_ms[slot] = now_ms
         if slot == _SLOTS:
-            self.decide(self._controller.busy, elapsed_ms)
+            controller.decide(elapsed_ms, (now_ms - self._driven_ms) & _TIME_MASK)
+            self._driven_ms = now_ms
             self.shares_run = 0
-        else:
-            if not self.shares_run:
-                self.remember()
-            self.shares_run += 1
-            for job in self._slots[slot]:
-                job(elapsed_ms)
-            if not self._controller.busy:
-                return
-        self._drive((now_ms - self._driven_ms) & _TIME_MASK)
-        self._driven_ms = now_ms
+            return
 
-    def decide_next(self) -> None:
-        """For a job that has found a switch moved."""
-        self.shares_run = _SLOTS
+        if not self.shares_run:
+            controller.remember()
+        self.shares_run += 1
+        for poll in self._polls:
+            if poll():
+                self.shares_run = _SLOTS
+        for job in self._slots[slot]:
+            job(elapsed_ms)
+        if controller.busy:
+            controller.drive((now_ms - self._driven_ms) & _TIME_MASK)
+            self._driven_ms = now_ms
+
+    def run_chores(self) -> None:
+        # A flash write can stall the chip, so none may start in the middle of a relay sequence.
+        may_write = not self._controller.busy
+        for chore in self._chores:
+            chore(may_write)
 
     def run_forever(self) -> None:
-        chores = self._controller.chores
-        finish_lap = self._controller.finish_lap
+        clock = self._clock
         while True:
-            self.run_pass()
+            if self._stopwatch:
+                self._stopwatch.run()
+            else:
+                self.run_pass()
             if self.shares_run:  # A pass that has decided is long enough.
-                chores()
-            finish_lap(self._clock, _PASS_MS)
+                self.run_chores()
+            for use in self._spare_time:
+                if use(clock, _PASS_MS):
+                    break
+            else:
+                clock.finish_lap(_PASS_MS)

@@ -1,14 +1,28 @@
-"""A few small numbers that survive a reset but not a power cut."""
+"""A few small numbers that survive a reset but not a power cut.
+
+Both slots share these words across an update, so no field may move or change its meaning.
+"""
 
 from radfan.hal.chip import port
 
-HEALTH = 0
-SENSORS = 1
-SUPERVISOR = 2
-TIMER = 3
-PARKED = 4
-# Where each of those lives: its word, its lowest bit, and its mask.
-_FIELDS = ((0, 0, 0x3FF), (0, 10, 0xFF), (0, 18, 0x3F), (1, 0, 0xFFFFFF), (2, 0, 0xFFFFFF))
+Field = tuple  # Its word, its lowest bit, and its mask.
+
+HEALTH = (0, 0, 0x3FF)
+SENSORS = (0, 10, 0xFF)  # A bit for each sensor at which a very cold reading would be a failure.
+JUDGEMENT = (0, 18, 0x3F)
+TIMER = (1, 0, 0xFFFFFF)  # After-run, or a fan module's thermal stops.
+PARKED = (2, 0, 0xFFFFFF)
+OWNER = (3, 0, 0x3FF)  # Which configuration set the timers. 0 after a power cut.
+STARTING = (3, 10, 1)
+SERVICE = (3, 11, 1)
+WINDOW = (3, 12, 0x1F)
+GUESS = (3, 17, 0x7F)
+
+TIMER_STEP_MS = 100
+WINDOW_STEP_MS = 4000
+GUESS_STEP_MS = 8000
+# The times left, with their steps. The first is the top of TIMER, as after-run uses it.
+COUNTDOWNS = (((1, 8, 0xFFFF), TIMER_STEP_MS), (WINDOW, WINDOW_STEP_MS), (GUESS, GUESS_STEP_MS))
 
 
 def _seal(value: int) -> int:
@@ -24,15 +38,26 @@ class Backup:
         self._words = [
             word >> 6 if word == _seal(word >> 6 & 0xFFFFFF) else 0 for word in port.load_backup()
         ]
-        self._values = [self._words[index] >> shift & mask for index, shift, mask in _FIELDS]
 
-    def get(self, field: int) -> int:
+    def get(self, field: Field) -> int:
         """0 if there has been a power cut since it was put."""
-        return self._values[field]
+        index, shift, mask = field
+        return self._words[index] >> shift & mask
 
-    def put(self, field: int, value: int) -> None:
-        if value != self._values[field]:
-            self._values[field] = value
-            index, shift, mask = _FIELDS[field]
-            word = self._words[index] = self._words[index] & ~(mask << shift) | value << shift
+    def put(self, field: Field, value: int) -> None:
+        """The value must fit the field."""
+        index, shift, mask = field
+        old = self._words[index]
+        word = old & ~(mask << shift) | value << shift
+        if word != old:
+            self._words[index] = word
             port.store_backup(index, _seal(word))
+
+    def claim(self, owner: int) -> bool:
+        """Forget the timers that another configuration has set. True after a power-on."""
+        last_owner = self.get(OWNER)
+        if last_owner != owner:
+            self.put(TIMER, 0)
+            self.put(PARKED, 0)
+            self.put(OWNER, owner)
+        return last_owner == 0

@@ -5,29 +5,29 @@ import sys
 from radfan.hal import flash
 from radfan.storage import record
 
-SLOT = sys.path[0]  # main.py puts it there.
-CURRENT = SLOT + "/" + record.CONFIG_FILE
-_LAST_GOOD = SLOT + "/radfan.good"
 
+class Config:
+    """The constructor does all the reading, since a read would later hold control up."""
 
-def load() -> tuple[dict | None, bool]:
-    """The configuration, if there is one to trust, and whether the current file is damaged."""
-    config = record.unpack(record.CONFIG_KIND, flash.read(CURRENT))
-    if config:
-        return config, False
-    return record.unpack(record.CONFIG_KIND, flash.read(_LAST_GOOD)), True
+    def __init__(self) -> None:
+        self.slot = sys.path[0]  # main.py puts it there.
+        self._current = self.slot + "/" + record.CONFIG_FILE
+        self._last_good = self.slot + "/radfan.good"
+        current, last_good = flash.read(self._current), flash.read(self._last_good)
+        settings = record.unpack(record.CONFIG_KIND, current)
+        self.damaged = settings is None
+        # None if there is no configuration to trust.
+        self.settings = settings or record.unpack(record.CONFIG_KIND, last_good)
+        self._uncopied = not self.damaged and current != last_good
+        named = flash.read(record.SLOT_FILE)
+        # A new slot, which the next reset would roll back.
+        self.on_trial = named.startswith(b"radfan_") and named != self.slot.encode()
 
-
-def on_trial() -> bool:
-    """Is this a new slot, which the next reset would roll back?"""
-    named = flash.read(record.SLOT_FILE)
-    return named.startswith(b"radfan_") and named != SLOT.encode()
-
-
-def approve() -> None:
-    """This firmware and this configuration have run well."""
-    if on_trial():
-        flash.write(record.SLOT_FILE, SLOT.encode())
-    current = flash.read(CURRENT)
-    if record.is_intact(record.CONFIG_KIND, current) and current != flash.read(_LAST_GOOD):
-        flash.write(_LAST_GOOD, current)
+    def approve(self) -> None:
+        """This firmware and this configuration have run well. It may write to flash."""
+        if self.on_trial:
+            self.on_trial = not flash.write(record.SLOT_FILE, self.slot.encode())
+        if self._uncopied:
+            current = flash.read(self._current)
+            if record.is_intact(record.CONFIG_KIND, current):
+                flash.write(self._last_good, current)

@@ -9,7 +9,7 @@ _FILE = const("radfan.runs")
 _KIND = const("radfan-runs 1")
 
 
-class Ration:
+class PowerOnRuns:
     """`take` and `refill` are for a pass; `chore` does their writing between passes."""
 
     def __init__(self, allowed_runs: int) -> None:

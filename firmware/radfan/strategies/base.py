@@ -5,21 +5,24 @@ from radfan.core.readings import Readings
 
 
 class Strategy:
-    """The demands on one fan. A level is a relay stage, or a speed in thousandths; 0 is off.
+    """What one vehicle asks of one fan. A level is a relay stage, or thousandths; 0 is off.
 
-    The engine's demand is kept apart from the A/C's, because only it applies when the
-    ignition input cannot be trusted.
+    It does not look at the key: the supervisor decides which of its demands count.
     """
 
     def __init__(self, spec: dict) -> None:
         self.full_level: int = spec["full_level"]
+        # The circuit feeds this fan only while the key is on and the engine runs.
+        self.needs_engine: bool = spec.get("needs_engine", False)
         self.cooling_level = 0
         self.cooling_reason = reasons.COOLANT
+        self.guessing = False  # `cooling_level` rests on missing information.
         self.ac_level = 0
         self.ac_reason = reasons.NO_DEMAND
         self.blocked_reason: str | None = None  # Set while the circuit forbids this fan to run.
 
     def update(self, readings: Readings) -> None:
+        """Set the levels and their reasons. It must not allocate."""
         raise NotImplementedError
 
 

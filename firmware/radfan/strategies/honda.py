@@ -11,14 +11,13 @@ class Honda(Strategy):
         super().__init__(spec)
         self._coolant = Stages(spec["coolant_dc"])
         self._is_outside_window = PressureWindow(spec).is_outside
-        self._needs_engine: bool = spec["needs_engine"]
 
     def update(self, readings: Readings) -> None:
         self.cooling_level = self._coolant.update(readings.coolant_dc.value)
 
         pressure = readings.ac_pressure_kpa
         cut = self._is_outside_window(pressure.value)
-        if not readings.ac:
+        if not readings.ac or pressure.pending:
             self.ac_level = 0
             self.ac_reason = reasons.NO_DEMAND
         elif cut:
@@ -27,11 +26,3 @@ class Honda(Strategy):
         else:
             self.ac_level = 1
             self.ac_reason = reasons.PRESSURE_SENSOR_FAILED if pressure.failed else reasons.AC
-
-        if self._needs_engine:
-            if not readings.ignition:
-                self.blocked_reason = reasons.IGNITION_OFF
-            elif readings.engine_running is False:
-                self.blocked_reason = reasons.ENGINE_STOPPED
-            else:
-                self.blocked_reason = None

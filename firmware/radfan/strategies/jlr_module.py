@@ -12,14 +12,17 @@ class JlrModule(Strategy):
         self._lowest_permille, self._highest_permille = spec["valid_permille"]
 
     def update(self, readings: Readings) -> None:
-        duty_permille = readings.command_permille.value
+        command = readings.command_permille
+        duty_permille = command.value
         if duty_permille is None:
+            self.guessing = command.failed
             self.cooling_level = 0
             self.cooling_reason = reasons.STARTING
-        elif self._lowest_permille <= duty_permille <= self._highest_permille:
+        else:
+            self.guessing = not self._lowest_permille <= duty_permille <= self._highest_permille
             self.cooling_level = along(self._curve, duty_permille)
             self.cooling_reason = reasons.COMMANDED if self.cooling_level else reasons.NO_DEMAND
-        else:
+        if self.guessing:
             # A cut or shorted wire must cool the engine.
             self.cooling_level = self.full_level
             self.cooling_reason = reasons.COMMAND_LOST

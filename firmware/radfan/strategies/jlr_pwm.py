@@ -12,6 +12,9 @@ class JlrPwm(Strategy):
         self._coolant_curve: list[list[int]] = spec["coolant_curve"]
         self._pressure_curve: list[list[int]] = spec["pressure_curve"]
         self._ac_base_level = self._pressure_curve[0][1]
+        # With no A/C input: the pressures at which the fan starts and stops.
+        self._pressure_alone = Stages([spec["pressure_alone"]] if "pressure_alone" in spec else [])
+        self._always_watched = "pressure_alone" in spec
 
     def update(self, readings: Readings) -> None:
         coolant_dc = readings.coolant_dc.value
@@ -21,15 +24,17 @@ class JlrPwm(Strategy):
             self.cooling_level = 0
 
         pressure = readings.ac_pressure_kpa
-        if not readings.ac:
-            self.ac_level = 0
-            self.ac_reason = reasons.NO_DEMAND
-        elif pressure.failed:
+        high_alone = self._always_watched and self._pressure_alone.update(pressure.value)
+        if pressure.failed and (readings.ac or self._always_watched):
             self.ac_level = self.full_level
             self.ac_reason = reasons.PRESSURE_SENSOR_FAILED
-        else:
+        elif readings.ac or high_alone:
             level = self._ac_base_level
             if pressure.value is not None:
                 level = along(self._pressure_curve, pressure.value)
             self.ac_level = level
-            self.ac_reason = reasons.AC_PRESSURE if level > self._ac_base_level else reasons.AC
+            high = high_alone or level > self._ac_base_level
+            self.ac_reason = reasons.AC_PRESSURE if high else reasons.AC
+        else:
+            self.ac_level = 0
+            self.ac_reason = reasons.NO_DEMAND

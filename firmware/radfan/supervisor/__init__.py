@@ -1,1 +1,1 @@
-"""Decides what each fan does, from its demands and the state of the car."""
+"""Judges what the car is doing, and decides what each fan does. It alone writes `CarState`."""

@@ -6,10 +6,8 @@ from radfan.core import reasons
 from radfan.core.faults import Faults
 from radfan.core.readings import Reading, Readings
 from radfan.core.timing import FOREVER_MS, NOT_HELD, held
-
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
-    from radfan.storage.power_on_runs import Ration
+from radfan.storage.backup import TIMER_STEP_MS
+from radfan.storage.power_on_runs import PowerOnRuns
 
 _KEY_ON = const(0)
 _WATCHING = const(1)  # Heat or the trigger can start it.
@@ -36,28 +34,21 @@ _LEFT_OUT = const(0)
 _HOT = const(1)
 _COOL = const(2)
 
-_SAVED_STEP_MS = const(100)
+_KEY_ON_KEEPS_MS = const(10_000)  # After a longer pause, what was read with the key on is stale.
 
 
 def _verdict(reading: Reading, limit_dc: int, last_verdict: int) -> int:
-    # A sensor that fails after key-off keeps its verdict, so unplugging one starts nothing.
+    # A sensor that sleeps with the key, or fails after it, keeps its verdict. So unplugging one
+    # starts nothing.
     if reading.value is None:
         return last_verdict
     return _HOT if reading.value > limit_dc else _COOL
 
 
 class AfterRun:
-    def __init__(
-        self,
-        spec: dict,
-        readings: Readings,
-        faults: Faults,
-        ration: "Ration",
-        saved: int,
-        downtime_ms: int,
-    ) -> None:
+    def __init__(self, spec: dict, readings: Readings, faults: Faults, runs: PowerOnRuns) -> None:
         self._readings = readings
-        self._ration = ration
+        self._runs = runs
         self._coolant_above_dc: int = spec["coolant_above_dc"]
         self._fuel_above_dc: int = spec["fuel_above_dc"]
         self._duration_ms: int = spec["duration_ms"]
@@ -68,26 +59,21 @@ class AfterRun:
         self._battery_fault = faults.add("P0562")
         self._since_trigger_ms = FOREVER_MS
         self._low_battery_ms = NOT_HELD
-        self.restore(saved, downtime_ms)
+        self.restore(0, 0)
 
-    def update(self, key_on: bool, elapsed_ms: int) -> bool:
-        """True while the fans should run. Cranking counts as `key_on`."""
+    def update(self, key_on: bool, cranking: bool, elapsed_ms: int) -> bool:
+        """True while the fans should run."""
         readings = self._readings
         self._since_trigger_ms = held(
             self._since_trigger_ms, not readings.after_run_trigger, elapsed_ms
         )
-        if key_on:
-            if readings.ignition:
-                self._key_seen = True
-                self._ration.refill()
-            if self.phase != _KEY_ON:
-                self._enter(_KEY_ON)
+        if key_on or cranking:
+            self._begin_cycle(key_on)
             return False
 
         if self.phase == _KEY_ON:
             self._enter(_WATCHING)
             self.left_ms = self._window_ms
-            self._coolant = self._fuel = _LEFT_OUT
             self._low_battery_ms = NOT_HELD
         elif self.left_ms > 0:
             self.left_ms -= elapsed_ms
@@ -103,14 +89,32 @@ class AfterRun:
             self._run()
         return self.phase == _RUNNING
 
+    def _begin_cycle(self, key_on: bool) -> None:
+        if key_on:
+            self._key_seen = True
+            self._runs.refill()
+        readings, new_cycle = self._readings, self.phase != _KEY_ON
+        if new_cycle:
+            self._enter(_KEY_ON)
+        if new_cycle or readings.coolant_dc.failed:
+            self._coolant = _LEFT_OUT
+        if new_cycle or readings.fuel_dc.failed:
+            self._fuel = _LEFT_OUT
+        self._read_sensors()
+        self.left_ms = _KEY_ON_KEEPS_MS
+
+    def _read_sensors(self) -> None:
+        readings = self._readings
+        self._coolant = _verdict(readings.coolant_dc, self._coolant_above_dc, self._coolant)
+        self._fuel = _verdict(readings.fuel_dc, self._fuel_above_dc, self._fuel)
+
     def _is_due(self) -> bool:
         if self._since_trigger_ms <= self._trigger_grace_ms:
             return True
         readings = self._readings
-        if self.phase == _WAITING or not readings.settled:
+        if self.phase == _WAITING or readings.coolant_dc.pending or readings.fuel_dc.pending:
             return False
-        self._coolant = _verdict(readings.coolant_dc, self._coolant_above_dc, self._coolant)
-        self._fuel = _verdict(readings.fuel_dc, self._fuel_above_dc, self._fuel)
+        self._read_sensors()
         if self.left_ms <= 0:
             self._enter(_WAITING)
         return self._coolant | self._fuel == _HOT
@@ -122,7 +126,7 @@ class AfterRun:
             if self.left_ms <= 0:
                 self._enter(_OVER)
         else:
-            granted = self._key_seen or self._ration.take()
+            granted = self._key_seen or self._runs.take()
             if granted is not None:
                 self._enter(_RUNNING if granted else _REFUSED)
                 self.left_ms = self._duration_ms
@@ -140,7 +144,7 @@ class AfterRun:
 
     def save(self) -> int:
         """Everything that must outlast a reset, in 24 bits. That allows 109 minutes."""
-        steps = self.left_ms // _SAVED_STEP_MS if self.left_ms > 0 else 0
+        steps = self.left_ms // TIMER_STEP_MS if self.left_ms > 0 else 0
         return steps << 8 | self._key_seen << 7 | self._coolant << 5 | self._fuel << 3 | self.phase
 
     def restore(self, saved: int, downtime_ms: int) -> None:
@@ -149,4 +153,6 @@ class AfterRun:
         self._coolant = saved >> 5 & 3
         # Since power-on. If not, the last run may have cut the power.
         self._key_seen = saved & 128 != 0
-        self.left_ms = (saved >> 8) * _SAVED_STEP_MS - downtime_ms  # Of the window, or the run.
+        self.left_ms = (saved >> 8) * TIMER_STEP_MS - downtime_ms  # Of the window, or the run.
+        if self.phase == _KEY_ON and self.left_ms <= 0:
+            self._coolant = self._fuel = _LEFT_OUT

@@ -3,41 +3,61 @@
 from micropython import const
 
 from radfan.core.readings import Readings
-from radfan.core.timing import NOT_HELD, held
-from radfan.supervisor.chatter import Chatter
+from radfan.core.timing import NOT_HELD, Chatter, HeldOff, held
 
 _LOOSE_AFTER_DROPS = const(3)
+_OVERHEAT_WAITS_MS = const(9800)  # Whatever the setting, and however the wait is broken up.
 
 
 class BrokenIgnition:
-    def __init__(self, spec: dict, was_broken: bool) -> None:
+    def __init__(self, spec: dict, readings: Readings) -> None:
+        self._readings = readings
         self._charging_above_mv: int = spec["charging_above_mv"]
         self._charging_below_mv: int = spec["charging_below_mv"]
         self._delay_ms: int = spec["delay_ms"]
-        self._chatter = Chatter(_LOOSE_AFTER_DROPS, was_broken)  # So a reset brings no new delay.
+        self._drops = Chatter(_LOOSE_AFTER_DROPS)
+        self._hot_drops = Chatter(_LOOSE_AFTER_DROPS)
+        self._held_off = HeldOff()
         self._running_ms = NOT_HELD
-        self.broken = self.suspect = was_broken
+        self._key_was_on = False
+        self.broken = False
+        self.suspect = False  # The engine seems to run, though perhaps not yet for long enough.
 
-    def update(self, readings: Readings, elapsed_ms: int) -> bool:
-        if readings.ignition:
-            if self._chatter.count:
-                self._chatter.update(False, elapsed_ms)
-                self._running_ms = NOT_HELD
-                self.broken = self.suspect = False
-            return False
-        if not readings.settled:
-            return self.broken  # No battery reading yet: a reset must not restart the delay.
-        running = bool(readings.engine_running)
-        battery_mv = readings.battery_mv.value
-        if battery_mv is not None and not running:
-            # The fans pull the voltage down, and that must not stop them.
-            running = (
-                battery_mv >= self._charging_below_mv
-                if self.broken
-                else battery_mv > self._charging_above_mv
-            )
-        self.suspect = running
-        loose = self._chatter.update(running, elapsed_ms)
+    def recall(self, was_broken: bool) -> None:
+        """A reset brings no new delay."""
+        self.broken = self.suspect = was_broken
+        self._drops.assume(was_broken)
+        self._running_ms = NOT_HELD
+
+    def update(self, key_on: bool, overheated: bool, elapsed_ms: int) -> None:
+        dropped = self._key_was_on and not key_on
+        self._key_was_on = key_on
+        if key_on and not (self._drops.count or self._hot_drops.count):
+            return
+        if not key_on and self._readings.battery_mv.pending and self.broken:
+            return  # Just after a reset, there is no reading yet to go by.
+        running = not key_on and self._engine_shows()
         self._running_ms = held(self._running_ms, running, elapsed_ms)
-        self.broken = running and (loose or self._running_ms >= self._delay_ms)
-        return self.broken
+        self._held_off.update(overheated and running and not self.broken, elapsed_ms)
+        waited = (
+            self._drops.update(running, elapsed_ms)
+            or self.broken
+            or self._running_ms >= self._delay_ms
+            or self._held_off.total_ms >= _OVERHEAT_WAITS_MS
+        )
+        # In an overheat a loose wire is enough: the engine need not show in any other way.
+        loose = self._hot_drops.update(dropped and overheated, elapsed_ms)
+        self.broken = (running and waited) or (loose and not key_on)
+        self.suspect = running
+
+    def _engine_shows(self) -> bool:
+        readings = self._readings
+        if readings.engine_running:
+            return True
+        battery_mv = readings.battery_mv.value
+        if battery_mv is None:
+            return False
+        # The fans pull the voltage down, and that must not stop them.
+        if self.broken and self.suspect:
+            return battery_mv >= self._charging_below_mv
+        return battery_mv > self._charging_above_mv

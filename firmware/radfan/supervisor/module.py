@@ -1,53 +1,69 @@
-"""A fan module's protection of itself: two thermal stops, derating, and feedback."""
+"""A fan module's supervisor: two thermal stops, derating, and feedback."""
 
 from micropython import const
 
 from radfan.core import reasons
+from radfan.core.car_state import CarState
 from radfan.core.faults import Faults
+from radfan.core.hooks import Hooks
 from radfan.core.readings import Readings
 from radfan.core.timing import NOT_HELD, held
 from radfan.storage import backup
+from radfan.storage.backup import Backup
 from radfan.strategies.base import along
+from radfan.supervisor.base import Supervisor
 from radfan.supervisor.fan import Fan
+from radfan.supervisor.judge import Judge
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
-    from collections.abc import Callable
+# In backup.TIMER. Minimal mode keeps the stops there too.
+_LOGIC_STOP = const(1)
+_POWER_STOP = const(2)
+_STEPS_SHIFT = const(2)
 
-_SAVED_STEP_MS = const(100)
 
-
-class ModuleSupervisor:
+class ModuleSupervisor(Supervisor):
     def __init__(
         self,
         spec: dict,
         fans: list[Fan],
         readings: Readings,
+        car: CarState,
         faults: Faults,
-        memory: backup.Backup,
-        downtime_ms: int,
+        memory: Backup,
+        hooks: Hooks,
     ) -> None:
         self._motor = fans[0]
         self._readings = readings
+        self._car = car
         self._memory = memory
+        self._judge = Judge(spec["judge"], readings, car, memory)
         self._logic_stop_dc, self._logic_resume_dc = spec["logic_dc"]
         self._power_stop_dc, self._power_resume_dc = spec["power_dc"]
         self._derate_curve: list[list[int]] = spec["derate_curve"]
         self._failed_sensor_level: int = spec["failed_sensor_level"]
         self._feedback_delay_ms: int = spec["feedback_delay_ms"]
-        self.overheat = faults.add("P0634")
-        saved = memory.get(backup.TIMER)
-        self._logic_stop = bool(saved & 1)
-        self._power_stop = bool(saved & 2)
-        self._stopped_ms = (saved >> 2) * _SAVED_STEP_MS + downtime_ms if saved else NOT_HELD
-        self.feedback = False
-        self.engine_on = False
-        self.ceiling = 0
-        self.chores: list[Callable[[bool], None]] = []
+        self._fault = faults.add("P0634")
+        self._logic_stop = self._power_stop = False
+        self._stopped_ms = NOT_HELD
+
+    def recall(self, downtime_ms: int, power_on: bool) -> None:
+        saved = self._memory.get(backup.TIMER)
+        self._logic_stop = saved & _LOGIC_STOP != 0
+        self._power_stop = saved & _POWER_STOP != 0
+        stopped_ms = (saved >> _STEPS_SHIFT) * backup.TIMER_STEP_MS + downtime_ms
+        self._stopped_ms = stopped_ms if saved else NOT_HELD
+        self._judge.recall(downtime_ms, power_on)
+        self._judge.update(0)
+
+    def remember(self) -> None:
+        steps = max(self._stopped_ms, 0) // backup.TIMER_STEP_MS
+        stops = self._logic_stop * _LOGIC_STOP | self._power_stop * _POWER_STOP
+        self._memory.put(backup.TIMER, steps << _STEPS_SHIFT | stops)
+        self._judge.remember()
 
     def update(self, outputs_busy: bool, elapsed_ms: int) -> None:
-        readings = self._readings
-        self.engine_on = readings.ignition
+        readings, car = self._readings, self._car
+        self._judge.update(elapsed_ms)
         # Only a good reading moves a latch, so a sensor that fails cannot release one.
         logic_dc = readings.logic_temp_dc.value
         if logic_dc is not None:
@@ -61,45 +77,40 @@ class ModuleSupervisor:
                 if self._power_stop
                 else power_dc >= self._power_stop_dc
             )
-        stopped = self.overheat.active = self._logic_stop or self._power_stop
+        stopped = car.overheating = self._fault.active = self._logic_stop or self._power_stop
         self._stopped_ms = min(held(self._stopped_ms, stopped, elapsed_ms), self._feedback_delay_ms)
-        self.feedback = self._stopped_ms == self._feedback_delay_ms
-        self._choose(power_dc)
+        car.feedback = self._stopped_ms == self._feedback_delay_ms
+        self._choose(elapsed_ms)
 
-    def remember(self) -> None:
-        """Put what must outlast a reset into backup memory."""
-        steps = max(self._stopped_ms, 0) // _SAVED_STEP_MS
-        self._memory.put(backup.TIMER, steps << 2 | self._power_stop << 1 | self._logic_stop)
-
-    def _choose(self, power_dc: int | None) -> None:
-        readings = self._readings
-        motor = self._motor
-        ceiling = motor.strategy.full_level
-        ceiling_reason = reasons.DERATED
-        if power_dc is not None:
-            ceiling = along(self._derate_curve, power_dc)
-        sensor_failed = readings.logic_temp_dc.failed or readings.power_temp_dc.failed
-        if sensor_failed and ceiling > self._failed_sensor_level:
-            ceiling = self._failed_sensor_level
-            ceiling_reason = reasons.MODULE_SENSOR_FAILED
-        self.ceiling = ceiling
-
+    def _choose(self, elapsed_ms: int) -> None:
+        """A module's priority order. The first rule that fits decides, under the ceiling."""
+        readings, motor = self._readings, self._motor
+        logic, power = readings.logic_temp_dc, readings.power_temp_dc
+        command = motor.demands[0]
+        command.update(readings, elapsed_ms)
         level = 0
         if self._logic_stop:
             reason = reasons.LOGIC_HOT
         elif self._power_stop:
             reason = reasons.POWER_HOT
-        elif not readings.ignition:
+        elif motor.forced_level is None and not command.kind & self._car.honoured:
             reason = reasons.IGNITION_OFF
-        elif not readings.settled:
+        elif logic.pending or power.pending:
             reason = reasons.STARTING
+        elif motor.forced_level is not None:
+            level = motor.forced_level
+            reason = reasons.BENCH
         else:
-            strategy = motor.strategy
-            strategy.update(readings)
-            level = strategy.cooling_level
-            reason = strategy.cooling_reason
+            level = command.level
+            reason = command.reason
+
+        if power.value is not None:
+            ceiling = along(self._derate_curve, power.value)
             if level > ceiling:
                 level = ceiling
-                reason = ceiling_reason
+                reason = reasons.DERATED
+        if (logic.failed or power.failed) and level > self._failed_sensor_level:
+            level = self._failed_sensor_level
+            reason = reasons.MODULE_SENSOR_FAILED
         motor.level = level
         motor.reason = reason

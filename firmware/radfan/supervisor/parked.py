@@ -1,73 +1,61 @@
-"""Saves the battery of a parked car whose ignition input is stuck on, or back-fed."""
+"""Spares the battery of a car that stands with its key on, or whose ignition input is stuck."""
 
 from micropython import const
 
-from radfan.runtime.controller import Controller
+from radfan.core.car_state import CarState
+from radfan.core.readings import Readings
+from radfan.core.timing import NOT_HELD, held
 from radfan.storage import backup
+from radfan.storage.backup import Backup
 
 _SAVED_STEP_MS = const(4000)
-_WARM_DC = const(800)
-_RISE_DC = const(20)
+_SAVED_SHIFT = const(12)  # The bits below must stay 0: release 0.1 stops the fans by them.
 
 
-class ParkedGuard:
+class Parked:
     """It needs a battery reading: no single broken wire may look like a parked car."""
 
-    def __init__(self, spec: dict, controller: Controller) -> None:
-        self._readings = controller.readings
-        self._supervisor = controller.supervisor
-        self._memory = controller.health.memory
-        self._fault = controller.faults.add("P2535")
+    def __init__(self, spec: dict, readings: Readings, car: CarState) -> None:
+        self._readings = readings
+        self._car = car
         self._charging_mv: int = spec["charging_mv"]
-        self._drop_ac_ms: int = spec["drop_ac_ms"]
-        self._drop_all_ms: int = spec["drop_all_ms"]
-        saved = self._memory.get(backup.PARKED)
-        self._uncharged_ms = (saved >> 12) * _SAVED_STEP_MS
-        self._stopped_ms = (saved & 0xFFF) * _SAVED_STEP_MS
-        self._coolest_dc: int | None = None
-        self._publish()
+        self._parked_after_ms: int = spec["parked_after_ms"]
+        self._resting_below_mv: int = spec["resting_below_mv"]
+        self._flat_below_mv: int = spec["flat_below_mv"]
+        self._flat_after_ms: int = spec["flat_after_ms"]
+        self._uncharged_ms = 0
+        self._low_ms = NOT_HELD
+        self.parked = False
+        self.draining = False  # Parked, at a voltage too low for any alternator.
+        self.flat = False  # The battery cannot afford a guess.
 
-    def sample(self, elapsed_ms: int) -> None:
-        readings = self._readings
-        battery_mv = readings.battery_mv.value
-        if (
-            readings.ignition
-            and not readings.engine_running
-            and not self._supervisor.starter.cranking
-            and (not readings.settled if battery_mv is None else battery_mv < self._charging_mv)
-        ):
-            if self._uncharged_ms < self._drop_ac_ms:
-                self._uncharged_ms += elapsed_ms
-            if readings.engine_running is None or self._warming_up():
-                self._stopped_ms = 0
-            elif self._stopped_ms < self._drop_all_ms:
-                self._stopped_ms += elapsed_ms
-        elif self._uncharged_ms:
-            self._uncharged_ms = self._stopped_ms = 0
-            self._coolest_dc = None
-        else:
+    def recall(self, was_flat: bool, memory: Backup) -> None:
+        self._uncharged_ms = (memory.get(backup.PARKED) >> _SAVED_SHIFT) * _SAVED_STEP_MS
+        self._low_ms = NOT_HELD
+        self.flat = was_flat
+
+    def remember(self, memory: Backup) -> None:
+        memory.put(backup.PARKED, self._uncharged_ms // _SAVED_STEP_MS << _SAVED_SHIFT)
+
+    def update(self, elapsed_ms: int) -> None:
+        readings, car = self._readings, self._car
+        battery = readings.battery_mv
+        battery_mv = battery.value
+        charging = battery_mv is not None and battery_mv >= self._charging_mv
+        if charging or readings.engine_running or car.cranking or not car.key_on:
+            self._uncharged_ms = 0
+            self._low_ms = NOT_HELD
+            self.parked = self.draining = self.flat = False
             return
-        self._publish()
+        if battery_mv is None and not battery.pending:
+            self._uncharged_ms = 0
+        elif not self.parked:
+            self._uncharged_ms += elapsed_ms
+        self.parked = self._uncharged_ms >= self._parked_after_ms
+        resting = battery_mv is not None and battery_mv < self._resting_below_mv
+        self.draining = self.parked and (self.draining or resting)
 
-    def _warming_up(self) -> bool:
-        """A dead alternator, with its lamp as `engine_running`, fakes both signs of parking."""
-        coolant_dc = self._readings.coolant_dc.value
-        if coolant_dc is None:
-            return False
-        coolest_dc = self._coolest_dc
-        if coolest_dc is None or coolant_dc < coolest_dc:
-            self._coolest_dc = coolant_dc
-        elif coolant_dc >= coolest_dc + _RISE_DC and coolant_dc > _WARM_DC:
-            self._coolest_dc = coolant_dc
-            return True
-        return False
-
-    def _publish(self) -> None:
-        supervisor = self._supervisor
-        supervisor.parked = self._stopped_ms >= self._drop_all_ms
-        dropping = supervisor.parked or self._uncharged_ms >= self._drop_ac_ms
-        supervisor.ac_dropped = self._fault.active = dropping
-        self._memory.put(
-            backup.PARKED,
-            self._uncharged_ms // _SAVED_STEP_MS << 12 | self._stopped_ms // _SAVED_STEP_MS,
-        )
+        low = battery_mv is not None and battery_mv < self._flat_below_mv
+        self._low_ms = held(self._low_ms, low, elapsed_ms)
+        # It stays flat, since a battery seems to recover once the fans stop.
+        self.flat = self.flat or self._low_ms >= self._flat_after_ms

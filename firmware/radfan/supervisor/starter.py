@@ -1,41 +1,51 @@
-"""Keeps the fans off while the starter needs the battery."""
+"""Keeps the fans off while the starter needs the battery, unless its wire is stuck or loose."""
 
 from micropython import const
 
-from radfan.core.faults import Faults
-from radfan.core.timing import FOREVER_MS, NOT_HELD, held
-from radfan.supervisor.chatter import Chatter
+from radfan.core.timing import FOREVER_MS, NOT_HELD, Chatter, HeldOff, held
 
 _LOOSE_AFTER_STARTS = const(6)
+# With an engine that must be cooled, short pulses and their delays get this long in all.
+_PATIENCE_MS = const(6000)
+_SURELY_REAL_MS = const(3000)
 
 
 class Starter:
-    def __init__(self, spec: dict, faults: Faults, was_stuck: bool, was_loose: bool) -> None:
+    def __init__(self, spec: dict) -> None:
         self._limit_ms: int = spec["limit_ms"]
         self._delay_ms: int = spec["delay_ms"]
-        self._fault = faults.add("P0615")
-        self._chatter = Chatter(_LOOSE_AFTER_STARTS, was_loose)
-        self._signal_ms = FOREVER_MS if was_stuck else NOT_HELD
-        self._hold_off_ms = 0
-        self.cranking = False
+        self._chatter = Chatter(_LOOSE_AFTER_STARTS)
+        self._held_off = HeldOff()
+        self._signal_ms = NOT_HELD
+        self._delay_left_ms = 0
+        self.cranking = self.stuck = self.loose = False
+        self.fans_off = False
+
+    def recall(self, was_stuck: bool, was_loose: bool) -> None:
         self.stuck = was_stuck
         self.loose = was_loose
+        self._signal_ms = FOREVER_MS if was_stuck else NOT_HELD
+        self._chatter.assume(was_loose)
 
-    def update(self, signal: bool, elapsed_ms: int) -> bool:
-        """True while the fans must be off."""
-        if self._hold_off_ms > 0 and not self.cranking:
-            self._hold_off_ms -= elapsed_ms
-        if signal or self._chatter.count:
-            self.loose = self._chatter.update(signal, elapsed_ms)
-        if signal:
-            self._signal_ms = held(self._signal_ms, True, elapsed_ms)
-            self.stuck = self._signal_ms > self._limit_ms
-        else:
-            self._signal_ms = NOT_HELD
-            self.stuck = False
-        ignored = self._fault.active = self.stuck or self.loose
-        self.cranking = signal and not ignored
+    def update(self, signal: bool, must_cool: bool, elapsed_ms: int) -> None:
+        timing = self.fans_off or self.stuck or self._chatter.count or self._held_off.total_ms
+        if not (signal or timing):
+            return
+        if self._delay_left_ms > 0 and not self.cranking:
+            self._delay_left_ms -= elapsed_ms
+        if self._held_off.total_ms >= _PATIENCE_MS:
+            self._delay_left_ms = 0
+            if signal and self._signal_ms == NOT_HELD:
+                self._chatter.assume(True)
+        self.loose = self._chatter.update(signal, elapsed_ms)
+        self._signal_ms = held(self._signal_ms, signal, elapsed_ms)
+        self.stuck = self._signal_ms > self._limit_ms
+        self.cranking = signal and not (self.stuck or self.loose)
         if self.cranking:
-            self._hold_off_ms = self._delay_ms
-            return True
-        return self._hold_off_ms > 0
+            self._delay_left_ms = self._delay_ms
+        self.fans_off = self.cranking or self._delay_left_ms > 0
+
+        if self.cranking and self._signal_ms >= _SURELY_REAL_MS:
+            self._held_off.total_ms = 0
+        else:
+            self._held_off.update(must_cool and self.fans_off, elapsed_ms)

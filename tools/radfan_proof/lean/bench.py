@@ -108,7 +108,8 @@ def _install(script: Script, boards: int = 1) -> None:
 def _boot() -> "Any":
     """As `radfan.boot.run` does, but handing back the controller instead of looping."""
     boot: Any = __import__("radfan.boot").boot
-    return boot.borrow("runtime.assembly").build(boot.Health(), {})
+    assembly: Any = __import__("radfan.runtime.assembly").runtime.assembly
+    return assembly.build(boot.Health(), [])
 
 
 def allocation(path: str) -> None:
@@ -121,10 +122,6 @@ def allocation(path: str) -> None:
     scheduler = controller.scheduler
     _gc.collect()
     result = {"heap_bytes": _gc.mem_alloc() - before, "modules": list(sys.modules)}
-    result["modules"] += [
-        "radfan.runtime.assembly",
-        "radfan.storage.config",
-    ]  # Loaded at boot, and freed again.
     reasons, faults = set(), set()
     allocating_passes = 0
     for _ in range(script.passes):
@@ -135,7 +132,7 @@ def allocation(path: str) -> None:
         except MemoryError:
             allocating_passes += 1
         _micropython.heap_unlock()
-        controller.chores()
+        scheduler.run_chores()
         script.advance()
         reasons.update([fan.reason for fan in controller.fans])
         faults.update(controller.faults.active_codes())
@@ -192,7 +189,7 @@ def timing(path: str, boards: int, rounds: int) -> None:
         _install(script, boards)
         controllers = [_boot() for _ in range(boards)]
         run_passes = [controller.scheduler.run_pass for controller in controllers]
-        chores = [controller.chores for controller in controllers]
+        chores = [controller.scheduler.run_chores for controller in controllers]
         costs_by_round.append(array("f", [0] * passes))
         for i in range(passes):
             took_us = script.interrupts() + _time_us(run_passes)
@@ -226,7 +223,7 @@ def soak(path: str, rounds: int) -> None:
             if script.spec["waves"]:
                 script.interrupts()
             scheduler.run_pass()
-            controller.chores()
+            scheduler.run_chores()
             script.advance()
             levels = 0
             for read in outputs:
@@ -243,6 +240,6 @@ def soak(path: str, rounds: int) -> None:
         "prints": list(prints),
         "heap_bytes": list(heap_bytes),
         "first_output_on_s": on_s,
-        "totals": __import__("radfan.storage.fault_log").fault_log.up_to_date(controller),
+        "totals": controller.history.up_to_date().totals(),
     }
     print(json.dumps(result))

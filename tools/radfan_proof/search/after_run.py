@@ -99,23 +99,23 @@ class AfterRunSearch:
         car = idle_board("landrover-v8")
         self._flash, load = car.flash, car.source.load
         self._readings = load("radfan.core.readings").Readings()
-        self._readings.settled = True
         self._faults_class = load("radfan.core.faults").Faults
-        self._ration_class = load("radfan.storage.power_on_runs").Ration
+        self._runs_class = load("radfan.storage.power_on_runs").PowerOnRuns
         self.after_run_class = load("radfan.supervisor.after_run").AfterRun
 
     def _boot(self, saved: int) -> None:
-        self._ration = self._ration_class(_POWER_ON_RUNS)
+        self._runs = self._runs_class(_POWER_ON_RUNS)
         self._subject = self.after_run_class(
-            _SPEC, self._readings, self._faults_class(), self._ration, saved, 0
+            _SPEC, self._readings, self._faults_class(), self._runs
         )
+        self._subject.restore(saved, 0)
         caps = {"_since_trigger_ms": 2 * _STEP_MS, "_low_battery_ms": _STEP_MS}
-        self._frozen = Frozen(self._subject, caps), Frozen(self._ration)
+        self._frozen = Frozen(self._subject, caps), Frozen(self._runs)
 
     def _state(self, witness: Witness) -> State:
-        subject, ration = self._frozen
+        subject, runs = self._frozen
         stored = self._flash.files.get("radfan.runs")
-        return subject.save(), ration.save(), stored, self._flash.full, witness
+        return subject.save(), runs.save(), stored, self._flash.full, witness
 
     def _step(self, state: State, move: Move) -> State:
         self._frozen[0].restore(state[0])
@@ -132,13 +132,14 @@ class AfterRunSearch:
             self._flash.full = not self._flash.full
             return self._state(witness)
         readings = self._readings
-        readings.ignition = move.key == "on"
         readings.after_run_trigger = move.trigger
         readings.coolant_dc.value = {_HOT: 1101, _COOL: 1100, _FAILED: None}[move.coolant]
         readings.fuel_dc.value = {_HOT: 701, _COOL: 700, _FAILED: None}[move.fuel]
+        readings.coolant_dc.failed = move.coolant == _FAILED
+        readings.fuel_dc.failed = move.fuel == _FAILED
         readings.battery_mv.value = 11_499 if move.battery_low else 11_500
-        running = self._subject.update(move.key != "off", _STEP_MS)
-        self._ration.chore(True)
+        running = self._subject.update(move.key == "on", move.key == "cranking", _STEP_MS)
+        self._runs.chore(True)
         return self._state(witness.after(move, running))
 
     def run(self) -> Outcome[State]:

@@ -29,17 +29,23 @@ class ThermalSearch:
         self._load = car.source.load
         self._config = compile_config(car.installation)
         self._readings = self._load("radfan.core.readings").Readings()
-        self._readings.settled = True
         self.supervisor_class = self._load("radfan.supervisor.module").ModuleSupervisor
 
     def _boot(self) -> None:
         load, spec = self._load, self._config["fans"][0]
-        strategy = load("radfan.parts").part(spec["strategy"])(spec["strategy"])
-        self._motor = load("radfan.supervisor.fan").Fan(spec, strategy)
+        self._car = load("radfan.core.car_state").CarState()
+        self._motor = load("radfan.runtime.builders").build_fan(spec, self._car)
         faults, memory = load("radfan.core.faults").Faults(), load("radfan.storage.backup").Backup()
         self._subject = self.supervisor_class(
-            self._config["supervisor"], [self._motor], self._readings, faults, memory, 0
+            self._config["supervisor"],
+            [self._motor],
+            self._readings,
+            self._car,
+            faults,
+            memory,
+            None,
         )
+        self._subject.recall(0, False)
         self._frozen = Frozen(self._subject)
 
     def _step(self, state: State, move: Any) -> State:
@@ -72,7 +78,7 @@ class ThermalSearch:
         require(bool(level) == should_run, f"the motor is at {level}")
         require(level <= 500 or None not in (logic_dc, power_dc), "a failed sensor did not cap it")
         require(level <= 505 or power_dc != 1449, "it was not derated")
-        require(self._subject.feedback == (stopped_ms >= _FEEDBACK_MS), "feedback is wrong")
+        require(self._car.feedback == (stopped_ms >= _FEEDBACK_MS), "feedback is wrong")
         return self._frozen.save(), Witness(logic_stop, power_stop, min(stopped_ms, _FEEDBACK_MS))
 
     def run(self) -> Outcome[State]:

@@ -44,13 +44,6 @@ def problems(installation: AnyInstallation) -> Iterator[Problem]:
     elif _spi_bus(installation) is None:
         example = "sck 18, mosi 19 and miso 16; or sck 10, mosi 11 and miso 12"
         yield Problem("can", f"no SPI bus of the {mcu.title} has these pins. Try {example}.")
-    if "ignition" in entries and "battery_v" not in installation.wired_inputs:
-        yield Problem(
-            "can_inputs.ignition",
-            "a cut CAN wire would look like key-off, and stop the fans. "
-            "Wire ignition, or battery_v, to a pin.",
-            warning=True,
-        )
 
 
 def _spi_bus(installation: AnyInstallation) -> int | None:
@@ -58,27 +51,26 @@ def _spi_bus(installation: AnyInstallation) -> int | None:
     return installation.board.mcu.spi_bus(*(wires[key].pin for key in SPI_KEYS[:3]))
 
 
-def jobs(installation: AnyInstallation) -> list[Spec]:
+def spec(installation: AnyInstallation) -> Spec | None:
     can: CanSettings = installation.settings.can
     messages: dict[int, list[Spec]] = {}
     for name, entry in installation.can_inputs.items():
         messages.setdefault(entry.key, []).append(CanSignal(name, entry).spec())
     if not messages:
-        return []
+        return None
     timing = registers.bit_timing(can.crystal, can.bitrate) or []
-    charging = getattr(installation.settings, "broken_ignition", None)
-    spec = {
-        "type": "inputs.can.bus:CanBus",
+    return {
         "bus": _spi_bus(installation),
         "mode": registers.mode(can.acknowledge),
         "setup": registers.setup_writes(messages, timing, can.acknowledge),
         "timeout_ms": can.timeout,
-        "charging_mv": [charging.charging_above, charging.charging_ends_below]
-        if charging
-        else [0, 0],
         "messages": list(map(list, messages.items())),
-    }
-    return [spec | {key: wire.pin for key, wire in can.wires.items()}]
+    } | {key: wire.pin for key, wire in can.wires.items()}
+
+
+def jobs(installation: AnyInstallation) -> list[Spec]:
+    """`spec`, as a list of at most one."""
+    return [bus] if (bus := spec(installation)) else []
 
 
 def describe(installation: AnyInstallation) -> Iterator[str]:

@@ -11,9 +11,8 @@ from radfan_tools.config.wiring import Spec
 
 _SMALL_INT = (1 << 30) - 1
 # What a switch becomes when its signal fails. Each errs towards cooling, or the safety of hands.
-_IF_LOST = {"engine_running": None, "command_pct": 0} | dict.fromkeys(
-    ("ac", "blower", "coolant_switch", "ac_trinary", "bonnet_open"), True
-)
+# A lost switch that measures heat becomes a demand of its own: see presets/extras.py.
+_IF_LOST = {"engine_running": None} | dict.fromkeys(("ac", "blower", "bonnet_open"), True)
 # ECUs send values from here up, such as 0xFF, for "not available".
 _NO_TEMPERATURE_C = 200
 
@@ -32,6 +31,7 @@ class CanSignal:
         self.valid = self._within(
             range(-self._sign_bit, (1 << entry.length) - self._sign_bit), entry.min, entry.max
         )
+        self._spoken = self.valid
         if is_switch(name):
             self._on = self._within(self.valid, entry.on_above, entry.on_below, strictly=True)
             if len(self._on) in (0, len(self.valid)):
@@ -86,11 +86,15 @@ class CanSignal:
     def spec(self) -> Spec:
         bits, switch = self.entry.bits(), is_switch(self.name)
         pieces = [(byte, list(places)) for byte, places in groupby(bits, lambda place: place // 8)]
+        # An impossible value gets the code that it would on a pin, or else counts as silence.
+        spoken = self._spoken if SIGNALS[self.name].codes else self.valid
         return {
             "reading": SIGNALS[self.name].reading,
             "pieces": [[byte, places[-1] % 8, len(places)] for byte, places in pieces],
             "bytes": max(bits) // 8 + 1,
             "sign_bit": self._sign_bit,
+            "switch": switch,
+            "spoken": [spoken[0], spoken[-1]],
             "valid": [self.valid[0], self.valid[-1]],
             "conversion": self._conversion,
             "if_lost": _IF_LOST.get(self.name, False if switch else None),

@@ -1,59 +1,70 @@
 """Turns an installation into the integers and tables that the board reads."""
 
+import json
+import zlib
+
 from radfan_tools.can import bus
 from radfan_tools.config.installation import AnyInstallation
-from radfan_tools.config.signals import SIGNALS, is_switch
-from radfan_tools.config.wiring import PulseInput, Spec, SwitchInput
+from radfan_tools.config.sensor_specs import adc_limits, sensor_specs
+from radfan_tools.config.signals import SIGNALS
+from radfan_tools.config.wiring import Spec, SwitchInput
 from radfan_tools.fault_codes import FAULTS
+from radfan_tools.presets import demands
+from radfan_tools.presets.judge import judge_spec
 
 _MINIMAL_MODE_SWITCHES = ("ignition", "cranking", "engine_running")
-_POWER_OUTPUTS = ("power_hold", "fan_wake")
+_OWNERS = 1023  # What the board's backup memory has room for.
 
 
 def compile_config(installation: AnyInstallation) -> Spec:
     preset = installation.preset
-    fans = preset.fans(installation)
+    fans = [demands.with_demands(fan, installation) for fan in preset.fans(installation)]
     switches = {
         name: _switch(installation, name, wire)
         for name, wire in installation.inputs.items()
         if isinstance(wire, SwitchInput)
     }
-    extras = {
-        slot.name: installation.output_spec(slot.name)
-        for slot in preset.outputs
-        if not slot.fan and slot.name in installation.outputs
+    signal_slots = [s for s in preset.outputs if not s.fan and s.name in installation.outputs]
+    signals = {
+        # Letting go of its own supply would switch the board off in the middle of an update.
+        slot.name: installation.output_spec(slot.name) | {"safe_on": slot.name == "power_hold"}
+        for slot in signal_slots
     }
-    for fan in fans:
-        fan["extras"] = preset.extras(installation)
-    jobs = bus.jobs(installation) + preset.jobs(installation)
-    for name, wire in installation.inputs.items():
-        if isinstance(wire, PulseInput):
-            counter = {"reading": SIGNALS[name].reading, "scale": round(1000 / wire.pulses_hz(1))}
-            counter |= installation.input_pin_spec(name, "up")
-            jobs.append({"type": "inputs.tachometer:Tachometer"} | counter)
-    if "warning_lamp" in extras:
+    jobs = preset.jobs(installation) + [
+        {"type": "features.follower:Follower", "output": slot.name, "flag": slot.follows}
+        for slot in signal_slots
+        if slot.follows
+    ]
+    if "warning_lamp" in signals:
         blinks = {code: fault.blinks for code, fault in FAULTS.items()}
         jobs.append({"type": "features.lamp:Lamp", "output": "warning_lamp", "blinks": blinks})
+    supervisor = preset.supervisor(installation) | {"judge": judge_spec(installation.settings)}
     return {
         "preset": preset.name,
+        "owner": _owner(preset.name, supervisor),
         "readings": [SIGNALS[name].reading for name in installation.inputs],
-        "measured": [SIGNALS[name].reading for name in installation.inputs if not is_switch(name)],
         "switches": list(switches.values()),
-        "sensors": [_sensor(installation, name) for name in installation.channels],
+        "can": bus.spec(installation),
+        "sensors": sensor_specs(installation),
         "outputs": [[fan["name"], fan.pop("output")] for fan in fans]
-        + [*map(list, extras.items())],
+        + [*map(list, signals.items())],
         "fans": fans,
-        "signals": {s.name: s.follows for s in preset.outputs if s.follows and s.name in extras},
-        "supervisor": preset.supervisor(installation),
+        "supervisor": supervisor,
         "jobs": jobs,
         "minimal": {
             "steps": preset.minimal_steps(installation),
             "guards": preset.minimal_guards(installation),
             "switches": {n: switches[n] for n in _MINIMAL_MODE_SWITCHES if n in switches},
-            "power": [extras[name] for name in _POWER_OUTPUTS if name in extras],
-            "lamp": extras.get("warning_lamp"),
+            "battery": _minimal_battery(installation),
+            "ignition_on_can": "ignition" in installation.can_inputs,
+            "others": signals,
         },
     }
+
+
+def _owner(preset_name: str, supervisor: Spec) -> int:
+    """A remembered timer is taken up only by a configuration whose rules for it are the same."""
+    return zlib.crc32(json.dumps([preset_name, supervisor]).encode()) % _OWNERS + 1
 
 
 def _switch(installation: AnyInstallation, name: str, wire: SwitchInput) -> Spec:
@@ -64,19 +75,8 @@ def _switch(installation: AnyInstallation, name: str, wire: SwitchInput) -> Spec
     } | installation.input_pin_spec(name, "up" if wire.active == "low" else "down")
 
 
-def _sensor(installation: AnyInstallation, name: str) -> Spec:
-    signal = SIGNALS[name]
-    sensors = installation.settings.sensors
-    wire = installation.wired_inputs[name]
-    shared = getattr(wire, "ecu_supply", None)
-    return {
-        "type": "inputs.shared_sensor:SharedSensor" if shared else "inputs.sensor:AnalogueSensor",
-        "reading": signal.reading,
-        "pin": wire.pin,
-        "short_code": signal.codes[0],
-        "open_code": signal.codes[1],
-        "smoothing": installation.preset.smoothing,
-        "fail_after_ms": sensors.fail_after,
-        "trust_after_ms": sensors.trust_after,
-        "cold_limit_ms": sensors.cold_limit,
-    } | installation.channels[name].spec()
+def _minimal_battery(installation: AnyInstallation) -> Spec | None:
+    if not (channel := installation.channels.get("battery_v")):
+        return None
+    full_scale_mv = round(channel.value(channel.mv(1 << 16)))
+    return adc_limits(installation, "battery_v") | {"full_scale_mv": full_scale_mv}

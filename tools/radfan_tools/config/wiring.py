@@ -255,7 +255,11 @@ class FanSignalOutput(PwmOutput):
 
     def spec(self) -> Spec:
         duties = {"off": self.off_duty, "min": self.min_duty, "max": self.max_duty}
-        return super().spec() | {
-            f"{name}_permille": duty if self.polarity == "high" else 1000 - duty
-            for name, duty in duties.items()
-        }
+        return (
+            super().spec()
+            | {"takes_duty": True}
+            | {
+                f"{name}_permille": duty if self.polarity == "high" else 1000 - duty
+                for name, duty in duties.items()
+            }
+        )

@@ -42,19 +42,18 @@ class FanModule:
     def __init__(self) -> None:
         config, firmware = _defaults("jlr-module"), SourceFirmware({})
         firmware.power_up(Rig(bare_rig_spec(load("jlr-module").board.mcu), firmware).modules)
-        spec = config["fans"][0]
-        self._readings = Readings()
-        self._readings.settled = True
-        self._fan = firmware.load("radfan.supervisor.fan").Fan(
-            spec, part(spec["strategy"])(spec["strategy"])
-        )
-        self._rules: Any = firmware.load("radfan.supervisor.module").ModuleSupervisor(
+        load_module = firmware.load
+        self._readings = load_module("radfan.core.readings").Readings()
+        self._car = load_module("radfan.core.car_state").CarState()
+        self._fan = load_module("radfan.runtime.builders").build_fan(config["fans"][0], self._car)
+        self._rules: Any = load_module("radfan.supervisor.module").ModuleSupervisor(
             config["supervisor"],
             [self._fan],
             self._readings,
-            firmware.load("radfan.core.faults").Faults(),
-            firmware.load("radfan.storage.backup").Backup(),
-            0,
+            self._car,
+            load_module("radfan.core.faults").Faults(),
+            load_module("radfan.storage.backup").Backup(),
+            load_module("radfan.core.hooks").Hooks(),
         )
         self._ramp_per_ms = dict(config["outputs"])["motor"]["ramp_permille_per_s"] / 1e6
         self.duty = 0.0
@@ -69,7 +68,7 @@ class FanModule:
         readings.power_temp_dc.value = round(10 * heat.power_c)
         self._rules.update(False, elapsed_ms)
         self.duty = min(self._fan.level / 1000, self.duty + self._ramp_per_ms * elapsed_ms)
-        self.feedback = self._rules.feedback and powered
+        self.feedback = self._car.feedback and powered
 
 
 def _duty_permille(level: int, low: int = 100, high: int = 900) -> int:

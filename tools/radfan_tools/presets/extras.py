@@ -21,11 +21,12 @@ from radfan_tools.presets.base import spare_output
 
 INPUTS = ("oil_c", "speed_kmh", "fans_on", "ac_trinary", "bonnet_open")
 OUTPUTS = (
-    spare_output("idle_up", "Asks the engine for a faster idle"),
+    spare_output("idle_up", "Asks the engine for a faster idle", follows="idle_up"),
     spare_output("compressor_permit", "Lets the A/C compressor run"),
 )
 # What each table of settings is for.
 TABLES = {"oil": "oil_c", "road_speed": "speed_kmh", "compressor": "compressor_permit"}
+_HEAT_SWITCHES = {"coolant_switch": reasons.COOLANT_SWITCH, "ac_trinary": reasons.AC_PRESSURE}
 _OIL = Range(units.TEMPERATURE, "40 C", "160 C")
 _ROAD = Range(units.ROAD_SPEED, "20 km/h", "250 km/h")
 
@@ -72,34 +73,31 @@ class Compressor(PressureWindow):
 
 
 def demands(installation: AnyInstallation) -> Iterator[Spec]:
-    """The road-speed cut comes first, so that it cannot undo the others."""
     settings, inputs = installation.settings, installation.inputs
-    if "speed_kmh" in inputs:
-        road: RoadSpeed = settings.road_speed
-        yield {
-            "type": "strategies.extras.road_speed:RoadSpeed",
-            "speed_kmh": [[road.cut_above // 10, -(-road.return_below // 10)]],
-            "coolant_dc": [[road.hot_above, road.hot_ends_below]],
-        }
     if "oil_c" in inputs:
         band = [settings.oil.on_above, settings.oil.off_below]
         yield {"type": "strategies.extras.oil:Oil", "oil_dc": [band]}
-    for name, reason in (("ac_trinary", reasons.AC_PRESSURE), ("fans_on", "dashboard switch")):
-        if name in inputs:
-            kind = {"trinary": name == "ac_trinary", "reason": reason}
-            yield {"type": "strategies.extras.switch:FullSpeedSwitch"} | kind
-    if "bonnet_open" in inputs:
-        yield {"type": "strategies.extras.bonnet:Bonnet"}
+    if "ac_trinary" in inputs:
+        yield {"type": "strategies.extras.switch:Trinary"}
+    if "fans_on" in inputs:
+        yield {"type": "strategies.extras.switch:Dashboard"}
+    for name, reason in _HEAT_SWITCHES.items():
+        if name in installation.can_inputs:
+            yield {"type": "strategies.extras.switch:LostSwitch", "reading": name, "reason": reason}
+
+
+def ram_air(installation: AnyInstallation) -> Spec | None:
+    if "speed_kmh" not in installation.inputs:
+        return None
+    road: RoadSpeed = installation.settings.road_speed
+    return {
+        "speed_kmh": [[road.cut_above // 10, -(-road.return_below // 10)]],
+        "coolant_dc": [[road.hot_above, road.hot_ends_below]],
+    }
 
 
 def jobs(installation: AnyInstallation) -> Iterator[Spec]:
     settings = installation.settings
-    if "idle_up" in installation.outputs:
-        yield {
-            "type": "features.idle_up:IdleUp",
-            "output": "idle_up",
-            "lead_ms": settings.idle_up.lead,
-        }
     if "compressor_permit" in installation.outputs:
         yield settings.compressor.spec() | {
             "type": "features.compressor:CompressorPermit",

@@ -14,12 +14,14 @@ from radfan_tools.config.schema import (
     setting,
     time_between,
 )
+from radfan_tools.config.sensor_specs import adc_limits
 from radfan_tools.config.units import show_percent, show_temperature, show_time
-from radfan_tools.config.wiring import CommandInput, PwmOutput, Spec
+from radfan_tools.config.wiring import PwmOutput, Spec
 from radfan_tools.presets.base import WARNING_LAMP, OutputSlot, Preset, fan_spec, minimal_step
 from radfan_tools.presets.pwm import FULL_PERMILLE, RAMP
 
 _INTERNAL = Range(units.TEMPERATURE, "40 C", "175 C")
+_STOP_BITS = {"logic_temp_c": 1, "power_temp_c": 2}  # In the board's backup memory.
 _TABLES = {"logic_temp_c": "logic", "power_temp_c": "power_stage"}
 
 
@@ -112,11 +114,7 @@ class JlrModule(Preset[Settings]):
         }
 
     def jobs(self, installation: Installation[Settings]) -> list[Spec]:
-        wire = installation.inputs["command_pct"]
-        if not isinstance(wire, CommandInput):
-            return []
-        spec = {"type": "inputs.command:CommandInput", "inverted": wire.inverted}
-        return [spec | installation.input_pin_spec("command_pct", "none")]
+        return []
 
     def minimal_steps(self, installation: Installation[Settings]) -> list[Spec]:
         settings = installation.settings
@@ -130,12 +128,10 @@ class JlrModule(Preset[Settings]):
             "power_temp_c": (power.stop_at, power.resume_at),
         }
         return [
-            {
-                "pin": installation.wired_inputs[name].pin,
-                "raw": [
-                    channel.raw(channel.short_mv),
-                    *(channel.raw(channel.pin_mv(limit_dc)) for limit_dc in limits_dc[name]),
-                ],
+            adc_limits(installation, name)
+            | {
+                "bit": _STOP_BITS[name],
+                "raw": [channel.raw(channel.pin_mv(limit_dc)) for limit_dc in limits_dc[name]],
             }
             for name, channel in installation.channels.items()
         ]

@@ -26,7 +26,7 @@ def rising_stages(*stages: str) -> tuple[tuple[str, ...], ...]:
 def staged_strategy(coolant: list[list[int]], pressure: list[list[int]]) -> Spec:
     """The A/C alone asks for every stage that pressure does not."""
     return {
-        "type": "strategies.staged:Gm",
+        "type": "strategies.staged:Staged",
         "full_level": len(coolant),
         "coolant_dc": coolant,
         "pressure_kpa": pressure,

@@ -44,16 +44,19 @@ class TwoFans(StagedPreset[Settings]):
     def fans(self, installation: Installation[Settings]) -> list[Spec]:
         settings = installation.settings
         low, high = self.coolant_bands(settings)
+        pressure = self.pressure_bands(settings)
+        # The A/C runs one fan, and high pressure both.
         return [
             fan_spec(
-                "first", staged_strategy([low], []), installation.output_spec("first_relay"), 1
-            ),
-            fan_spec(
-                "second",
-                staged_strategy([high], self.pressure_bands(settings)),
-                installation.output_spec("second_relay"),
-                self.after_run_level(settings) - 1,
-            ),
+                name,
+                staged_strategy([band], pressure) | {"ac_base_level": int(name == settings.ac.fan)},
+                installation.output_spec(f"{name}_relay"),
+                after_run_level,
+            )
+            for name, band, after_run_level in (
+                ("first", low, 1),
+                ("second", high, self.after_run_level(settings) - 1),
+            )
         ]
 
 

@@ -30,6 +30,11 @@ def has_after_run(installation: Installation[VehicleT]) -> bool:
     return installation.settings.after_run.enabled and "ignition" in installation.inputs
 
 
+def waits_for_engine(installation: Installation[VehicleT]) -> bool:
+    cranking = installation.settings.cranking
+    return cranking.wait_for_engine and "engine_running" in installation.inputs
+
+
 def describe_band(on_dc: int, off_dc: int) -> str:
     return f"above {show_temperature(on_dc)}, until it is below {show_temperature(off_dc)}"
 
@@ -61,36 +66,22 @@ class VehiclePreset(Preset[VehicleT]):
         settings = installation.settings
         return {
             "type": "supervisor.vehicle:VehicleSupervisor",
-            "overheat_dc": [settings.overheat.starts_at, settings.overheat.ends_below],
-            "cranking": {"delay_ms": settings.cranking.delay, "limit_ms": settings.cranking.limit},
-            "broken_ignition": {
-                "delay_ms": settings.broken_ignition.delay,
-                "charging_above_mv": settings.broken_ignition.charging_above,
-                "charging_below_mv": settings.broken_ignition.charging_ends_below,
-            },
+            "engine_wait_ms": settings.cranking.wait_limit * waits_for_engine(installation),
+            "ram_air": extras.ram_air(installation),
             "pacing": {
                 "min_run_ms": settings.timing.minimum_run,
                 "rest_ms": settings.timing.rest,
                 "stagger_ms": self.stagger_ms(settings),
+                "idle_lead_ms": settings.idle_up.lead * ("idle_up" in installation.outputs),
                 "staged": self.staged,
             },
             "after_run": _after_run_spec(settings) if has_after_run(installation) else None,
         }
 
     def jobs(self, installation: Installation[VehicleT]) -> list[Spec]:
-        settings = installation.settings
         jobs = list(extras.jobs(installation))
-        if "coolant_c" in installation.channels:
+        if "coolant_c" in installation.inputs:
             jobs.append({"type": "features.plausibility:Plausibility"})
-        if "battery_v" in installation.inputs:
-            jobs.append(
-                {
-                    "type": "supervisor.parked:ParkedGuard",
-                    "charging_mv": settings.broken_ignition.charging_ends_below,
-                    "drop_ac_ms": settings.stuck_ignition.drop_ac_after,
-                    "drop_all_ms": settings.stuck_ignition.drop_all_after,
-                }
-            )
         if "power_hold" in installation.outputs:
             jobs.append({"type": "features.power_hold:PowerHold", "output": "power_hold"})
         return jobs + list(fan_check.jobs(installation, len(self.fans(installation)), self.staged))

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from radfan.core import reasons
-from radfan.strategies.extras import oil, road_speed
 from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.config.signals import SIGNALS
 from radfan_tools.fake.recorder import RESTARTING, UNPOWERED
@@ -23,8 +22,8 @@ _EVIDENCE = {
     reasons.OVERHEAT: ("coolant_c",),
     reasons.NO_DEMAND: ("coolant_c", "command_pct"),
     reasons.AFTER_RUN: ("coolant_c", "fuel_c"),
-    oil.HOT: ("oil_c",),
-    road_speed.CUT: ("speed_kmh", "coolant_c"),
+    reasons.OIL: ("oil_c",),
+    reasons.ROAD_SPEED: ("speed_kmh", "coolant_c"),
     reasons.LOW_BATTERY: ("battery_v",),
     reasons.AC_PRESSURE: ("ac_pressure_kpa",),
     reasons.AC_PRESSURE_CUT: ("ac_pressure_kpa",),

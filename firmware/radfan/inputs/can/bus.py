@@ -1,72 +1,74 @@
-"""Keeps the readings that come over CAN up to date, and notices when they stop."""
+"""Hands each frame to its signals, and notices when they stop."""
 
 from micropython import const
 
+from radfan.core.car_state import CarState
+from radfan.core.faults import Faults
+from radfan.core.hooks import Hooks
+from radfan.core.readings import ASLEEP, DEAF, LIVE, LOST, WAITING, Readings
 from radfan.hal.clock import Clock
 from radfan.inputs.can.mcp2515 import Mcp2515, Message
-from radfan.inputs.can.signal import Signal
-from radfan.runtime.controller import Controller
+from radfan.inputs.can.signal import Signal, SwitchSignal
 
 _OVERDUE_MS = const(100)
 _DRAIN_FOR_MS = const(10_000)
 
 
 class CanBus:
-    def __init__(self, spec: dict, controller: Controller) -> None:
-        self._readings = controller.readings
-        self._supervisor = controller.supervisor
-        self._fault = controller.faults.add("U0100")
+    def __init__(
+        self, spec: dict, readings: Readings, car: CarState, faults: Faults, hooks: Hooks
+    ) -> None:
+        self._car = car
+        self._fault = faults.add("U0100")
         self._timeout_ms: int = spec["timeout_ms"]
-        self._charging_mv: list[int] = spec["charging_mv"]
-        self._ignition: Signal | None = None
-        self._signals: list[Signal] = []
+        self.signals: dict[str, Signal] = {}  # By reading.
         self._messages: list[tuple[Message, list[Signal]]] = []
         by_key = {}
         for key, signal_specs in spec["messages"]:
             by_key[key] = Message()
-            self._messages.append((by_key[key], [self._add(one) for one in signal_specs]))
+            self._messages.append((by_key[key], [self._add(one, readings) for one in signal_specs]))
+        self._ignition = self.signals.get("ignition")
+        self._others = [one for one in self.signals.values() if one is not self._ignition]
         self._chip = Mcp2515(spec, by_key)
-        self._was_on = False
+        self._was_in_use = False
         self._drain_ms = self._dither = 0
-        self._controller = controller
-        controller.quick_jobs.append(self._poll)
-        controller.finish_lap = self._finish_lap
+        hooks.polls.append(self._poll)
+        hooks.samples.append(self._sample)
+        hooks.spare_time.append(self._drain)
 
-    def _add(self, spec: dict) -> Signal:
-        signal = Signal(spec, self._readings)
-        if spec["reading"] == "ignition":
-            self._ignition = signal
-        else:
-            self._signals.append(signal)
+    def _add(self, spec: dict, readings: Readings) -> Signal:
+        signal = SwitchSignal(spec, readings) if spec["switch"] else Signal(spec)
+        self.signals[spec["reading"]] = signal
         return signal
 
-    def _poll(self, elapsed_ms: int) -> None:
+    def _poll(self) -> bool:
+        moved = False
         if self._chip.alive:
             self._chip.receive()
         for message, signals in self._messages:
             if message.fresh:
                 message.fresh = False
                 for signal in signals:
-                    if signal.decode(message.frame):
-                        self._controller.scheduler.decide_next()
+                    moved = signal.decode(message.frame) or moved
+        return moved
 
-    def _finish_lap(self, clock: Clock, length_ms: int) -> None:
+    def _drain(self, clock: Clock, length_ms: int) -> bool:
         """While a busy bus is crowding a signal out, the time between passes goes on reading it.
 
         The filters cannot be relied on for that: the data sheet has them off in listen-only mode.
         """
-        if self._drain_ms > 0 and self._chip.alive:
-            # Laps of uneven length keep a message from falling inside the pass every time.
-            self._dither = (self._dither * 5 + 3) & 255
-            length_ms -= self._dither >> 6
-            receive, so_far_ms = self._chip.receive, clock.so_far_ms
-            while so_far_ms() < length_ms:
-                receive()
-                receive()
-        else:
-            clock.finish_lap(length_ms)
+        if self._drain_ms <= 0 or not self._chip.alive:
+            return False
+        # Laps of uneven length keep a message from falling inside the pass every time.
+        self._dither = (self._dither * 5 + 3) & 255
+        length_ms -= self._dither >> 6
+        receive, so_far_ms = self._chip.receive, clock.so_far_ms
+        while so_far_ms() < length_ms:
+            receive()
+            receive()
+        return True
 
-    def _is_silent(self, signal: Signal, elapsed_ms: int) -> bool:
+    def _timed_out(self, signal: Signal, elapsed_ms: int) -> bool:
         if signal.heard:
             signal.heard = False
             signal.silent_ms = 0
@@ -77,29 +79,39 @@ class CanBus:
             self._drain_ms = _DRAIN_FOR_MS
         return signal.silent_ms >= self._timeout_ms
 
-    def sample(self, elapsed_ms: int) -> None:
+    def _sample(self, elapsed_ms: int) -> None:
         self._chip.check()
         if self._drain_ms > 0:
             self._drain_ms -= elapsed_ms
-        lost = doubtful = False
-        on = self._supervisor.engine_on
-        if self._ignition:
-            lost = self._is_silent(self._ignition, elapsed_ms)
-            if lost:
-                self._ignition.publish(self._seems_on(), False)
-            on = self._readings.ignition
-            # A bus that is going to sleep is no fault, whichever signal is the first to stop.
-            doubtful = not lost and self._ignition.silent_ms >= self._timeout_ms // 2
-        for signal in self._signals:
-            if on and not self._was_on:
-                signal.silent_ms = 0  # The ECU needs time to wake.
-            if self._is_silent(signal, elapsed_ms) and not doubtful:
-                signal.publish(signal.if_lost if on else signal.if_asleep, on)
-                lost = True
-        self._was_on = on
-        self._fault.active = lost and on
+        ignition = self._ignition
+        in_doubt = ignition is not None and self._watch_ignition(ignition, elapsed_ms)
+        lost = ignition is not None and ignition.silence >= LOST
+        in_use = self._car.in_use
+        waking = in_use and not (self._was_in_use or lost)
+        self._was_in_use = in_use
+        for signal in self._others:
+            if waking:  # The ECU needs time to wake.
+                _wait_again(signal)
+            if self._timed_out(signal, elapsed_ms) and not in_doubt:
+                signal.fall_silent(LOST if in_use else ASLEEP)
+            lost = lost or signal.silence == LOST
+        self._fault.active = lost and in_use and (self._fault.active or not in_doubt)
 
-    def _seems_on(self) -> bool:
-        """Silence means off, unless the board is deaf or the alternator says otherwise."""
-        battery_mv = self._readings.battery_mv.value or 0
-        return not self._chip.alive or battery_mv > self._charging_mv[self._readings.ignition]
+    def _watch_ignition(self, ignition: Signal, elapsed_ms: int) -> bool:
+        """True while it is going silent, and the supervisor has yet to say what that means.
+
+        A bus that is going to sleep is no fault, whichever signal is the first to stop.
+        """
+        alive, before = self._chip.alive, ignition.silence
+        if alive and before == DEAF:
+            _wait_again(ignition)
+        if self._timed_out(ignition, elapsed_ms):
+            ignition.fall_silent(LOST if alive else DEAF)
+            return before < LOST
+        return ignition.silent_ms >= self._timeout_ms // 2
+
+
+def _wait_again(signal: Signal) -> None:
+    signal.silent_ms = 0
+    if signal.silence != LIVE:
+        signal.fall_silent(WAITING)

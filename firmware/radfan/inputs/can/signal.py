@@ -1,53 +1,83 @@
-"""One signal: from the bits of a frame to a reading."""
+"""One signal: from the bits of a frame to a switch or a measured value."""
 
-from radfan.core.readings import Reading, Readings
+from micropython import const
+
+from radfan.core.readings import LIVE, LOST, WAITING, Readings
 from radfan.inputs.can.mcp2515 import DATA_AT
-from radfan.parts import attribute
+from radfan.inputs.source import Source
+
+_OFF_THE_SCALE = const(1 << 28)
 
 
-class Signal:
-    def __init__(self, spec: dict, readings: Readings) -> None:
-        self._readings = readings
-        self._name = attribute(readings, spec["reading"])
-        target = getattr(readings, self._name)
-        self._reading = target if isinstance(target, Reading) else None
+class Signal(Source):
+    """A measured value. `silence` is LIVE while its frames arrive."""
+
+    def __init__(self, spec: dict) -> None:
         # Most significant first: which byte, how far up in it, and how many bits.
         self._pieces = [(DATA_AT + byte, shift, bits) for byte, shift, bits in spec["pieces"]]
         self._bytes_needed: int = spec["bytes"]
         self._sign_bit: int = spec["sign_bit"]
-        self._lowest, self._highest = spec["valid"]
+        self._least_raw, self._most_raw = spec["spoken"]  # Others mean "not available".
+        self._lowest_raw, self._highest_raw = spec["valid"]  # Others would overflow.
         self._conversion: list[int] = spec["conversion"]
-        self.if_lost, self.if_asleep = spec["if_lost"], spec["if_asleep"]
+        self._value = 0
+        self.silence = WAITING
         self.silent_ms = 0
         self.heard = False
-        self.publish(self.if_asleep, False)
 
     def decode(self, frame: bytearray) -> bool:
-        """True if a switch has moved. A value that cannot be real counts as silence."""
+        """True if a switch has moved."""
         if frame[5] & 15 < self._bytes_needed:
             return False
         raw = 0
         for index, shift, bits in self._pieces:
             raw = raw << bits | frame[index] >> shift & (1 << bits) - 1
         raw = (raw ^ self._sign_bit) - self._sign_bit
-        if not self._lowest <= raw <= self._highest:
+        if not self._least_raw <= raw <= self._most_raw:
             return False
         self.heard = True
-        if self._reading:
-            times, plus, over = self._conversion
-            self._reading.value = (raw * times + plus) // over
-            self._reading.failed = False
-            return False
+        return self._take(raw)
+
+    def _take(self, raw: int) -> bool:
+        times, plus, over = self._conversion
+        if self._lowest_raw <= raw <= self._highest_raw:
+            self._value = (raw * times + plus) // over
+        else:
+            too_high = (raw > self._highest_raw) == (times > 0)
+            self._value = _OFF_THE_SCALE if too_high else -_OFF_THE_SCALE
+        self.silence = LIVE
+        return False
+
+    def fall_silent(self, silence: int) -> None:
+        self.silence = silence
+
+    def read(self, elapsed_ms: int) -> int | None:
+        return self._value if self.silence == LIVE else None
+
+
+class SwitchSignal(Signal):
+    """An on/off signal, which it writes to the readings itself."""
+
+    def __init__(self, spec: dict, readings: Readings) -> None:
+        super().__init__(spec)
+        self._readings = readings
+        self._name: str = spec["reading"]
+        self._if_lost, self._if_asleep = spec["if_lost"], spec["if_asleep"]
+        self._publish(self._if_asleep, WAITING)
+
+    def _take(self, raw: int) -> bool:
         first, last, inverted = self._conversion
         on = (first <= raw <= last) != inverted
-        if on is getattr(self._readings, self._name):
+        if self.silence == LIVE and on is self._on:
             return False
-        setattr(self._readings, self._name, on)
+        self._publish(on, LIVE)
         return True
 
-    def publish(self, value: int | None, failed: bool) -> None:
-        if self._reading:
-            self._reading.value = value
-            self._reading.failed = failed
-        else:
-            setattr(self._readings, self._name, value)
+    def fall_silent(self, silence: int) -> None:
+        if silence != self.silence:
+            self._publish(self._if_lost if silence >= LOST else self._if_asleep, silence)
+
+    def _publish(self, on: bool | None, silence: int) -> None:
+        self._on = on
+        self.silence = self._readings.signals[self._name] = silence
+        setattr(self._readings, self._name, on)

@@ -1,1 +1,1 @@
-"""Optional demands. Each wraps a strategy and is one, so the priority order is the same."""
+"""Optional demands, which any fan can have beside those of its strategy."""

@@ -1,24 +1,19 @@
 """A second temperature, of oil or gearbox, that asks for full speed."""
 
-from radfan.core.faults import Faults
+from radfan.core import demand, reasons
+from radfan.core.demand import Demand
 from radfan.core.readings import Readings
-from radfan.strategies.base import Stages, Strategy
-from radfan.strategies.extras.base import Extra
-
-HOT = "oil hot"
-SENSOR_FAILED = "oil sensor failed"
+from radfan.strategies.base import Stages
 
 
-class Oil(Extra):
-    def __init__(self, spec: dict, inner: Strategy, faults: Faults) -> None:
-        super().__init__(spec, inner, faults)
-        self._stages = Stages(spec["oil_dc"])
+class Oil(Demand):
+    def __init__(self, spec: dict, full_level: int) -> None:
+        super().__init__(demand.OIL)
+        self._full_level = full_level
+        self._hot = Stages(spec["oil_dc"])
 
-    def adjust(self, readings: Readings) -> None:
-        if self._stages.update(readings.oil_dc.value):
-            self.cooling_level = self.full_level
-            self.cooling_reason = HOT
-        elif readings.oil_dc.failed:
-            # On the A/C's side, because it never ends by itself, so a parked car must drop it.
-            self.ac_level = self.full_level
-            self.ac_reason = SENSOR_FAILED
+    def update(self, readings: Readings, elapsed_ms: int) -> None:
+        failed = readings.oil_dc.failed
+        self.level = self._full_level if self._hot.update(readings.oil_dc.value) or failed else 0
+        self.kind = demand.GUESS if failed else demand.OIL
+        self.reason = reasons.OIL_SENSOR_FAILED if failed else reasons.OIL

@@ -1,0 +1,43 @@
+"""Builds the sensors and the fans from their parts of the configuration."""
+
+from radfan.core.car_state import CarState
+from radfan.core.demand import Demand
+from radfan.core.faults import Faults
+from radfan.core.hooks import Hooks
+from radfan.core.readings import Readings
+from radfan.inputs.sensor import Sensor
+from radfan.inputs.source import Source
+from radfan.parts import part
+from radfan.strategies.demands import AcDemand, CoolantDemand
+from radfan.supervisor.fan import Fan
+
+
+def build_sensors(
+    settings: dict, readings: Readings, car: CarState, faults: Faults, hooks: Hooks, suspects: int
+) -> list[Sensor]:
+    """`suspects` has a bit for each sensor at which a very cold reading would be false."""
+    on_bus: dict[str, Source] = {}
+    if settings["can"]:
+        from radfan.inputs.can.bus import CanBus
+
+        on_bus.update(CanBus(settings["can"], readings, car, faults, hooks).signals)
+    sensors = []
+    for i, spec in enumerate(settings["sensors"]):
+        name, pin_spec, false_cold = spec["reading"], spec["source"], None
+        source = part(pin_spec)(pin_spec, car) if pin_spec else on_bus[name]
+        if spec["false_cold"]:
+            from radfan.inputs.false_cold import FalseCold
+
+            false_cold = FalseCold(spec["false_cold"], car, suspects >> i & 1 != 0)
+        sensors.append(Sensor(spec, source, getattr(readings, name), car, faults, false_cold))
+        hooks.samples.append(sensors[-1].sample)
+    return sensors
+
+
+def build_fan(spec: dict, car: CarState) -> Fan:
+    strategy = part(spec["strategy"])(spec["strategy"])
+    demands: list[Demand] = [CoolantDemand(strategy)]
+    if spec["ac"]:
+        demands.append(AcDemand(spec["ac"], strategy, car))
+    demands += [part(extra)(extra, strategy.full_level) for extra in spec["extras"]]
+    return Fan(spec, strategy, demands)

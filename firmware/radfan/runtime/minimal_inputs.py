@@ -1,0 +1,40 @@
+"""Minimal mode's own switches and sensors, since the full firmware's may be what has failed."""
+
+from radfan.hal.chip import port
+from radfan.hal.pins import input_pin
+
+_SAMPLES = 5
+
+
+class Switch:
+    """A level counts once two polls in a row have seen it."""
+
+    def __init__(self, spec: dict) -> None:
+        self._read = input_pin(spec).value
+        self._off_level: int = spec["active_low"]
+        self._previous = self.on = self._read() != self._off_level
+
+    def poll(self) -> None:
+        now = self._read() != self._off_level
+        if now == self._previous:
+            self.on = now
+        self._previous = now
+
+
+class Analogue:
+    def __init__(self, spec: dict) -> None:
+        self._read_raw = port.adc_reader(spec["pin"])
+        self._low_raw, self._high_raw = spec["limits_raw"]
+        self._samples: list[int] = []
+        self.pending = True
+        self.raw: int | None = None  # The median of five, or None if that is out of range.
+
+    def sample(self) -> None:
+        try:
+            raw = self._read_raw()
+        except OSError:
+            raw = -1
+        self._samples = self._samples[1 - _SAMPLES :] + [raw]
+        self.pending = len(self._samples) < _SAMPLES
+        raw = sorted(self._samples)[len(self._samples) // 2]
+        self.raw = raw if self._low_raw < raw < self._high_raw and not self.pending else None

@@ -1,0 +1,5 @@
+"""`Staged`, by the name that users' own presets give it."""
+
+from radfan.strategies.staged import Staged
+
+Gm = Staged

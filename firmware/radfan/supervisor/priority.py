@@ -1,0 +1,122 @@
+"""The whole priority order, for relay and PWM fans alike."""
+
+from radfan.core import demand, reasons
+from radfan.core.car_state import CarState
+from radfan.core.readings import Readings
+from radfan.supervisor.fan import Fan
+
+_RAM_AIR_MEETS = demand.COOLANT | demand.AC
+
+
+class Situation:
+    """What the order needs to know beside the car's state. The supervisor renews it each time."""
+
+    def __init__(self) -> None:
+        self.starter_busy = False  # Cranking, or the delay after it.
+        self.waiting_for_engine = False
+        self.ram_air_is_enough = False
+        self.after_run = False
+        self.key_off_reason = reasons.IGNITION_OFF
+        self.cooling_asked = False  # Of any fan.
+        self.failed_fans = 0
+
+
+def weigh(fan: Fan, readings: Readings, car: CarState, now: Situation, elapsed_ms: int) -> None:
+    """Find the highest of the fan's demands that counts now, or the reason why none does."""
+    honoured = car.honoured
+    level = kinds = dropped_kinds = 0
+    reason = reasons.NO_DEMAND
+    for one in fan.demands:
+        one.update(readings, elapsed_ms)
+        if not one.level:
+            continue
+        if one.kind & honoured:
+            kinds |= one.kind
+            if one.level > level:
+                level = one.level
+                reason = one.reason
+        else:
+            dropped_kinds |= one.kind
+
+    if level and now.ram_air_is_enough and not kinds & ~_RAM_AIR_MEETS:
+        level = 0
+        reason = reasons.ROAD_SPEED
+    elif not level:
+        if not car.key_on:
+            reason = now.key_off_reason
+        elif not honoured & demand.GUESS and (
+            dropped_kinds & demand.GUESS or readings.coolant_dc.failed
+        ):
+            reason = reasons.LOW_BATTERY
+        elif car.parked:
+            reason = reasons.PARKED
+        else:
+            reason = fan.strategy.ac_reason  # It may say why the A/C gets nothing.
+    fan.demand_level = level
+    fan.demand_reason = reason
+
+
+def choose(fan: Fan, readings: Readings, car: CarState, now: Situation) -> None:
+    """The first rule that fits decides. Only the last few wait for run and rest times."""
+    strategy = fan.strategy
+    coolant_switch = readings.coolant_switch and car.honoured & demand.COOLANT
+    after_run_level = fan.after_run_level if now.after_run else 0
+    level = 0
+    urgent = True
+    for_after_run = on_bench = False
+
+    # 1. What the circuit allows, and hands beside the fan.
+    if strategy.blocked_reason:
+        reason = strategy.blocked_reason
+    elif readings.bonnet_open and not (car.key_on or readings.engine_running):
+        reason = reasons.BONNET_OPEN
+    elif strategy.needs_engine and not car.key_on:
+        reason = reasons.IGNITION_OFF
+    elif strategy.needs_engine and car.engine_stopped:
+        reason = reasons.ENGINE_STOPPED
+    # 2. The starter needs the battery, and a jammed motor its rest.
+    elif now.starter_busy:
+        reason = reasons.CRANKING
+    elif fan.resting_from_jam:
+        reason = reasons.RETRY_WAIT
+    # 3. An engine that overheats, or may be overheating.
+    elif car.overheating:
+        level = strategy.full_level
+        reason = reasons.OVERHEAT
+    elif readings.coolant_dc.failed and car.honoured & demand.GUESS:
+        level = strategy.full_level
+        reason = reasons.COOLANT_SENSOR_FAILED
+    # 4. The bench.
+    elif fan.forced_level is not None and not coolant_switch:
+        level = fan.forced_level
+        reason = reasons.BENCH
+        on_bench = True
+    # 5. Waits at boot and at key-on.
+    elif not readings.settled and car.honoured and not after_run_level:
+        reason = reasons.STARTING
+    elif now.waiting_for_engine and not coolant_switch:
+        reason = reasons.WAITING_FOR_ENGINE
+    # 6. The highest demand, or after-run. With the key off, few demands count or none.
+    else:
+        level = fan.demand_level
+        reason = fan.demand_reason
+        if after_run_level > level:
+            level = after_run_level
+            reason = reasons.AFTER_RUN
+            for_after_run = True
+        # What the key or after-run started may stop at once.
+        urgent = for_after_run or fan.for_after_run or not car.honoured
+        # 7. A fan that does not turn is tried at full, and any other covers for it.
+        if now.failed_fans and now.cooling_asked and level < strategy.full_level:
+            if fan.stalled:
+                level = strategy.full_level
+                reason = reasons.RETRY
+            elif now.failed_fans > fan.reports_fault:
+                level = strategy.full_level
+                reason = reasons.OTHER_FAN_FAILED
+
+    fan.wanted_level = level
+    fan.reason = reason
+    fan.urgent = urgent
+    fan.for_after_run = for_after_run
+    fan.on_bench = on_bench

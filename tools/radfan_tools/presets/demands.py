@@ -1,0 +1,33 @@
+"""What joins every fan's strategy, whichever preset wrote it: the A/C's rules and the extras."""
+
+from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.config.wiring import Spec
+from radfan_tools.presets.vehicle_settings import VehicleSettings
+
+_CURVE_BAND_KPA = 300  # A curve has no figure of its own at which high pressure ends.
+
+
+def with_demands(fan: Spec, installation: AnyInstallation) -> Spec:
+    settings, strategy = installation.settings, fan["strategy"]
+    fan = fan | {"extras": installation.preset.extras(installation), "ac": None}
+    if not isinstance(settings, VehicleSettings):
+        return fan
+    own_band = pressure_band(strategy)
+    if own_band and pressure_acts_alone(installation):
+        fan["strategy"] = strategy | {"pressure_alone": own_band}
+    ac = settings.ac
+    band = own_band or [ac.high_pressure_above, ac.high_pressure_ends_below]
+    return fan | {"ac": {"high_pressure_kpa": band, "run_on_ms": ac.run_on}}
+
+
+def pressure_band(strategy: Spec) -> list[int] | None:
+    """Where pressure first raises this fan's speed, and where that ends. None if it never does."""
+    if stages := strategy.get("pressure_kpa"):
+        return list(stages[0])
+    if curve := strategy.get("pressure_curve"):
+        return [curve[0][0], max(curve[0][0] - _CURVE_BAND_KPA, 1)]
+    return None
+
+
+def pressure_acts_alone(installation: AnyInstallation) -> bool:
+    return "ac_pressure_kpa" in installation.inputs and "ac" not in installation.inputs
