@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from radfan_tools.can import bus
+from radfan_tools.config.advice.pin_patterns import pattern_problems
 from radfan_tools.config.boards import board_path, is_board_name, parse_board
 from radfan_tools.config.document import LIMIT_MB, Document, parse_override
 from radfan_tools.config.edit import edit_text
@@ -76,4 +77,6 @@ def _check(
         for check in (pin_problems, range_problems, bus.problems, preset.problems)
         for problem in check(installation)
     )
+    # What follows takes it that the pins, signals and settings are valid.
+    installation.warnings += document.raise_errors(pattern_problems(installation))
     return installation

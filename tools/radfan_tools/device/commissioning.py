@@ -12,6 +12,7 @@ from radfan_tools.device.overrides import Overrides
 from radfan_tools.device.polarity import polarity_keys
 from radfan_tools.device.status import Status, read_status, show_value
 from radfan_tools.fault_codes import FAULTS, describe_fault
+from radfan_tools.presets.patterns import speed_lines
 from radfan_tools.sim.electrics import fan_names, wired_outputs
 from radfan_tools.sim.speeds import speed_name, stage_names
 
@@ -140,12 +141,10 @@ class Commissioning:
             return (
                 f"Check its supply and PWM wire, then find its duties: radfan bench --sweep {fan}"
             )
-        patterns = list(self._installation.preset.speed_names)
-        lines = (
-            [n for n, on in zip(slots, patterns[level], strict=True) if on]
-            if patterns and level
-            else slots
-        )
+        preset = self._installation.preset
+        lines = slots
+        if preset.speed_names and level:
+            lines = [name for name in slots if name in speed_lines(preset, fan)[level]]
         pins = ", ".join(f"outputs.{name} (pin {outputs[name].pin})" for name in lines)
         if not level:
             return f"Check the polarity of {pins}, then look for a welded relay."

@@ -14,6 +14,7 @@ from radfan_tools.config.schema import Problem, Section, section, section_type
 from radfan_tools.config.signals import SIGNALS
 from radfan_tools.config.wiring import PwmOutput, Spec, SwitchOutput
 from radfan_tools.presets.circuit import Branch
+from radfan_tools.presets.patterns import Pattern, declared_patterns, fan_lines, way_to_full
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ class Preset(ABC, Generic[SettingsT]):
     inputs: tuple[str, ...]  # Wired by `radfan init`.
     spare_inputs: tuple[str, ...] = ()
     outputs: tuple[OutputSlot, ...]
+    # Which fan outputs may be on together: a 0 or a 1 for each, in the order of `outputs`.
+    patterns: tuple[Pattern, ...] | None = None
     # For a fan on several lines: the name of each speed, by which of them are on.
     speed_names: dict[tuple[int, ...], str] = {}
     circuit: tuple[Branch, ...] = ()  # For relay fans.
@@ -105,8 +108,12 @@ class Preset(ABC, Generic[SettingsT]):
 
     def minimal_steps(self, installation: Installation[SettingsT]) -> list[Spec]:
         """For minimal mode: the pins that give full cooling, in an order that is safe."""
-        wired = [s.name for s in self.outputs if s.fan and s.name in installation.outputs]
-        return [minimal_step(installation, name) for name in wired]
+        wired = [name for name in fan_lines(self) if name in installation.outputs]
+        way = wired if declared_patterns(self) is None else way_to_full(self, wired)
+        # A step that needs None is never taken. It is there so that its pin is driven off.
+        return [minimal_step(installation, name) for name in way] + [
+            minimal_step(installation, name) | {"needs": None} for name in wired if name not in way
+        ]
 
     def minimal_guards(self, installation: Installation[SettingsT]) -> list[Spec]:
         return []

@@ -74,6 +74,8 @@ class GmFiveRelay(StagedPreset[Settings]):
         OutputSlot("high", "The high relay's coil", fan="fans"),
         *SPARE_OUTPUTS,
     )
+    # low + mid is no speed. It is passed through on the way into and out of high.
+    patterns = ((0, 0, 0), (1, 0, 0), (0, 1, 0), (1, 1, 0), (1, 1, 1))
     speed_names = {(0, 0, 0): "off", (1, 0, 0): "low", (0, 1, 0): "medium", (1, 1, 1): "high"}
     circuit = (
         Branch(BATTERY, (Contact("low", "low"),), "left +"),
@@ -98,6 +100,7 @@ class GmFiveRelay(StagedPreset[Settings]):
         return [fan_spec("fans", self.strategy(settings), output, self.after_run_level(settings))]
 
     def minimal_steps(self, installation: Installation[Settings]) -> list[Spec]:
+        # Not low first: mid must never close on fans that are running in series.
         return [minimal_step(installation, line) for line in ("mid", "low", "high")]
 
 

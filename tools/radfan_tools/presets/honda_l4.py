@@ -14,6 +14,7 @@ from radfan_tools.config.wiring import Spec
 from radfan_tools.presets.base import OutputSlot, fan_spec, minimal_step
 from radfan_tools.presets.circuit import switched_fan
 from radfan_tools.presets.extras import PressureWindow
+from radfan_tools.presets.patterns import any_pattern
 from radfan_tools.presets.vehicle import SPARE_OUTPUTS, VehiclePreset, describe_band
 from radfan_tools.presets.vehicle_settings import StaggeredTiming, VehicleSettings
 
@@ -66,6 +67,7 @@ class HondaL4(VehiclePreset[Settings]):
         ),
         *SPARE_OUTPUTS,
     )
+    patterns = any_pattern(2)  # The condenser fan runs alone while a jammed radiator fan rests.
     circuit = (
         switched_fan("radiator", "radiator_relay", "radiator fan"),
         switched_fan("condenser", "condenser_relay", "condenser fan"),

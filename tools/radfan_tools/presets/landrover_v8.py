@@ -6,6 +6,7 @@ from radfan_tools.config.schema import COOLANT, Section, section, setting
 from radfan_tools.config.wiring import Spec
 from radfan_tools.presets.base import OutputSlot, fan_spec
 from radfan_tools.presets.circuit import BATTERY, GROUND, Branch, Contact, Motor
+from radfan_tools.presets.patterns import any_pattern
 from radfan_tools.presets.vehicle import SPARE_OUTPUTS, VehiclePreset, describe_band
 from radfan_tools.presets.vehicle_settings import AFTER_RUN_TIME, FUEL, AfterRun, VehicleSettings
 
@@ -48,6 +49,7 @@ class LandRoverV8(VehiclePreset[Settings]):
     )
     spare_inputs = ("coolant_switch", "ac_pressure_kpa", *VehiclePreset.spare_inputs)
     outputs = (OutputSlot("fan_relay", "The fan relay's coil", fan="fans"), *SPARE_OUTPUTS)
+    patterns = any_pattern(1)
     circuit = (
         Branch(BATTERY, (Contact("fan", "fan_relay"),), "fans +"),
         Branch("fans +", (Motor("left fan"),), GROUND),

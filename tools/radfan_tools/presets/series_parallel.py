@@ -36,6 +36,7 @@ class SeriesParallel(StagedPreset[Settings]):
         OutputSlot("high", "The coils of the high relay and the control relay", fan="fans"),
         *SPARE_OUTPUTS,
     )
+    patterns = ((0, 0), (1, 0), (1, 1))
     speed_names = {(0, 0): "off", (1, 0): "low", (1, 1): "high"}
     circuit = (
         Branch(BATTERY, (Contact("low", "low"), Motor("left fan")), "left -"),

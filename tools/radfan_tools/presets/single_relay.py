@@ -6,6 +6,7 @@ from radfan_tools.config.schema import COOLANT, Section, section, setting
 from radfan_tools.config.wiring import Spec
 from radfan_tools.presets.base import OutputSlot, fan_spec
 from radfan_tools.presets.circuit import switched_fan
+from radfan_tools.presets.patterns import any_pattern
 from radfan_tools.presets.staged import staged_strategy
 from radfan_tools.presets.vehicle import SPARE_OUTPUTS, VehiclePreset, describe_band
 from radfan_tools.presets.vehicle_settings import VehicleSettings
@@ -30,6 +31,7 @@ class SingleRelay(VehiclePreset[Settings]):
     inputs = ("ignition", "cranking", "coolant_c", "battery_v", "ac")
     spare_inputs = ("ac_pressure_kpa", *VehiclePreset.spare_inputs)
     outputs = (OutputSlot("fan_relay", "The fan relay's coil", fan="fan"), *SPARE_OUTPUTS)
+    patterns = any_pattern(1)
     circuit = (switched_fan("fan", "fan_relay", "fan"),)
 
     def fans(self, installation: Installation[Settings]) -> list[Spec]:

@@ -39,6 +39,7 @@ class TwoSpeed(StagedPreset[Settings]):
         OutputSlot("high", "The high relay's coil", fan="fan"),
         *SPARE_OUTPUTS,
     )
+    patterns = ((0, 0), (1, 0), (0, 1))
     speed_names = {(0, 0): "off", (1, 0): "low", (0, 1): "high"}
     # The changeover keeps them apart even if a contact welds, or the backup switch closes.
     circuit = (
