@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from radfan_tools.can import bus
+from radfan_tools.config.advice import advice
 from radfan_tools.config.advice.pin_patterns import pattern_problems
 from radfan_tools.config.boards import board_path, is_board_name, parse_board
 from radfan_tools.config.document import LIMIT_MB, Document, parse_override
@@ -78,5 +79,7 @@ def _check(
         for problem in check(installation)
     )
     # What follows takes it that the pins, signals and settings are valid.
-    installation.warnings += document.raise_errors(pattern_problems(installation))
+    installation.warnings += document.raise_errors(
+        [*pattern_problems(installation), *advice(installation)]
+    )
     return installation

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from radfan_tools.config import units
 from radfan_tools.config.channels import (
+    BatteryChannel,
     Channel,
     ThermistorChannel,
     TransducerChannel,
@@ -13,7 +14,13 @@ from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.config.schema import Problem
 
 _ONE_DEGREE_DC = 10
-_NOISE_MV = 1.5  # About two steps of either chip's ADC.
+NOISE_MV = 1.5  # About two steps of either chip's ADC.
+CHARGING_MV = 15_000  # The most that a healthy 12 V alternator gives, on a cold day.
+
+
+def divider_remedy(scale: int) -> str:
+    """The battery divider that suits every chip."""
+    return f'Fit and set top = "{"100k" if scale == 1 else "220k"}" and bottom = "15k"'
 
 
 def range_problems(installation: AnyInstallation) -> Iterator[Problem]:
@@ -32,6 +39,11 @@ def _channel_problems(
         remedy = f"Change top and bottom of inputs.{name}"
         if channel.unplugged_mv > installation.settings.sensors.supply:
             yield Problem(f"inputs.{name}", f"the pin would get over 3.3 V. {remedy}.")
+    elif isinstance(channel, BatteryChannel):
+        # A file may give 24 V figures one by one, and leave battery.system alone.
+        figures = installation.preset.thresholds(installation.settings, name)
+        scale = 2 if any(value_mv > CHARGING_MV for _, value_mv in figures) else 1
+        remedy = f"{divider_remedy(scale)} on inputs.{name}"
     elif isinstance(channel, ThermistorChannel):
         best_mohm = best_pullup_mohm(channel.curve, installation.board.mcu)
         remedy = f'Fit and set pullup = "{units.show_resistance(best_mohm)}" on inputs.{name}'
@@ -45,7 +57,7 @@ def _channel_problems(
             )
     if isinstance(channel, ThermistorChannel):
         for _, value in thresholds:
-            if channel.pin_mv(value) - channel.pin_mv(value + _ONE_DEGREE_DC) < _NOISE_MV:
+            if channel.pin_mv(value) - channel.pin_mv(value + _ONE_DEGREE_DC) < NOISE_MV:
                 message = f"near {channel.show(value)}, a degree is lost in the ADC's noise."
                 yield Problem(f"inputs.{name}.pullup", f"{message} {remedy}.", warning=True)
     if isinstance(channel, TransducerChannel) and channel.unplugged_mv <= channel.open_mv:

@@ -1,0 +1,55 @@
+"""CAN signals that cannot tell the rules what they need to know."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from radfan_tools.can.settings import CanInput
+from radfan_tools.config.advice.figures import warning
+from radfan_tools.config.column_units import find_unit
+from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.config.schema import Problem
+from radfan_tools.config.signals import is_switch
+
+_LOWEST_IDLE_RPM = 600
+
+
+def can_warnings(installation: AnyInstallation) -> Iterator[Problem]:
+    entries = installation.can_inputs
+    if "ignition" in entries and "engine_running" not in installation.wired_inputs:
+        yield warning("can_inputs.ignition", _dead_bus(installation))
+    running = entries.get("engine_running")
+    if running and find_unit("rpm", running.unit or "") and running.on_above > _LOWEST_IDLE_RPM:
+        yield warning(
+            "can_inputs.engine_running.on_above",
+            "an idling engine can be slower than this, and would count as stopped. Use 400.",
+        )
+    for first, second in combinations(entries, 2):
+        if _clash(first, entries[first], second, entries[second]):
+            yield warning(
+                f"can_inputs.{second}",
+                f"this reads the same bits as can_inputs.{first}, and one signal cannot mean both. "
+                "Check id, start and length.",
+            )
+
+
+def _dead_bus(installation: AnyInstallation) -> str:
+    remedy = "Wire ignition to a pin."
+    if "engine_running" in installation.preset.all_inputs:
+        remedy = "Wire ignition, or engine_running, to a pin."
+    if "battery_v" in installation.wired_inputs:
+        return (
+            "only the battery's voltage could tell a dead bus from key-off, and a charger or a "
+            f"weak alternator can fool that. {remedy}"
+        )
+    return (
+        f"nothing could tell a dead bus from key-off, so the fans could stop on the road. {remedy}"
+    )
+
+
+def _clash(first: str, one: CanInput, second: str, other: CanInput) -> bool:
+    if one.key != other.key or set(one.bits()).isdisjoint(other.bits()):
+        return False
+    if not is_switch(first) and not is_switch(second):
+        return True
+    # Switches may share a signal, such as the key's position. But cranking stops the fans.
+    return "cranking" in (first, second) and one == other

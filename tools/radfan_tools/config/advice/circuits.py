@@ -1,0 +1,117 @@
+"""Sensor circuits that harm the pin or the battery, or take a healthy car for a broken wire."""
+
+from collections.abc import Callable, Iterator
+
+from radfan_tools.config import units
+from radfan_tools.config.advice.figures import battery_scale, warning
+from radfan_tools.config.advice.reach import input_key, span
+from radfan_tools.config.channels import best_pullup_mohm
+from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.config.range_checks import CHARGING_MV, divider_remedy
+from radfan_tools.config.schema import Problem
+from radfan_tools.config.signals import SIGNALS
+from radfan_tools.config.wiring import (
+    CurrentInput,
+    DividerInput,
+    PressureInput,
+    SpeedInput,
+    TachometerInput,
+    ThermistorInput,
+    TransducerInput,
+    Wire,
+)
+
+_PIN_LIMIT_MV = 3300
+_TRANSDUCER_MV = 5000
+_MOST_DRAIN_MA = 5
+_MOST_SOURCE_MOHM = 200_000_000  # A microamp of leakage is then 0.2 V at the pin.
+_LEAST_PULLUP_MOHM = 100_000
+_COOL_ENGINE_DC = 400  # A pin may saturate below this: an engine is past it within minutes.
+_WARM_UP_MS = 5 * 60_000
+# What each kind of input meets in a healthy car, in the unit of its settings.
+_HEALTHY: dict[type[Wire], tuple[Callable[[float], str], dict[str, int]]] = {
+    DividerInput: (
+        units.show_voltage,
+        {"a charging battery": CHARGING_MV, "a cranking engine": 9000},
+    ),
+    PressureInput: (units.show_pressure, {"a cold system": 300, "a working A/C": 2000}),
+    CurrentInput: (units.show_current, {"a fan that is off": 0}),
+    TachometerInput: ("{:g} rpm".format, {"a fan that is off": 0}),
+    SpeedInput: (units.show_road_speed, {"a car at rest": 0}),
+    ThermistorInput: (units.show_temperature, {"a cool engine": 50}),
+}
+
+
+def circuit_warnings(installation: AnyInstallation) -> Iterator[Problem]:
+    """The worst for each input, since one change of parts often mends them all."""
+    for name in installation.inputs:
+        messages = (m for check in (_parts, _blind_spots) for m in check(installation, name))
+        if message := next(messages, None):
+            yield warning(input_key(installation, name), message)
+    channel = installation.channels.get("coolant_c")
+    if channel and channel.warm_mv and installation.settings.sensors.cold_limit < _WARM_UP_MS:
+        yield warning(
+            "sensors.cold_limit",
+            f"inputs.coolant_c cannot read below {channel.show(channel.measurable()[0])}, and a "
+            "cold engine can take longer than this to get there. "
+            f"Use {units.show_time(_WARM_UP_MS)} or more.",
+        )
+
+
+def _parts(installation: AnyInstallation, name: str) -> Iterator[str]:
+    wire = installation.inputs[name]
+    if isinstance(wire, ThermistorInput) and not wire.ecu_supply:
+        best_mohm = best_pullup_mohm(wire.curve(), installation.board.mcu)
+        if wire.pullup < min(_LEAST_PULLUP_MOHM, best_mohm):
+            yield (
+                "so small a pullup heats the sensor and drags the 3.3 V rail down. "
+                f"{_widen(installation, name)}."
+            )
+    if not isinstance(wire, DividerInput):
+        return
+    if isinstance(wire, TransducerInput):
+        source, most_mv, remedy = "the sensor", _TRANSDUCER_MV, "Fit and set 47k for both."
+    else:
+        source, most_mv = "a charging battery", CHARGING_MV * battery_scale(installation)
+        remedy = f"{divider_remedy(battery_scale(installation))}."
+    if (pin_mv := most_mv * wire.ratio) > _PIN_LIMIT_MV:
+        yield (
+            f"with this top and bottom, {source} can put {units.show_voltage(pin_mv)} on the pin, "
+            f"which takes 3.3 V at most. {remedy}"
+        )
+    if wire.top * wire.ratio > _MOST_SOURCE_MOHM:
+        yield f"top and bottom are so large that the pin's own leakage spoils the reading. {remedy}"
+    drain_ma = 1000 * most_mv / (wire.top + wire.bottom)
+    if name == "battery_v" and drain_ma > _MOST_DRAIN_MA:
+        yield f"top and bottom draw up to {drain_ma:.0f} mA, even from a parked car. {remedy}"
+
+
+def _blind_spots(installation: AnyInstallation, name: str) -> Iterator[str]:
+    """A reading outside an input's span counts as a failed sensor."""
+    kind = SIGNALS[name].wire
+    if kind not in _HEALTHY or not (ends := span(installation, name)):
+        return
+    show, states = _HEALTHY[kind]
+    if kind is ThermistorInput and name in installation.channels:
+        states = {"a cool engine": _COOL_ENGINE_DC}
+    scale = battery_scale(installation) if kind is DividerInput else 1
+    for state, value in states.items():
+        if not ends.low <= value * scale <= ends.high:
+            yield (
+                f"this only reads {show(ends.low)} to {show(ends.high)}, so {state} would look "
+                f"like a failed sensor. {_widen(installation, name)}."
+            )
+
+
+def _widen(installation: AnyInstallation, name: str) -> str:
+    wire = installation.inputs[name]
+    if isinstance(wire, ThermistorInput):
+        if wire.ecu_supply:
+            return "Use a larger top, or a smaller bottom"
+        best_mohm = best_pullup_mohm(wire.curve(), installation.board.mcu)
+        return f'Fit and set pullup = "{units.show_resistance(best_mohm)}"'
+    if isinstance(wire, TransducerInput):
+        return "Check its points, top, bottom, short_below and open_above"
+    if isinstance(wire, DividerInput):
+        return divider_remedy(battery_scale(installation))
+    return "Check its scale, offset, min and max"

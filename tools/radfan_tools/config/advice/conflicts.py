@@ -1,0 +1,95 @@
+"""Figures in different tables, where one rule always acts before the other can."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
+
+from radfan_tools.config.advice.figures import Figure, select, warning
+from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.config.schema import Problem
+
+
+class Order(NamedTuple):
+    lower: str
+    upper: str
+    input_name: str | None  # Narrows both to the keys compared with this input.
+    otherwise: str
+    may_be_equal: bool = False
+
+
+_PRESSURE_STARTS = "*on_above *.ac_rises_from ac.high_pressure_above"
+_FIRST_STAGE = "coolant.{0} coolant.low_{0} main_fan.{0}"
+
+ORDERS = (
+    Order(
+        "*.full_at *.curve",
+        "overheat.starts_at",
+        "coolant_c",
+        "the engine overheats before the fan's curve ends",
+        may_be_equal=True,
+    ),
+    Order(
+        "after_run.coolant_above",
+        "overheat.starts_at",
+        "coolant_c",
+        "only an overheated engine would get an after-run",
+        may_be_equal=True,
+    ),
+    Order(
+        _FIRST_STAGE.format("off_below"),
+        "overheat.ends_below",
+        "coolant_c",
+        "an overheat would hold full speed and its fault on an engine that needs no fan",
+        may_be_equal=True,
+    ),
+    Order(
+        _FIRST_STAGE.format("on_above"),
+        "road_speed.hot_above",
+        "coolant_c",
+        "road speed would never stop a fan that the coolant has started",
+    ),
+    Order(
+        _PRESSURE_STARTS,
+        "compressor.cut_above",
+        "ac_pressure_kpa",
+        "the compressor is stopped before the fans answer the pressure",
+    ),
+    Order(
+        "ac.high_pressure_above",
+        "ac_pressure.cut_above",
+        "ac_pressure_kpa",
+        "the A/C request is dropped before its pressure counts as high",
+    ),
+    Order(
+        "guess.dip_below",
+        "guess.battery_below",
+        "battery_v",
+        "fans that drain the battery would look like a start",
+        may_be_equal=True,
+    ),
+    Order(
+        "after_run.battery_delay",
+        "after_run.duration",
+        None,
+        "after-run is over before a low battery could end it",
+    ),
+)
+
+
+def conflict_warnings(installation: AnyInstallation, figures: list[Figure]) -> Iterator[Problem]:
+    for order in ORDERS:
+        lowers, uppers = (select(figures, k, order.input_name) for k in (order.lower, order.upper))
+        for lower, upper in product(lowers, uppers):
+            if lower.value < upper.value or (order.may_be_equal and lower.value == upper.value):
+                continue
+            if lower.changed:
+                remedy = f"Keep this below {upper.key}, which is {upper.show(upper.value)}."
+                yield warning(lower.key, f"{order.otherwise}. {remedy}")
+            elif upper.changed:
+                remedy = f"Keep this above {lower.key}, which is {lower.show(lower.value)}."
+                yield warning(upper.key, f"{order.otherwise}. {remedy}")
+    for start in select(figures, "*_fan.on_above"):
+        curve = select(figures, start.key.replace("on_above", "curve"))
+        if curve and curve[-1].value <= start.value:
+            message = "the whole curve lies below {on_above}, so the fan has only its last speed."
+            yield warning(curve[-1].key, f"{message} Lower on_above, or move the points up.")

@@ -1,0 +1,47 @@
+"""Outputs that are set against the relay, the fan or the motor that is on them."""
+
+from collections.abc import Iterator
+
+from radfan_tools.config import units
+from radfan_tools.config.advice.figures import warning
+from radfan_tools.config.fan_profiles import FAN_PROFILES
+from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.config.schema import Problem
+from radfan_tools.config.wiring import FanSignalOutput, PwmOutput, SwitchOutput
+
+_STEADY_PERMILLE = (0, 1000)
+_LOWEST_MOTOR_HZ = 20
+
+
+def output_warnings(installation: AnyInstallation) -> Iterator[Problem]:
+    board = installation.board
+    for name, wire in installation.outputs.items():
+        key = f"outputs.{name}"
+        if isinstance(wire, SwitchOutput):
+            if wire.pin in board.relays and wire.active != board.relay_active:
+                yield warning(
+                    f"{key}.active",
+                    f"relay {board.relays.index(wire.pin) + 1} of this board closes when its pin "
+                    f"is {board.relay_active}, so it would be closed whenever it should be open. "
+                    f'Set active = "{board.relay_active}".',
+                )
+        elif isinstance(wire, FanSignalOutput):
+            yield from (problem.under(key) for problem in _signal_warnings(wire))
+        elif isinstance(wire, PwmOutput) and wire.frequency < _LOWEST_MOTOR_HZ:
+            message = "a motor jerks at every pulse this slow. Use the default, 20 kHz."
+            yield warning(f"{key}.frequency", message)
+
+
+def _signal_warnings(wire: FanSignalOutput) -> Iterator[Problem]:
+    """A duty of 0 % or 100 % is a steady line, which most fans take for a lost signal."""
+    profile = FAN_PROFILES[wire.profile]
+    if wire.frequency != units.FREQUENCY.parse(profile.frequency):
+        return  # A fan of the user's own, of which the profile says nothing.
+    name = "max_duty" if profile.no_signal == "stops" else "off_duty"
+    duty_permille, usual = getattr(wire, name), getattr(profile, name)
+    if duty_permille in _STEADY_PERMILLE and duty_permille != units.PERCENT.parse(usual):
+        yield warning(
+            name,
+            f'this is a steady line, and with no signal a "{wire.profile}" fan '
+            f"{profile.no_signal}. Use {usual}, or find yours with `radfan bench --sweep`.",
+        )

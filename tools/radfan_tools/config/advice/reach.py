@@ -1,0 +1,67 @@
+"""What each input can report, and the thresholds that lie outside that."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from radfan_tools.can.signals import CanSignal
+from radfan_tools.config.advice.figures import Figure, warning
+from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.config.range_checks import NOISE_MV
+from radfan_tools.config.schema import Problem
+from radfan_tools.config.wiring import PulseInput
+
+_PULSE_STEP_HZ = 2  # The firmware counts pulses for half a second.
+_SETTING_STEPS = {"speed_kmh": 10}  # In each step of the reading.
+
+
+class Span(NamedTuple):
+    low: float
+    high: float
+
+
+def input_key(installation: AnyInstallation, name: str) -> str:
+    return f"can_inputs.{name}" if name in installation.can_inputs else f"inputs.{name}"
+
+
+def span(installation: AnyInstallation, name: str) -> Span | None:
+    """In the unit of its settings. None for an input that has no ends."""
+    if channel := installation.channels.get(name):
+        return Span(*channel.measurable())
+    if entry := installation.can_inputs.get(name):
+        spec = CanSignal(name, entry).spec()
+        times, plus, over = spec["conversion"]
+        ends = ((raw * times + plus) // over * _SETTING_STEPS.get(name, 1) for raw in spec["valid"])
+        return Span(*sorted(ends))
+    return None
+
+
+def jitter(installation: AnyInstallation, name: str, value: float) -> float:
+    """How far a steady reading near this value can move, in the unit of its settings."""
+    if channel := installation.channels.get(name):
+        pin_mv = channel.pin_mv(value)
+        return abs(channel.value(pin_mv + NOISE_MV) - channel.value(pin_mv - NOISE_MV))
+    step = 0.0
+    if entry := installation.can_inputs.get(name):
+        times, _, over = CanSignal(name, entry).spec()["conversion"]
+        step = abs(times / over)
+    elif isinstance(wire := installation.inputs[name], PulseInput):
+        step = _PULSE_STEP_HZ / wire.pulses_hz(1)
+    return step * _SETTING_STEPS.get(name, 1)
+
+
+def reach_warnings(installation: AnyInstallation, figures: list[Figure]) -> Iterator[Problem]:
+    """For CAN signals, and for the figures that `range_problems` does not refuse on a pin."""
+    for name in installation.inputs:
+        compared = [figure for figure in figures if name in figure.inputs]
+        if not compared or not (ends := span(installation, name)):
+            continue
+        key = input_key(installation, name)
+        parts = "scale, offset, min and max" if name in installation.can_inputs else "resistors"
+        for figure in compared:
+            if not ends.low < figure.value < ends.high:
+                yield warning(
+                    figure.key,
+                    f"{key} only gives {figure.show(ends.low)} to {figure.show(ends.high)}, so it "
+                    f"never crosses {figure.show(figure.value)}. Check its {parts}, or change "
+                    "this value.",
+                )

@@ -1,0 +1,177 @@
+"""Settings for something that is not wired, and wires that no rule reads."""
+
+from collections.abc import Iterator
+
+from radfan_tools.config.advice.figures import Figure, matches, select, warning
+from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.config.schema import Problem
+from radfan_tools.presets import fan_check
+from radfan_tools.presets.pwm import FanCurve
+
+_AFTER_RUN = "after_run.enabled"
+_ANY_SENSOR = "sensor"
+_ANY_PIN_SENSOR = "pin_sensor"
+_ANY_CAN = "can"
+_CAN_IGNITION = "can_inputs.ignition"
+_PWM = "pwm"
+_PRESSURE_SPEEDS = "pressure_speeds"
+_NO_PRESSURE_SPEEDS = "no_pressure_speeds"
+_PRESSURE_ALONE = "pressure_alone"
+_WORDS = {
+    _AFTER_RUN: "after_run.enabled = true",
+    "cranking.wait_for_engine": "cranking.wait_for_engine = true",
+    _ANY_SENSOR: "a sensor",
+    _ANY_PIN_SENSOR: "a sensor on a pin",
+    _ANY_CAN: "a signal under [can_inputs]",
+    _CAN_IGNITION: "ignition on CAN",
+    _PWM: "a PWM fan",
+    _PRESSURE_SPEEDS: "a preset with speeds for pressure",
+    _NO_PRESSURE_SPEEDS: "a preset with no speeds for pressure",
+    _PRESSURE_ALONE: "a pressure sensor that sets a speed",
+}
+
+# Keys, and what they need: any one of the names on the right. A key must meet every row that it is
+# in. A threshold also needs the input that it is compared with, which has no row here.
+SETTINGS_NEED = (
+    ("after_run.*", _AFTER_RUN),
+    ("after_run.*", "ignition"),
+    ("after_run.window", "coolant_c fuel_c"),
+    ("after_run.trigger_grace", "after_run_trigger"),
+    ("after_run.battery_delay guess.battery_delay guess.window guess.lasts", "battery_v"),
+    ("guess.charging_for guess.window guess.dip_below guess.lasts", _CAN_IGNITION),
+    ("guess.charging_for broken_ignition.delay", "battery_v engine_running"),
+    ("broken_ignition.delay cranking.wait_for_engine", "ignition"),
+    ("stuck_ignition.drop_ac_after", "battery_v"),
+    ("cranking.delay cranking.limit", "cranking"),
+    ("cranking.wait_*", "engine_running"),
+    ("cranking.wait_limit", "cranking.wait_for_engine"),
+    ("ac.run_on ac.fan ac.high_pressure_*", "ac"),
+    ("ac.high_pressure_*", _NO_PRESSURE_SPEEDS),
+    ("ac_pressure.*", "ac_pressure_kpa"),
+    ("ac_pressure.* *_fan.ac_speed", f"ac {_PRESSURE_ALONE}"),
+    ("*_fan.start_speed", "coolant_c"),
+    ("aux_fan.*", "aux"),
+    ("timing.stagger", "condenser_relay second_relay"),
+    ("timing.feedback", "feedback_main feedback_aux"),
+    ("fan_check.*", " ".join(fan_check.INPUTS)),
+    ("fan_check.spin_down", "fan_rpm fan2_rpm"),
+    ("fan_check.judge_from", _PWM),
+    ("road_speed.*", "speed_kmh"),
+    ("idle_up.*", "idle_up"),
+    ("compressor.*", "compressor_permit"),
+    ("sensors.*", _ANY_SENSOR),
+    ("sensors.supply", _ANY_PIN_SENSOR),
+    ("can.*", _ANY_CAN),
+    ("motor.feedback_delay", "feedback"),
+    ("motor.feedback_delay", "logic_temp_c power_temp_c"),
+)
+WIRES_NEED = (
+    ("fuel_c after_run_trigger", _AFTER_RUN),
+    ("fuel_c after_run_trigger", "ignition"),
+    ("blower", "ac"),
+    ("ac_pressure_kpa", f"ac compressor_permit {_PRESSURE_SPEEDS}"),
+    ("speed_kmh", "coolant_c ac"),
+    # With the key off, only after-run or the broken-ignition rule could run a fan.
+    ("bonnet_open", f"{_AFTER_RUN} battery_v {_CAN_IGNITION}"),
+    ("feedback", "logic_temp_c power_temp_c"),
+)
+_RETIRED = "stuck_ignition.drop_all_after"
+# What a curve takes the place of.
+_REPLACED_BY = {"curve": "start_speed full_at", "ac_curve": "ac_speed ac_rises_from ac_full_at"}
+_REPLACED_UNSAID = "*.ac_rises_from *.ac_full_at"  # FanCurve itself warns of the others.
+
+
+def in_use(installation: AnyInstallation, figures: list[Figure]) -> list[Figure]:
+    """The figures that some rule reads."""
+    present = _present(installation, figures)
+    return [
+        figure
+        for figure in figures
+        if not _lacks(figure, present) and not _is_replaced(installation, figure)
+    ]
+
+
+def unused_setting_warnings(
+    installation: AnyInstallation, figures: list[Figure]
+) -> Iterator[Problem]:
+    present = _present(installation, figures)
+    idle: dict[tuple[str, ...], list[str]] = {}
+    for figure in figures:
+        if figure.key == _RETIRED:
+            if "drop_all_after" in installation.settings.stuck_ignition.model_fields_set:
+                message = "this no longer drops measured heat: a hot engine is always cooled."
+                yield warning(_RETIRED, f"{message} Delete it.")
+        elif figure.changed and figure.key != _AFTER_RUN:
+            if lacks := _lacks(figure, present):
+                idle.setdefault(lacks, []).append(figure.key)
+            elif figure.matches(_REPLACED_UNSAID) and _is_replaced(installation, figure):
+                yield warning(figure.key, "ac_curve takes the place of this. Delete it.")
+    for lacks, keys in idle.items():
+        first, *others = dict.fromkeys(keys)
+        message = f"this does nothing without {_say(installation, lacks)}"
+        if others:
+            message += f", and nor does {', '.join(others)}"
+        yield warning(first, f"{message}. {_remedy(lacks)}")
+
+
+def unused_wire_warnings(installation: AnyInstallation, figures: list[Figure]) -> Iterator[Problem]:
+    present = _present(installation, figures)
+    for name in (*installation.inputs, *installation.outputs):
+        # A preset of the user's own may have a rule of its own for the fuel.
+        if name == "fuel_c" and any("fuel" in f.key and "after_run" not in f.key for f in figures):
+            continue
+        if lacks := _first_unmet(name, WIRES_NEED, present):
+            table = "outputs" if name in installation.outputs else "inputs"
+            table = "can_inputs" if name in installation.can_inputs else table
+            message = f"no rule uses this without {_say(installation, lacks)}."
+            yield warning(f"{table}.{name}", f"{message} {_remedy(lacks)}")
+
+
+def _present(installation: AnyInstallation, figures: list[Figure]) -> set[str]:
+    """The names of the wires, and of whatever else in the tables above is true."""
+    inputs = installation.inputs
+    speeds = bool(select(figures, "*on_above *.ac_rises_from", "ac_pressure_kpa"))
+    facts = {figure.key: figure.value is True for figure in figures} | {
+        _ANY_SENSOR: any(name in inputs for figure in figures for name in figure.inputs),
+        _ANY_PIN_SENSOR: bool(installation.channels),
+        _ANY_CAN: bool(installation.can_inputs),
+        _CAN_IGNITION: "ignition" in installation.can_inputs,
+        _PWM: not getattr(installation.preset, "staged", True),
+        _PRESSURE_SPEEDS: speeds,
+        _NO_PRESSURE_SPEEDS: not speeds,
+        _PRESSURE_ALONE: speeds and "ac_pressure_kpa" in inputs,
+    }
+    return {*inputs, *installation.outputs, *(name for name, true in facts.items() if true)}
+
+
+def _lacks(figure: Figure, present: set[str]) -> tuple[str, ...]:
+    """Any one of these would bring it a step nearer to being used. Empty if it is used."""
+    unwired = figure.inputs if present.isdisjoint(figure.inputs) else ()
+    return _first_unmet(figure.key, SETTINGS_NEED, present) or unwired
+
+
+def _first_unmet(key: str, rows: tuple[tuple[str, str], ...], present: set[str]) -> tuple[str, ...]:
+    for keys, needs in rows:
+        if present.isdisjoint(needs.split()) and matches(key, keys):
+            return tuple(needs.split())
+    return ()
+
+
+def _is_replaced(installation: AnyInstallation, figure: Figure) -> bool:
+    table_name, name = figure.key.split(".")
+    table = getattr(installation.settings, table_name)
+    return isinstance(table, FanCurve) and any(
+        getattr(table, curve) and name in names.split() for curve, names in _REPLACED_BY.items()
+    )
+
+
+def _say(installation: AnyInstallation, needs: tuple[str, ...]) -> str:
+    """Leaves out the wires that this preset cannot have."""
+    preset = installation.preset
+    words = {name: f"inputs.{name}" for name in preset.all_inputs} | _WORDS
+    words |= {slot.name: f"outputs.{slot.name}" for slot in preset.outputs}
+    return " or ".join([words[need] for need in needs if need in words] or needs)
+
+
+def _remedy(needs: tuple[str, ...]) -> str:
+    return "Delete it." if needs[0] in (_PWM, _NO_PRESSURE_SPEEDS) else "Add that, or delete this."
