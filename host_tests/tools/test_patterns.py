@@ -145,7 +145,6 @@ def test_a_preset_with_no_patterns_has_every_pin_on_and_a_warning(own):
     installation = own(StagedPreset, **{name: getattr(TwoSpeed, name) for name in kept})
     (warning,) = installation.warnings
     assert plan(installation) == ["low", "high"]
-    assert "low + high" in warning
     assert UNDECLARED in warning
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import cache
 from typing import Any
 
 from radfan_tools.config import units
@@ -52,6 +53,7 @@ class Figure:
         return _SHOW.get(self.range.unit.kind if self.range else "", str)(value)
 
 
+@cache
 def matches(key: str, keys: str) -> bool:
     """`keys` has spaces between its keys, and * for any letters."""
     return any(fnmatchcase(key, pattern) for pattern in keys.split())

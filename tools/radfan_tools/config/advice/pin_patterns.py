@@ -27,7 +27,7 @@ def pattern_problems(installation: AnyInstallation) -> Iterator[Problem]:
         yield Problem(
             "preset",
             "this preset does not say which of its fan outputs may be on together, so minimal "
-            f"mode goes unchecked up to {_show(preset, _minimal_way(installation)[-1])}. "
+            "mode is unchecked, and may switch them all on. "
             "Declare `patterns` in the preset, as docs/extending.md shows.",
             warning=True,
         )

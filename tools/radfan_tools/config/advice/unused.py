@@ -25,9 +25,7 @@ _WORDS = {
     _ANY_CAN: "a signal under [can_inputs]",
     _CAN_IGNITION: "ignition on CAN",
     _PWM: "a PWM fan",
-    _PRESSURE_SPEEDS: "a preset with speeds for pressure",
     _NO_PRESSURE_SPEEDS: "a preset with no speeds for pressure",
-    _PRESSURE_ALONE: "a pressure sensor that sets a speed",
 }
 
 # Keys, and what they need: any one of the names on the right. A key must meet every row that it is
@@ -110,7 +108,7 @@ def unused_setting_warnings(
         first, *others = dict.fromkeys(keys)
         message = f"this does nothing without {_say(installation, lacks)}"
         if others:
-            message += f", and nor does {', '.join(others)}"
+            message += f". The same goes for {', '.join(others)}"
         yield warning(first, f"{message}. {_remedy(lacks)}")
 
 
@@ -166,7 +164,7 @@ def _is_replaced(installation: AnyInstallation, figure: Figure) -> bool:
 
 
 def _say(installation: AnyInstallation, needs: tuple[str, ...]) -> str:
-    """Leaves out the wires that this preset cannot have."""
+    """Leaves out what the user of this preset cannot add."""
     preset = installation.preset
     words = {name: f"inputs.{name}" for name in preset.all_inputs} | _WORDS
     words |= {slot.name: f"outputs.{slot.name}" for slot in preset.outputs}
