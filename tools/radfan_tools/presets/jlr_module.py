@@ -18,6 +18,7 @@ from radfan_tools.config.sensor_specs import adc_limits
 from radfan_tools.config.units import show_percent, show_temperature, show_time
 from radfan_tools.config.wiring import PwmOutput, Spec
 from radfan_tools.presets.base import WARNING_LAMP, OutputSlot, Preset, fan_spec, minimal_step
+from radfan_tools.presets.patterns import any_pattern
 from radfan_tools.presets.pwm import FULL_PERMILLE, RAMP
 
 _INTERNAL = Range(units.TEMPERATURE, "40 C", "175 C")
@@ -76,6 +77,7 @@ class JlrModule(Preset[Settings]):
     name = "jlr-module"
     title = "The module inside a PWM fan, with thermal protection"
     settings = Settings
+    patterns = any_pattern(1)
     sensor = "10k-3435"
     inputs = ("ignition", "command_pct", "logic_temp_c", "power_temp_c")
     outputs = (

@@ -1,4 +1,5 @@
 from radfan_tools.config.schema import section
+from radfan_tools.presets.patterns import any_pattern
 from radfan_tools.presets.pwm import FAN_WAKE, FanCurve, PwmPreset, PwmSettings, pwm_output
 from radfan_tools.presets.vehicle import SPARE_OUTPUTS
 
@@ -12,6 +13,7 @@ class JlrPwm(PwmPreset[Settings]):
     name = "jlr-pwm"
     title = "Two variable-speed PWM fans, as on Jaguar and Land Rover"
     settings = Settings
+    patterns = any_pattern(2)
     sensor = "bosch"
     inputs = (
         "ignition",

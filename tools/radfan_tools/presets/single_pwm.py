@@ -1,3 +1,4 @@
+from radfan_tools.presets.patterns import any_pattern
 from radfan_tools.presets.pwm import FAN_WAKE, PwmPreset, PwmSettings, pwm_output
 from radfan_tools.presets.vehicle import SPARE_OUTPUTS
 
@@ -6,6 +7,7 @@ class SinglePwm(PwmPreset[PwmSettings]):
     name = "single-pwm"
     title = "One variable-speed PWM fan"
     settings = PwmSettings
+    patterns = any_pattern(1)
     sensor = "gm"
     inputs = ("ignition", "cranking", "coolant_c", "battery_v", "ac")
     spare_inputs = ("ac_pressure_kpa", "feedback_main", *PwmPreset.spare_inputs)

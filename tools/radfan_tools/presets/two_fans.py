@@ -7,6 +7,7 @@ from radfan_tools.presets.base import OutputSlot, fan_spec
 from radfan_tools.presets.circuit import (
     switched_fan,
 )
+from radfan_tools.presets.patterns import any_pattern
 from radfan_tools.presets.staged import (
     StagedPreset,
     TwoStageCoolant,
@@ -31,6 +32,7 @@ class TwoFans(StagedPreset[Settings]):
     name = "two-fans"
     title = "Two staged fans: one for low, both for high"
     settings = Settings
+    patterns = any_pattern(2)
     outputs = (
         OutputSlot("first_relay", "The first fan relay's coil", fan="first"),
         OutputSlot("second_relay", "The second fan relay's coil", fan="second"),
