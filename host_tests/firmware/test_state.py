@@ -56,13 +56,13 @@ def test_every_attribute_is_there_from_boot_and_keeps_its_type(preset, settings,
     assert not any("NoneType" in shape.values() for shape in at_boot)
 
     car = Car(preset, *settings)
-    car.wait(0)
+    car.wait(0.001)
     controller = car.controller()
     objects = firmware_objects(controller, [])
     parts = [controller.supervisor, controller.fans[0].strategy, *controller.outputs.values()]
     assert all(part in objects for part in (*parts, *controller.sensors, *controller.features))
     for moment in workout(car.installation, longest_step_s).moments:
-        car.wait(moment.time_ms / 1000 - car.now_ms / 1000)
+        car.wait(max(moment.time_ms - car.now_ms, 0) / 1000)
         car.set(**{n: value for n, value in moment.values.items() if n in car.installation.inputs})
         assert shapes(objects) == at_boot
     for output in controller.outputs.values():
