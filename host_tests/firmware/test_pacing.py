@@ -92,3 +92,10 @@ def test_a_pwm_fan_runs_ten_seconds_from_its_start_not_from_its_last_rise():
     car.wait(1, ac_pressure_kpa=2000)
     car.wait(6, ac=0)
     assert car.changes("main_duty_pct")[-1] == (at(25.06, 0.045), 60)
+
+
+def test_a_pwm_fan_that_is_stopped_in_the_first_moment_of_its_ramp_does_stop():
+    car = running(PWM)
+    car.wait(0.02, ac=1)
+    car.wait(1, cranking=1)
+    assert [duty for _, duty in car.changes("main_duty_pct", 1)] == [100, 60]

@@ -20,8 +20,7 @@ class PwmFan(Output):
     def drive(self, level: int, elapsed_ms: int) -> None:
         target_ppm = level * 1000
         speed_ppm = self._speed_ppm
-        if speed_ppm == target_ppm:
-            self.busy = False
+        if speed_ppm == target_ppm and not self.busy:
             return
         # Time from before the rise was asked for does not count towards it.
         if self.busy:
