@@ -92,6 +92,14 @@ def test_silence_with_ignition_off_is_normal_and_the_ecu_has_time_to_wake():
     assert (len(car.history), car.faults) == (1, [])
 
 
+def test_a_slow_boot_does_not_count_as_silence():
+    car = Car(HONDA, *TWO, "can.timeout=0.5s", coolant_c=80)
+    car.source.load_times_us = {"radfan.runtime.controller": 1_500_000}
+    for _ in range(40):
+        car.wait(0.1)
+        assert (car.outputs, car.faults) == (OFF[HONDA], [])
+
+
 def test_after_run_is_judged_on_the_last_reading():
     car = running(HONDA, *TWO, "after_run.enabled=true", coolant_c=112)
     car.wait(30, ignition=0, coolant_c="open", ac="open")

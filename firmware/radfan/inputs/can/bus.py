@@ -11,6 +11,8 @@ from radfan.inputs.can.mcp2515 import Mcp2515, Message
 from radfan.inputs.can.signal import Signal, SwitchSignal
 
 _OVERDUE_MS = const(100)
+_LONGEST_SAMPLE_MS = const(150)
+_SETUP_MS = const(300)  # From boot until the chip listens.
 _DRAIN_FOR_MS = const(10_000)
 
 
@@ -38,6 +40,7 @@ class CanBus:
 
     def _add(self, spec: dict, readings: Readings) -> Signal:
         signal = SwitchSignal(spec, readings) if spec["switch"] else Signal(spec)
+        signal.silent_ms = -_SETUP_MS
         self.signals[spec["reading"]] = signal
         return signal
 
@@ -81,6 +84,8 @@ class CanBus:
 
     def _sample(self, elapsed_ms: int) -> None:
         self._chip.check()
+        # Time that the board spent loading or writing is not time that it spent listening.
+        elapsed_ms = min(elapsed_ms, _LONGEST_SAMPLE_MS)
         if self._drain_ms > 0:
             self._drain_ms -= elapsed_ms
         ignition = self._ignition
@@ -112,6 +117,6 @@ class CanBus:
 
 
 def _wait_again(signal: Signal) -> None:
-    signal.silent_ms = 0
+    signal.silent_ms = min(signal.silent_ms, 0)
     if signal.silence != LIVE:
         signal.fall_silent(WAITING)
