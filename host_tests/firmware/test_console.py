@@ -249,6 +249,13 @@ class TestOverrides:
         ask(car, "release")
         assert car.outputs == OFF[PWM]
 
+    def test_leave_no_overheat_behind(self):
+        car = running(GM, coolant_c=112)
+        ask(car, "inject coolant_dc 1250")
+        assert car.faults == ["P0217"]
+        ask(car, "release")
+        assert car.faults == []
+
     def test_leave_no_history_and_no_after_run_behind(self):
         car = running(LR, ignition=0)
         ask(car, "inject fuel_dc 800")

@@ -35,6 +35,7 @@ class Judge:
         self._overheated = False  # By the last reading, whatever the key says.
 
     def recall(self, downtime_ms: int, power_on: bool) -> None:
+        self._overheated = self._car.overheating = False
         memory = self._memory
         saved = memory.get(backup.JUDGEMENT)
         self.key.recall(saved >> _KEY_SHIFT, memory, downtime_ms, power_on)
