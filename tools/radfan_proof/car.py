@@ -53,7 +53,9 @@ class Car(Rig):
         self._given |= inputs
         ignition = self._given.get("ignition", 1)
         for name in self.installation.inputs:
-            value = self._given.get(name, absent_value(name, ignition))
+            value = self._given.get(
+                name, absent_value(name, ignition, self.installation.battery_scale)
+            )
             if value != self.inputs.get(name):
                 self.inputs[name] = value
                 self.apply(stimulus(self.installation, name, value))

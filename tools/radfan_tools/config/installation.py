@@ -71,6 +71,12 @@ class Installation(Generic[SettingsT]):
     def can_inputs(self) -> dict[str, CanInput]:
         return {name: entry for name, entry in self.settings.can_inputs if entry}
 
+    @cached_property
+    def battery_scale(self) -> int:
+        """2 in a 24 V car, else 1."""
+        battery = getattr(self.settings, "battery", None)
+        return battery.scale if battery else 1
+
     def place(self, name: str) -> str:
         """Where an input comes from, in words."""
         entry = self.inputs[name]

@@ -70,6 +70,7 @@ class Overrides:
             if SIGNALS[name].wire is not FeedbackInput and name not in fan_check.INPUTS
         ]
         given, started = first_values(drive.moments), time.monotonic()
+        scale = self._installation.battery_scale
         sent: dict[str, Value] = {}
         for moment in drive.moments:
             while time.monotonic() < started + moment.time_ms / 1000:
@@ -77,7 +78,7 @@ class Overrides:
                 time.sleep(0.05)
             given |= moment.values
             for name in names:
-                value = given.get(name, absent_value(name, given.get("ignition", 1)))
+                value = given.get(name, absent_value(name, given.get("ignition", 1), scale))
                 if sent.get(name) != value:
                     sent[name] = value
                     self.inject(name, value)

@@ -25,7 +25,8 @@ class Meter:
             self._time_ms = row.time_ms
         if not self._readers[0].names:
             motors.duties = [(reader.level(row.outputs) or 0) / 1000 for reader in self._readers]
-        battery_v = column_values(self._installation, row).get("battery_v", RATED_V)
-        motors.connect(row.outputs, battery_v, 0)
+        scale = self._installation.battery_scale
+        battery_v = column_values(self._installation, row).get("battery_v", scale * RATED_V)
+        motors.connect(row.outputs, battery_v / scale, 0)
         totals = {"charge_ah": self._charge_ah, "energy_wh": self._energy_wh}
         return row._replace(model={"current_a": motors.battery_a} | totals)

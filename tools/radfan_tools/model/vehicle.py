@@ -25,6 +25,8 @@ class Vehicle:
             for n, wire in installation.inputs.items()
             if getattr(wire, "ecu_supply", None)
         }
+        # A 24 V car is modelled as a 12 V one, whose battery reads twice as much.
+        self._battery_scale = installation.battery_scale
         self._rated_a = scenario.car.fan_current / 10
         self._thermal = Thermal(scenario.car, scenario.ambient / 10, scenario.start_coolant / 10)
         self._battery = Battery(scenario.car)
@@ -129,7 +131,7 @@ class Vehicle:
             "speed_kmh": thermal.speed_kmh,
             "oil_c": round(min((thermal.coolant_c + thermal.metal_c) / 2, _MOST_C), 1),
             "fuel_c": round(min(thermal.fuel_c, _MOST_C), 1),
-            "battery_v": round(motors.supply_v, 2),
+            "battery_v": round(self._battery_scale * motors.supply_v, 2),
             "ac_pressure_kpa": round(thermal.pressure_kpa),
         }
         for i, stem in enumerate(("fan", "fan2")[: motors.count]):
@@ -154,7 +156,7 @@ class Vehicle:
             "true_coolant_c": thermal.coolant_c,
             "true_fuel_c": thermal.fuel_c,
             "true_ac_pressure_kpa": thermal.pressure_kpa,
-            "true_battery_v": motors.supply_v,
+            "true_battery_v": self._battery_scale * motors.supply_v,
             "true_speed_kmh": thermal.speed_kmh,
             "metal_c": thermal.metal_c,
             "thermostat_pct": 100 * thermal.opening,

@@ -33,11 +33,11 @@ class Drive:
         return self.moments[-1].time_ms
 
 
-def absent_value(name: str, ignition: Value) -> Value:
+def absent_value(name: str, ignition: Value, battery_scale: int = 1) -> Value:
     if name == "engine_running":
         return ignition
     if name == "battery_v":
-        return 13.8 if ignition else 12.6
+        return battery_scale * (13.8 if ignition else 12.6)
     return _ABSENT.get(name, 20 if name.endswith("_c") else 0)
 
 
@@ -62,7 +62,7 @@ def _from_moments(installation: AnyInstallation, drive: Drive) -> Iterator[Stimu
         given |= moment.values
         ignition = given.get("ignition", 1)
         for name in installation.wired_inputs if drive.capture else installation.inputs:
-            value = given[name] if name in given else absent_value(name, ignition)
+            value = given.get(name, absent_value(name, ignition, installation.battery_scale))
             if applied.get(name) != value:
                 applied[name] = value
                 yield (moment.time_ms, *stimulus(installation, name, value))

@@ -73,9 +73,10 @@ class VirtualHardware:
         return self.installation
 
     def inputs(self) -> dict[str, Value]:
-        ignition = self.given.get("ignition", 1)
-        names = self.installation.inputs if self.installation else ()
-        return {name: self.given.get(name, absent_value(name, ignition)) for name in names}
+        if not (installation := self.installation):
+            return {}
+        ignition, scale = self.given.get("ignition", 1), installation.battery_scale
+        return {n: self.given.get(n, absent_value(n, ignition, scale)) for n in installation.inputs}
 
     def _stimuli(self) -> list[Stimulus]:
         installation = self.installation
