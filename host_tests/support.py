@@ -1,10 +1,15 @@
 """Names and helpers that many tests share."""
 
+import json
+
 import pytest
 
 from radfan.storage import record
 from radfan_proof.car import Car
+from radfan_tools.bundle import config_files
+from radfan_tools.config.load import load
 from radfan_tools.config.signals import SIGNALS
+from radfan_tools.fake.chip import InjectedCrash
 from radfan_tools.presets import all_presets
 
 LR, GM, PWM, MODULE, HONDA = "landrover-v8", "gm-five-relay", "jlr-pwm", "jlr-module", "honda-l4"
@@ -22,11 +27,63 @@ OFF = {name: [60 if name.endswith("pwm") else 0] * len(full) for name, full in F
 LOW, MEDIUM, HIGH = [1, 0, 0], [0, 1, 0], [1, 1, 1]
 
 
+SPI_PINS = ("can.sck.pin=18", "can.mosi.pin=19", "can.miso.pin=16", "can.cs.pin=17")
+CAN_IGNITION = ("inputs.ignition=none", "can_inputs.ignition={id=7, start=0}")
+CAN_COOLANT = (
+    "inputs.coolant_c=none",
+    'can_inputs.coolant_c={id=8, start=0, length=16, scale=0.1, offset=-60, unit="C"}',
+)
+SHARED = 'inputs.coolant_c={pin=26, sensor="gm", pullup="2.49k", ecu_supply="5 V"}'
+ENGINE, LAMP = "inputs.engine_running.pin=9", "outputs.warning_lamp.pin=20"
+HOLD, PERMIT = "outputs.power_hold.pin=21", "outputs.compressor_permit.pin=22"
+
+
 def running(preset, *overrides, **inputs):
     """A car that has had time to act on its inputs, and to get past its minimum run time."""
     car = Car(preset, *overrides, **inputs)
     car.wait(15)
     return car
+
+
+def broken(preset, *settings, hang=False, **inputs):
+    """A car whose firmware fails while it loads, at every boot."""
+    car = Car(preset, *settings, **inputs)
+    break_firmware(car, hang)
+    car.wait(15)
+    return car
+
+
+def break_firmware(car, hang=False):
+    def sabotage(module):
+        if module.__name__ == "radfan.runtime.controller":
+            car.chip.run_for(10_000_000 * hang)
+            raise InjectedCrash
+
+    car.source.on_load = sabotage
+
+
+def restart(car, seconds, event="reset"):
+    car.event(event)
+    car.wait(seconds)
+
+
+def reconfigure(car, preset, *settings):
+    """As `radfan set` does, but without the restart."""
+    car.flash.files.update(config_files(load(preset, settings)))
+
+
+def ask(car, line, seconds=0.6):
+    usb = car.chip.usb
+    usb.received_by_host.clear()
+    usb.send(line.encode() + b"\r\n")
+    car.wait(seconds)
+    verdict, _, body = usb.received_by_host.decode().strip().partition(" ")
+    return json.loads(body) if verdict == "ok" else f"{verdict} {body}"
+
+
+def keep(car, seconds):
+    for _ in range(seconds):
+        ask(car, "keep", 1)
 
 
 def between(table, index):

@@ -1,7 +1,5 @@
 """No host, however rude, may delay control; and an override is never the last word."""
 
-import json
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -17,25 +15,13 @@ from host_tests.support import (
     MODULE,
     OFF,
     PWM,
+    ask,
+    keep,
     running,
     stored,
 )
 from radfan_proof.car import Car
 from radfan_proof.circuit_rules import five_relay_breach
-
-
-def ask(car, line, seconds=0.6):
-    usb = car.chip.usb
-    usb.received_by_host.clear()
-    usb.send(line.encode() + b"\r\n")
-    car.wait(seconds)
-    verdict, _, body = usb.received_by_host.decode().strip().partition(" ")
-    return json.loads(body) if verdict == "ok" else f"{verdict} {body}"
-
-
-def keep(car, seconds):
-    for _ in range(seconds):
-        ask(car, "keep", 1)
 
 
 def longest_gap_ms(car, seconds, data):

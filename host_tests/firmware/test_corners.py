@@ -2,15 +2,10 @@
 
 import pytest
 
-from host_tests.support import AFTER_RUN, LR, MODULE, PWM, RELAY, ExactCar, at, running
+from host_tests.support import AFTER_RUN, LR, MODULE, PWM, RELAY, ExactCar, at, restart, running
 from radfan_proof.car import Car
 
 HOLD, WAKE = "outputs.power_hold.pin=21", "outputs.fan_wake.pin=22"
-
-
-def restart(car, seconds, event="reset"):
-    car.event(event)
-    car.wait(seconds)
 
 
 def test_cranking_at_boot_is_believed_and_the_first_reason_is_starting_up():

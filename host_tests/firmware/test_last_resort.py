@@ -12,6 +12,7 @@ from host_tests.support import (
     OFF,
     PRESETS,
     VEHICLES,
+    broken,
     running,
     stored,
 )
@@ -55,20 +56,6 @@ def test_it_falls_back_to_the_last_good_configuration(damage):
         car.event("power_cycle")
         car.wait(15)
         assert (car.outputs, car.reasons, car.faults) == ([1], ["coolant hot"], ["P0601"])
-
-
-def broken(preset, *settings, hang=False, **inputs):
-    """A car whose firmware fails while it loads, at every boot."""
-    car = Car(preset, *settings, **inputs)
-
-    def sabotage(module):
-        if module.__name__ == "radfan.runtime.controller":
-            car.chip.run_for(10_000_000 * hang)
-            raise InjectedCrash
-
-    car.source.on_load = sabotage
-    car.wait(15)
-    return car
 
 
 @pytest.mark.parametrize("board", CHIP_BOARDS[:2])
