@@ -1,0 +1,201 @@
+"""No rest, delay, retry, loose wire or override keeps the fans off an engine that needs them."""
+
+import pytest
+
+from host_tests.support import (
+    CAN_COOLANT,
+    CAN_IGNITION,
+    ENGINE,
+    GM,
+    HIGH,
+    HONDA,
+    LR,
+    ONE_PWM,
+    PWM,
+    RELAY,
+    SHARED,
+    SPI_PINS,
+    ask,
+    at,
+    break_firmware,
+    keep,
+    restart,
+    running,
+)
+from radfan_proof.car import Car
+
+LONG_DELAY = "cranking.delay=15s"
+SWITCH = "inputs.coolant_switch.pin=9"
+
+
+def started(preset, *settings, **inputs):
+    car = Car(preset, *settings, **inputs)
+    car.wait(3)
+    return car
+
+
+def pulse(car, name, on_s, off_s, level=1):
+    car.wait(on_s, **{name: level})
+    car.wait(off_s, **{name: 1 - level})
+
+
+class TestCranking:
+    @pytest.mark.parametrize(("coolant_c", "off_s"), [(120, 6), ("open", 6), (110, 15.1)])
+    def test_a_long_delay_is_cut_short_each_time(self, coolant_c, off_s):
+        car = started(RELAY, LONG_DELAY, coolant_c=coolant_c)
+        for _ in range(2):
+            pulse(car, "cranking", 0.1, 19.9)
+        times = [time_s for time_s, _ in car.changes("fan_relay", 2)]
+        assert times == at([3, 3 + off_s, 23, 23 + off_s], 0.13)
+        assert "P0615" not in car.faults
+
+    def test_pulses_that_leave_no_time_to_cool_are_a_loose_wire(self):
+        car = started(RELAY, coolant_c=120)
+        for _ in range(4):
+            pulse(car, "cranking", 1.5, 2.5)
+        offs = [time_s for time_s, on in car.changes("fan_relay") if not on]
+        assert (offs, car.faults) == (at([3, 7], 0.05), ["P0217", "P0615"])
+
+    @pytest.mark.parametrize(("on_s", "believed"), [(2.9, False), (3.1, True)])
+    def test_a_long_pulse_is_a_real_starter(self, on_s, believed):
+        car = started(RELAY, coolant_c=120)
+        for _ in range(2):
+            pulse(car, "cranking", on_s, 1)
+        car.wait(1, cranking=1)
+        assert car.outputs == [not believed]
+
+    def test_an_old_wait_is_not_held_against_the_next_start(self):
+        car = started(RELAY, "cranking.delay=20s", coolant_c=110)
+        pulse(car, "cranking", 0.1, 10)
+        car.wait(12, coolant_c=120)
+        car.wait(0.1, cranking=1)
+        assert (car.outputs, car.faults) == ([0], ["P0217"])
+
+
+class TestIgnition:
+    SLOW = "broken_ignition.delay=30s"
+
+    @pytest.mark.parametrize("wiring", [(), (SHARED,)])
+    @pytest.mark.parametrize(("coolant_c", "off_s"), [(120, 9.8), (110, 30)])
+    def test_the_wait_for_a_broken_wire_is_cut_short(self, wiring, coolant_c, off_s):
+        car = started(RELAY, self.SLOW, *wiring, coolant_c=coolant_c, battery_v=14)
+        car.wait(31, ignition=0)
+        reading_s = 0.5 * len(wiring)  # A shared sensor has to be read afresh.
+        assert car.changes("fan_relay", 2) == [(3.02, 0), (at(3 + off_s + reading_s, 0.11), 1)]
+
+    def test_a_sensor_that_fails_is_no_longer_an_overheat(self):
+        car = started(RELAY, self.SLOW, ENGINE, coolant_c=120, engine_running=1)
+        car.wait(2, coolant_c="open")
+        car.wait(12, ignition=0)
+        assert car.outputs == [0]
+
+    def test_a_short_return_does_not_start_that_wait_again(self):
+        car = started(RELAY, coolant_c=120, battery_v=14)
+        pulse(car, "ignition", 8, 1, level=0)
+        car.wait(2, ignition=0)
+        assert car.changes("fan_relay")[-1] == (at(13.8, 0.15), 1)
+
+    @pytest.mark.parametrize(
+        ("coolant_c", "drops", "runs"), [(120, 3, 1), (120, 2, 0), (110, 3, 0)]
+    )
+    def test_a_loose_wire_needs_no_sign_of_the_engine(self, coolant_c, drops, runs):
+        car = started(ONE_PWM, coolant_c=coolant_c, battery_v=12.8)
+        for _ in range(drops - 1):
+            pulse(car, "ignition", 0.2, 0.2, level=0)
+        car.wait(9.9, ignition=0)
+        assert car.outputs == [900 if runs else 60]
+        car.wait(0.4)
+        assert car.outputs == [60]
+
+
+@pytest.mark.parametrize("coolant_c", [125, "open"])
+def test_a_jams_rest_is_cut_short(coolant_c):
+    car = Car(RELAY, "inputs.fan_current_a.pin=28", coolant_c=105, fan_current_a=40)
+    car.wait(5)
+    car.wait(6, coolant_c=coolant_c, fan_current_a=0)
+    (off_s, _), (on_s, _) = car.changes("fan_relay", 1)
+    assert on_s - off_s == at(5, 0.11)
+
+
+@pytest.mark.parametrize("line", ["force fans 0", "inject ignition 0", "inject coolant_dc 200"])
+@pytest.mark.parametrize(
+    ("need", "refusal"),
+    [
+        ({"coolant_c": "open"}, "the coolant sensor has failed"),
+        ({"coolant_switch": 1}, "the coolant switch is closed"),
+    ],
+)
+def test_an_override_yields_and_is_then_refused(line, need, refusal):
+    car = started(LR, SWITCH)
+    assert ask(car, line) == {}
+    car.set(**need)
+    keep(car, 2)
+    assert car.outputs == [1]
+    assert refusal in ask(car, line)
+
+
+def test_an_override_yields_while_the_key_is_on_by_a_guess():
+    car = Car(RELAY, *SPI_PINS, *CAN_IGNITION, *CAN_COOLANT, battery_v=14.2)
+    car.can.wire.cut = True
+    car.wait(7)
+    assert "has failed" in ask(car, "force fan 0")
+
+
+@pytest.mark.parametrize("need", [{"coolant_c": "open"}, {"coolant_switch": 1}])
+def test_on_a_bench_with_the_key_off_a_fan_can_be_forced_until_the_key_is_pretended(need):
+    car = started(LR, SWITCH, ignition=0, **need)
+    for level in (1, 0):
+        ask(car, f"force fans {level}")
+        assert (car.outputs, car.reasons) == ([level], ["bench override"])
+    ask(car, "inject ignition 1", 5)
+    assert car.outputs == [1]
+
+
+def test_a_forced_fan_has_its_module_woken_and_is_no_broken_ignition():
+    car = running(PWM, "outputs.fan_wake.pin=22", ignition=0)
+    ask(car, "duty main 500")
+    assert car.outputs == [500, 60, 1]
+    car.wait(0.1, cranking=1)
+    assert car.outputs == [60, 60, 0]
+    car = running(RELAY, ignition=0, battery_v=14)
+    ask(car, "force fan 1")
+    assert (car.outputs, car.faults) == ([1], [])
+
+
+@pytest.mark.parametrize("slow", ["fuel_c", "battery_v"])
+def test_boot_does_not_wait_for_a_sensor_that_the_demand_does_not_need(slow):
+    car = Car(LR, "sensors.fail_after=5s", coolant_c=105, **{slow: "open"})
+    car.wait(0.6)
+    assert car.outputs == [1]
+
+
+def test_hondas_ac_does_need_its_pressure():
+    car = Car(HONDA, "sensors.fail_after=3s", ac=1, ac_pressure_kpa="open")
+    car.wait(4)
+    assert car.changes("radiator_relay") == [(at(3.4, 0.1), 1)]
+
+
+def test_a_hang_while_loading_gets_no_second_try():
+    car = running(GM, coolant_c=112)
+    break_firmware(car, hang=True)
+    restart(car, 6)
+    assert (car.outputs, car.reasons) == (HIGH, ["minimal mode"])
+
+
+@pytest.mark.parametrize(("after_s", "reason"), [(0.8, "minimal mode"), (1.2, "no demand")])
+def test_nor_does_a_hang_in_the_first_second(after_s, reason):
+    car = Car(RELAY)
+    car.wait(after_s)
+    restart(car, 4, "hang")
+    assert car.reasons == [reason]
+
+
+def test_only_a_write_touches_the_flash_once_control_is_in_force():
+    car = running(LR, coolant_c=80)
+    ask(car, "hello")
+    reads, read = [], car.source.flash.open
+    car.source._builtins["open"] = lambda path, mode: (reads.append(mode), read(path, mode))[1]
+    car.wait(5, coolant_c="open")
+    assert "P0118" in ask(car, "faults", 1)
+    ask(car, "hello")
+    assert reads == ["wb"]
