@@ -1,0 +1,147 @@
+"""Remembered timers, pauses, and what the pins do when control is given up."""
+
+import pytest
+
+from host_tests.support import (
+    AFTER_RUN,
+    CAN_COOLANT,
+    CAN_IGNITION,
+    CHIP_BOARDS,
+    GM,
+    HOLD,
+    LAMP,
+    PERMIT,
+    RELAY,
+    SPI_PINS,
+    ask,
+    at,
+    break_firmware,
+    reconfigure,
+    restart,
+    running,
+)
+from radfan_proof.car import Car
+
+TIMER = (AFTER_RUN, "after_run.duration=30s")
+
+
+def in_after_run(*settings):
+    """It began at 2 s, and the engine has since gone cold."""
+    car = Car(RELAY, *TIMER, *settings, coolant_c=112)
+    car.wait(2)
+    car.wait(1, ignition=0)
+    car.wait(1, coolant_c=40)
+    return car
+
+
+@pytest.mark.parametrize("change", ["after_run.enabled=false", "after_run.duration=10s"])
+def test_a_timer_belongs_to_the_configuration_that_set_it(change):
+    car = in_after_run()
+    for settings in ((*TIMER, change), TIMER):
+        reconfigure(car, RELAY, *settings)
+        restart(car, 2)
+    assert car.changes("fan_relay", 3) == [(4, 0)]
+
+
+def test_so_does_the_time_parked():
+    car = Car(RELAY, "stuck_ignition.drop_ac_after=31s", ac=1, battery_v=12.4)
+    car.wait(29)
+    reconfigure(car, RELAY, "stuck_ignition.drop_ac_after=30s")
+    restart(car, 12)
+    assert car.outputs == [1]
+
+
+def test_a_change_of_settings_is_no_power_on():
+    wiring = (*SPI_PINS, *CAN_IGNITION, *CAN_COOLANT, "guess.window=10s")
+    car = Car(RELAY, *wiring, ignition="open", coolant_c="open", battery_v=12.6)
+    car.wait(11)
+    reconfigure(car, RELAY, *wiring, "timing.rest=6s")
+    car.set(battery_v=14.4)
+    restart(car, 8)
+    assert car.changes("fan_relay") == []
+
+
+@pytest.mark.parametrize("board", CHIP_BOARDS[:2])
+@pytest.mark.parametrize("line", ["service begin", "update begin"])
+def test_a_timer_counts_the_time_of_a_pause(line, board):
+    car = in_after_run(board)
+    ask(car, line, 7)
+    reconfigure(car, RELAY, *TIMER, board, "coolant.on_above=97C")
+    restart(car, 24)
+    assert car.changes("fan_relay", 5) == [(at(11.4, 0.1), 1), (at(32, 0.6), 0)]
+
+
+def test_a_timer_can_run_out_in_a_pause():
+    car = in_after_run()
+    ask(car, "service begin", 40)
+    restart(car, 3)
+    assert (car.changes("fan_relay", 5), car.reasons) == ([], ["after-run over"])
+
+
+def test_a_long_pause_outdates_what_was_read_with_the_key_on():
+    wiring = (*SPI_PINS, *CAN_IGNITION, *CAN_COOLANT, "guess.window=10s")
+    car = Car(RELAY, *TIMER, *wiring, coolant_c=112)
+    car.wait(2)
+    ask(car, "service begin")
+    car.wait(12, ignition="open", coolant_c="open", battery_v=14.4)
+    restart(car, 8)
+    assert car.changes("fan_relay", 3) == []
+
+
+def test_minimal_mode_forgets_an_after_run():
+    car = in_after_run()
+    break_firmware(car)
+    restart(car, 6)
+    car.source.on_load = lambda module: None
+    ask(car, "update begin")
+    restart(car, 2)
+    assert (car.changes("fan_relay", 4.1), car.reasons) == ([], ["ignition off"])
+
+
+@pytest.mark.parametrize("board", CHIP_BOARDS[:2])
+@pytest.mark.parametrize("key_at_first", [0, 1])
+def test_a_service_pause_ends_at_the_next_key_on(board, key_at_first):
+    car = Car(RELAY, board, ignition=key_at_first, coolant_c=100)
+    car.wait(1)
+    ask(car, "service begin", 5)
+    car.wait(5, ignition=0)
+    car.wait(0.015, ignition=1)
+    car.wait(1, ignition=0)
+    assert (car.outputs, car.controller()) == ([0], None)
+    car.wait(1.2, ignition=1)
+    assert (car.outputs, car.faults) == ([1], [])
+
+
+@pytest.mark.parametrize("own", [None, b"import webrepl\r\nwebrepl.start()"])
+def test_the_users_boot_file_is_left_as_it_was(own):
+    car = running(RELAY)
+    car.flash.files.update({"boot.py": own} if own else {})
+    ask(car, "service begin", 1)
+    assert car.flash.files["boot.py"].endswith(b"pause ends.\n" + (own or b""))
+    restart(car, 1)
+    assert car.flash.files.get("boot.py") == own
+
+
+@pytest.mark.parametrize("board", CHIP_BOARDS[:2])
+@pytest.mark.parametrize("line", ["\x03", "update begin", "service begin", "reset", "crash"])
+def test_every_output_is_safe_once_control_is_given_up(line, board):
+    pins = ("warning_lamp", "power_hold", "idle_up", "compressor_permit")
+    wiring = (f"outputs.{name}.pin={pin}" for name, pin in zip(pins, (13, 16, 17, 4), strict=True))
+    moved = ("inputs.ac.pin=15",) if board == CHIP_BOARDS[0] else ()
+    car = running(GM, board, *moved, *wiring, coolant_c="short")
+    assert car.outputs[:3] + car.outputs[4:] == [1] * 6
+    if line == "crash":
+        car.event(line)
+    else:
+        car.chip.usb.send(line.encode() + b"\r")
+    car.wait(0.25)
+    assert car.outputs[:4] + car.outputs[5:] == [0] * 6
+    if line in ("\x03", "update begin"):
+        assert car["power_hold"] == 1
+
+
+def test_a_service_pause_holds_the_boards_supply():
+    car = running(RELAY, HOLD, LAMP, PERMIT)
+    ask(car, "service begin", 1)
+    car.wait(10, ignition=0)
+    assert (car.powered, car.outputs) == (True, [0, 0, 1, 0])
