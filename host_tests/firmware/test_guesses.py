@@ -363,3 +363,13 @@ class TestAWiredSensorWithIgnitionOnCan:
         assert car["motor_pct"] == 500
         car.wait(1, command_pct=100)
         assert (car["motor_pct"], car.reasons) == (0, ["ignition off"])
+
+    @pytest.mark.parametrize("name", ["logic_temp_c", "power_temp_c"])
+    def test_a_fan_module_is_capped_while_a_temperature_sleeps(self, name):
+        moved = f"inputs.{name}=none", f'can_inputs.{name}={{id=9, start=0, length=8, unit="C"}}'
+        car = Car(MODULE, *SPI_PINS, *CAN_IGNITION, *moved, command_pct=90)
+        car.wait(3)
+        assert car["motor_pct"] == 1000
+        car.can.wire.cut = True
+        car.wait(2)
+        assert car["motor_pct"] == 500

@@ -28,6 +28,7 @@ class Reading:
 
     def __init__(self) -> None:
         self.value: int | None = None
+        self.wired = False
         self.failed = False
         self.pending = False  # A value or a failure is on its way.
 

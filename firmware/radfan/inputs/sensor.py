@@ -44,7 +44,7 @@ class Sensor:
         self._low_fault, self._high_fault, self._cold_fault = _faults_for(spec["codes"], faults)
         self._bad_ms = self._distrust_ms = 0
         self._smooth_raw = -_STEP_RAW
-        reading.pending = True
+        reading.wired = reading.pending = True
 
     def sample(self, elapsed_ms: int) -> None:
         raw = self._read(elapsed_ms)

@@ -109,7 +109,8 @@ class ModuleSupervisor(Supervisor):
             if level > ceiling:
                 level = ceiling
                 reason = reasons.DERATED
-        if (logic.failed or power.failed) and level > self._failed_sensor_level:
+        blind = (logic.wired and logic.value is None) or (power.wired and power.value is None)
+        if blind and level > self._failed_sensor_level:
             level = self._failed_sensor_level
             reason = reasons.MODULE_SENSOR_FAILED
         motor.level = level

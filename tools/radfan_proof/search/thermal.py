@@ -61,7 +61,7 @@ class ThermalSearch:
             (readings.logic_temp_dc, logic_dc),
             (readings.power_temp_dc, power_dc),
         ):
-            reading.value, reading.failed = value, value is None
+            reading.value, reading.wired = value, True
         readings.command_permille.value = duty_permille
         self._subject.update(False, _STEP_MS)
 
