@@ -18,6 +18,7 @@ from radfan_tools.files import FIRMWARE_DIR, MAIN_PY
 from radfan_tools.sim.memory_flash import MemoryFlash
 
 SHIPPED = {"array", "binascii", "json", "struct"}
+REPLACED: dict[Path, CodeType] = {}  # Run in place of a firmware file, by mutation testing.
 
 
 @cache
@@ -77,7 +78,7 @@ class SourceFirmware(Firmware):
         parent = self.load(parent_name) if parent_name else None
         module = self._modules[name] = ModuleType(name)
         vars(module)["__builtins__"] = self._builtins
-        exec(_code(path), vars(module))
+        exec(REPLACED.get(path) or _code(path), vars(module))
         if name in self.load_times_us:
             self._chip.run_for(self.load_times_us[name])
         self.on_load(module)

@@ -1,0 +1,1 @@
+"""Small changes to the control logic, and whether the tests notice them."""

@@ -1,0 +1,149 @@
+"""A pytest plugin that tries each mutant against the tests most likely to notice it.
+
+mutmut's own runner tries every test that enters a function, and nearly all of ours enter every
+function, which would take a day. Here a mutant meets only tests that run its line, likely ones
+first, for a limited time. A limit can only let a mutant survive, never kill one.
+"""
+
+import json
+import math
+import multiprocessing
+import os
+import signal
+import time
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from functools import cache
+from pathlib import Path
+
+import coverage
+import pytest
+from _pytest.runner import runtestprotocol
+
+from radfan_proof.mutation.mutants import Mutant
+from radfan_tools.sim import on_cpython
+
+_EXPLAINED_S = 1.0  # A known survivor gets only a brief look.
+_UNEXPLAINED_S = 6.0
+_HUNG_S = 8
+
+Line = tuple[str, int]
+
+
+class Hunt:
+    """After `pytest.main`, `killers` has each mutant's test by index, or None for a survivor."""
+
+    def __init__(self, mutants: list[Mutant], explained: Collection[str], hints: Path) -> None:
+        """`hints` keeps which test killed what, so that the next run tries that one first."""
+        self._mutants = mutants
+        self._explained = explained
+        self._hints_path = hints
+        self._hints: dict[str, str] = json.loads(hints.read_text()) if hints.exists() else {}
+        self._items: dict[str, pytest.Item] = {}
+        self._seconds: dict[str, float] = {}
+        self._tests_by_line: dict[Line, set[str]] = defaultdict(set)
+        self._kills: dict[object, Counter[str]] = defaultdict(Counter)
+        self.killers: dict[int, str | None] = {}
+
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        self._items = {item.nodeid: item for item in session.items}
+        self._map_lines()
+        paths = sorted({mutant.path for mutant in self._mutants}, key=lambda p: -p.stat().st_size)
+        global _hunt
+        _hunt = self
+        with multiprocessing.get_context("fork").Pool() as pool:
+            for killers in pool.imap_unordered(_hunt_file, paths):
+                self.killers |= killers
+                self._hints |= {self._mutants[i].name: k for i, k in killers.items() if k}
+                self._hints_path.write_text(json.dumps(self._hints, indent=0))
+                print(f"    {len(self.killers)} of {len(self._mutants)} tried", flush=True)
+        return True
+
+    def _map_lines(self) -> None:
+        """Run every test unmutated. It also fills the caches that each fork then inherits."""
+        files = sorted({str(mutant.path) for mutant in self._mutants})
+        tracer = coverage.Coverage(None, include=files, concurrency=["greenlet"], config_file=False)
+        tracer.start()
+        for name in self._items:
+            tracer.switch_context(name)
+            started = time.process_time()
+            if not self._passes(name):
+                pytest.exit(f"{name} fails with no mutant at all.", 1)
+            self._seconds[name] = time.process_time() - started
+        tracer.stop()
+        data = tracer.get_data()
+        for file in files:
+            for line, names in data.contexts_by_lineno(file).items():
+                self._tests_by_line[file, line].update(filter(None, names))
+
+    def _passes(self, name: str) -> bool:
+        return not any(report.failed for report in runtestprotocol(self._items[name], log=False))
+
+    @cache  # noqa: B019 - there is one Hunt.
+    def _focus(self, path: Path) -> Counter[str]:
+        """How much of each test goes on lines of this file that few others reach."""
+        focus: Counter[str] = Counter()
+        for (file, _), names in self._tests_by_line.items():
+            if file == str(path):
+                focus.update(dict.fromkeys(names, len(self._items) // len(names)))
+        return focus
+
+    def _likely_tests(self, mutant: Mutant) -> Iterator[str]:
+        names = set().union(*(self._tests_by_line[str(mutant.path), n] for n in mutant.lines))
+        if (hint := self._hints.get(mutant.name)) in names:
+            yield hint
+        near, far = self._kills[mutant.path, mutant.function], self._kills[mutant.path]
+        focus = self._focus(mutant.path)
+        usual = sorted(focus.values())[len(focus) // 2] if focus else 1
+        # The cases of one test are much alike, so each one that is tried makes the next less likely.
+        cases: Counter[str] = Counter()
+        scores = {}
+        for name in sorted(names, key=lambda name: (-focus[name], self._seconds[name], name)):
+            cases[test := name.partition("[")[0]] += 1
+            promise = (focus[name] / usual) ** 2 / cases[test]
+            promise += 300 * bool(near[name]) + 30 * bool(far[name])
+            scores[name] = promise / math.sqrt(self._seconds[name] + 0.02)
+        yield from sorted(scores, key=lambda name: -scores[name])
+
+    def hunt_file(self, path: Path) -> dict[int, str | None]:
+        mutants = {i: mutant for i, mutant in enumerate(self._mutants) if mutant.path == path}
+        for mutant in mutants.values():
+            self._note_kill(mutant, self._hints.get(mutant.name))
+        killers = {}
+        for i, mutant in mutants.items():
+            killers[i] = self._killer(mutant)
+            self._note_kill(mutant, killers[i])
+        return killers
+
+    def _note_kill(self, mutant: Mutant, killer: str | None) -> None:
+        if killer:
+            self._kills[mutant.path, mutant.function][killer] += 1
+            self._kills[mutant.path][killer] += 1
+
+    def _killer(self, mutant: Mutant) -> str | None:
+        """In a fork, which names each test before it runs it, since the mutant may hang it."""
+        names = list(self._likely_tests(mutant))
+        code = compile(mutant.source, str(mutant.path), "exec")
+        budget_s = _EXPLAINED_S if mutant.name in self._explained else _UNEXPLAINED_S
+        reader, writer = os.pipe()
+        if child := os.fork():
+            os.close(writer)
+            with open(reader) as tried:
+                last = tried.read().splitlines()[-1:]
+            return last[0] if os.waitpid(child, 0)[1] and last else None
+        on_cpython.REPLACED[mutant.path] = code
+        for name in names:
+            os.write(writer, f"{name}\n".encode())
+            signal.setitimer(signal.ITIMER_PROF, _HUNG_S + 3 * self._seconds[name])
+            if not self._passes(name):
+                os._exit(1)
+            if time.process_time() > budget_s:
+                break
+        os._exit(0)
+
+
+_hunt: Hunt
+
+
+def _hunt_file(path: Path) -> dict[int, str | None]:
+    return _hunt.hunt_file(path)

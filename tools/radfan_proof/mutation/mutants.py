@@ -1,0 +1,63 @@
+"""mutmut's mutations, each as the whole text of one changed file."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from mutmut.mutation.file_mutation import create_mutations
+
+
+@dataclass(frozen=True)
+class Mutant:
+    path: Path
+    function: str  # With its class.
+    lines: range  # Of the statement that changes.
+    source: str
+    name: str  # The function and the changed line, which is how survivors.toml lists it.
+
+
+def mutants_of(path: Path) -> Iterator[Mutant]:
+    text = path.read_text()
+    tree, lines = ast.parse(text), text.splitlines(keepends=True)
+    module, mutations, _, _ = create_mutations(str(path), text)
+    for mutation in mutations:
+        span = mutation.source_span
+        if not (span and mutation.contained_by_top_level_function):
+            continue
+        before = lines[span.start_line - 1][: span.start_column]
+        after = lines[span.end_line - 1][span.end_column :]
+        changed = before + _fitted(module.code_for_node(mutation.mutated_node), mutation) + after
+        source = "".join([*lines[: span.start_line - 1], changed, *lines[span.end_line :]])
+        function, statement = _place(tree, span.start_line)
+        name = f"{function}: {_difference(lines[span.start_line - 1 : span.end_line], changed)}"
+        yield Mutant(path, function, statement, source, name)
+
+
+def _fitted(code: str, mutation: object) -> str:
+    """A node's span leaves out its own brackets and the spaces around an operator."""
+    node = getattr(mutation, "original_node")  # noqa: B009 - mutmut ships no types.
+    code = code.strip()
+    for _ in getattr(node, "lpar", ()):
+        code = code[1:-1].strip() if code.startswith("(") and code.endswith(")") else code
+    return code
+
+
+def _place(tree: ast.Module, line: int) -> tuple[str, range]:
+    names, statement = [], range(line, line + 1)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.stmt) and node.lineno <= line <= (node.end_lineno or 0):
+            if isinstance(node, ast.ClassDef | ast.FunctionDef):
+                names.append(node.name)
+            statement = range(node.lineno, line + 1)
+    return ".".join(names), statement
+
+
+def _difference(old_lines: list[str], changed: str) -> str:
+    new_lines = [line for line in changed.splitlines(keepends=True) if line not in old_lines]
+    gone = [line for line in old_lines if line not in changed]
+    return _bare(new_lines) or f"without {_bare(gone)}"
+
+
+def _bare(lines: list[str]) -> str:
+    return " ".join(" ".join(line.partition("  # ")[0] for line in lines).split())
