@@ -3,6 +3,8 @@
 import pytest
 
 from radfan_proof.circuit_rules import five_relay_breach
+from radfan_proof.figures import Figure, report
+from radfan_proof.mutation import scope
 from radfan_proof.search.after_run import AfterRunSearch
 from radfan_proof.search.five_relay import FiveRelaySearch
 from radfan_proof.search.thermal import ThermalSearch
@@ -43,3 +45,21 @@ def test_the_thermal_search_sees_a_stop_that_a_reset_forgets():
     search = ThermalSearch()
     search.supervisor_class.remember = lambda self: None
     assert search.run().breaches
+
+
+@pytest.mark.parametrize("target", [{"at_most": 1}, {"at_least": 1}])
+def test_a_figure_that_is_not_a_number_meets_no_target(target):
+    assert Figure("one", 1, **target).met
+    assert not Figure("none", float("nan"), **target).met
+
+
+def test_a_report_with_no_target_in_it_fails():
+    with pytest.raises(SystemExit, match="True"):
+        report(("Nothing", lambda: [Figure("no target", 1)]))
+
+
+def test_mutation_notices_an_area_whose_code_has_moved(monkeypatch):
+    assert all(scope.files_by_area().values())
+    monkeypatch.setitem(scope.AREAS, "monitors", "monitors/*.py")
+    with pytest.raises(LookupError, match="monitors"):
+        scope.files_by_area()

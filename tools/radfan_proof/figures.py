@@ -16,8 +16,9 @@ class Figure:
 
     @property
     def met(self) -> bool:
-        too_high = self.at_most is not None and self.value > self.at_most
-        return not (too_high or (self.at_least is not None and self.value < self.at_least))
+        """Written so that NaN, which fails every comparison, meets no target."""
+        low_enough = self.at_most is None or self.value <= self.at_most
+        return low_enough and (self.at_least is None or self.value >= self.at_least)
 
     def __str__(self) -> str:
         target = ""
@@ -44,4 +45,4 @@ def report(*sections: tuple[str, Callable[[], Iterable[Figure]]]) -> None:
     except UserError as error:
         sys.exit(str(error))
     print(f"{sum(verdicts)} passed, {verdicts.count(False)} failed")
-    sys.exit(not all(verdicts))
+    sys.exit(not (verdicts and all(verdicts)))
