@@ -135,7 +135,7 @@ class TestVehicle:
         car.wait(phase_ms / 1000)
         car.wait(0.015, cranking=1, ignition=0)
         car.wait(3, cranking=0, ignition=1)
-        assert car.history[-1][0] < 15_000
+        assert (car.outputs, car.history[-1][0] < 15_000) == (FULL[preset], True)
 
     @pytest.mark.parametrize("phase_ms", [0, 20, 50, 99])
     @pytest.mark.parametrize("wild", [150, "open", "short"])

@@ -115,6 +115,11 @@ class FiveRelayRules(Driven):
     def the_circuit_is_never_abused(self):
         assert five_relay_breach(self.car.history, self.car.now_ms) is None
 
+    @rule(coolant_c=st.sampled_from([110, "open"]))
+    def the_fans_still_reach_high_from_here(self, coolant_c):
+        self.change(11, ignition=1, cranking=0, coolant_c=coolant_c)
+        assert self.car.outputs == FULL[GM]
+
 
 class AfterRunRules(Driven):
     DURATION_MS = 15_000
