@@ -190,6 +190,17 @@ def test_nor_does_a_hang_in_the_first_second(after_s, reason):
     assert car.reasons == [reason]
 
 
+@pytest.mark.parametrize(("ran_s", "reason"), [(2, "minimal mode"), (3, "coolant sensor failed")])
+def test_crashes_that_let_the_fans_only_twitch_count_as_early(ran_s, reason):
+    car = Car(RELAY, coolant_c="open")
+    car.wait(0.3)
+    for _ in range(3):
+        car.wait(1.6 + ran_s)
+        car.event("crash")
+    car.wait(3)
+    assert car.reasons == [reason]
+
+
 def test_only_a_write_touches_the_flash_once_control_is_in_force():
     car = running(LR, coolant_c=80)
     ask(car, "hello")

@@ -16,6 +16,7 @@ class CarState:
         self.honoured = 0  # The kinds of demand that may run a fan now, ORed together.
 
         # What follows from the decision.
+        self.cooling = False  # A fan runs.
         self.cooling_without_key = False  # Fans run for an engine whose ignition reads off.
         self.fans_powered = False  # The fans' own modules need their supply.
         self.board_needed = False  # A fan could need to run before ignition is next on.

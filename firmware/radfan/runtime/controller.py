@@ -80,7 +80,7 @@ class Controller(Control):
         self.scheduler.run_forever()
 
     def is_cooling(self) -> bool:
-        return any(fan.level for fan in self.fans)
+        return self.car.cooling
 
     def stop(self) -> None:
         Control.stop(self)
@@ -113,7 +113,7 @@ class Controller(Control):
 
     def _review(self, elapsed_ms: int) -> None:
         if not self._overrides:
-            self.health.note_running(self.car.key_on, elapsed_ms)
+            self.health.note_running(self.car.key_on, self.car.cooling, elapsed_ms)
         if self._up_ms < _APPROVE_AFTER_MS:
             self._up_ms += elapsed_ms
         pending = False

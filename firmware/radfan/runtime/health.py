@@ -7,7 +7,7 @@ from radfan.hal import chip
 from radfan.storage import backup
 
 _FAULTED = const(1)
-_PROVEN = const(2)  # This boot has lasted long enough to start the fans.
+_PROVEN = const(2)  # This boot has lasted long enough to be of use.
 _UNLOGGED = const(4)
 _INTERRUPTED = const(8)  # On purpose, so the watchdog's reset is no fault.
 _SERVICE = const(16)
@@ -15,7 +15,8 @@ _SCORE_SHIFT = const(5)
 
 # From reset until the clock starts. An estimate: it has not been measured on a board.
 _BOOT_MS = const(300)
-_PROVEN_AFTER_MS = const(3000)
+_PROVEN_AFTER_ROUNDS = const(30)
+_COOLS_IN_ROUNDS = const(25)  # Fans that only twitch between two failures cool nothing.
 # Two failures in a row straight after boot, or eight that come faster than they are forgiven.
 _EARLY_CRASH_SCORE = const(4)
 _EARLY_HANG_SCORE = const(7)  # It costs 4 s of cooling, so after any other failure it is enough.
@@ -38,7 +39,7 @@ class Health:
         self._unlogged = bool(saved & _UNLOGGED)
         self._score = saved >> _SCORE_SHIFT
         self._key_on = True
-        self._up_ms = self._rounds = 0
+        self._up_ms = self._rounds = self._cooling_rounds = 0
         self.service = bool(saved & _SERVICE)
         self.interrupted = hung and bool(saved & _INTERRUPTED)  # Within the last minute.
         if hung and not self.interrupted:
@@ -83,24 +84,29 @@ class Health:
         self.fault.active = not for_good
         self._save()
 
-    def note_running(self, key_on: bool, elapsed_ms: int) -> None:
+    def note_running(self, key_on: bool, cooling: bool, elapsed_ms: int) -> None:
+        """Ten times a second."""
         if key_on != self._key_on:
             self._key_on = key_on
             if key_on:  # A new key cycle ends the fault.
                 self.fault.active = False
                 self._save()
-        if self._proven and not (self._score or self.interrupted):
-            return
-        self._up_ms += elapsed_ms
         if not self._proven:
-            self._rounds += 1
-            if self._rounds == _STARTED_AFTER_ROUNDS:
-                self.memory.put(backup.STARTING, 0)
-        if self._up_ms >= (_FORGIVE_EVERY_MS if self._proven else _PROVEN_AFTER_MS):
-            self._up_ms = 0
-            if self._proven:
+            self._prove(cooling)
+        elif self._score or self.interrupted:
+            self._up_ms += elapsed_ms
+            if self._up_ms >= _FORGIVE_EVERY_MS:
+                self._up_ms = 0
                 self._score = max(self._score - 1, 0)
                 self.interrupted = False
-            self._proven = True
+                self._save()
+
+    def _prove(self, cooling: bool) -> None:
+        """It counts rounds, not time, because the time spent loading proves nothing."""
+        self._rounds += 1
+        self._cooling_rounds = self._cooling_rounds + 1 if cooling else 0
+        if self._rounds == _STARTED_AFTER_ROUNDS:
             self.memory.put(backup.STARTING, 0)
+        if self._rounds >= _PROVEN_AFTER_ROUNDS and not 0 < self._cooling_rounds < _COOLS_IN_ROUNDS:
+            self._proven = True
             self._save()

@@ -113,5 +113,6 @@ class ModuleSupervisor(Supervisor):
         if blind and level > self._failed_sensor_level:
             level = self._failed_sensor_level
             reason = reasons.MODULE_SENSOR_FAILED
+        self._car.cooling = level > 0
         motor.level = level
         motor.reason = reason

@@ -109,12 +109,15 @@ class VehicleSupervisor(Supervisor):
 
     def _publish(self) -> None:
         car, judge, after_run = self._car, self._judge, self.after_run
-        needed = cooling = False
+        cooling = for_engine = on_bench = False
         for fan in self._fans:
-            needed = needed or fan.level > 0 or fan.on_bench
-            cooling = cooling or (fan.level > 0 and not (fan.for_after_run or fan.on_bench))
-        car.cooling_without_key = judge.ignition.broken and cooling
-        car.fans_powered = car.engine_may_run or self._now.after_run or needed
+            on_bench = on_bench or fan.on_bench
+            if fan.level:
+                cooling = True
+                for_engine = for_engine or not (fan.for_after_run or fan.on_bench)
+        car.cooling = cooling
+        car.cooling_without_key = judge.ignition.broken and for_engine
+        car.fans_powered = car.engine_may_run or self._now.after_run or cooling or on_bench
         car.board_needed = (
             car.fans_powered
             or judge.needs_board()
