@@ -71,6 +71,14 @@ def test_a_timer_counts_the_time_of_a_pause(line, board):
     assert car.changes("fan_relay", 5) == [(at(11.4, 0.1), 1), (at(32, 0.6), 0)]
 
 
+@pytest.mark.parametrize("line", ["release", "reset"])
+def test_a_timer_counts_the_time_of_an_override(line):
+    car = in_after_run()
+    ask(car, "force fan 0", 7)
+    ask(car, line, 24)
+    assert car.changes("fan_relay", 5) == [(at(11.3, 0.3), 1), (at(32, 0.3), 0)]
+
+
 def test_a_timer_can_run_out_in_a_pause():
     car = in_after_run()
     ask(car, "service begin", 40)

@@ -3,6 +3,7 @@
 from micropython import const
 
 from radfan.core.readings import LIVE, LOST, Reading, Readings
+from radfan.storage.backup import Countdowns
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -61,7 +62,8 @@ class Overrides:
         self._limits = [(getattr(controller.readings, name), limit) for name, limit in limits]
         self._injections: dict[str, _Injection] = {}
         self._duties: list[tuple[Fan, Output, int]] = []
-        self._left_ms = self._lasted_ms = 0
+        self._countdowns = Countdowns(controller.health.memory)
+        self._left_ms = 0
         self._was_in_use = False
         self.active = False
 
@@ -91,7 +93,7 @@ class Overrides:
         if not self.active:
             self.active = True
             self._injections, self._duties = {}, []
-            self._lasted_ms = 0
+            self._countdowns = Countdowns(self._controller.health.memory)
             self._controller.decide_through(self)
         self._left_ms = _EXPIRES_MS
 
@@ -150,7 +152,7 @@ class Overrides:
         """This runs inside a pass, so it must not allocate."""
         controller = self._controller
         controller.history.ignore_faults(_FAULTS_LINGER_MS)
-        self._lasted_ms = min(self._lasted_ms + elapsed_ms, 1 << 29)
+        self._countdowns.pass_time(elapsed_ms)
         self._left_ms -= elapsed_ms
         if self._left_ms <= 0 or self._objection():
             self._end()
@@ -177,4 +179,4 @@ class Overrides:
             fan.force(None)
             controller.outputs[fan.name].hold_duty(None)
         # The real car takes over, as it was when the overrides began.
-        controller.supervisor.recall(self._lasted_ms, False)
+        controller.supervisor.recall(0, False)

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from machine import Timer
 
 _TICK_MS = const(100)
-_LONGEST_MS = const(1 << 28)
 # Thonny and mpremote soft-reset the board, which stops timers and PWM and skips main.py. Only
 # boot.py runs then, so for as long as a service pause lasts, it begins with this line.
 _BOOT_FILE = const("boot.py")
@@ -35,21 +34,17 @@ class _Watch:
     """Counts the pause off the remembered timers, and ends it when ignition comes on."""
 
     def __init__(self, memory: Backup, ignition: Switch | None) -> None:
-        self._memory = memory
         self._ignition = ignition
         self._module = sys.modules[__name__]
-        self._countdowns = [(field, ms, memory.get(field)) for field, ms in backup.COUNTDOWNS]
+        self._countdowns = backup.Countdowns(memory)
         self._clock = Clock()
-        self._paused_ms = 0
         _kept.append(start_ticker(_TICK_MS, self._tick))
 
     def _tick(self, timer: "Timer") -> None:
         if sys.modules.get(__name__) is not self._module:
             timer.deinit()  # main.py has started afresh, so control is back.
             return
-        self._paused_ms = min(self._paused_ms + self._clock.lap_ms(), _LONGEST_MS)
-        for field, step_ms, steps in self._countdowns:
-            self._memory.put(field, max(steps - self._paused_ms // step_ms, 0))
+        self._countdowns.pass_time(self._clock.lap_ms())
         if self._ignition:
             was_on = self._ignition.on
             self._ignition.poll()

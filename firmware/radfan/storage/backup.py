@@ -3,6 +3,7 @@
 Both slots share these words across an update, so no field may move or change its meaning.
 """
 
+from radfan.core.timing import FOREVER_MS
 from radfan.hal.chip import port
 
 Field = tuple  # Its word, its lowest bit, and its mask.
@@ -22,7 +23,7 @@ TIMER_STEP_MS = 100
 WINDOW_STEP_MS = 4000
 GUESS_STEP_MS = 8000
 # The times left, with their steps. The first is the top of TIMER, as after-run uses it.
-COUNTDOWNS = (((1, 8, 0xFFFF), TIMER_STEP_MS), (WINDOW, WINDOW_STEP_MS), (GUESS, GUESS_STEP_MS))
+_COUNTDOWNS = (((1, 8, 0xFFFF), TIMER_STEP_MS), (WINDOW, WINDOW_STEP_MS), (GUESS, GUESS_STEP_MS))
 
 
 def _seal(value: int) -> int:
@@ -61,3 +62,17 @@ class Backup:
             self.put(PARKED, 0)
             self.put(OWNER, owner)
         return last_owner == 0
+
+
+class Countdowns:
+    """Counts time off the remembered timers, while nothing else is keeping them up to date."""
+
+    def __init__(self, memory: Backup) -> None:
+        self._memory = memory
+        self._starts = [(field, step_ms, memory.get(field)) for field, step_ms in _COUNTDOWNS]
+        self._passed_ms = 0
+
+    def pass_time(self, elapsed_ms: int) -> None:
+        self._passed_ms = min(self._passed_ms + elapsed_ms, FOREVER_MS)
+        for field, step_ms, steps in self._starts:
+            self._memory.put(field, max(steps - self._passed_ms // step_ms, 0))
