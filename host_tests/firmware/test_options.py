@@ -55,6 +55,17 @@ class TestWaitForEngine:
     def test_an_engine_that_may_be_overheating_does_not_wait(self, need):
         assert self.waiting(LR, "inputs.coolant_switch.pin=13", **need).outputs == [1]
 
+    def test_a_fan_that_an_overheat_started_keeps_its_minimum_run(self):
+        car = self.waiting(RELAY, "timing.minimum_run=6s", coolant_c=120)
+        car.wait(5, coolant_c=100)
+        assert car.changes("fan_relay", 1) == [(at(6.5, 0.1), 0)]
+
+    def test_an_after_run_ends_at_key_on(self):
+        car = self.waiting(LR, ignition=0, coolant_c=112, fuel_c=80)
+        assert car.outputs == [1]
+        car.wait(0.05, ignition=1)
+        assert car.outputs == [0]
+
     @pytest.mark.parametrize(("event", "runs"), [("reset", 1), ("power_cycle", 0)])
     def test_a_reset_is_no_key_on(self, event, runs):
         car = self.waiting(coolant_c=100)

@@ -96,6 +96,7 @@ def choose(fan: Fan, readings: Readings, car: CarState, now: Situation) -> None:
         reason = reasons.STARTING
     elif now.waiting_for_engine and not coolant_switch:
         reason = reasons.WAITING_FOR_ENGINE
+        urgent = fan.for_after_run
     # 6. The highest demand, or after-run. With the key off, few demands count or none.
     else:
         level = fan.demand_level
