@@ -41,6 +41,12 @@ def test_the_after_run_search_sees_a_reset_that_grants_a_second_run():
     assert search.run().breaches
 
 
+def test_the_after_run_search_sees_a_run_that_never_starts():
+    search = AfterRunSearch()
+    search.after_run_class._is_due = lambda self: False
+    assert "did not start" in search.run().breaches[0]
+
+
 def test_the_thermal_search_sees_a_stop_that_a_reset_forgets():
     search = ThermalSearch()
     search.supervisor_class.remember = lambda self: None

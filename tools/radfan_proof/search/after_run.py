@@ -3,9 +3,11 @@
 Its times are cut to a few steps of 100 ms. The code only adds and compares them.
 """
 
+from functools import cache
 from itertools import product
 from typing import Any, NamedTuple
 
+from radfan.storage import record
 from radfan_proof.search.explore import Frozen, Outcome, explore, idle_board, require
 
 _STEP_MS = 100
@@ -18,6 +20,7 @@ _SPEC = {
     "battery_below_mv": 11_500,
     "battery_delay_ms": 100,
 }
+_WINDOW_STEPS = _SPEC["window_ms"] // _STEP_MS + 1  # It includes its last moment.
 _POWER_ON_RUNS = 2
 _HOT, _COOL, _FAILED = "hot", "cool", "failed"
 _SENSOR = (_HOT, _COOL, _FAILED)
@@ -38,47 +41,67 @@ class Witness(NamedTuple):
     starts: int = 0
     ran_ms: int = 0
     running: bool = False
-    cause_seen: bool = False
-    coolant: str = _FAILED  # The last good reading since key-off.
+    due: bool = False  # Heat inside the window, or the trigger, has called for a run.
+    overdue_steps: int = 0
+    excused: bool = False  # It was due, but the battery or the count in flash forbade it.
+    window_steps: int = 0
+    coolant: str = _FAILED  # The last good reading, unless it had failed by key-off.
     fuel: str = _FAILED
-    trigger_age: int = 9
+    trigger_age: int = 3
     low_steps: int = 0
     unattended: bool = True  # No ignition since power-on.
     unattended_starts: int = 0
+    flash_failed: bool = False  # Since boot. A write that fails is not tried again.
 
-    def after(self, move: Move, running: bool) -> "Witness":
+    def after(self, move: Move, running: bool, runs_left: bool) -> "Witness":
         trigger_age = 0 if move.trigger else min(self.trigger_age + 1, 3)
         if move.key != "off":
             require(not running, "it ran with the key on")
-            if move.key == "on":
-                return Witness(trigger_age=trigger_age, unattended=False)
-            return Witness(0, 0, False, False, _FAILED, _FAILED, trigger_age, 0, *self[-2:])
+            unattended = self.unattended and move.key != "on"
+            return Witness(
+                coolant=move.coolant,
+                fuel=move.fuel,
+                trigger_age=trigger_age,
+                unattended=unattended,
+                unattended_starts=self.unattended_starts * unattended,
+                flash_failed=self.flash_failed,
+            )
         coolant = self.coolant if move.coolant == _FAILED else move.coolant
         fuel = self.fuel if move.fuel == _FAILED else move.fuel
         hot = _HOT in (coolant, fuel) and _COOL not in (coolant, fuel)
+        due = self.due or (hot and self.window_steps < _WINDOW_STEPS) or trigger_age <= 2
+        low_steps = min(self.low_steps + 1, 2) if move.battery_low else 0
+        forbidden = low_steps == 2 or (self.unattended and (self.flash_failed or not runs_left))
         started = running and not self.running
+        starts = self.starts + started
+        excused = not starts and (self.excused or (due and forbidden))
         now = Witness(
-            self.starts + started,
+            starts,
             self.ran_ms + running * _STEP_MS,
             running,
-            self.cause_seen or hot or trigger_age <= 2,
+            due,
+            self.overdue_steps + 1 if due and not (starts or excused) else 0,
+            excused,
+            min(self.window_steps + 1, _WINDOW_STEPS),
             coolant,
             fuel,
             trigger_age,
-            min(self.low_steps + 1, 2) if move.battery_low else 0,
+            low_steps,
             self.unattended,
             self.unattended_starts + (started and self.unattended),
+            self.flash_failed,
         )
         require(now.starts <= 1, "it ran twice in one key cycle")
         require(now.ran_ms <= _SPEC["duration_ms"], "it ran too long")
-        require(now.cause_seen or not running, "it started without a cause")
-        require(now.low_steps < 2 or not running, "it ran on a low battery")
+        require(due or not running, "it started without a cause")
+        # After a power-on it is counted in flash first, which takes a step.
+        require(now.overdue_steps <= self.unattended, "it was due and did not start")
+        require(low_steps < 2 or not running, "it ran on a low battery")
         require(now.unattended_starts <= _POWER_ON_RUNS, "power cuts gave too many runs")
         if self.running and not running:
-            over = now.ran_ms == _SPEC["duration_ms"]
-            require(over or now.low_steps == 2, "it stopped early")
-        if now.starts:  # The cause no longer matters, and dropping it keeps the search small.
-            now = now._replace(coolant=_FAILED, fuel=_FAILED)
+            require(now.ran_ms == _SPEC["duration_ms"] or low_steps == 2, "it stopped early")
+        if due:  # The cause no longer matters, and dropping it keeps the search small.
+            now = now._replace(coolant=_FAILED, fuel=_FAILED, window_steps=_WINDOW_STEPS)
         return now
 
 
@@ -86,12 +109,18 @@ _MOVES = [
     Move(*inputs) for inputs in product(("off",), _SENSOR, _SENSOR, (False, True), (False, True))
 ] + [
     *(Move(key, _HOT, _HOT, trigger) for key in ("on", "cranking") for trigger in (False, True)),
+    Move("on", _COOL, _FAILED),
     Move(event="reset"),
     Move(event="power cut"),
     Move(event="flash fills or clears"),
 ]
 
 State = tuple[tuple[Any, ...], tuple[Any, ...], bytes | None, bool, Witness]
+
+
+@cache
+def _counted_runs(stored: bytes | None) -> int:
+    return int((record.unpack("radfan-runs 1", stored or b"") or {"runs": 0})["runs"])
 
 
 class AfterRunSearch:
@@ -124,7 +153,7 @@ class AfterRunSearch:
         self._flash.full, witness = state[3:]
         if move.event == "reset":
             self._boot(self._subject.save())
-            return self._state(witness._replace(low_steps=0))
+            return self._state(witness._replace(low_steps=0, overdue_steps=0, trigger_age=3))
         if move.event == "power cut":
             self._boot(0)
             return self._state(Witness(unattended_starts=witness.unattended_starts))
@@ -139,8 +168,13 @@ class AfterRunSearch:
         readings.fuel_dc.failed = move.fuel == _FAILED
         readings.battery_mv.value = 11_499 if move.battery_low else 11_500
         running = self._subject.update(move.key == "on", move.key == "cranking", _STEP_MS)
+        runs_left = _counted_runs(state[2]) < _POWER_ON_RUNS
+        writes: list[bool] = []
+        self._flash.before_change = lambda: writes.append(self._flash.full)
         self._runs.chore(True)
-        return self._state(witness.after(move, running))
+        # Once ignition has been on, nothing waits for the count.
+        failed = (witness.flash_failed or any(writes)) and witness.unattended
+        return self._state(witness._replace(flash_failed=failed).after(move, running, runs_left))
 
     def run(self) -> Outcome[State]:
         self._boot(0)
