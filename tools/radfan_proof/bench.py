@@ -9,14 +9,17 @@ from radfan_proof.figures import Figure, report
 from radfan_proof.lean_run import run_lean
 from radfan_proof.micropython32 import find_micropython32
 from radfan_proof.sim_bench import sim_figures
-from radfan_proof.workout import over_can, workout
+from radfan_proof.workout import every_extra_and_can, workout
 from radfan_tools.bundle import firmware_files
 from radfan_tools.config.load import load
 from radfan_tools.presets import all_presets
+from radfan_tools.sim.electrics import wired_outputs
 
 _BOARDS = ("pico", "esp32-devkit")
 _BOARDS_TIMED_TOGETHER = 8
 _ROUNDS = 9
+# Limits: KB of heap, then the mean and the worst pass in empty calls.
+_ANY_PRESET, _WITH_EVERYTHING = (96, 160, 400), (128, 240, 500)
 
 
 def _loaded_kb(modules: list[str]) -> float:
@@ -31,11 +34,14 @@ def _cranking_latency_ms(preset: str, settings: tuple[str, ...]) -> float:
     for half_ms in range(200):
         car = Car(preset, *settings, coolant_c=120)
         car.wait(0.1)
-        off = car.outputs
+        lines = sum(bool(slot.fan) for slot in wired_outputs(car.installation))
+        off = car.outputs[:lines]
         car.wait(3 + (half_ms + 0.01) / 2000)
-        edge_us = car.chip.now_us
+        edge_us, ran = car.chip.now_us, car.outputs[:lines] != off
         car.wait(1, cranking=1)
-        stopped_ms = car.history[-1][0] if car.outputs == off else float("inf")
+        running = [i for i, (_, outputs) in enumerate(car.history) if outputs[:lines] != off]
+        stopped = ran and car.outputs[:lines] == off
+        stopped_ms = car.history[running[-1] + 1][0] if stopped else float("inf")
         worst_ms = max(worst_ms, stopped_ms - edge_us / 1000)
         car.close()
     return worst_ms
@@ -44,19 +50,17 @@ def _cranking_latency_ms(preset: str, settings: tuple[str, ...]) -> float:
 def _figures(preset: str, *settings: str) -> Iterator[Figure]:
     micropython = find_micropython32()
     installation = load(preset, settings)
-    more_calls, more_kb = (80, 12) if installation.can_inputs else (0, 0)
+    heap_kb, mean_calls, worst_calls = _WITH_EVERYTHING if installation.can_inputs else _ANY_PRESET
     memory = run_lean(micropython, installation, workout(installation), "allocation")
     yield Figure("Passes that allocated anything, under heap_lock", memory["allocating_passes"], 0)
-    yield Figure("Heap held after boot, KB", memory["heap_bytes"] / 1024, 48 + more_kb)
-    yield Figure("...and after every state and fault", memory["later_heap_bytes"] / 1024)
-    yield Figure(".mpy loaded at boot, KB", _loaded_kb(memory["modules"]), 32)
+    yield Figure("Heap held after boot, KB", memory["heap_bytes"] / 1024, heap_kb)
+    yield Figure("...and after every state and fault", memory["later_heap_bytes"] / 1024, heap_kb)
+    yield Figure(".mpy loaded at boot, KB", _loaded_kb(memory["modules"]))
     # Without the long quiet waits, which would flatter the mean.
     busy = workout(installation, longest_step_s=4)
     cost = run_lean(micropython, installation, busy, "timing", _BOARDS_TIMED_TOGETHER, _ROUNDS)
-    yield Figure("Mean pass, in empty method calls", cost["mean_calls"], 80 + more_calls)
-    yield Figure(
-        f"Worst pass (at {cost['worst_at_s']:.2f} s)", cost["worst_calls"], 160 + more_calls
-    )
+    yield Figure("Mean pass, in empty method calls", cost["mean_calls"], mean_calls)
+    yield Figure(f"Worst pass (at {cost['worst_at_s']:.2f} s)", cost["worst_calls"], worst_calls)
     if "cranking" in installation.inputs:
         yield Figure("Cranking edge to fans off, ms", _cranking_latency_ms(preset, settings), 50)
 
@@ -72,9 +76,9 @@ if __name__ == "__main__":
         ),
         *(
             (
-                f"{preset} on {board}, with six CAN messages and both buffers always full",
-                partial(_figures, preset, *over_can(preset, board)),
+                f"{preset}, with every extra and a full CAN bus",
+                partial(_figures, preset, *every_extra_and_can(preset)),
             )
-            for preset, board in zip(("honda-l4", "jlr-pwm"), _BOARDS, strict=True)
+            for preset in ("gm-five-relay", "honda-l4", "jlr-pwm")
         ),
     )

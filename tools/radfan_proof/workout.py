@@ -5,6 +5,9 @@ from collections.abc import Iterable
 from radfan_tools.can.dbc import choose_spi_pins
 from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.config.load import load
+from radfan_tools.config.pin_checks import pins_for
+from radfan_tools.config.signals import SIGNALS
+from radfan_tools.config.wiring import PulseInput, ThermistorInput, Wire
 from radfan_tools.sim.drive import Drive, Moment
 from radfan_tools.sim.electrics import Value
 
@@ -18,6 +21,8 @@ _SENSORS = {
     "logic_temp_c": 80,
     "power_temp_c": 80,
     "fan_current_a": 15,
+    "fan2_current_a": 15,
+    "fan_rpm": 2000,
     "fan2_rpm": 2000,
     "oil_c": 90,
     "speed_kmh": 0,
@@ -150,3 +155,30 @@ def over_can(preset: str, board: str, names: Iterable[str] = CAN_SIGNALS) -> tup
         *(f"inputs.{name}=none" for name in names if name in wired.inputs),
         *(f"can_inputs.{name}={CAN_SIGNALS[name]}" for name in names),
     )
+
+
+def every_extra_and_can(preset: str) -> tuple[str, ...]:
+    """A car with every input and output that its preset takes, and six CAN messages."""
+    settings = [*over_can(preset, "esp32-devkit"), "after_run.enabled=true", "ac.run_on=5s"]
+    settings.append("cranking.wait_for_engine=true")
+    switches = ("after_run_trigger", "fans_on", "ac_trinary", "bonnet_open")
+    settings += [f"can_inputs.{name}={{id=0x200, start={i}}}" for i, name in enumerate(switches)]
+    car = load(preset, settings)
+    taken = {
+        wire.pin
+        for wires in (car.wired_inputs, car.outputs, car.settings.can.wires)
+        for wire in wires.values()
+    }
+    spare: dict[str, type[Wire]] = {
+        f"inputs.{name}": SIGNALS[name].wire
+        for name in car.preset.all_inputs
+        if name not in car.inputs
+    }
+    spare |= {f"outputs.{s.name}": s.wire for s in car.preset.outputs if s.name not in car.outputs}
+    # Analogue inputs and outputs have the fewest pins to choose from.
+    for key, kind in sorted(spare.items(), key=lambda item: issubclass(item[1], PulseInput)):
+        pin = next(pin for pin in pins_for(kind, car.board) if pin not in taken)
+        taken.add(pin)
+        parts = ', sensor="gm", pullup="470"' if kind is ThermistorInput else ""
+        settings.append(f"{key}={{pin={pin}{parts}}}")
+    return tuple(settings)
