@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from typing import Literal
 
 from radfan_tools.config.installation import Installation
@@ -60,6 +61,12 @@ class TwoFans(StagedPreset[Settings]):
                 ("second", high, self.after_run_level(settings) - 1),
             )
         ]
+
+    def describe_demands(self, installation: Installation[Settings]) -> Iterator[str]:
+        yield from super().describe_demands(installation)
+        ac_fan = installation.settings.ac.fan
+        if "ac" in installation.inputs and ac_fan != "first":
+            yield f"The A/C's low speed is the {ac_fan} fan alone."
 
 
 PRESET = TwoFans()

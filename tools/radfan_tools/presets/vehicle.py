@@ -7,10 +7,11 @@ from typing import TypeVar
 from radfan_tools.config import units
 from radfan_tools.config.installation import Installation
 from radfan_tools.config.schema import Problem, Section
-from radfan_tools.config.units import show_temperature, show_time, show_voltage
+from radfan_tools.config.units import show_pressure, show_temperature, show_time, show_voltage
 from radfan_tools.config.wiring import Spec
 from radfan_tools.presets import extras, fan_check
 from radfan_tools.presets.base import WARNING_LAMP, Preset, spare_output
+from radfan_tools.presets.demands import pressure_acts_alone, pressure_band
 from radfan_tools.presets.vehicle_settings import VehicleSettings
 
 VehicleT = TypeVar("VehicleT", bound=VehicleSettings)
@@ -158,13 +159,8 @@ class VehiclePreset(Preset[VehicleT]):
             yield f"Off while cranking, and for {show_time(settings.cranking.delay)} after."
         yield from extras.describe(installation)
         yield from fan_check.describe(installation)
-        if "battery_v" in inputs:
-            stuck = settings.stuck_ignition
-            rest = f", and coolant too after a stop of {show_time(stuck.drop_all_after)}"
-            yield (
-                "If ignition stays on with nothing charging, the A/C is ignored after "
-                f"{show_time(stuck.drop_ac_after)}{rest if 'engine_running' in inputs else ''}."
-            )
+        yield from self._describe_options(installation)
+        yield from _describe_guesses(installation)
         if "ignition" not in inputs:
             yield "With no ignition input, ignition counts as on whenever the board has power."
             return
@@ -182,6 +178,22 @@ class VehiclePreset(Preset[VehicleT]):
             yield (
                 f"If ignition reads off but {' or '.join(signs)} for "
                 f"{show_time(settings.broken_ignition.delay)}, hot coolant still runs the fans."
+            )
+
+    def _describe_options(self, installation: Installation[VehicleT]) -> Iterator[str]:
+        settings, inputs = installation.settings, installation.inputs
+        if waits_for_engine(installation):
+            yield (
+                "After key-on they wait for the engine to run, for "
+                f"{show_time(settings.cranking.wait_limit)} at most. An overheat does not wait."
+            )
+        if settings.ac.run_on and "ac" in inputs:
+            yield f"They go on for {show_time(settings.ac.run_on)} after the A/C goes off."
+        band = pressure_band(self.fans(installation)[0]["strategy"])
+        if band and pressure_acts_alone(installation):
+            yield (
+                f"With no A/C input, pressure alone runs them above {show_pressure(band[0])}, "
+                f"until it is below {show_pressure(band[1])}. Full speed if its sensor fails."
             )
 
     def _describe_after_run(self, installation: Installation[VehicleT]) -> Iterator[str]:
@@ -207,7 +219,7 @@ class VehiclePreset(Preset[VehicleT]):
         )
         for name in ("coolant_c", "fuel_c", "battery_v"):
             if name in installation.can_inputs or getattr(inputs.get(name), "ecu_supply", None):
-                yield f"{name} is lost when the ECU sleeps, so after-run cannot follow it then."
+                yield f"{name} is lost when the ECU sleeps, so after-run has only its last reading."
         if "battery_v" in inputs:
             yield f"A battery below {show_voltage(after_run.battery_below)} ends the after-run."
 
@@ -221,6 +233,27 @@ class VehiclePreset(Preset[VehicleT]):
             )
         if "ignition" in installation.inputs:
             yield "Fans can start with the key out. Disconnect the battery before working on them."
+
+
+def _describe_guesses(installation: Installation[VehicleT]) -> Iterator[str]:
+    settings, inputs = installation.settings, installation.inputs
+    guess = settings.guess
+    if "battery_v" in inputs and "ac" in inputs:
+        yield (
+            f"If ignition stays on for {show_time(settings.stuck_ignition.drop_ac_after)} with "
+            "nothing charging, the A/C alone no longer runs them. Heat and high pressure still do."
+        )
+    if "battery_v" in inputs:
+        yield (
+            "Cooling for a failed sensor ends if the engine is stopped and the battery is below "
+            f"{show_voltage(guess.battery_below)} for {show_time(guess.battery_delay)}."
+        )
+    if "ignition" in installation.can_inputs and "battery_v" in installation.wired_inputs:
+        yield (
+            f"If the bus goes silent and the battery shows charging within "
+            f"{show_time(guess.window)}, the engine is taken to be running. That lasts until "
+            f"{show_time(guess.lasts)} after it last charged."
+        )
 
 
 def _after_run_spec(settings: VehicleSettings) -> Spec:
