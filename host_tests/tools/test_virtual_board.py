@@ -148,3 +148,16 @@ def test_the_guided_bench_confirms_only_the_fan_that_passed(board, radfan, ok, m
     monkeypatch.setattr(bench, "_ask", reversed_fan)
     said = ok("bench", "--sweep", "aux").out
     assert "off_duty=94% outputs.aux.min_duty=85% outputs.aux.max_duty=10%" in said
+
+
+def test_a_forgotten_pause_ends_with_the_key_even_after_mpremote(board, ok):
+    ok("init", LR)
+    ok("flash", "fans.toml")
+    assert "ignition goes from off to on" in ok("service").out
+    board.set("ignition=0", "coolant_c=105")
+    assert "radfan_a" in board.mpremote("ls")  # It soft-resets the board, which stops its timers.
+    assert board.set()["fan_relay"] == 0
+    board.set("ignition=1")
+    assert board.reaches(fan_relay=1)
+    ok("set", "after_run.enabled=false", "inputs.ignition=none")
+    assert "cannot see the key" in ok("service").err

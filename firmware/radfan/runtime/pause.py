@@ -91,12 +91,15 @@ def _without_hook(source: bytes) -> bytes:
     return b"\n".join([line for line in source.split(b"\n") if _MARK not in line])
 
 
+def ignition_spec(config: Config) -> dict | None:
+    """The pin that a service pause watches. There is none if ignition is on CAN, or unwired."""
+    return config.settings["minimal"]["switches"].get("ignition") if config.settings else None
+
+
 def _hold(config: Config, memory: Backup) -> None:
-    ignition = None
-    if config.settings:
-        for _, spec in config.settings["outputs"]:
-            output = part(spec)(spec)
-            output.release()
-            _kept.append(output)
-        ignition = config.settings["minimal"]["switches"].get("ignition")
+    for _, spec in config.settings["outputs"] if config.settings else ():
+        output = part(spec)(spec)
+        output.release()
+        _kept.append(output)
+    ignition = ignition_spec(config)
     _Watch(memory, Switch(ignition) if ignition else None)

@@ -138,9 +138,16 @@ def service(
     """Pause fan control, for Thonny or mpremote."""
     if not resume:
         with connect(port) as console:
+            sees_key = console.hello.get("pause_ends_with_key")
             console.ask("service begin")
         out.print("Paused. THE FANS ARE NOT CONTROLLED.", style="bold red")
         say("The watchdog is off. End the pause with `radfan service --resume`, or a power cycle.")
+        if sees_key:
+            say("It also ends the next time that ignition goes from off to on.")
+        else:
+            warn(
+                "This board cannot see the key while it is paused. End the pause before you drive."
+            )
         return
     transport = open_port(port)
     try:

@@ -59,7 +59,8 @@ class Overrides:
                 self._console.ask("keep")
             except UserError:
                 self.lost = UserError(
-                    "The board ended the override: it is really overheating, or it has restarted."
+                    "The board ended the override. It has restarted, or the engine really needs "
+                    "its fans: an overheat, a failed coolant sensor or a closed coolant switch."
                 )
 
     def play(self, drive: Drive, on_tick: Callable[[], None]) -> None:
