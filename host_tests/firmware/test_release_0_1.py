@@ -1,0 +1,85 @@
+"""What was written for release 0.1, or stored by it, still works."""
+
+import pytest
+
+from host_tests.support import AFTER_RUN, LR, RELAY, ask, restart, running, stored
+from radfan_proof.car import Car
+from radfan_tools.config.load import load
+from radfan_tools.presets import all_presets
+from radfan_tools.presets.base import fan_spec
+from radfan_tools.presets.single_relay import SingleRelay
+from radfan_tools.sim import on_cpython
+
+OWN_STRATEGY = """
+from radfan import reasons
+from radfan.inputs.readings import Readings
+from radfan.strategies.base import Stages, Strategy
+
+class Mine(Strategy):
+    def __init__(self, spec):
+        super().__init__(spec)
+        self._coolant = Stages(spec["coolant_dc"])
+
+    def update(self, readings: Readings):
+        self.cooling_level = self._coolant.update(readings.coolant_dc.value)
+        self.ac_level = 1 if readings.ac else 0
+        self.ac_reason = reasons.AC if readings.ac else reasons.NO_DEMAND
+"""
+GM_SPEC = {"type": "strategies.gm:Gm", "pressure_kpa": [], "ac_base_level": 1}
+
+
+@pytest.mark.parametrize("spec", [GM_SPEC, {"type": "strategies.mine:Mine"}], ids=["gm", "mine"])
+def test_a_users_own_vehicle(spec, tmp_path, monkeypatch):
+    class Own(SingleRelay):
+        name = f"own-{spec['type'][-2:].lower()}"
+
+        def fans(self, installation):
+            strategy = spec | {"full_level": 1, "coolant_dc": [[900, 850]]}
+            return [fan_spec("fan", strategy, installation.output_spec("fan_relay"), 1)]
+
+    (tmp_path / "mine.py").write_text(OWN_STRATEGY)
+    own_paths, path_of = {"radfan.strategies.mine": tmp_path / "mine.py"}, on_cpython._source_path
+    monkeypatch.setattr(on_cpython, "_source_path", lambda n: own_paths.get(n) or path_of(n))
+    monkeypatch.setitem(all_presets(), Own.name, Own())
+
+    car = running(Own.name, "stuck_ignition.drop_ac_after=30s", ac=1, battery_v=12.4)
+    assert (car.outputs, car.reasons) == ([1], ["A/C on"])
+    car.wait(22)
+    assert car.outputs == [0]
+    car.wait(1, coolant_c=91)
+    assert (car.outputs, car.reasons) == ([1], ["coolant hot"])
+
+
+def test_its_fault_memory_is_read_and_added_to():
+    from radfan import record
+
+    log = {
+        "faults": {"P0217": {"count": 3, "readings": {"coolant_dc": 1160}}},
+        "peak_coolant_dc": 1190,
+        "fan_s": {"fans": 5000},
+        "relay_cycles": {"fan_relay": 70},
+    }
+    car = Car(LR, coolant_c=116)
+    car.flash.files["radfan.log"] = record.pack("radfan-log 1", log)
+    car.wait(10)
+    ask(car, "reset")
+    log["faults"]["P0217"]["count"] += 1
+    assert stored(car) == log | {"fan_s": {"fans": 5009}, "relay_cycles": {"fan_relay": 71}}
+
+
+def test_the_backup_words_keep_its_layout():
+    """After a rollback, 0.1 reads what this firmware left."""
+    car = running(RELAY, AFTER_RUN, "after_run.duration=60s", coolant_c=112, battery_v=12.4)
+    restart(car, 5, "crash")
+    parked = car.chip.scratch[2] >> 6
+    assert (parked >> 12, parked & 0xFFF) == (4, 0)  # In steps of 4 s; no time stopped.
+    car.wait(10, ignition=0)
+    health, timer = (word >> 6 for word in car.chip.scratch[:2])
+    assert health & 0x3FF == 1 << 5 | 3  # One failure, its fault, and a proven boot.
+    assert (timer >> 8, timer & 0xFF) == (pytest.approx(500, abs=1), 0b1_01_00_100)
+    assert all(word % 64 == (word >> 6) % 61 + 1 for word in car.chip.scratch[:2])
+
+
+def test_drop_all_after_still_loads_and_says_that_it_does_nothing():
+    installation = load(LR, ["stuck_ignition.drop_all_after=10min"])
+    assert ["drop_all_after" in warning for warning in installation.warnings] == [True]
