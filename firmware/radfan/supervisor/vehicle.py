@@ -69,7 +69,8 @@ class VehicleSupervisor(Supervisor):
             self._memory.put(backup.TIMER, self.after_run.save())
 
     def update(self, outputs_busy: bool, elapsed_ms: int) -> None:
-        readings, car, now, fans = self._readings, self._car, self._now, self._fans
+        readings, car, now = self._readings, self._car, self._now
+        fans = self._fans  # Four names at once would build a tuple.
         self._judge.update(elapsed_ms)
         self._take_stock(elapsed_ms)
         asked = now.after_run
