@@ -55,7 +55,7 @@ def test_a_fan_that_seems_still_is_left_mostly_on_since_the_sensor_may_be_wrong(
     car.wait(72)
     assert car.faults == ["P0483"]
     assert [time_s for time_s, _ in car.changes("fan_relay")] == at(
-        [0.5, 30.7, 35.7, 65.9, 70.9], 0.2
+        [0.5, 30.6, 35.6, 65.7, 70.7], 0.1
     )
 
 
