@@ -56,8 +56,10 @@ def mutation() -> Iterator[Figure]:
 
     survivors = [mutant for i, mutant in enumerate(mutants) if not hunt.killers.get(i)]
     unexplained = [mutant for mutant in survivors if mutant.name not in explained]
-    for mutant in unexplained if hunt.killers else ():
-        print(f"    {mutant.path.name}:{mutant.lines[-1]} {mutant.name}")
+    if not hunt.killers:
+        raise UserError("No mutant was tried. Run `make test`.")
+    for mutant in unexplained:
+        print(f"    {mutant.path.name}:{mutant.line} {mutant.name}")
     for area in files_by_area():
         count = sum(area_of[mutant.path] == area for mutant in mutants)
         yield Figure(f"Mutants in {area}", count, at_least=1)

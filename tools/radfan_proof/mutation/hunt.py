@@ -2,9 +2,11 @@
 
 mutmut's own runner tries every test that enters a function, and nearly all of ours enter every
 function, which would take a day. Here a mutant meets only tests that run its line, likely ones
-first, for a limited time. A limit can only let a mutant survive, never kill one.
+first. One that survivors.toml explains gets a time limit, which can only let a mutant survive, never kill one.
 """
 
+import ast
+import builtins
 import json
 import math
 import multiprocessing
@@ -15,19 +17,35 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from functools import cache
 from pathlib import Path
+from types import CodeType
 
-import coverage
 import pytest
 from _pytest.runner import runtestprotocol
 
 from radfan_proof.mutation.mutants import Mutant
 from radfan_tools.sim import on_cpython
 
-_EXPLAINED_S = 1.0  # A known survivor gets only a brief look.
-_UNEXPLAINED_S = 6.0
+_EXPLAINED_S = 0.5  # A known survivor gets only a brief look.
+_UNEXPLAINED_S = 600.0
 _HUNG_S = 8
 
-Line = tuple[str, int]
+_NOTE = "_note_statement"
+
+Line = str  # A file, a colon, and where one of its statements begins.
+
+
+def _noting_statements(path: Path) -> CodeType:
+    """The file, with a call before each statement. A tracer would be several times slower."""
+    tree = ast.parse(path.read_bytes())
+    for node in list(ast.walk(tree)):
+        for field in ("body", "orelse"):
+            if isinstance(block := getattr(node, field, None), list):
+                setattr(node, field, [each for one in block for each in (_note(path, one), one)])
+    return compile(tree, str(path), "exec")
+
+
+def _note(path: Path, statement: ast.stmt) -> ast.stmt:
+    return ast.parse(f"{_NOTE}({f'{path}:{statement.lineno}'!r})").body[0]
 
 
 class Hunt:
@@ -61,20 +79,19 @@ class Hunt:
 
     def _map_lines(self) -> None:
         """Run every test unmutated. It also fills the caches that each fork then inherits."""
-        files = sorted({str(mutant.path) for mutant in self._mutants})
-        tracer = coverage.Coverage(None, include=files, concurrency=["greenlet"], config_file=False)
-        tracer.start()
+        reached: set[Line] = set()
+        for path in {mutant.path for mutant in self._mutants}:
+            on_cpython.REPLACED[path] = _noting_statements(path)
+        vars(builtins)[_NOTE] = reached.add
         for name in self._items:
-            tracer.switch_context(name)
             started = time.process_time()
             if not self._passes(name):
                 pytest.exit(f"{name} fails with no mutant at all.", 1)
             self._seconds[name] = time.process_time() - started
-        tracer.stop()
-        data = tracer.get_data()
-        for file in files:
-            for line, names in data.contexts_by_lineno(file).items():
-                self._tests_by_line[file, line].update(filter(None, names))
+            for line in reached:
+                self._tests_by_line[line].add(name)
+            reached.clear()
+        on_cpython.REPLACED.clear()
 
     def _passes(self, name: str) -> bool:
         return not any(report.failed for report in runtestprotocol(self._items[name], log=False))
@@ -83,13 +100,13 @@ class Hunt:
     def _focus(self, path: Path) -> Counter[str]:
         """How much of each test goes on lines of this file that few others reach."""
         focus: Counter[str] = Counter()
-        for (file, _), names in self._tests_by_line.items():
-            if file == str(path):
+        for line, names in self._tests_by_line.items():
+            if names and line.startswith(f"{path}:"):
                 focus.update(dict.fromkeys(names, len(self._items) // len(names)))
         return focus
 
     def _likely_tests(self, mutant: Mutant) -> Iterator[str]:
-        names = set().union(*(self._tests_by_line[str(mutant.path), n] for n in mutant.lines))
+        names = self._tests_by_line[f"{mutant.path}:{mutant.line}"]
         if (hint := self._hints.get(mutant.name)) in names:
             yield hint
         near, far = self._kills[mutant.path, mutant.function], self._kills[mutant.path]

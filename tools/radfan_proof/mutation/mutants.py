@@ -12,7 +12,7 @@ from mutmut.mutation.file_mutation import create_mutations
 class Mutant:
     path: Path
     function: str  # With its class.
-    lines: range  # Of the statement that changes.
+    line: int  # Where the statement that changes begins.
     source: str
     name: str  # The function and the changed line, which is how survivors.toml lists it.
 
@@ -43,13 +43,13 @@ def _fitted(code: str, mutation: object) -> str:
     return code
 
 
-def _place(tree: ast.Module, line: int) -> tuple[str, range]:
-    names, statement = [], range(line, line + 1)
+def _place(tree: ast.Module, line: int) -> tuple[str, int]:
+    names, statement = [], line
     for node in ast.walk(tree):
         if isinstance(node, ast.stmt) and node.lineno <= line <= (node.end_lineno or 0):
             if isinstance(node, ast.ClassDef | ast.FunctionDef):
                 names.append(node.name)
-            statement = range(node.lineno, line + 1)
+            statement = node.lineno
     return ".".join(names), statement
 
 

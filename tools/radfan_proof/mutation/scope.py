@@ -21,7 +21,8 @@ TESTS = [
     *(f"--ignore=host_tests/firmware/test_{n}.py" for n in ("on_micropython", "state_machines")),
     "-k",
     "not (flood or stream or no_bytes or stopped_reading or forbidden_pattern or obey_the_relay"
-    " or cantools or whatever_its_data or half_a_degree or TestStrategy"
+    " or cantools or whatever_its_data or half_a_degree or TestStrategy or real_times"
+    " or a_cold_morning or (full_bus and (7000 or 19900 or True))"
     " or (TestVehicle and (single or two- or series)))",
 ]
 
