@@ -58,7 +58,7 @@ class Commands:
     def __init__(self, control: Control) -> None:
         self._control = control
         full = self._full = control.full()  # None in minimal mode.
-        self._settings = (control.config.settings or {}).get("console", {})
+        self._settings = control.config.console
         bench = record.unpack(_BENCH_KIND, flash.read(_BENCH_FILE))
         self._confirmed: list[str] = bench["keys"] if bench else []
         self._overrides = Overrides(full, self._settings["limits"]) if full else None
@@ -132,7 +132,7 @@ class Commands:
         yield "identity", self._settings.get("identity")
         yield "mode", self._control.reason
         yield "confirmed", self._confirmed
-        yield "pause_ends_with_key", pause.ignition_spec(config) is not None
+        yield "pause_ends_with_key", config.ignition_pin is not None
 
     def _source(self) -> "Fields":
         yield "source", self._settings.get("source")

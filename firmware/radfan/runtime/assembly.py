@@ -24,7 +24,7 @@ def build(health: Health, outputs: "list[Output]") -> Control | None:
         pause.end_service()
     feed = chip.start_watchdog(chip.WATCHDOG_MS).feed
     config = Config()
-    settings = config.settings
+    settings = config.take_settings()
     health.faults.add("P0601").active = config.damaged
     if settings is None or health.needs_minimal_mode:
         if config.on_trial:
@@ -32,7 +32,7 @@ def build(health: Health, outputs: "list[Output]") -> Control | None:
             chip.restart()
         from radfan.runtime.minimal import MinimalMode
 
-        return MinimalMode(config, health, outputs, feed)
+        return MinimalMode(config, settings, health, outputs, feed)
     if not config.on_trial:
         health.note_starting()
 

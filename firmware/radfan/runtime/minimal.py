@@ -50,9 +50,13 @@ class _Line(Output):
 
 class MinimalMode(Control):
     def __init__(
-        self, config: Config, health: Health, outputs: list[Output], feed: "Callable[[], None]"
+        self,
+        config: Config,
+        settings: dict | None,
+        health: Health,
+        outputs: list[Output],
+        feed: "Callable[[], None]",
     ) -> None:
-        settings = config.settings
         mode = reasons.MINIMAL_MODE if settings else reasons.NO_CONFIGURATION
         super().__init__(config, health, outputs, mode)
         plan = settings["minimal"] if settings else {"steps": [], "others": {}}

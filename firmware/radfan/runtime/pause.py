@@ -91,15 +91,10 @@ def _without_hook(source: bytes) -> bytes:
     return b"\n".join([line for line in source.split(b"\n") if _MARK not in line])
 
 
-def ignition_spec(config: Config) -> dict | None:
-    """The pin that a service pause watches. There is none if ignition is on CAN, or unwired."""
-    return config.settings["minimal"]["switches"].get("ignition") if config.settings else None
-
-
 def _hold(config: Config, memory: Backup) -> None:
-    for _, spec in config.settings["outputs"] if config.settings else ():
+    settings = config.take_settings()
+    for _, spec in settings["outputs"] if settings else ():
         output = part(spec)(spec)
         output.release()
         _kept.append(output)
-    ignition = ignition_spec(config)
-    _Watch(memory, Switch(ignition) if ignition else None)
+    _Watch(memory, Switch(config.ignition_pin) if config.ignition_pin else None)

@@ -16,12 +16,19 @@ class Config:
         current, last_good = flash.read(self._current), flash.read(self._last_good)
         settings = record.unpack(record.CONFIG_KIND, current)
         self.damaged = settings is None
-        # None if there is no configuration to trust.
-        self.settings = settings or record.unpack(record.CONFIG_KIND, last_good)
+        self._settings = settings = settings or record.unpack(record.CONFIG_KIND, last_good)
+        self.console: dict = settings["console"] if settings else {}
+        # None if ignition is on CAN, or not wired.
+        self.ignition_pin = settings["minimal"]["switches"].get("ignition") if settings else None
         self._uncopied = not self.damaged and current != last_good
         named = flash.read(record.SLOT_FILE)
         # A new slot, which the next reset would roll back.
         self.on_trial = named.startswith(b"radfan_") and named != self.slot.encode()
+
+    def take_settings(self) -> dict | None:
+        """None if there is no configuration to trust. Only once, so that its tables are freed."""
+        settings, self._settings = self._settings, None
+        return settings
 
     def approve(self) -> None:
         """This firmware and this configuration have run well. It may write to flash."""

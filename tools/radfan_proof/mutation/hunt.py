@@ -2,7 +2,7 @@
 
 mutmut's own runner tries every test that enters a function, and nearly all of ours enter every
 function, which would take a day. Here a mutant meets only tests that run its line, likely ones
-first. One that survivors.toml explains gets a time limit, which can only let a mutant survive, never kill one.
+first. One that survivors.toml explains gets a time limit, which can only let it survive.
 """
 
 import ast
