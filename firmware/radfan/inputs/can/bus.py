@@ -95,6 +95,10 @@ class CanBus:
         waking = in_use and not (self._was_in_use or lost)
         self._was_in_use = in_use
         for signal in self._others:
+            if signal.heard:  # As nearly always, so it is worth saving the calls.
+                signal.heard = False
+                signal.silent_ms = 0
+                continue
             if waking:  # The ECU needs time to wake.
                 _wait_again(signal)
             if self._timed_out(signal, elapsed_ms) and not in_doubt:
