@@ -292,6 +292,7 @@ class TestAWiredSensorWithIgnitionOnCan:
         ("wiring", "inputs", "measured"),
         [
             ((), {"coolant_c": 110}, True),
+            ((SHARED,), {"coolant_c": 110}, True),
             ((), {"ac": 1, "ac_pressure_kpa": 2500}, True),
             (("inputs.ac_pressure_kpa=none", OIL), {"oil_c": 120}, True),
             ((), {"coolant_c": "open"}, False),

@@ -134,6 +134,17 @@ def test_an_override_yields_and_is_then_refused(line, need, refusal):
     assert refusal in ask(car, line)
 
 
+@pytest.mark.parametrize(
+    ("wiring", "coolant_c"),
+    [((SHARED,), 125), *(((*SPI_PINS, *CAN_COOLANT), dead) for dead in ("open", -40))],
+)
+def test_a_false_key_off_does_not_put_the_real_sensor_to_sleep(wiring, coolant_c):
+    car = started(RELAY, *wiring, coolant_c=90, battery_v=12.8)
+    ask(car, "inject ignition 0", 1)
+    car.wait(2.5, coolant_c=coolant_c)
+    assert car.outputs == [1]
+
+
 def test_an_override_yields_while_the_key_is_on_by_a_guess():
     car = Car(RELAY, *SPI_PINS, *CAN_IGNITION, *CAN_COOLANT, battery_v=14.2)
     car.can.wire.cut = True

@@ -67,14 +67,18 @@ class Overrides:
         self._was_in_use = False
         self.active = False
 
+    def _really_in_use(self) -> bool:
+        """While overrides are in force the car's state is a false one, so it cannot be asked."""
+        readings = self._readings
+        return self._was_in_use or readings.ignition or readings.engine_running is True
+
     def _objection(self) -> str | None:
         """What is really wrong with the engine. The readings must be the real ones."""
         for reading, limit in self._limits:
             if reading.value is not None and reading.value >= limit:
                 return "it is overheating: no override until it has cooled"
-        # While overrides are in force the car's state is a false one, so it cannot be asked.
         readings = self._readings
-        if self._was_in_use or readings.ignition or readings.engine_running:
+        if self._really_in_use():
             if readings.coolant_dc.failed:
                 return "the coolant sensor has failed: no override until it is mended"
             if readings.coolant_switch or readings.signals["coolant_switch"] == LOST:
@@ -159,6 +163,7 @@ class Overrides:
             controller.supervisor.update(outputs_busy, 0)
             return
         really_cranking = self._readings.cranking
+        self._readings.really_in_use = self._really_in_use()
         self._swap(really_cranking)
         controller.supervisor.update(outputs_busy, elapsed_ms)
         self._swap(really_cranking)
@@ -172,7 +177,7 @@ class Overrides:
 
     def _end(self) -> None:
         controller = self._controller
-        self.active = False
+        self.active = self._readings.really_in_use = False
         self._left_ms = 0
         controller.decide_through(None)
         for fan in controller.fans:

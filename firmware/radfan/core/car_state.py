@@ -5,10 +5,12 @@ class CarState:
     def __init__(self) -> None:
         # Ignition reads on; or its signal is silent, and the evidence says that it is on.
         self.key_on = False
-        # That, or `engine_running` shows a broken ignition wire. Sensors must now be awake.
+        # That, or `engine_running` shows a broken ignition wire.
         self.in_use = False
         # That, or the battery charges with the key off: a broken ignition wire, or a charger.
         self.engine_may_run = False
+        self.sensors_due = False  # A sensor that sleeps with the key has failed if it is silent.
+        self.ecu_may_be_on = False  # A sensor that an ECU powers is worth reading.
         self.engine_stopped = False  # `engine_running` is wired, and reads off.
         self.cranking = False  # The starter turns. A stuck or loose wire does not count.
         self.parked = False  # The key is on, but nothing has charged the battery for a long time.

@@ -41,6 +41,7 @@ class Readings:
 
     def __init__(self) -> None:
         self.settled = False  # Since boot, the sensors have had time for a first reading.
+        self.really_in_use = False  # Set by the bench, whose false readings may say otherwise.
         self.signals = {name: LIVE for name in _SWITCHES}  # noqa: C420 - not on every port.
         self.ignition = True
         self.cranking = False

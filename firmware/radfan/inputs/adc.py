@@ -25,7 +25,7 @@ class Adc(Source):
 
     def read(self, elapsed_ms: int) -> int | None:
         # It is not even looked at: as the ECU's supply fades, the sensor seems to get hot.
-        if self._ecu_powered and not self._car.engine_may_run:
+        if self._ecu_powered and not self._car.ecu_may_be_on:
             return None
         try:
             return self._read_raw()

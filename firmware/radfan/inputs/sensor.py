@@ -77,7 +77,7 @@ class Sensor:
 
         reading, false_cold = self.reading, self.false_cold
         if false_cold:
-            if self._sleeps and not self._car.in_use:
+            if self._sleeps and not self._car.sensors_due:
                 false_cold.forget()
             if false_cold.is_false(value, elapsed_ms):
                 self._reject(self._cold_fault, elapsed_ms)
@@ -96,7 +96,7 @@ class Sensor:
 
     def _reject(self, fault: Fault, elapsed_ms: int) -> None:
         """The last good value stands until the sensor has failed."""
-        if self._sleeps and not self._car.in_use:
+        if self._sleeps and not self._car.sensors_due:
             self._clear(False)
             return
         reading = self.reading

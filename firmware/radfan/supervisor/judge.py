@@ -72,6 +72,8 @@ class Judge:
         car.key_on = key.on
         car.in_use = key.on or (ignition.broken and readings.engine_running is True)
         car.engine_may_run = key.on or ignition.broken
+        car.sensors_due = car.in_use or readings.really_in_use
+        car.ecu_may_be_on = car.sensors_due or key.last_on or ignition.broken
         car.engine_stopped = readings.engine_running is False
         car.cranking = self.starter.cranking
         battery.update(elapsed_ms)

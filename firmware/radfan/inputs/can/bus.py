@@ -32,7 +32,7 @@ class CanBus:
         self._ignition = self.signals.get("ignition")
         self._others = [one for one in self.signals.values() if one is not self._ignition]
         self._chip = Mcp2515(spec, by_key)
-        self._was_in_use = False
+        self._was_due = False
         self._drain_ms = self._dither = 0
         hooks.polls.append(self._poll)
         hooks.samples.append(self._sample)
@@ -91,9 +91,9 @@ class CanBus:
         ignition = self._ignition
         in_doubt = ignition is not None and self._watch_ignition(ignition, elapsed_ms)
         lost = ignition is not None and ignition.silence >= LOST
-        in_use = self._car.in_use
-        waking = in_use and not (self._was_in_use or lost)
-        self._was_in_use = in_use
+        due = self._car.sensors_due
+        waking = due and not (self._was_due or lost)
+        self._was_due = due
         for signal in self._others:
             if signal.heard:  # As nearly always, so it is worth saving the calls.
                 signal.heard = False
@@ -102,9 +102,9 @@ class CanBus:
             if waking:  # The ECU needs time to wake.
                 _wait_again(signal)
             if self._timed_out(signal, elapsed_ms) and not in_doubt:
-                signal.fall_silent(LOST if in_use else ASLEEP)
+                signal.fall_silent(LOST if due else ASLEEP)
             lost = lost or signal.silence == LOST
-        self._fault.active = lost and in_use and (self._fault.active or not in_doubt)
+        self._fault.active = lost and due and (self._fault.active or not in_doubt)
 
     def _watch_ignition(self, ignition: Signal, elapsed_ms: int) -> bool:
         """True while it is going silent, and the supervisor has yet to say what that means.
