@@ -309,6 +309,16 @@ class TestAWiredSensorWithIgnitionOnCan:
         assert car.outputs == (HIGH if measured and last_ignition else OFF[GM])
         assert "U0100" not in car.faults
 
+    @pytest.mark.parametrize(
+        ("bonnet", "coolant_c", "runs"), [("open", 125, 1), ("open", 110, 0), (1, 125, 0)]
+    )
+    def test_only_a_bonnet_that_is_seen_open_blocks_an_overheat(self, bonnet, coolant_c, runs):
+        entry = "can_inputs.bonnet_open={id=9, start=0}"
+        car = Car(RELAY, *self.WIRING, entry, battery_v=12.8, coolant_c=coolant_c)
+        car.wait(2)
+        car.wait(3, ignition="open", bonnet_open=bonnet)
+        assert car.outputs == [runs]
+
     def test_a_chip_that_dies_with_ignition_on_leaves_it_on_until_it_is_back(self):
         car = Car(RELAY, *self.WIRING, battery_v=12.4, ac=1)
         car.wait(2)

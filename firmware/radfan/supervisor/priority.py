@@ -2,7 +2,7 @@
 
 from radfan.core import demand, reasons
 from radfan.core.car_state import CarState
-from radfan.core.readings import Readings
+from radfan.core.readings import LIVE, Readings
 from radfan.supervisor.fan import Fan
 
 _RAM_AIR_MEETS = demand.COOLANT | demand.AC
@@ -56,6 +56,12 @@ def weigh(fan: Fan, readings: Readings, car: CarState, now: Situation, elapsed_m
     fan.demand_reason = reason
 
 
+def _hands_may_be_near(readings: Readings, car: CarState) -> bool:
+    """A bonnet that is only taken to be open, because its signal sleeps, yields to an overheat."""
+    assumed = readings.signals["bonnet_open"] != LIVE
+    return not (car.key_on or readings.engine_running or (assumed and car.overheating))
+
+
 def choose(fan: Fan, readings: Readings, car: CarState, now: Situation) -> None:
     """The first rule that fits decides. Only the last few wait for run and rest times."""
     strategy = fan.strategy
@@ -65,39 +71,39 @@ def choose(fan: Fan, readings: Readings, car: CarState, now: Situation) -> None:
     urgent = True
     for_after_run = on_bench = False
 
-    # 1. What the circuit allows, and hands beside the fan.
+    # What the circuit allows, and hands beside the fan.
     if strategy.blocked_reason:
         reason = strategy.blocked_reason
-    elif readings.bonnet_open and not (car.key_on or readings.engine_running):
+    elif readings.bonnet_open and _hands_may_be_near(readings, car):
         reason = reasons.BONNET_OPEN
     elif strategy.needs_engine and not car.key_on:
         reason = reasons.IGNITION_OFF
     elif strategy.needs_engine and car.engine_stopped:
         reason = reasons.ENGINE_STOPPED
-    # 2. The starter needs the battery, and a jammed motor its rest.
+    # The starter needs the battery, and a jammed motor its rest.
     elif now.starter_busy:
         reason = reasons.CRANKING
     elif fan.resting_from_jam:
         reason = reasons.RETRY_WAIT
-    # 3. An engine that overheats, or may be overheating.
+    # An engine that overheats, or may be overheating.
     elif car.overheating:
         level = strategy.full_level
         reason = reasons.OVERHEAT
     elif readings.coolant_dc.failed and car.honoured & demand.GUESS:
         level = strategy.full_level
         reason = reasons.COOLANT_SENSOR_FAILED
-    # 4. The bench.
+    # The bench.
     elif fan.forced_level is not None and not coolant_switch:
         level = fan.forced_level
         reason = reasons.BENCH
         on_bench = True
-    # 5. Waits at boot and at key-on.
+    # Waits at boot and at key-on.
     elif not readings.settled and car.honoured and not after_run_level:
         reason = reasons.STARTING
     elif now.waiting_for_engine and not coolant_switch:
         reason = reasons.WAITING_FOR_ENGINE
         urgent = fan.for_after_run
-    # 6. The highest demand, or after-run. With the key off, few demands count or none.
+    # The highest demand, or after-run. With the key off, few demands count or none.
     else:
         level = fan.demand_level
         reason = fan.demand_reason
@@ -107,7 +113,7 @@ def choose(fan: Fan, readings: Readings, car: CarState, now: Situation) -> None:
             for_after_run = True
         # What the key or after-run started may stop at once.
         urgent = for_after_run or fan.for_after_run or not car.honoured
-        # 7. A fan that does not turn is tried at full, and any other covers for it.
+        # A fan that does not turn is tried at full, and any other covers for it.
         if now.failed_fans and now.cooling_asked and level < strategy.full_level:
             if fan.stalled:
                 level = strategy.full_level
