@@ -124,8 +124,7 @@ def test_the_fans_come_before_the_console_and_the_fault_memory():
     assert list(stored(car)["faults"]) == ["P0606"]
 
 
-@pytest.mark.parametrize("method", ["__init__", "update"])
-def test_if_the_judge_is_what_is_broken_the_bare_wires_decide(method):
+def with_a_broken_judge(method, *arguments, **inputs):
     def fail(*arguments):
         raise InjectedCrash
 
@@ -133,9 +132,28 @@ def test_if_the_judge_is_what_is_broken_the_bare_wires_decide(method):
         if module.__name__ == "radfan.supervisor.judge":
             setattr(module.Judge, method, fail)
 
-    car = Car(HONDA, HOLD, LAMP)
+    car = Car(*arguments, **inputs)
     car.source.on_load = sabotage
     car.wait(3)
+    return car
+
+
+def test_bare_wires_take_charging_for_an_ignition_that_is_on_can():
+    car = with_a_broken_judge("update", RELAY, *ON_CAN, battery_v=13.05)
+    assert car.outputs == [1]
+    car.wait(1, battery_v=12.95)
+    assert car.outputs == [0]
+
+
+def test_bare_wires_ignore_stuck_cranking():
+    car = with_a_broken_judge("update", RELAY, "cranking.limit=5s")
+    car.wait(6, cranking=1)
+    assert car.changes("fan_relay", 2) == [(3.02, 0), (8.04, 1)]
+
+
+@pytest.mark.parametrize("method", ["__init__", "update"])
+def test_if_the_judge_is_what_is_broken_the_bare_wires_decide(method):
+    car = with_a_broken_judge(method, HONDA, HOLD, LAMP)
     assert (car.outputs, car.reasons) == ([1, 1, 1, 1], ["minimal mode"])
     car.wait(0.05, cranking=1)
     assert car.outputs == [0, 0, 1, 1]

@@ -5,6 +5,7 @@ from micropython import const
 from radfan.core import demand
 from radfan.core.car_state import CarState
 from radfan.core.readings import LIVE, LOST, WAITING, Readings
+from radfan.core.timing import NOT_HELD, held
 from radfan.runtime.health import Health
 from radfan.runtime.minimal_inputs import Analogue, Switch
 from radfan.storage import backup
@@ -52,13 +53,15 @@ class MinimalCar:
         self._readings = Readings()
         self._readings.coolant_dc.failed = True
         self._car = CarState()
+        spec = settings["supervisor"]["judge"]
+        self._charging_mv: int = spec["broken_ignition"]["charging_below_mv"]
+        self._cranking_limit_ms: int = spec["cranking"]["limit_ms"]
+        self._cranking_ms = NOT_HELD
         self._judge: Judge | None = None
         try:
             from radfan.supervisor import judge
 
-            self._judge = judge.Judge(
-                settings["supervisor"]["judge"], self._readings, self._car, memory
-            )
+            self._judge = judge.Judge(spec, self._readings, self._car, memory)
             self._judge.recall(health.downtime_ms, power_on)
         except Exception:
             self._judge = None
@@ -68,11 +71,19 @@ class MinimalCar:
         self._read_inputs(elapsed_ms)
         readings = self._readings
         if not self._ask_judge(elapsed_ms):
-            self.key_on = self.in_use = self.board_needed = readings.ignition
-            self.may_cool = readings.ignition and not readings.cranking
+            self._go_by_bare_wires(elapsed_ms)
         self.engine_fed = self.key_on and readings.engine_running is not False
         for stop in self._stops:
             self.may_cool = stop.allows() and self.may_cool
+
+    def _go_by_bare_wires(self, elapsed_ms: int) -> None:
+        readings = self._readings
+        on = readings.ignition
+        if readings.signals["ignition"] != LIVE:
+            on = (readings.battery_mv.value or 0) >= self._charging_mv
+        self._cranking_ms = held(self._cranking_ms, readings.cranking, elapsed_ms)
+        self.key_on = self.in_use = self.board_needed = on
+        self.may_cool = on and not NOT_HELD < self._cranking_ms <= self._cranking_limit_ms
 
     def _ask_judge(self, elapsed_ms: int) -> bool:
         judge, car = self._judge, self._car
