@@ -210,6 +210,13 @@ class TestThermalStops:
         restart(breaks_down(car, 3), 3)
         assert car.changes("motor_pct") == []
 
+    def test_stand_when_their_sensor_is_on_can(self, name, stop_c, resume_c):
+        moved = f"inputs.{name}=none", f'can_inputs.{name}={{id=9, start=0, length=8, unit="C"}}'
+        car = Car(MODULE, *SPI_PINS, *moved, command_pct=50, **{name: stop_c + 5})
+        assert any(f"can_inputs.{name}" in warning for warning in car.installation.warnings)
+        car.wait(2)
+        assert breaks_down(car, 4).changes("motor_pct") == []
+
     def test_act_within_half_a_second_and_before_the_first_start(self, name, stop_c, resume_c):
         assert broken(MODULE, **{name: stop_c + 5}).changes("motor_pct") == []
         car = broken(MODULE)

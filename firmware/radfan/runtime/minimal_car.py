@@ -26,14 +26,14 @@ class _ThermalStop(Analogue):
         self._bit: int = spec["bit"]
         self._stop_raw, self._resume_raw = spec["raw"]
 
-    def allows(self) -> bool:
+    def sample(self) -> None:
+        Analogue.sample(self)
         saved = self._memory.get(backup.TIMER)
         if self.raw is not None and self.raw <= self._stop_raw:
             saved |= self._bit
         elif self.raw is not None and self.raw > self._resume_raw:
             saved &= ~self._bit
         self._memory.put(backup.TIMER, saved)
-        return not (self.pending or saved & self._bit)
 
 
 class MinimalCar:
@@ -44,7 +44,9 @@ class MinimalCar:
         power_on = memory.claim(settings["owner"])
         self._switches = {name: Switch(spec) for name, spec in plan["switches"].items()}
         self._stops = [_ThermalStop(spec, memory) for spec in plan["guards"]]
-        if not self._stops:
+        self._memory = memory
+        self._stop_bits: int = plan["stop_bits"]  # Also those whose sensor is on CAN, and unread.
+        if not self._stop_bits:
             memory.put(backup.TIMER, 0)  # No after-run runs here, so it would go stale.
         self._battery = Analogue(plan["battery"]) if plan["battery"] else None
         self._full_scale_mv: int = plan["battery"]["full_scale_mv"] if plan["battery"] else 0
@@ -74,7 +76,9 @@ class MinimalCar:
             self._go_by_bare_wires(elapsed_ms)
         self.engine_fed = self.key_on and readings.engine_running is not False
         for stop in self._stops:
-            self.may_cool = stop.allows() and self.may_cool
+            self.may_cool = self.may_cool and not stop.pending
+        if self._memory.get(backup.TIMER) & self._stop_bits:
+            self.may_cool = False
 
     def _go_by_bare_wires(self, elapsed_ms: int) -> None:
         readings = self._readings

@@ -54,6 +54,7 @@ def compile_config(installation: AnyInstallation) -> Spec:
         "minimal": {
             "steps": preset.minimal_steps(installation),
             "guards": preset.minimal_guards(installation),
+            "stop_bits": sum(supervisor.get("stop_bits", ())),
             "switches": {n: switches[n] for n in _MINIMAL_MODE_SWITCHES if n in switches},
             "battery": _minimal_battery(installation),
             "ignition_on_can": "ignition" in installation.can_inputs,

@@ -112,6 +112,7 @@ class JlrModule(Preset[Settings]):
             "power_dc": [power.stop_at, power.resume_at],
             "derate_curve": [[power.derate_at, FULL_PERMILLE], [power.stop_at, power.derate_to]],
             "failed_sensor_level": settings.motor.failed_sensor_speed,
+            "stop_bits": list(_STOP_BITS.values()),
             "feedback_delay_ms": settings.motor.feedback_delay,
         }
 
@@ -152,6 +153,11 @@ class JlrModule(Preset[Settings]):
     def problems(self, installation: Installation[Settings]) -> Iterator[Problem]:
         if "command_pct" not in installation.inputs:
             yield Problem("inputs.command_pct", "a fan module needs its command. Add this input.")
+        for name in sorted(_TABLES.keys() & installation.can_inputs):
+            message = "after repeated crashes the board cannot read CAN, so this could no longer "
+            yield Problem(
+                f"can_inputs.{name}", message + "stop a hot motor. Wire it to a pin.", True
+            )
         if installation.outputs["motor"].pin in installation.board.mcu.strapping:
             yield Problem("outputs.motor.pin", "the motor could twitch at reset. Use another pin.")
 
