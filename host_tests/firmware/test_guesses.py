@@ -160,6 +160,14 @@ def test_a_shared_sensor_on_a_charger_is_no_fault_and_the_lamp_stays_dark():
     assert (len(car.history), car.faults, stored_codes(car)) == (1, [], [])
 
 
+def test_a_resting_lithium_battery_keeps_neither_the_board_nor_the_fan_modules_on():
+    car = running(ONE_PWM, HOLD, "outputs.fan_wake.pin=22", "inputs.coolant_c=none")
+    car.wait(15, ignition=0, battery_v=13.6)
+    assert car.outputs == [60, 1, 1]
+    car.wait(10, battery_v=13.3)
+    assert not car.powered
+
+
 def stored_codes(car):
     return list(car.controller().history.up_to_date().faults)
 

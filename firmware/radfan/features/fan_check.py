@@ -91,7 +91,8 @@ class FanCheck:
         switching = self._staged and self._output.busy  # Each relay brings an inrush of its own.
         self._on_ms = held(self._on_ms, level > 0 and not switching, elapsed_ms)
         self._off_ms = held(self._off_ms, level == 0, elapsed_ms)
-        self._parked_ms = held(self._parked_ms, not self._car.fans_powered, elapsed_ms)
+        parked = not (self._car.fans_powered or self._car.engine_may_run)
+        self._parked_ms = held(self._parked_ms, parked, elapsed_ms)
 
         stalled = jammed = False
         all_stalled = True

@@ -21,11 +21,11 @@ class BrokenIgnition:
         self._running_ms = NOT_HELD
         self._key_was_on = False
         self.broken = False
-        self.suspect = False  # The engine seems to run, though perhaps not yet for long enough.
+        self._was_running = False
 
     def recall(self, was_broken: bool) -> None:
         """A reset brings no new delay."""
-        self.broken = self.suspect = was_broken
+        self.broken = self._was_running = was_broken
         self._drops.assume(was_broken)
         self._running_ms = NOT_HELD
 
@@ -36,7 +36,7 @@ class BrokenIgnition:
             return
         if not key_on and self._readings.battery_mv.pending and self.broken:
             return  # Just after a reset, there is no reading yet to go by.
-        running = not key_on and self._engine_shows()
+        running = not key_on and (self.engine_shows() or self._still_runs())
         self._running_ms = held(self._running_ms, running, elapsed_ms)
         self._held_off.update(overheated and running and not self.broken, elapsed_ms)
         waited = (
@@ -48,16 +48,14 @@ class BrokenIgnition:
         # In an overheat a loose wire is enough: the engine need not show in any other way.
         loose = self._hot_drops.update(dropped and overheated, elapsed_ms)
         self.broken = (running and waited) or (loose and not key_on)
-        self.suspect = running
+        self._was_running = running
 
-    def _engine_shows(self) -> bool:
-        readings = self._readings
-        if readings.engine_running:
-            return True
-        battery_mv = readings.battery_mv.value
-        if battery_mv is None:
-            return False
-        # The fans pull the voltage down, and that must not stop them.
-        if self.broken and self.suspect:
-            return battery_mv >= self._charging_below_mv
-        return battery_mv > self._charging_above_mv
+    def engine_shows(self) -> bool:
+        """With no allowance for a sag, so that a resting lithium battery does not count."""
+        battery_mv = self._readings.battery_mv.value or 0
+        return self._readings.engine_running is True or battery_mv > self._charging_above_mv
+
+    def _still_runs(self) -> bool:
+        """The fans pull the voltage down, and that must not stop them."""
+        battery_mv = self._readings.battery_mv.value or 0
+        return self.broken and self._was_running and battery_mv >= self._charging_below_mv

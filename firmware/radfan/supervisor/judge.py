@@ -99,4 +99,4 @@ class Judge:
     def needs_board(self) -> bool:
         """Is the engine running, or might it turn out to be?"""
         car = self._car
-        return car.engine_may_run or car.cranking or self.ignition.suspect or self.key.in_doubt
+        return car.in_use or car.cranking or self.key.in_doubt or self.ignition.engine_shows()

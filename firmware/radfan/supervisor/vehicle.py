@@ -118,7 +118,8 @@ class VehicleSupervisor(Supervisor):
                 for_engine = for_engine or not (fan.for_after_run or fan.on_bench)
         car.cooling = cooling
         car.cooling_without_key = judge.ignition.broken and for_engine
-        car.fans_powered = car.engine_may_run or self._now.after_run or cooling or on_bench
+        running = car.in_use or (judge.ignition.broken and judge.ignition.engine_shows())
+        car.fans_powered = running or self._now.after_run or cooling or on_bench
         car.board_needed = (
             car.fans_powered
             or judge.needs_board()
