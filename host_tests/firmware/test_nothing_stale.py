@@ -120,6 +120,25 @@ def test_a_service_pause_ends_at_the_next_key_on(board, key_at_first):
     assert (car.outputs, car.faults) == ([1], [])
 
 
+@pytest.mark.parametrize(
+    ("settings", "before", "after", "runs"),
+    [
+        (("guess.battery_delay=5s",), {"coolant_c": "open", "battery_v": 11}, {}, 1),
+        (("stuck_ignition.drop_ac_after=30s",), {"ac": 1, "battery_v": 12.4}, {}, 1),
+        ((*SPI_PINS, *CAN_COOLANT), {"coolant_c": 85}, {"coolant_c": -5}, 0),
+        ((CHIP_BOARDS[1],), {"coolant_c": 85}, {"coolant_c": "open"}, 1),
+    ],
+)
+def test_the_key_on_that_ends_a_pause_is_a_new_key_cycle(settings, before, after, runs):
+    car = Car(RELAY, *settings, **before)
+    car.wait(33)
+    assert car.outputs == [0]
+    ask(car, "service begin", 1)
+    car.wait(1, ignition=0, **after)
+    car.wait(4, ignition=1)
+    assert car.outputs == [runs]
+
+
 @pytest.mark.parametrize("own", [None, b"import webrepl\r\nwebrepl.start()"])
 def test_the_users_boot_file_is_left_as_it_was(own):
     car = running(RELAY)

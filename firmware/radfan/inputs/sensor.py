@@ -46,6 +46,11 @@ class Sensor:
         self._smooth_raw = -_STEP_RAW
         reading.wired = reading.pending = True
 
+    def note_pause(self) -> None:
+        """The key may have been off since it was last read."""
+        if self.false_cold and self._sleeps:
+            self.false_cold.forget()
+
     def sample(self, elapsed_ms: int) -> None:
         raw = self._read(elapsed_ms)
         if raw is None:

@@ -53,6 +53,8 @@ class Controller(Control):
         switches = Switches(settings["switches"], readings)
         suspects = memory.get(backup.SENSORS)
         self.sensors = build_sensors(settings, readings, car, faults, hooks, suspects)
+        for sensor in self.sensors if health.was_paused else ():
+            sensor.note_pause()
         fans = self.fans = [build_fan(spec, car) for spec in settings["fans"]]
         spec = settings["supervisor"]
         self.supervisor: Supervisor = part(spec)(spec, fans, readings, car, faults, memory, hooks)

@@ -60,6 +60,9 @@ def begin_service(memory: Backup) -> None:
     """Outputs in their safe state, no watchdog, and the REPL, until a reset or the next key-on."""
     config = Config()
     memory.put(backup.SERVICE, 1)
+    # The key may be turned before control is back, and that would have ended these.
+    memory.put(backup.PARKED, 0)
+    memory.put(backup.BATTERY_FLAT, 0)
     _hold(config, memory)
     hook = _HOOK.format(config.slot).encode() + _MARK + b"\n"
     flash.write(_BOOT_FILE, hook + _without_hook(flash.read(_BOOT_FILE)))

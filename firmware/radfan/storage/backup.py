@@ -11,6 +11,7 @@ Field = tuple  # Its word, its lowest bit, and its mask.
 HEALTH = (0, 0, 0x3FF)
 SENSORS = (0, 10, 0xFF)  # A bit for each sensor at which a very cold reading would be a failure.
 JUDGEMENT = (0, 18, 0x3F)
+BATTERY_FLAT = (0, 21, 1)  # One of those.
 TIMER = (1, 0, 0xFFFFFF)  # After-run, or a fan module's thermal stops.
 PARKED = (2, 0, 0xFFFFFF)
 OWNER = (3, 0, 0x3FF)  # Which configuration set the timers. 0 after a power cut.
