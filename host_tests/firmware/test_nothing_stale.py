@@ -43,19 +43,20 @@ def test_a_timer_belongs_to_the_configuration_that_set_it(change):
     assert car.changes("fan_relay", 3) == [(4, 0)]
 
 
-def test_so_does_the_time_parked():
-    car = Car(RELAY, "stuck_ignition.drop_ac_after=31s", ac=1, battery_v=12.4)
-    car.wait(29)
-    reconfigure(car, RELAY, "stuck_ignition.drop_ac_after=30s")
-    restart(car, 12)
-    assert car.outputs == [1]
+@pytest.mark.parametrize("change", ["timing.rest=6s", "after_run.duration=40s"])
+def test_a_change_of_settings_grants_no_second_run(change):
+    car = in_after_run()
+    car.wait(30, coolant_c=112)
+    reconfigure(car, RELAY, *TIMER, change)
+    restart(car, 3)
+    assert (car.changes("fan_relay", 33), car.reasons) == ([], ["after-run over"])
 
 
 def test_a_change_of_settings_is_no_power_on():
     wiring = (*SPI_PINS, *CAN_IGNITION, *CAN_COOLANT, "guess.window=10s")
     car = Car(RELAY, *wiring, ignition="open", coolant_c="open", battery_v=12.6)
     car.wait(11)
-    reconfigure(car, RELAY, *wiring, "timing.rest=6s")
+    reconfigure(car, RELAY, *wiring, AFTER_RUN)
     car.set(battery_v=14.4)
     restart(car, 8)
     assert car.changes("fan_relay") == []

@@ -13,8 +13,9 @@ SENSORS = (0, 10, 0xFF)  # A bit for each sensor at which a very cold reading wo
 JUDGEMENT = (0, 18, 0x3F)
 BATTERY_FLAT = (0, 21, 1)  # One of those.
 TIMER = (1, 0, 0xFFFFFF)  # After-run, or a fan module's thermal stops.
+_TIME_LEFT = (1, 8, 0xFFFF)  # Of after-run. A module in a stop allows no pause or override.
 PARKED = (2, 0, 0xFFFFFF)
-OWNER = (3, 0, 0x3FF)  # Which configuration set the timers. 0 after a power cut.
+OWNER = (3, 0, 0x3FF)  # Which configuration set TIMER. 0 after a power cut.
 STARTING = (3, 10, 1)
 SERVICE = (3, 11, 1)
 WINDOW = (3, 12, 0x1F)
@@ -23,8 +24,7 @@ GUESS = (3, 17, 0x7F)
 TIMER_STEP_MS = 100
 WINDOW_STEP_MS = 4000
 GUESS_STEP_MS = 8000
-# The times left, with their steps. The first is the top of TIMER, as after-run uses it.
-_COUNTDOWNS = (((1, 8, 0xFFFF), TIMER_STEP_MS), (WINDOW, WINDOW_STEP_MS), (GUESS, GUESS_STEP_MS))
+_COUNTDOWNS = ((_TIME_LEFT, TIMER_STEP_MS), (WINDOW, WINDOW_STEP_MS), (GUESS, GUESS_STEP_MS))
 
 
 def _seal(value: int) -> int:
@@ -56,11 +56,10 @@ class Backup:
             port.store_backup(index, _seal(word))
 
     def claim(self, owner: int) -> bool:
-        """Forget the timers that another configuration has set. True after a power-on."""
+        """Run out a timer that another configuration has set. True after a power-on."""
         last_owner = self.get(OWNER)
         if last_owner != owner:
-            self.put(TIMER, 0)
-            self.put(PARKED, 0)
+            self.put(_TIME_LEFT, 0)
             self.put(OWNER, owner)
         return last_owner == 0
 

@@ -65,8 +65,7 @@ class VehicleSupervisor(Supervisor):
 
     def remember(self) -> None:
         self._judge.remember()
-        if self.after_run:
-            self._memory.put(backup.TIMER, self.after_run.save())
+        self._memory.put(backup.TIMER, self.after_run.save() if self.after_run else 0)
 
     def update(self, outputs_busy: bool, elapsed_ms: int) -> None:
         readings, car, now = self._readings, self._car, self._now

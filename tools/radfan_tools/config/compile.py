@@ -65,7 +65,7 @@ def compile_config(installation: AnyInstallation) -> Spec:
 
 def _owner(preset_name: str, supervisor: Spec) -> int:
     """A remembered timer is taken up only by a configuration whose rules for it are the same."""
-    return zlib.crc32(json.dumps([preset_name, supervisor]).encode()) % _OWNERS + 1
+    return zlib.crc32(json.dumps([preset_name, supervisor.get("after_run")]).encode()) % _OWNERS + 1
 
 
 def _switch(installation: AnyInstallation, name: str, wire: SwitchInput) -> Spec:
