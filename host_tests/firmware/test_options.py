@@ -20,6 +20,7 @@ from host_tests.support import (
     TWO_FANS,
     TWO_SPEED,
     ExactCar,
+    ask,
     at,
     restart,
     running,
@@ -117,6 +118,13 @@ class TestAcRunOn:
         car.wait(0.5, ignition=0)
         car.wait(1, ignition=1, ac=0)
         assert car.changes("fan_relay", 1) == [(3.52, 0)]
+
+    def test_does_not_outlast_an_override(self):
+        car = running(RELAY, "ac.run_on=1min")
+        ask(car, "inject ac 1")
+        assert car.outputs == [1]
+        ask(car, "release")
+        assert car.outputs == [0]
 
     def test_starts_nothing_at_boot(self):
         car = Car(RELAY, "ac.run_on=4s")

@@ -24,6 +24,9 @@ class Demand:
         self.level = 0
         self.reason = reasons.NO_DEMAND
 
+    def forget(self) -> None:
+        """Drop whatever it holds over from earlier readings, which may have been false ones."""
+
     def update(self, readings: Readings, elapsed_ms: int) -> None:
         """Set `level`, `reason` and `kind`. Called at every decision, whatever the key says."""
         raise NotImplementedError

@@ -31,6 +31,9 @@ class AcDemand(Demand):
         self._car = car
         self._high_pressure = Stages([spec["high_pressure_kpa"]])
         self._run_on_ms: int = spec["run_on_ms"]
+        self.forget()
+
+    def forget(self) -> None:
         self._run_on_left_ms = 0
         self._was_requested = False
 

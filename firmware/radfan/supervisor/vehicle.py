@@ -59,6 +59,9 @@ class VehicleSupervisor(Supervisor):
         self._judge.recall(downtime_ms, power_on)
         self._engine_wait_left_ms = 0 if self._judge.key.certain else self._engine_wait_ms
         self._pacer.forget()
+        for fan in self._fans:
+            for demand in fan.demands:
+                demand.forget()
         if self.after_run:
             self.after_run.restore(self._memory.get(backup.TIMER), downtime_ms)
         self._judge.update(0)
