@@ -16,6 +16,7 @@ from host_tests.support import (
     running,
     stored,
 )
+from radfan import record
 from radfan_proof.car import Car
 from radfan_proof.circuit_rules import five_relay_breach
 from radfan_tools.fake.chip import InjectedCrash
@@ -25,6 +26,7 @@ DAMAGE = [
     lambda content: content.replace(b"1000", b"1200"),
     lambda content: content.replace(b"config 1", b"config 2"),
     lambda content: b"",
+    lambda content: record.pack(record.CONFIG_KIND, {"preset": "compiled by release 0.1"}),
 ]
 
 

@@ -6,6 +6,12 @@ from radfan.hal import flash
 from radfan.storage import record
 
 
+def _unpack(stored: bytes) -> dict | None:
+    """What another release compiled names parts that this one may not have."""
+    settings = record.unpack(record.CONFIG_KIND, stored)
+    return settings if settings and settings.get("layout") == record.CONFIG_LAYOUT else None
+
+
 class Config:
     """The constructor does all the reading, since a read would later hold control up."""
 
@@ -14,9 +20,9 @@ class Config:
         self._current = self.slot + "/" + record.CONFIG_FILE
         self._last_good = self.slot + "/radfan.good"
         current, last_good = flash.read(self._current), flash.read(self._last_good)
-        settings = record.unpack(record.CONFIG_KIND, current)
+        settings = _unpack(current)
         self.damaged = settings is None
-        self._settings = settings = settings or record.unpack(record.CONFIG_KIND, last_good)
+        self._settings = settings = settings or _unpack(last_good)
         self.console: dict = settings["console"] if settings else {}
         # None if ignition is on CAN, or not wired.
         self.ignition_pin = settings["minimal"]["switches"].get("ignition") if settings else None

@@ -3,6 +3,7 @@
 import json
 import zlib
 
+from radfan.storage import record
 from radfan_tools.can import bus
 from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.config.sensor_specs import adc_limits, sensor_specs
@@ -40,6 +41,7 @@ def compile_config(installation: AnyInstallation) -> Spec:
         jobs.append({"type": "features.lamp:Lamp", "output": "warning_lamp", "blinks": blinks})
     supervisor = preset.supervisor(installation) | {"judge": judge_spec(installation.settings)}
     return {
+        "layout": record.CONFIG_LAYOUT,
         "preset": preset.name,
         "owner": _owner(preset.name, supervisor),
         "readings": [SIGNALS[name].reading for name in installation.inputs],
