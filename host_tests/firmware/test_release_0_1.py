@@ -4,7 +4,9 @@ import pytest
 
 from host_tests.support import AFTER_RUN, LR, RELAY, ask, restart, running, stored
 from radfan_proof.car import Car
+from radfan_tools.config.explain import explain
 from radfan_tools.config.load import load
+from radfan_tools.config.schema import Section, section, setting, time_between
 from radfan_tools.presets import all_presets
 from radfan_tools.presets.base import fan_spec
 from radfan_tools.presets.single_relay import SingleRelay
@@ -26,12 +28,26 @@ class Mine(Strategy):
         self.ac_reason = reasons.AC if readings.ac else reasons.NO_DEMAND
 """
 GM_SPEC = {"type": "strategies.gm:Gm", "pressure_kpa": [], "ac_base_level": 1}
+OWN_SPEC = {"type": "strategies.mine:Mine", "pressure_kpa": [1700, 1400], "pressure_curve": 3}
 
 
-@pytest.mark.parametrize("spec", [GM_SPEC, {"type": "strategies.mine:Mine"}], ids=["gm", "mine"])
+class OwnTable(Section):
+    mine: int = setting("3 s", "A figure of the user's own", time_between("1 s", "9 s"))
+
+
+class OwnSettings(SingleRelay.settings):
+    """These names were free in release 0.1."""
+
+    ac: OwnTable = section()
+    guess: OwnTable = section()
+    battery: OwnTable = section()
+
+
+@pytest.mark.parametrize("spec", [GM_SPEC, OWN_SPEC], ids=["gm", "mine"])
 def test_a_users_own_vehicle(spec, tmp_path, monkeypatch):
     class Own(SingleRelay):
         name = f"own-{spec['type'][-2:].lower()}"
+        settings = OwnSettings
 
         def fans(self, installation):
             strategy = spec | {"full_level": 1, "coolant_dc": [[900, 850]]}
@@ -43,6 +59,7 @@ def test_a_users_own_vehicle(spec, tmp_path, monkeypatch):
     monkeypatch.setitem(all_presets(), Own.name, Own())
 
     car = running(Own.name, "stuck_ignition.drop_ac_after=30s", ac=1, battery_v=12.4)
+    assert explain(car.installation)["What the fans will do"]
     assert (car.outputs, car.reasons) == ([1], ["A/C on"])
     car.wait(22)
     assert car.outputs == [0]

@@ -69,7 +69,7 @@ def spec(installation: AnyInstallation) -> Spec | None:
 
 
 def jobs(installation: AnyInstallation) -> list[Spec]:
-    """`spec`, as a list of at most one."""
+    """`spec` as a list of at most one, for programs written against release 0.1."""
     return [bus] if (bus := spec(installation)) else []
 
 

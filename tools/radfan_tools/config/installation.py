@@ -74,8 +74,7 @@ class Installation(Generic[SettingsT]):
     @cached_property
     def battery_scale(self) -> int:
         """2 in a 24 V car, else 1."""
-        battery = getattr(self.settings, "battery", None)
-        return battery.scale if battery else 1
+        return int(getattr(getattr(self.settings, "battery", None), "scale", 1))
 
     def place(self, name: str) -> str:
         """Where an input comes from, in words."""

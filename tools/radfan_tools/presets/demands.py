@@ -2,8 +2,9 @@
 
 from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.config.wiring import Spec
-from radfan_tools.presets.vehicle_settings import VehicleSettings
+from radfan_tools.presets.vehicle_settings import Ac, VehicleSettings, shared_table
 
+_STAGED = ("strategies.staged:Staged", "strategies.gm:Gm")
 _CURVE_BAND_KPA = 300  # A curve has no figure of its own at which high pressure ends.
 
 
@@ -15,16 +16,17 @@ def with_demands(fan: Spec, installation: AnyInstallation) -> Spec:
     own_band = pressure_band(strategy)
     if own_band and pressure_acts_alone(installation):
         fan["strategy"] = strategy | {"pressure_alone": own_band}
-    ac = settings.ac
+    ac = shared_table(settings, "ac", Ac)
     band = own_band or [ac.high_pressure_above, ac.high_pressure_ends_below]
     return fan | {"ac": {"high_pressure_kpa": band, "run_on_ms": ac.run_on}}
 
 
 def pressure_band(strategy: Spec) -> list[int] | None:
     """Where pressure first raises this fan's speed, and where that ends. None if it never does."""
-    if stages := strategy.get("pressure_kpa"):
+    if strategy["type"] in _STAGED and (stages := strategy["pressure_kpa"]):
         return list(stages[0])
-    if curve := strategy.get("pressure_curve"):
+    if strategy["type"] == "strategies.jlr_pwm:JlrPwm":
+        curve = strategy["pressure_curve"]
         return [curve[0][0], max(curve[0][0] - _CURVE_BAND_KPA, 1)]
     return None
 

@@ -2,14 +2,15 @@
 
 from radfan_tools.config.installation import Settings
 from radfan_tools.config.wiring import Spec
-from radfan_tools.presets.vehicle_settings import VehicleSettings
+from radfan_tools.presets.vehicle_settings import Guess, VehicleSettings, shared_table
 
 
 def judge_spec(settings: Settings) -> Spec:
     """A fan module has none of these settings, nor the inputs for them, so it gets the defaults."""
     if not isinstance(settings, VehicleSettings):
         settings = VehicleSettings(preset=settings.preset, board=settings.board)
-    charging, guess, stuck = settings.broken_ignition, settings.guess, settings.stuck_ignition
+    charging, stuck = settings.broken_ignition, settings.stuck_ignition
+    guess = shared_table(settings, "guess", Guess)
     return {
         "overheat_dc": [settings.overheat.starts_at, settings.overheat.ends_below],
         "key": {

@@ -12,7 +12,7 @@ from radfan_tools.config.wiring import Spec
 from radfan_tools.presets import extras, fan_check
 from radfan_tools.presets.base import WARNING_LAMP, Preset, spare_output
 from radfan_tools.presets.demands import pressure_acts_alone, pressure_band
-from radfan_tools.presets.vehicle_settings import VehicleSettings
+from radfan_tools.presets.vehicle_settings import Ac, Guess, VehicleSettings, shared_table
 
 VehicleT = TypeVar("VehicleT", bound=VehicleSettings)
 
@@ -187,8 +187,8 @@ class VehiclePreset(Preset[VehicleT]):
                 "After key-on they wait for the engine to run, for "
                 f"{show_time(settings.cranking.wait_limit)} at most. An overheat does not wait."
             )
-        if settings.ac.run_on and "ac" in inputs:
-            yield f"They go on for {show_time(settings.ac.run_on)} after the A/C goes off."
+        if (run_on_ms := shared_table(settings, "ac", Ac).run_on) and "ac" in inputs:
+            yield f"They go on for {show_time(run_on_ms)} after the A/C goes off."
         band = pressure_band(self.fans(installation)[0]["strategy"])
         if band and pressure_acts_alone(installation):
             yield (
@@ -237,7 +237,7 @@ class VehiclePreset(Preset[VehicleT]):
 
 def _describe_guesses(installation: Installation[VehicleT]) -> Iterator[str]:
     settings, inputs = installation.settings, installation.inputs
-    guess = settings.guess
+    guess = shared_table(settings, "guess", Guess)
     if "battery_v" in inputs and "ac" in inputs:
         yield (
             f"If ignition stays on for {show_time(settings.stuck_ignition.drop_ac_after)} with "

@@ -1,6 +1,6 @@
 """The settings that every car has, whatever its fans."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from pydantic import field_validator, model_validator
 
@@ -22,6 +22,8 @@ from radfan_tools.presets import extras
 from radfan_tools.presets.fan_check import FanCheck
 
 FUEL = Range(units.TEMPERATURE, "20 C", "120 C")
+SectionT = TypeVar("SectionT", bound=Section)
+
 _CAR_MV = 12_000
 AFTER_RUN_TIME = time_between("10 s", "60 min")
 
@@ -151,6 +153,12 @@ class AfterRun(Section):
     battery_below: int = setting("11.5 V", "A battery below this ends it", BATTERY)
     battery_delay: int = setting("5 s", "...after this long", time_between("1 s", "1 min"))
     power_on_runs: int = setting(2, "Runs allowed after a power-on, until ignition is next on")
+
+
+def shared_table(settings: Settings, name: str, kind: type[SectionT]) -> SectionT:
+    """Its defaults, if a user's own preset has a different table of that name, or none."""
+    table = getattr(settings, name, None)
+    return table if isinstance(table, kind) else kind()
 
 
 class VehicleSettings(Settings):
