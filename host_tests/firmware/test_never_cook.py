@@ -89,6 +89,15 @@ class TestIgnition:
         car.wait(12, ignition=0)
         assert car.outputs == [0]
 
+    def test_its_fault_ends_with_the_key_even_after_an_override(self):
+        car = started(RELAY, "broken_ignition.delay=4s", coolant_c=100, ignition=0, battery_v=14)
+        for line in ("inject ac 1", "release"):
+            ask(car, line, 0.3)
+        car.wait(5)
+        assert car.faults == ["P2534"]
+        car.wait(0.1, ignition=1)
+        assert car.faults == []
+
     def test_a_short_return_does_not_start_that_wait_again(self):
         car = started(RELAY, coolant_c=120, battery_v=14)
         pulse(car, "ignition", 8, 1, level=0)

@@ -29,6 +29,7 @@ class Chatter:
 
     def assume(self, chattering: bool) -> None:
         self.count = self._limit if chattering else 0
+        self._signal = False
         self._quiet_ms = 0
 
     def update(self, signal: bool, elapsed_ms: int) -> bool:

@@ -32,7 +32,7 @@ class BrokenIgnition:
     def update(self, key_on: bool, overheated: bool, elapsed_ms: int) -> None:
         dropped = self._key_was_on and not key_on
         self._key_was_on = key_on
-        if key_on and not (self._drops.count or self._hot_drops.count):
+        if key_on and not (self.broken or self._drops.count or self._hot_drops.count):
             return
         if not key_on and self._readings.battery_mv.pending and self.broken:
             return  # Just after a reset, there is no reading yet to go by.
