@@ -64,6 +64,17 @@ class TestCranking:
         car.wait(1, cranking=1)
         assert car.outputs == [not believed]
 
+    @pytest.mark.parametrize(
+        ("coolant_c", "pulses", "runs"), [(120, 2, 1), (120, 1, 0), (110, 2, 0)]
+    )
+    def test_a_reset_does_not_give_a_loose_wire_its_time_again(self, coolant_c, pulses, runs):
+        car = started(RELAY, coolant_c=coolant_c)
+        for _ in range(pulses):
+            pulse(car, "cranking", 0.5, 0.5)
+        car.set(cranking=1)
+        restart(car, 1.5)
+        assert car.outputs == [runs]
+
     def test_an_old_wait_is_not_held_against_the_next_start(self):
         car = started(RELAY, "cranking.delay=20s", coolant_c=110)
         pulse(car, "cranking", 0.1, 10)

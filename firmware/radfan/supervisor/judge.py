@@ -48,7 +48,7 @@ class Judge:
         memory.put(
             backup.JUDGEMENT,
             starter.stuck * _STARTER_STUCK
-            | starter.loose * _STARTER_LOOSE
+            | starter.seems_loose() * _STARTER_LOOSE
             | self.ignition.broken * _IGNITION_BROKEN
             | self.battery.flat * _BATTERY_FLAT
             | self.key.state << _KEY_SHIFT,

@@ -27,6 +27,10 @@ class Starter:
         self._signal_ms = FOREVER_MS if was_stuck else NOT_HELD
         self._chatter.assume(was_loose)
 
+    def seems_loose(self) -> bool:
+        """Or is on the way to that. A reset must not give such a wire all its time again."""
+        return self.loose or (self._held_off.total_ms > 0 and self._chatter.count > 1)
+
     def update(self, signal: bool, must_cool: bool, elapsed_ms: int) -> None:
         timing = self.fans_off or self.stuck or self._chatter.count or self._held_off.total_ms
         if not (signal or timing):
