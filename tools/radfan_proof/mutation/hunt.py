@@ -7,6 +7,7 @@ first. One that survivors.toml explains gets a time limit, which can only let it
 
 import ast
 import builtins
+import gc
 import json
 import math
 import multiprocessing
@@ -61,12 +62,14 @@ class Hunt:
         self._seconds: dict[str, float] = {}
         self._tests_by_line: dict[Line, set[str]] = defaultdict(set)
         self._kills: dict[object, Counter[str]] = defaultdict(Counter)
+        self._in_fork = False
         self.killers: dict[int, str | None] = {}
 
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         self._items = {item.nodeid: item for item in session.items}
         self._map_lines()
         paths = sorted({mutant.path for mutant in self._mutants}, key=lambda p: -p.stat().st_size)
+        gc.freeze()  # A collection in a fork would copy every page.
         global _hunt
         _hunt = self
         with multiprocessing.get_context("fork").Pool() as pool:
@@ -76,6 +79,11 @@ class Hunt:
                 self._hints_path.write_text(json.dumps(self._hints, indent=0))
                 print(f"    {len(self.killers)} of {len(self._mutants)} tried", flush=True)
         return True
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> None:
+        if self._in_fork and call.excinfo:
+            os._exit(1)  # Writing the failure up would take longer than finding it.
 
     def _map_lines(self) -> None:
         """Run every test unmutated. It also fills the caches that each fork then inherits."""
@@ -109,6 +117,7 @@ class Hunt:
         names = self._tests_by_line[f"{mutant.path}:{mutant.line}"]
         if (hint := self._hints.get(mutant.name)) in names:
             yield hint
+        yield from sorted(names, key=self._seconds.__getitem__)[:1]  # Many break any test at all.
         near, far = self._kills[mutant.path, mutant.function], self._kills[mutant.path]
         focus = self._focus(mutant.path)
         usual = sorted(focus.values())[len(focus) // 2] if focus else 1
@@ -149,11 +158,11 @@ class Hunt:
                 last = tried.read().splitlines()[-1:]
             return last[0] if os.waitpid(child, 0)[1] and last else None
         on_cpython.REPLACED[mutant.path] = code
+        self._in_fork = True
         for name in names:
             os.write(writer, f"{name}\n".encode())
             signal.setitimer(signal.ITIMER_PROF, _HUNG_S + 3 * self._seconds[name])
-            if not self._passes(name):
-                os._exit(1)
+            self._passes(name)
             if time.process_time() > budget_s:
                 break
         os._exit(0)
