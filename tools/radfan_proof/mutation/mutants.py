@@ -19,7 +19,7 @@ class Mutant:
 
 def mutants_of(path: Path) -> Iterator[Mutant]:
     text = path.read_text()
-    tree, lines = ast.parse(text), text.splitlines(keepends=True)
+    places, lines = _places(ast.parse(text)), text.splitlines(keepends=True)
     module, mutations, _, _ = create_mutations(str(path), text)
     for mutation in mutations:
         span = mutation.source_span
@@ -29,7 +29,7 @@ def mutants_of(path: Path) -> Iterator[Mutant]:
         after = lines[span.end_line - 1][span.end_column :]
         changed = before + _fitted(module.code_for_node(mutation.mutated_node), mutation) + after
         source = "".join([*lines[: span.start_line - 1], changed, *lines[span.end_line :]])
-        function, statement = _place(tree, span.start_line)
+        function, statement = places[span.start_line]
         name = f"{function}: {_difference(lines[span.start_line - 1 : span.end_line], changed)}"
         yield Mutant(path, function, statement, source, name)
 
@@ -43,14 +43,17 @@ def _fitted(code: str, mutation: object) -> str:
     return code
 
 
-def _place(tree: ast.Module, line: int) -> tuple[str, int]:
-    names, statement = [], line
-    for node in ast.walk(tree):
-        if isinstance(node, ast.stmt) and node.lineno <= line <= (node.end_lineno or 0):
+def _places(tree: ast.Module) -> dict[int, tuple[str, int]]:
+    """By line: its function, and where its statement begins."""
+    places: dict[int, tuple[str, int]] = {}
+    for node in ast.walk(tree):  # From the outside in.
+        if isinstance(node, ast.stmt):
+            function = places.get(node.lineno, ("", 0))[0]
             if isinstance(node, ast.ClassDef | ast.FunctionDef):
-                names.append(node.name)
-            statement = node.lineno
-    return ".".join(names), statement
+                function = f"{function}.{node.name}".lstrip(".")
+            lines = range(node.lineno, (node.end_lineno or 0) + 1)
+            places |= dict.fromkeys(lines, (function, node.lineno))
+    return places
 
 
 def _difference(old_lines: list[str], changed: str) -> str:
