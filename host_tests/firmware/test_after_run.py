@@ -271,3 +271,11 @@ def test_with_a_broken_ignition_wire_the_higher_of_coolant_and_after_run_wins():
     assert (car.outputs, car.reasons, car.faults) == ([0, 1, 0], ["after-run"], [])
     car.wait(20)
     assert car.outputs == [0, 0, 0]
+
+
+@pytest.mark.parametrize(("slow", "other"), [("coolant_c", "fuel_c"), ("fuel_c", "coolant_c")])
+def test_at_power_on_it_waits_for_either_sensor(slow, other):
+    car = Car(LR, ignition=0, **{slow: "open", other: HOT[other]})
+    car.wait(0.9)
+    car.wait(2, **{slow: COLD[slow]})
+    assert car.changes("fan_relay") == []

@@ -2,11 +2,25 @@
 
 import pytest
 
-from host_tests.support import AFTER_RUN, GM, HONDA, LR, MODULE, RELAY, SERIES
+from host_tests.support import (
+    AFTER_RUN,
+    CAN_COOLANT,
+    CAN_IGNITION,
+    ENGINE,
+    GM,
+    HONDA,
+    LR,
+    MODULE,
+    PWM,
+    RELAY,
+    SERIES,
+    SPI_PINS,
+)
 from radfan_proof.car import Car
 
 HOT = {"coolant_c": 112}
 PARKED = {"battery_v": 12.4, "engine_running": 0}
+SILENT = (RELAY, *SPI_PINS, *CAN_IGNITION, "timing.rest=0s", "timing.minimum_run=0s")
 # A setting, its value in ms, the car, and its drive. The last change of an output is timed.
 TIMERS = [
     ("timing.minimum_run", 2000, (RELAY,), [(1, {}), (0.5, {"ac": 1}), (3, {"ac": 0})]),
@@ -41,6 +55,41 @@ TIMERS = [
     ),
     # This is counted from boot, and the first decision is 80 ms after that.
     ("stuck_ignition.drop_ac_after", 30_080, (HONDA,), [(32, PARKED | {"ac": 1})]),
+    (
+        "guess.battery_delay",
+        5000,
+        (RELAY, "timing.minimum_run=0s"),
+        [(7, {"coolant_c": "short", "battery_v": 11})],
+    ),
+    ("guess.charging_for", 1000, SILENT, [(1, {"ac": 1}), (5, {"ignition": "open"})]),
+    (
+        "guess.charging_for",
+        1000,
+        (*SILENT, ENGINE),
+        [(1, {"ac": 1, "battery_v": 12.4}), (5, {"ignition": "open"})],
+    ),
+    (
+        "guess.lasts",
+        20_000,
+        (*SILENT, "guess.charging_for=1s"),
+        [(1, {"ac": 1}), (3, {"ignition": "open"}), (21, {"battery_v": 12.4})],
+    ),
+    (
+        "cranking.wait_limit",
+        10_040,
+        (RELAY, ENGINE, "cranking.wait_for_engine=true"),
+        [(1, {"ignition": 0, "engine_running": 0, "ac": 1}), (11, {"ignition": 1})],
+    ),
+    ("ac.run_on", 1000, (RELAY, "timing.minimum_run=0s"), [(1, {"ac": 1}), (2, {"ac": 0})]),
+    ("sensors.fail_after", 1000, (RELAY,), [(1, {}), (2, {"coolant_c": "short"})]),
+    (
+        "sensors.trust_after",
+        1000,
+        (RELAY, "timing.minimum_run=0s"),
+        [(2, {"coolant_c": "short"}), (2, {"coolant_c": 80})],
+    ),
+    ("can.timeout", 1000, (RELAY, *SPI_PINS, *CAN_COOLANT), [(1, {}), (2, {"coolant_c": "open"})]),
+    ("timing.feedback", 1000, (PWM,), [(2, {"ac": 1}), (4, {"feedback_main": 1})]),
     ("idle_up.lead", 500, (RELAY, "outputs.idle_up.pin=21"), [(1, {}), (1, {"ac": 1})]),
     ("compressor.delay", 1000, (GM, "outputs.compressor_permit.pin=21"), [(2, {})]),
     ("motor.feedback_delay", 2000, (MODULE,), [(4, {"logic_temp_c": 140})]),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from host_tests.support import GM, HIGH, HONDA, LR, PWM, at, running
+from host_tests.support import GM, HIGH, HONDA, LR, PWM, RELAY, ExactCar, at, running
 from radfan_proof.car import Car
 
 S3 = "board=waveshare-esp32s3-relay-6ch"
@@ -114,3 +114,53 @@ def test_a_failed_current_sensor_drops_out():
     car = started(LR, CURRENT, fan_current_a="open")
     car.wait(60)
     assert (car.faults, len(car.changes("fan_relay"))) == (["P0485"], 1)
+
+
+@pytest.mark.parametrize(
+    ("coolant_c", "amps", "faults"),
+    [
+        (101, 35, []),
+        (101, 35.1, ["P0484"]),
+        (101, 1, []),
+        (101, 0.9, ["P0483"]),
+        (80, 0.9, []),
+        (80, 1, ["P0495"]),
+    ],
+)
+def test_the_thresholds_of_current(coolant_c, amps, faults):
+    car = ExactCar(RELAY, "inputs.fan_current_a.pin=28", coolant_c=coolant_c)
+    car.hold(4.5, fan_current_a=amps)
+    assert car.faults == faults
+
+
+@pytest.mark.parametrize(
+    ("ignition", "rpm", "faults"),
+    [(1, 240, []), (1, 180, ["P0483"]), (0, 180, []), (0, 240, ["P0495"])],
+)
+def test_the_threshold_of_speed(ignition, rpm, faults):
+    settings = ("fan_check.turning_above=240rpm", "fan_check.spin_down=5s")
+    car = Car(RELAY, TACH, *settings, coolant_c=101, ignition=ignition, fan_rpm=rpm)
+    car.wait(7)
+    assert car.faults == faults
+
+
+@pytest.mark.parametrize(
+    ("key", "inputs"),
+    [
+        ("spin_up", {"coolant_c": 101}),
+        ("spin_up", {"fan_rpm": 900, "ignition": 0, "spin_down": 5000}),
+        ("spin_down", {"fan_rpm": 900, "ignition": 0}),
+        ("confirm", {"coolant_c": 101}),
+    ],
+)
+def test_a_wait_is_over_when_its_time_is_reached(key, inputs):
+    def fault_ms(value_ms):
+        given = {name: value for name, value in inputs.items() if name != "spin_down"}
+        settings = [f"fan_check.spin_down={inputs.get('spin_down', 30_000)}ms"]
+        car = Car(RELAY, TACH, *settings, f"fan_check.{key}={value_ms}ms", **given)
+        while not car.faults and car.now_ms < 12_000:
+            car.wait(0.1)
+        return car.now_ms
+
+    below, on, above = (fault_ms(ms) for ms in (5999, 6000, 6001))
+    assert below == on == above - 100

@@ -1,5 +1,6 @@
 """Analogue inputs, on each chip's own ADC."""
 
+import math
 import random
 import statistics
 
@@ -7,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from host_tests.support import CHIP_BOARDS, GM, LR, at, running
+from host_tests.support import CHIP_BOARDS, GM, LR, ExactCar, at, between, running
 from radfan.inputs.median import Median
 from radfan_proof.car import Car
 from radfan_tools.config import units
@@ -141,3 +142,18 @@ def test_noise_is_smoothed():
     assert statistics.stdev(readings) < 0.4
     assert statistics.mean(readings) == at(98, 0.15)
     assert car.changes("fan_relay") == []
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize(("step_raw", "smoothed"), [(1, True), (511, True), (512, False)])
+def test_a_small_step_is_followed_by_quarters_and_a_large_one_at_once(sign, step_raw, smoothed):
+    car = ExactCar(LR, "inputs.battery_v.top=220k")  # A raw step is then most of a millivolt.
+    pad = car.chip.pads[car.installation.inputs["battery_v"].pin]
+    table, seen = car.installation.channels["battery_v"].spec()["table"], []
+    for raw, seconds in ((16_000, 1), (16_000 + sign * step_raw, 0.3), (None, 3)):
+        pad.wired_uv = round(raw / car.raw_per_uv) if raw else pad.wired_uv
+        car.wait(seconds)
+        seen.append(car.reading("battery_mv"))
+    first_raw = 16_000 + sign * (math.ceil(step_raw / 4) if smoothed else step_raw)
+    raws = (16_000, first_raw, 16_000 + sign * step_raw)
+    assert seen == [round(between(table, raw / 256)) for raw in raws]
