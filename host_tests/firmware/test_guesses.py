@@ -221,6 +221,17 @@ class TestASilentBus:
         car.wait(13, battery_v=14.4)
         assert (car.outputs, car.faults) == ([runs], ["U0100"] * runs)
 
+    @pytest.mark.parametrize("event", [None, "reset"])
+    @pytest.mark.parametrize(("least_v", "runs"), [(13.501, 0), (13.5, 1)])
+    def test_after_ignition_read_off_the_voltage_must_first_fall(self, least_v, runs, event):
+        car = self.silent("guess.window=1min", last_ignition=0, battery_v=13.6)
+        car.wait(2)
+        if event:
+            car.event(event)
+        car.hold(3, battery_v=least_v)
+        car.wait(7, battery_v=13.7)
+        assert car.outputs == [runs]
+
     @pytest.mark.parametrize(("dip_v", "runs"), [(10.5, 0), (10.499, 1)])
     def test_a_dip_opens_the_window(self, dip_v, runs):
         car = self.silent(battery_v=12.6)

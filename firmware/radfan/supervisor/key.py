@@ -20,7 +20,8 @@ class Key:
     """A silent bus is a sleeping one, unless something shows that the engine runs.
 
     A charger raises the voltage as an alternator does. So voltage counts only if it rises inside
-    a window, which opens when an engine could have been running or starting.
+    a window, which opens when an engine could have been running or starting. After ignition has
+    read off, the voltage must first fall, as it does when an engine stops or starts.
     """
 
     def __init__(self, spec: dict, readings: Readings) -> None:
@@ -32,6 +33,7 @@ class Key:
         self._lasts_ms: int = spec["lasts_ms"] - _ENDS_EARLY_MS
         self._window_left_ms = self._guess_left_ms = 0
         self._charging_ms = self._running_ms = NOT_HELD
+        self._must_fall = False
         self.state = _OFF
         self.on = False
         self.certain = False  # It is on, and that is no guess from the engine or the battery.
@@ -45,6 +47,7 @@ class Key:
         # After a long pause, the drive that was under way may well be over.
         self.state = _LAST_ON if state == _ON and window_ms <= 0 else state
         self.certain = self.state == _ON or self.state == _DEAF
+        self._must_fall = state == _OFF and not power_on
         # A reset in the middle of a drive brings no new wait.
         self._charging_ms = FOREVER_MS if self.certain else NOT_HELD
         self._running_ms = FOREVER_MS
@@ -60,6 +63,7 @@ class Key:
             self._go_by_evidence(signal, elapsed_ms)
             return
         on = self.on = self.certain = self.last_on = readings.ignition
+        self._must_fall = not on
         self.state = _ON if on else _OFF
         self.in_doubt = False
         self._guess_left_ms = 0
@@ -72,6 +76,8 @@ class Key:
     def _run_window(self, elapsed_ms: int) -> None:
         battery_mv = self._readings.battery_mv.value
         dip = battery_mv is not None and battery_mv < self._dip_below_mv
+        if battery_mv is not None and battery_mv <= self._charging_above_mv:
+            self._must_fall = False
         if dip or self.state == _DEAF:
             self._window_left_ms = self._window_ms
         elif self._window_left_ms > 0:
@@ -91,7 +97,8 @@ class Key:
             self._window_left_ms = self._window_ms
             self._charging_ms = NOT_HELD
         elif not battery.pending:
-            in_time = self._window_left_ms > 0 or self._charging_ms != NOT_HELD
+            may_begin = self._window_left_ms > 0 and not self._must_fall
+            in_time = may_begin or self._charging_ms != NOT_HELD
             self._charging_ms = held(self._charging_ms, charging and in_time, elapsed_ms)
             if self._charging_ms >= self._proof_ms:
                 self._guess_left_ms = self._lasts_ms
