@@ -242,6 +242,13 @@ class TestOverrides:
         ask(car, "release")
         assert car.faults == []
 
+    def test_leave_no_trigger_behind(self):
+        car = running(LR, ignition=0)
+        ask(car, "inject after_run_trigger 1")
+        assert car.outputs == [1]
+        ask(car, "release")
+        assert car.outputs == [0]
+
     def test_leave_no_history_and_no_after_run_behind(self):
         car = running(LR, ignition=0)
         ask(car, "inject fuel_dc 800")

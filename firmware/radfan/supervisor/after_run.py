@@ -57,8 +57,6 @@ class AfterRun:
         self._battery_below_mv: int = spec["battery_below_mv"]
         self._battery_delay_ms: int = spec["battery_delay_ms"]
         self._battery_fault = faults.add("P0562")
-        self._since_trigger_ms = FOREVER_MS
-        self._low_battery_ms = NOT_HELD
         self.restore(0, 0)
 
     def update(self, key_on: bool, cranking: bool, elapsed_ms: int) -> bool:
@@ -148,6 +146,8 @@ class AfterRun:
         return steps << 8 | self._key_seen << 7 | self._coolant << 5 | self._fuel << 3 | self.phase
 
     def restore(self, saved: int, downtime_ms: int) -> None:
+        self._since_trigger_ms = FOREVER_MS
+        self._low_battery_ms = NOT_HELD
         self._enter(saved & 7)
         self._fuel = saved >> 3 & 3
         self._coolant = saved >> 5 & 3
