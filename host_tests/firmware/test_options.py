@@ -61,6 +61,13 @@ class TestWaitForEngine:
         car.wait(5, coolant_c=100)
         assert car.changes("fan_relay", 1) == [(at(6.5, 0.1), 0)]
 
+    @pytest.mark.parametrize(("drop_s", "runs"), [(0.48, 1), (0.52, 0)])
+    def test_a_loose_ignition_wire_does_not_renew_it(self, drop_s, runs):
+        car = self.waiting(coolant_c=100)
+        car.wait(drop_s, ignition=0)
+        car.wait(8, ignition=1)
+        assert car.outputs == [runs]
+
     def test_an_after_run_ends_at_key_on(self):
         car = self.waiting(LR, ignition=0, coolant_c=112, fuel_c=80)
         assert car.outputs == [1]

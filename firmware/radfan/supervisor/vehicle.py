@@ -4,6 +4,7 @@ from radfan.core.car_state import CarState
 from radfan.core.faults import Faults
 from radfan.core.hooks import Hooks
 from radfan.core.readings import LOST, Readings
+from radfan.core.timing import NOT_HELD, held
 from radfan.storage import backup
 from radfan.storage.backup import Backup
 from radfan.supervisor.base import Supervisor
@@ -15,6 +16,8 @@ from radfan.supervisor.priority import Situation, choose, weigh
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from radfan.supervisor.ram_air import RamAir
+
+_KEY_CYCLE_MS = 500  # A shorter drop of ignition is a loose wire, and renews no wait.
 
 
 class VehicleSupervisor(Supervisor):
@@ -37,6 +40,7 @@ class VehicleSupervisor(Supervisor):
         self._now = Situation()
         self._engine_wait_ms: int = spec["engine_wait_ms"]
         self._engine_wait_left_ms = 0
+        self._key_off_ms = NOT_HELD
         self._cranking_fault = faults.add("P0615")
         self._ignition_fault = faults.add("P2534")
         self._overheat_fault = faults.add("P0217")
@@ -100,15 +104,15 @@ class VehicleSupervisor(Supervisor):
             now.key_off_reason = after_run.reason
 
     def _waits_for_engine(self, elapsed_ms: int) -> bool:
-        readings = self._readings
+        readings, key_on = self._readings, self._judge.key.certain
+        self._key_off_ms = held(self._key_off_ms, not key_on, elapsed_ms)
         if readings.engine_running or readings.signals["engine_running"] == LOST:
             self._engine_wait_left_ms = 0
-        elif not self._judge.key.certain:
+        elif self._key_off_ms >= _KEY_CYCLE_MS:
             self._engine_wait_left_ms = self._engine_wait_ms
-            return False
         elif self._engine_wait_left_ms > 0:
             self._engine_wait_left_ms -= elapsed_ms
-        return self._engine_wait_left_ms > 0
+        return key_on and self._engine_wait_left_ms > 0
 
     def _publish(self) -> None:
         car, judge, after_run = self._car, self._judge, self.after_run
