@@ -140,6 +140,16 @@ def test_the_key_on_that_ends_a_pause_is_a_new_key_cycle(settings, before, after
     assert car.outputs == [runs]
 
 
+@pytest.mark.parametrize(
+    ("ignition", "coolant_c", "ends"), [(1, 115.2, True), (1, 114.8, False), (0, 120, False)]
+)
+def test_an_overheat_with_the_key_on_ends_a_service_pause(ignition, coolant_c, ends):
+    car = running(RELAY, ignition=ignition, coolant_c=100)
+    ask(car, "service begin", 2)
+    car.wait(2, coolant_c=coolant_c)
+    assert (car.outputs, car.controller() is not None) == ([ends], ends)
+
+
 @pytest.mark.parametrize("own", [None, b"import webrepl\r\nwebrepl.start()"])
 def test_the_users_boot_file_is_left_as_it_was(own):
     car = running(RELAY)

@@ -11,7 +11,7 @@ MAY_BE_NONE = {
     *("after_run", "blocked_reason", "forced_level", "_answer", "_ram_air", "_wire"),
     *("value", "raw", "engine_running", "_on", "_if_lost", "_if_asleep", "_speed", "_level_dc"),
     *("false_cold", "_dead_dc", "_limit_ms", "_ignition", "peak_coolant_dc"),
-    *("_overrides", "_stopwatch", "_console", "_settings", "ignition_pin"),
+    *("_overrides", "_stopwatch", "_console", "_settings"),
 }
 
 

@@ -132,7 +132,7 @@ class Commands:
         yield "identity", self._settings.get("identity")
         yield "mode", self._control.reason
         yield "confirmed", self._confirmed
-        yield "pause_ends_with_key", config.ignition_pin is not None
+        yield "pause_ends_with_key", config.ignition_on_pin
 
     def _source(self) -> "Fields":
         yield "source", self._settings.get("source")

@@ -8,7 +8,7 @@ from radfan.hal import chip, flash
 from radfan.hal.clock import Clock
 from radfan.hal.ticker import start_ticker
 from radfan.parts import part
-from radfan.runtime.minimal_inputs import Switch
+from radfan.runtime.minimal_inputs import Analogue, Switch
 from radfan.storage import backup
 from radfan.storage.backup import Backup
 from radfan.storage.config import Config
@@ -31,10 +31,15 @@ _kept: list[object] = []  # Collected, a timer or a PWM pin would stop.
 
 
 class _Watch:
-    """Counts the pause off the remembered timers, and ends it when ignition comes on."""
+    """Counts the pause off the remembered timers, and ends it when the engine needs fans."""
 
-    def __init__(self, memory: Backup, ignition: Switch | None) -> None:
-        self._ignition = ignition
+    def __init__(self, memory: Backup, plan: dict | None) -> None:
+        """With no plan of what to watch, it only counts."""
+        ignition = plan and plan["switches"].get("ignition")
+        self._ignition = Switch(ignition) if ignition else None
+        coolant = plan and plan["coolant"]
+        self._coolant = Analogue(coolant) if coolant else None
+        self._overheat_raw: int = coolant["overheat_raw"] if coolant else 0
         self._module = sys.modules[__name__]
         self._countdowns = backup.Countdowns(memory)
         self._clock = Clock()
@@ -45,11 +50,23 @@ class _Watch:
             timer.deinit()  # main.py has started afresh, so control is back.
             return
         self._countdowns.pass_time(self._clock.lap_ms())
-        if self._ignition:
-            was_on = self._ignition.on
-            self._ignition.poll()
-            if self._ignition.on and not was_on:
-                chip.restart()
+        if self._key_comes_on() or self._overheats():
+            chip.restart()
+
+    def _key_comes_on(self) -> bool:
+        ignition = self._ignition
+        if not ignition:
+            return False
+        was_on = ignition.on
+        ignition.poll()
+        return ignition.on and not was_on
+
+    def _overheats(self) -> bool:
+        coolant = self._coolant
+        if not coolant or (self._ignition and not self._ignition.on):
+            return False
+        coolant.sample()
+        return coolant.raw is not None and coolant.raw <= self._overheat_raw
 
 
 def begin_update(memory: Backup) -> None:
@@ -57,7 +74,7 @@ def begin_update(memory: Backup) -> None:
 
 
 def begin_service(memory: Backup) -> None:
-    """Outputs in their safe state, no watchdog, and the REPL, until a reset or the next key-on."""
+    """Outputs in their safe state, no watchdog, and the REPL, until a reset, key-on or overheat."""
     config = Config()
     memory.put(backup.SERVICE, 1)
     # The key may be turned before control is back, and that would have ended these.
@@ -100,4 +117,4 @@ def _hold(config: Config, memory: Backup) -> None:
         output = part(spec)(spec)
         output.release()
         _kept.append(output)
-    _Watch(memory, Switch(config.ignition_pin) if config.ignition_pin else None)
+    _Watch(memory, settings["minimal"] if settings else None)

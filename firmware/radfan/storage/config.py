@@ -24,8 +24,7 @@ class Config:
         self.damaged = settings is None
         self._settings = settings = settings or _unpack(last_good)
         self.console: dict = settings["console"] if settings else {}
-        # None if ignition is on CAN, or not wired.
-        self.ignition_pin = settings["minimal"]["switches"].get("ignition") if settings else None
+        self.ignition_on_pin = bool(settings and "ignition" in settings["minimal"]["switches"])
         self._uncopied = not self.damaged and current != last_good
         named = flash.read(record.SLOT_FILE)
         # A new slot, which the next reset would roll back.

@@ -144,6 +144,9 @@ def service(
         say("The watchdog is off. End the pause with `radfan service --resume`, or a power cycle.")
         if sees_key:
             say("It also ends the next time that ignition goes from off to on.")
+            say(
+                "If the key is on now and stays on, the fans stay off. Do not drive away like that."
+            )
         else:
             warn(
                 "This board cannot see the key while it is paused. End the pause before you drive."

@@ -59,6 +59,7 @@ def compile_config(installation: AnyInstallation) -> Spec:
             "stop_bits": sum(supervisor.get("stop_bits", ())),
             "switches": {n: switches[n] for n in _MINIMAL_MODE_SWITCHES if n in switches},
             "battery": _minimal_battery(installation),
+            "coolant": _overheat_watch(installation, supervisor["judge"]["overheat_dc"][0]),
             "ignition_on_can": "ignition" in installation.can_inputs,
             "others": signals,
         },
@@ -76,6 +77,14 @@ def _switch(installation: AnyInstallation, name: str, wire: SwitchInput) -> Spec
         "reading": SIGNALS[name].reading,
         "active_low": wire.active == "low",
     } | installation.input_pin_spec(name, "up" if wire.active == "low" else "down")
+
+
+def _overheat_watch(installation: AnyInstallation, overheat_dc: int) -> Spec | None:
+    """For a service pause."""
+    if not (channel := installation.channels.get("coolant_c")):
+        return None
+    overheat_raw = channel.raw(channel.pin_mv(overheat_dc))
+    return adc_limits(installation, "coolant_c") | {"overheat_raw": overheat_raw}
 
 
 def _minimal_battery(installation: AnyInstallation) -> Spec | None:
