@@ -205,6 +205,10 @@ class TestTwentyFourVolts:
         car.wait(6, battery_v=22)
         assert (car.outputs, car.faults) == ([0], ["P0562"])
 
+    def test_a_message_shows_the_doubled_figure(self):
+        with pytest.raises(UserError, match='charging_above = "27 V"'):
+            load(LR, ["battery.system=24V"])
+
     def test_no_other_system_is_taken(self):
         with pytest.raises(UserError, match='must be "12 V" or "24 V"'):
             load(LR, ["battery.system=6V"])

@@ -117,6 +117,7 @@ class Document:
 
     def validate(self, model: type[SectionT]) -> SectionT:
         self._model = model
+        self.data = model.with_implied(self.data)
         try:
             result = model.model_validate(self.data)
         except ValidationError as error:

@@ -103,6 +103,11 @@ class Section(BaseModel):
             raise ValueError("this must be a whole number.")
         return value
 
+    @classmethod
+    def with_implied(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """What the user wrote, with any default that their other settings change."""
+        return given
+
     def problems(self) -> Iterator[Problem]:
         """Whatever is wrong between settings that are each valid alone."""
         for keys in self.rising:

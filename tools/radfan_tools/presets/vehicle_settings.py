@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar, TypeVar
 
-from pydantic import field_validator, model_validator
+from pydantic import field_validator
 
 from radfan_tools.config import units
 from radfan_tools.config.installation import Settings
@@ -177,9 +177,8 @@ class VehicleSettings(Settings):
     idle_up: extras.IdleUp = section()
     compressor: extras.Compressor = section()
 
-    @model_validator(mode="before")
     @classmethod
-    def _scale_battery_defaults(cls, given: Any) -> Any:
+    def with_implied(cls, given: dict[str, Any]) -> dict[str, Any]:
         try:
             scale = Battery.model_validate(given["battery"]).scale
         except (KeyError, TypeError, ValueError):
