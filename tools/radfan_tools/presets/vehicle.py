@@ -245,7 +245,8 @@ def _describe_guesses(installation: Installation[VehicleT]) -> Iterator[str]:
         )
     if "battery_v" in inputs:
         yield (
-            "Cooling for a failed sensor ends if the engine is stopped and the battery is below "
+            "Cooling for a failed sensor ends if "
+            f"{'the engine is stopped and ' * ('engine_running' in inputs)}the battery is below "
             f"{show_voltage(guess.battery_below)} for {show_time(guess.battery_delay)}."
         )
     if "ignition" in installation.can_inputs and "battery_v" in installation.wired_inputs:

@@ -63,7 +63,7 @@ class Ac(Section):
     )
     high_pressure_above: int = setting(
         "1700 kPa",
-        "Where pressure sets no speed: above this, parking and road speed do not stop the fans",
+        "With one-speed fans: above this they keep running for the A/C, even parked or at speed",
         REFRIGERANT,
     )
     high_pressure_ends_below: int = setting("1400 kPa", "...until below this", REFRIGERANT)
