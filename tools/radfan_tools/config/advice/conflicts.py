@@ -17,6 +17,7 @@ class Order(NamedTuple):
     may_be_equal: bool = False
 
 
+_LEAST_TOP_PERMILLE = 500
 _PRESSURE_STARTS = "*on_above *.ac_rises_from ac.high_pressure_above"
 _FIRST_STAGE = "coolant.{0} coolant.low_{0} main_fan.{0}"
 
@@ -93,3 +94,7 @@ def conflict_warnings(installation: AnyInstallation, figures: list[Figure]) -> I
         if curve and curve[-1].value <= start.value:
             message = "the whole curve lies below {on_above}, so the fan has only its last speed."
             yield warning(curve[-1].key, f"{message} Lower on_above, or move the points up.")
+        table = getattr(installation.settings, start.key.partition(".")[0])
+        if curve and table.curve[-1][1] < _LEAST_TOP_PERMILLE:
+            message = "the fan never gets to half speed until the engine overheats."
+            yield warning(curve[-1].key, f"{message} End the curve at 100 %.")
