@@ -123,6 +123,16 @@ def test_an_endless_stream_of_ctrl_c_still_leaves_a_hot_engine_cooled(coolant_c,
     assert least_share < sum(in_control) / len(in_control) < 1
 
 
+def test_a_second_ctrl_c_also_waits_for_a_fan_that_is_about_to_start():
+    car = running(LR, "outputs.idle_up.pin=21", "idle_up.lead=2s", coolant_c=105)
+    for _ in range(2):
+        car.chip.usb.send(b"\x03")
+        car.wait(3.2)
+    car.wait(5)
+    (on_s, _), (off_s, _) = car.changes("fan_relay", 18)
+    assert off_s - on_s > 5
+
+
 def test_service_is_a_pause_with_the_fans_off_until_the_next_reset():
     car = running(PWM, coolant_c=112)
     ask(car, "service begin")

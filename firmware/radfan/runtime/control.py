@@ -25,6 +25,7 @@ class Control:
         raise NotImplementedError
 
     def is_cooling(self) -> bool:
+        """Does a fan run, or wait to start?"""
         raise NotImplementedError
 
     def stop(self) -> None:

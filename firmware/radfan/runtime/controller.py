@@ -82,7 +82,7 @@ class Controller(Control):
         self.scheduler.run_forever()
 
     def is_cooling(self) -> bool:
-        return self.car.cooling
+        return any(fan.level or fan.wanted_level for fan in self.fans)
 
     def stop(self) -> None:
         Control.stop(self)
