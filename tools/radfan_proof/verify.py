@@ -2,15 +2,13 @@
 
 import math
 import sys
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 from multiprocessing import get_context
 from typing import Any
 
-from radfan_proof.faults.oracle import TWITCHING_LIMIT_MS
-from radfan_proof.faults.run import fault_run
+from radfan_proof.faults.campaign import ORDINARY_RUNS, campaign
 from radfan_proof.figures import Figure, report
 from radfan_proof.lean_run import run_lean
 from radfan_proof.micropython32 import find_micropython32
@@ -42,18 +40,7 @@ def _searches() -> Iterator[Figure]:
 
 def _fault_runs(count: int) -> Iterator[Figure]:
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
-        results = list(pool.map(fault_run, range(count), chunksize=25))
-    failures = [result for result in results if result.breach]
-    for failure in failures[:20]:
-        print(f"    Seed {failure.seed}, {failure.description}: {failure.breach}")
-    kinds = Counter(kind for result in results for kind in result.kinds)
-    print("    " + ", ".join(f"{kind} {times}" for kind, times in sorted(kinds.items())))
-    yield Figure("Runs", len(results), at_least=count)
-    yield Figure("Runs that broke a rule", len(failures), 0)
-    worst_ms = max(result.worst_uncooled_ms for result in results)
-    yield Figure(
-        "Longest uncooled, not counting runs under 2 s as cooling, ms", worst_ms, TWITCHING_LIMIT_MS
-    )
+        yield from campaign(pool, count)
 
 
 def _soak(days: float, micropython: tuple[str, ...]) -> Iterator[Figure]:
@@ -79,7 +66,7 @@ def main(full: bool) -> None:
     soak = ThreadPoolExecutor().submit(lambda: list(_soak(30 if full else 1, micropython())))
     sections: list[tuple[str, Callable[[], Iterable[Figure]]]] = [
         ("Exhaustive searches", _searches),
-        ("Seeded fault runs", partial(_fault_runs, 10_000 if full else 400)),
+        ("Seeded fault runs", partial(_fault_runs, 10_000 if full else ORDINARY_RUNS)),
     ]
     if full:
         from radfan_proof.mutate import branch_coverage

@@ -1,0 +1,1 @@
+"""Deliberately broken controllers, which the fault runs must catch."""

@@ -1,0 +1,43 @@
+"""Holds one recording against every rule."""
+
+from radfan_proof.faults.oracle.board import Board
+from radfan_proof.faults.oracle.codes import car_codes, judge_codes
+from radfan_proof.faults.oracle.fans import Fan, judge_circuit, judge_ramp, wired_fans
+from radfan_proof.faults.oracle.hot_engine import judge_hot_engine
+from radfan_proof.faults.oracle.lamp import judge_lamp
+from radfan_proof.faults.oracle.levels import judge_levels
+from radfan_proof.faults.oracle.module import judge_module
+from radfan_proof.faults.oracle.order import Order
+from radfan_proof.faults.oracle.pacing import judge_pacing
+from radfan_proof.faults.oracle.pauses import judge_pauses
+from radfan_proof.faults.oracle.signals import judge_signals
+from radfan_proof.faults.oracle.state import State
+from radfan_proof.faults.oracle.verdict import Verdict
+from radfan_proof.faults.recording import Recording
+
+
+def judge(recording: Recording) -> Verdict:
+    verdict, board, fans = Verdict(recording.end_ms), Board(recording), wired_fans(recording)
+    judge_circuit(verdict, board, fans)
+    judge_pauses(verdict, board, fans)
+    if "command_pct" in recording.installation.inputs:
+        judge_module(verdict, board, fans[0])
+    else:
+        _judge_car(verdict, board, fans)
+    return verdict
+
+
+def _judge_car(verdict: Verdict, board: Board, fans: list[Fan]) -> None:
+    state = State(board)
+    order = Order(state, fans)
+    board.judge_resets(verdict, state.key.on)
+    judge_levels(verdict, state, order)
+    judge_pacing(verdict, state, order)
+    for fan in fans:
+        if fan.is_pwm:
+            judge_ramp(verdict, board, fan, state.settings.timing.ramp)
+    judge_codes(verdict, board, car_codes(state, order))
+    judge_lamp(verdict, board, state.key.in_use.open_during(board.bare))
+    judge_signals(verdict, state, order)
+    judge_hot_engine(verdict, state, order)
+    verdict.notes |= state.notes()

@@ -1,0 +1,317 @@
+"""Draws an installation from all that a user can configure."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from random import Random
+from typing import Any
+
+from radfan_tools.can.dbc import choose_spi_pins
+from radfan_tools.config.boards import find_board
+from radfan_tools.config.channels import best_pullup_mohm
+from radfan_tools.config.fan_profiles import FAN_PROFILES
+from radfan_tools.config.pin_checks import pins_for
+from radfan_tools.config.signals import SIGNALS, is_switch
+from radfan_tools.config.thermistors import THERMISTORS
+from radfan_tools.config.wiring import (
+    FanSignalOutput,
+    SwitchInput,
+    SwitchOutput,
+    ThermistorInput,
+)
+from radfan_tools.presets import all_presets
+from radfan_tools.presets.base import AnyPreset
+
+POOL = 1000  # Loading an installation costs a fifth of a run, so seeds share them.
+MODULE = "jlr-module"
+BOARDS = ("pico", "esp32-devkit", "waveshare-esp32s3-relay-6ch")
+_REAL_TIMES_EVERY = 200
+_STAGES = {
+    "gm-five-relay": ("low", "medium", "high"),
+    **dict.fromkeys(("two-fans", "two-speed", "series-parallel"), ("low", "high")),
+}
+# By the end of an input's name. Each reaches beyond what is plausible, as real signals do.
+_CAN_SCALES: dict[str, dict[str, Any]] = {
+    "c": {"length": 12, "scale": 0.1, "offset": -60, "unit": "C"},
+    "v": {"length": 11, "scale": 0.02},
+    "kpa": {"length": 12, "scale": 2, "unit": "kPa"},
+    "pct": {"length": 10, "scale": 0.1},
+    "a": {"length": 8, "scale": 0.5},
+    "rpm": {"length": 8, "scale": 20},
+    "kmh": {"length": 8, "unit": "km/h"},
+}
+_ON_CAN = {"ignition": 0.6, "coolant_c": 0.6, "battery_v": 0.25}  # Of installations with a bus.
+OPTIONS = (
+    *("24 V", "shared sensor", "missing input", "no ignition", "active high input"),
+    *("active low output", "moved thresholds", "real times", "after-run", "wait for engine"),
+    *("A/C run-on", "A/C on second fan", "pressure alone", "keep fans on", "own curve"),
+    *("one fan of two", "a setting from 0.1"),
+)
+
+Tables = dict[str, dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Setup:
+    preset: str
+    overrides: tuple[str, ...]
+    kinds: frozenset[str]
+
+
+def all_kinds() -> set[str]:
+    presets = all_presets().values()
+    inputs = {name for preset in presets for name in preset.all_inputs}
+    return {
+        *all_presets(),
+        *BOARDS,
+        *OPTIONS,
+        *(f"{name} {source}" for name in inputs for source in ("wired", "on CAN")),
+        *(f"output {slot.name}" for preset in presets for slot in preset.outputs),
+        *(f"profile {name}" for name in FAN_PROFILES),
+    }
+
+
+def _toml(value: object) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key} = {_toml(item)}" for key, item in value.items()) + "}"
+    return json.dumps(value)
+
+
+class _Draw:
+    def __init__(self, number: int) -> None:
+        self.rng = rng = Random(f"setup {number}")
+        presets = all_presets()
+        self.preset: AnyPreset = presets[sorted(presets)[number % len(presets)]]
+        self.board_name = rng.choice(BOARDS)
+        self.board = find_board(self.board_name)
+        self.kinds = {self.preset.name, self.board_name}
+        self.tables: Tables = {"inputs": {}, "outputs": {}, "can_inputs": {}}
+        self.taken: set[int] = set()
+        self.real_times = number % _REAL_TIMES_EVERY == number // _REAL_TIMES_EVERY + 100
+        self.is_car = self.preset.name != MODULE
+        self.volts = 2 if self.is_car and self.option("24 V", 0.12) else 1
+
+    def option(self, kind: str, chance: float) -> bool:
+        drawn = self.rng.random() < chance
+        self.kinds |= {kind} if drawn else set()
+        return drawn
+
+    def put(self, table: str, **values: object) -> None:
+        self.tables.setdefault(table, {}).update(values)
+
+    def vary(self, table: str, key: str, unit: str, *choices: float) -> None:
+        self.put(table, **{key: f"{self.rng.choice(choices):g} {unit}"})
+
+    def has(self, name: str) -> bool:
+        return name in self.tables["inputs"] or name in self.tables["can_inputs"]
+
+    def _pin(self, kind: Any) -> int | None:
+        pin = next((pin for pin in pins_for(kind, self.board) if pin not in self.taken), None)
+        self.taken |= set() if pin is None else {pin}
+        return pin
+
+    def wire_up(self) -> None:
+        rng, preset = self.rng, self.preset
+        names = list(preset.inputs)
+        if self.option("missing input", 0.3):
+            spare = [name for name in names if name not in ("coolant_c", "command_pct")]
+            names = [name for name in names if name not in rng.sample(spare, 2)]
+        share = rng.choice([0.1, 0.25, 0.45])
+        extras = [name for name in preset.all_inputs if name not in preset.inputs]
+        chances = {"engine_running": 0.5, "ac_pressure_kpa": 0.6, "coolant_switch": 0.6}
+        names += [name for name in extras if rng.random() < chances.get(name, share)]
+        if "coolant_switch" in names and rng.random() < 0.2:
+            names.remove("coolant_c")
+        if {"ac", "ac_pressure_kpa"} <= set(names) and rng.random() < 0.1:
+            names.remove("ac")
+        slots = [s for s in preset.outputs if s.required or rng.random() < (0.5, 0.85)[s.wired]]
+        if any(slot.fan and slot not in slots for slot in preset.outputs):
+            self.kinds.add("one fan of two")
+            names = [name for name in names if name != "feedback_aux"]
+        if "ignition" not in names:
+            self.kinds.add("no ignition")
+            names = [name for name in names if name != "bonnet_open"]
+        on_can = [name for name in names if rng.random() < _ON_CAN.get(name, 0.45)]
+        on_can = on_can if rng.random() < 0.3 else []
+        if on_can:
+            self._add_bus(on_can)
+        for slot in slots:
+            if slot.fan:
+                self._add_output(slot.name, slot.wire, names)
+        wired = [name for name in names if name not in on_can]
+        first = ("ignition", "coolant_c", "command_pct", "coolant_switch")
+        rng.shuffle(wired)  # A board may run out of pins, and any input may be the one to go.
+        for name in sorted(wired, key=lambda name: name not in first):
+            self._add_input(name)
+        for slot in slots:
+            held_needs_key = slot.name == "power_hold" and not self.has("ignition")
+            if not (slot.fan or held_needs_key):
+                self._add_output(slot.name, slot.wire, names)
+
+    def _add_bus(self, names: list[str]) -> None:
+        pins = choose_spi_pins(self.board, set())
+        self.taken |= set(pins.values())
+        self.put("can", **{key: {"pin": pin} for key, pin in pins.items()})
+        self.vary("can", "timeout", "s", 1, 1, 0.6, 2)
+        used_bits = [0, 0]
+        for name in names:
+            scale = _CAN_SCALES.get(name.rpartition("_")[2], {"length": 1})
+            if is_switch(name):
+                scale = {"length": 1, "inverted": self.rng.random() < 0.3}
+            message = self.rng.randrange(2)
+            message ^= used_bits[message] + scale["length"] > 64
+            place = {"id": (0x120, 0x1234567)[message], "start": used_bits[message]}
+            used_bits[message] += scale["length"]
+            self.tables["can_inputs"][name] = place | scale | {"period": "60 ms"}
+            self.kinds.add(f"{name} on CAN")
+
+    def _add_input(self, name: str) -> None:
+        kind = SIGNALS[name].wire
+        if (pin := self._pin(kind)) is None:
+            return
+        wire: dict[str, Any] = {"pin": pin}
+        if kind is SwitchInput and self.option("active high input", 0.25):
+            wire["active"] = "high"
+        elif kind is ThermistorInput:
+            pullup_mohm = best_pullup_mohm(THERMISTORS[self.preset.sensor].curve, self.board.mcu)
+            wire |= {"sensor": self.preset.sensor, "pullup": f"{pullup_mohm // 1000} ohm"}
+            if self.is_car and self.option("shared sensor", 0.15):
+                wire |= {"sensor": "gm", "pullup": "330 ohm", "ecu_supply": "5 V"}
+        elif name == "battery_v" and self.volts == 2:
+            wire["top"] = "220k"
+        elif name == "command_pct":
+            wire["inverted"] = self.rng.random() < 0.5
+        self.tables["inputs"][name] = wire
+        self.kinds.add(f"{name} wired")
+
+    def _add_output(self, name: str, kind: Any, inputs: list[str]) -> None:
+        if (pin := self._pin(kind)) is None:
+            return
+        wire: dict[str, Any] = {"pin": pin}
+        if kind is SwitchOutput:
+            if pin not in self.board.relays and self.option("active low output", 0.2):
+                wire["active"] = "low"
+        else:
+            wire["driver"] = self.rng.choice(["inverting", "direct"])
+        if kind is FanSignalOutput:
+            # Two pins of an RP2040 may share a frequency, and a steady low looks like feedback.
+            usable = [p for p in FAN_PROFILES if p != "4-wire" or f"feedback_{name}" not in inputs]
+            main = self.tables["outputs"].get("main", {}).get("profile")
+            wire["profile"] = main if main in usable else self.rng.choice(usable)
+            self.kinds.add(f"profile {wire['profile']}")
+        self.tables["outputs"][name] = wire
+        self.kinds.add(f"output {name}")
+
+    def _band(
+        self, table: str, on_key: str, off_key: str, on: float, gap: float, unit: str
+    ) -> None:
+        self.put(table, **{on_key: f"{on:g} {unit}", off_key: f"{on - gap:g} {unit}"})
+
+    def move_thresholds(self) -> None:
+        rng, name = self.rng, self.preset.name
+        low_c, gap_c = rng.randrange(82, 97), rng.choice([3, 4, 6])
+        if name.endswith("pwm"):
+            for table in ("main_fan", "aux_fan")[: 1 + (name == "jlr-pwm")]:
+                on_c = low_c + rng.randrange(4)
+                self._band(table, "on_above", "off_below", on_c, gap_c, "C")
+                self.vary(table, "ac_speed", "%", 30, 40, 60)
+                if self.option("own curve", 0.3):
+                    points = [[f"{on_c} C", "20 %"], ["102 C", "45 %"], ["107 C", "100 %"]]
+                    self.put(table, curve=points)
+        elif name in _STAGES:
+            for i, stage in enumerate(_STAGES[name]):
+                keys = f"{stage}_on_above", f"{stage}_off_below"
+                self._band("coolant", *keys, low_c + 6 * i, gap_c, "C")
+                if i:
+                    self._band("ac_pressure", *keys, 700 * i + rng.choice([800, 1100]), 250, "kPa")
+        else:
+            self._band("coolant", "on_above", "off_below", low_c, gap_c, "C")
+        self._band("overheat", "starts_at", "ends_below", rng.randrange(112, 121), gap_c, "C")
+        self._band("oil", "on_above", "off_below", rng.randrange(100, 131), 2 * gap_c, "C")
+        self._band("road_speed", "cut_above", "return_below", rng.choice([60, 90]), 20, "km/h")
+        self.vary("after_run", "coolant_above", "C", 100, 105, 110)
+        self.vary("after_run", "fuel_above", "C", 60, 70, 80)
+        self.vary("after_run", "battery_below", "V", 11.2 * self.volts, 11.9 * self.volts)
+        self.vary("guess", "battery_below", "V", 11.2 * self.volts, 11.8 * self.volts)
+
+    def car_settings(self) -> None:
+        rng, name = self.rng, self.preset.name
+        if self.volts == 2:
+            self.put("battery", system="24 V")
+        if self.option("moved thresholds", 0.6):
+            self.move_thresholds()
+        self.put("after_run", enabled=self.has("ignition") and self.option("after-run", 0.75))
+        if name in _STAGES:
+            self.put("after_run", speed=rng.choice(_STAGES[name]))
+        if name.endswith("pwm"):
+            self.vary("after_run", "speed", "%", 30, 50, 100)
+            self.vary("timing", "ramp", "%/s", 50, 50, 30, 200)
+        if self.has("engine_running") and self.option("wait for engine", 0.3):
+            self.put("cranking", wait_for_engine=True)
+        if self.has("ac") and self.option("A/C run-on", 0.3):
+            self.vary("ac", "run_on", "s", 4, 15)
+        if name == "two-fans" and self.option("A/C on second fan", 0.5):
+            self.put("ac", fan="second")
+        if name == "honda-l4" and self.option("keep fans on", 0.3):
+            self.put("ac_pressure", keep_fans_on=True)
+        if self.has("ac_pressure_kpa") and not self.has("ac"):
+            self.kinds.add("pressure alone")
+        if self.real_times:
+            self.kinds.add("real times")
+        else:
+            self._shorten_times()
+
+    def _shorten_times(self) -> None:
+        for table, key, *choices_s in (
+            ("timing", "minimum_run", 10, 4, 2, 0),
+            ("timing", "rest", 5, 3, 2, 0),
+            ("cranking", "delay", 2, 2, 0, 3),
+            ("cranking", "limit", 6, 12, 30),
+            ("cranking", "wait_limit", 10, 15),
+            ("broken_ignition", "delay", 10, 10, 3, 6),
+            ("stuck_ignition", "drop_ac_after", 30),
+            ("after_run", "duration", 10, 14, 22),
+            ("after_run", "window", 0, 6, 12, 12),
+            ("after_run", "battery_delay", 5, 2),
+            ("guess", "battery_delay", 5, 10),
+            ("guess", "charging_for", 5, 2),
+            ("guess", "window", 10, 15),
+            ("guess", "lasts", 20),
+            ("fan_check", "retry_every", 10, 14),
+            ("fan_check", "spin_down", 5),
+            ("compressor", "delay", 5, 2),
+            ("idle_up", "lead", 0.5, 1),
+            ("sensors", "trust_after", 5, 3),
+            ("sensors", "cold_limit", 60),
+        ):
+            self.vary(table, str(key), "s", *choices_s)
+        if self.option("a setting from 0.1", 0.7):
+            self.put("stuck_ignition", drop_all_after="30 s")
+        self.put("after_run", power_on_runs=self.rng.choice([2, 2, 1, 0]))
+        if self.preset.name in ("two-fans", "honda-l4"):
+            self.vary("timing", "stagger", "s", 1, 1, 0.5, 2)
+        if self.preset.name in ("gm-five-relay", "two-speed"):
+            self.vary("timing", "dead_time", "ms", 250, 250, 150, 600)
+
+    def module_settings(self) -> None:
+        self.vary("motor", "feedback_delay", "s", *((120,) if self.real_times else (4, 9)))
+        if self.option("moved thresholds", 0.6):
+            self._band("logic", "stop_at", "resume_below", self.rng.choice([125, 140]), 12, "C")
+            self._band("power_stage", "stop_at", "resume_at", self.rng.choice([142, 150]), 8, "C")
+            self.vary("power_stage", "derate_to", "%", 40, 60)
+            self.vary("motor", "failed_sensor_speed", "%", 35, 70)
+            self.vary("motor", "ramp", "%/s", 30, 200)
+            self.vary("command", "min_duty", "%", 10, 20)
+
+
+@cache
+def draw_setup(number: int) -> Setup:
+    """The same number always gives the same installation, and it always loads."""
+    draw = _Draw(number)
+    draw.wire_up()
+    if draw.is_car:
+        draw.car_settings()
+    else:
+        draw.module_settings()
+    tables = (f"{name}={_toml(table)}" for name, table in draw.tables.items())
+    return Setup(draw.preset.name, (f"board={draw.board_name}", *tables), frozenset(draw.kinds))

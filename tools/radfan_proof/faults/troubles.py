@@ -1,0 +1,394 @@
+"""The things that go wrong, or that someone does at the console. Each puts itself on the agenda."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from random import Random
+from types import FrameType
+from typing import Any
+
+from radfan_proof.faults import bugs
+from radfan_proof.faults.recording import CTRL_C, SILENT
+from radfan_proof.faults.story import Cue
+from radfan_proof.faults.world import World
+from radfan_tools.config.signals import SIGNALS, is_switch
+from radfan_tools.config.wiring import SwitchInput
+from radfan_tools.fake.chip import POWER_ON, Reset
+from radfan_tools.files import FIRMWARE_DIR
+from radfan_tools.sim.electrics import Value
+
+_SLOW_WRITE_MS = 400
+_UPDATE_TAKES_MS = 2500
+# What a CAN signal says in place of a shorted and an open sensor, by the end of its name.
+_OUT_OF_RANGE: dict[str, tuple[float, ...]] = {"c": (190, -50), "v": (2, 36), "kpa": (6000,)}
+
+
+@dataclass
+class Trouble:
+    world: World
+    rng: Random
+    kind: str
+    start_ms: int
+    end_ms: int | None = None
+    target: str = ""
+
+    def __str__(self) -> str:
+        until = "" if self.end_ms is None else f" to {self.end_ms / 1000}"
+        return f"{self.kind} {self.target}".strip() + f" at {self.start_ms / 1000}{until} s"
+
+    def during(self, begin: Callable[[], object], end: Callable[[], object]) -> None:
+        self.world.at(self.start_ms, begin)
+        if self.end_ms is not None:
+            self.world.at(self.end_ms, end)
+
+    def once(self, action: Callable[[], object], after_ms: int = 0) -> None:
+        self.end_ms = None
+        self.world.at(self.start_ms + after_ms, action)
+
+    def pick(self, names: list[str]) -> bool:
+        """Choose an input, if there is one. Some come up twice as often."""
+        names = names + [name for name in names if name in ("ignition", "oil_c", "fuel_c")]
+        self.target = self.target or (self.rng.choice(names) if names else "")
+        return self.target in names
+
+    def show(self, value: Value, start_ms: int, end_ms: int | None) -> None:
+        world, name = self.world, self.target
+        world.troubled.add(name)
+        world.at(start_ms, lambda: world.shown.update({name: lambda: value}))
+        if end_ms is not None:
+            world.at(end_ms, lambda: world.shown.pop(name, None))
+
+    def flicker(self, first: Value, second: Value | None) -> None:
+        """Between two values, or between one and the truth."""
+        self.end_ms = self.end_ms or self.start_ms + 25_000
+        lengths_ms = self.rng.choice([(30, 50, 300, 700), (300, 700, 1500), (100, 1500, 2500)])
+        time_ms = self.start_ms
+        while time_ms < self.end_ms:
+            for value in (first, second):
+                length_ms = self.rng.choice(lengths_ms)
+                if value is not None:
+                    self.show(value, time_ms, time_ms + length_ms)
+                time_ms += length_ms
+
+
+def _sensor_wire(trouble: Trouble) -> bool:
+    installation = trouble.world.installation
+    if not trouble.pick(
+        [*installation.channels, *installation.wired_inputs.keys() & {"command_pct"}]
+    ):
+        return False
+    if trouble.kind == "loose":
+        trouble.flicker(trouble.rng.choice(["open", "short"]), None)
+    else:
+        trouble.show(trouble.kind, trouble.start_ms, trouble.end_ms)
+    return True
+
+
+def _lost_coolant(trouble: Trouble) -> bool:
+    installation = trouble.world.installation
+    trouble.target = "coolant_c"
+    trouble.show(
+        SILENT if "coolant_c" in installation.can_inputs else "short",
+        trouble.start_ms,
+        trouble.end_ms,
+    )
+    return "coolant_c" in installation.inputs
+
+
+def _adc(trouble: Trouble) -> bool:
+    world, rng = trouble.world, trouble.rng
+    if not trouble.pick(list(world.installation.channels)):
+        return False
+    pad = world.chip.pads[world.installation.wired_inputs[trouble.target].pin]
+    world.troubled.add(trouble.target)
+    error_rate, since_wild = rng.choice([0.1, 0.6, 1]), 0
+
+    def error(pin_uv: int) -> int:
+        if rng.random() < error_rate:
+            raise OSError(116)
+        return pin_uv
+
+    def noise(pin_uv: int) -> int:
+        nonlocal since_wild
+        since_wild = 0 if since_wild > 4 and rng.random() < 0.1 else since_wild + 1
+        return (
+            max(pin_uv + rng.randrange(-3000, 3000), 0) if since_wild else rng.randrange(3_300_000)
+        )
+
+    name = "adc dead" if trouble.kind == "adc error" and error_rate == 1 else trouble.kind
+    world.note(f"{name} {trouble.target}", trouble.start_ms, trouble.end_ms)
+    trouble.during(
+        lambda: setattr(pad, "adc_fault", noise if trouble.kind == "noise" else error),
+        lambda: setattr(pad, "adc_fault", None),
+    )
+    return True
+
+
+def _switch_wire(trouble: Trouble) -> bool:
+    wires = trouble.world.installation.wired_inputs
+    names = [name for name, wire in wires.items() if isinstance(wire, SwitchInput)]
+    if not trouble.pick(names + ["cranking"] * 2 * ("cranking" in names)):
+        return False
+    if trouble.kind == "bouncing":
+        trouble.flicker(1, 0)
+    else:
+        trouble.show(int(trouble.kind == "stuck on"), trouble.start_ms, trouble.end_ms)
+    return True
+
+
+def _glitches(trouble: Trouble) -> bool:
+    world, rng = trouble.world, trouble.rng
+    wires = world.installation.wired_inputs
+    names = [name for name, wire in wires.items() if isinstance(wire, SwitchInput)]
+    names += world.installation.channels
+
+    def glitch(name: str) -> None:
+        if is_switch(name):
+            world.glitch(name, not world.inputs[name], 15)
+        else:
+            wild: list[Value] = [150] * 3 if name.endswith("_c") else []
+            world.glitch(name, rng.choice([*wild, "open", "short"]), 100)
+
+    for i in range(30):
+        for j, name in enumerate(names):
+            trouble.once(partial(glitch, name), i * 1307 + j * 53)
+    return bool(names)
+
+
+def _fan(trouble: Trouble) -> bool:
+    world = trouble.world
+    if trouble.kind == "fan reports a fault":
+        if not trouble.pick([name for name in world.installation.inputs if "feedback" in name]):
+            return False
+        trouble.show(1, trouble.start_ms, trouble.end_ms)
+        return True
+    sensed = [n for n in world.installation.inputs if n.startswith(("fan_", "fan2_"))]
+    if not trouble.pick(sensed):
+        return False
+    motor = int(trouble.target.startswith("fan2"))
+    trouble.during(
+        lambda: world.motors.update({motor: trouble.kind}), lambda: world.motors.pop(motor, None)
+    )
+    return True
+
+
+def _can_signal(trouble: Trouble) -> bool:
+    names = list(trouble.world.installation.can_inputs)
+    values: tuple[Value, ...] = (SILENT,)
+    if trouble.kind == "ECU sends 0 C":
+        names, values = (
+            [name for name in names if name in ("coolant_c", "fuel_c", "oil_c")],
+            (0, -40),
+        )
+    elif trouble.kind == "out of range":
+        names = [name for name in names if name.rpartition("_")[2] in _OUT_OF_RANGE]
+    if not trouble.pick(names):
+        return False
+    if trouble.kind == "out of range":
+        values = _OUT_OF_RANGE[trouble.target.rpartition("_")[2]]
+    if trouble.kind == "ECU sends 0 C" and trouble.rng.random() < 0.15:
+        trouble.start_ms, trouble.end_ms = 0, None  # It was dead before the drive began.
+    trouble.show(trouble.rng.choice(values), trouble.start_ms, trouble.end_ms)
+    return True
+
+
+def _can_bus(trouble: Trouble) -> bool:
+    world, rng, kind = trouble.world, trouble.rng, trouble.kind
+    if not world.installation.can_inputs:
+        return False
+    chip = world.can
+    stuck_at, key = rng.choice([0, 0xFF, rng.randrange(256)]), rng.choice([0x101, 0x201, 0x7FF])
+
+    def set_to(on: bool) -> None:
+        chip.catch_up(world.chip.now_us)
+        if kind == "flooded bus":
+            chip.wire.repeat(world.chip.now_us, key, 300)
+            chip.wire.set_signal(key, "flood", [[0, 1]] if on else None)
+        elif kind == "mcp2515 reset":
+            if on:
+                chip.reset(world.chip.now_us)
+        else:
+            world.deaf += 1 if on else -1
+            if kind == "dead mcp2515":
+                chip.stuck_at = stuck_at if on else None
+
+    if kind in ("flooded bus", "mcp2515 reset"):  # A flood is slow to simulate.
+        trouble.end_ms = trouble.start_ms + (1500 if kind == "flooded bus" else 100)
+    world.note(kind, trouble.start_ms, trouble.end_ms)
+    trouble.during(lambda: set_to(True), lambda: set_to(False))
+    return True
+
+
+def _event(trouble: Trouble) -> bool:
+    world, kind = trouble.world, trouble.kind
+    if kind in ("hang", "crash"):
+        trouble.once(lambda: setattr(world, "failing", kind))
+    else:
+        trouble.once(lambda: world.reset_from_outside(kind))
+    return True
+
+
+def _exception(trouble: Trouble) -> bool:
+    """Raises at whichever line of the firmware is the nth to run."""
+    lines_left = trouble.rng.randrange(1, 1500)
+    folder = str(FIRMWARE_DIR)
+
+    def trace(frame: FrameType, event: str, argument: object) -> Any:
+        nonlocal lines_left
+        if trouble.world.paused or not frame.f_code.co_filename.startswith(folder):
+            return None
+        lines_left -= event == "line"
+        if lines_left == 0:
+            sys.settrace(None)
+            trouble.world.fail("crash")
+        return trace
+
+    trouble.once(lambda: sys.settrace(trace))
+    return True
+
+
+def _bug(trouble: Trouble) -> bool:
+    """One method raises, or hangs, every time that it is called, in every later boot."""
+    world = trouble.world
+    method = trouble.rng.choice(bugs.methods(world.setup))
+    hangs = trouble.rng.random() < 0.3 and not method.shared
+    trouble.target = f"{method.owner}.{method.name}{' hangs' * hangs}"
+    if method.shared:
+        world.note("bug in the judge", trouble.start_ms, None)
+
+    def begin() -> None:
+        world.bug = bugs.plant(world, method, hangs)
+        world.reset_from_outside("reset")
+
+    trouble.once(begin)
+    return True
+
+
+def _flash(trouble: Trouble) -> bool:
+    world, rng, kind = trouble.world, trouble.rng, trouble.kind
+    flash = world.flash
+
+    def before_change() -> None:
+        if kind == "slow flash":
+            world.note("stall", world.now_ms, world.now_ms + _SLOW_WRITE_MS + 40)
+            world.chip.run_for(1000 * _SLOW_WRITE_MS)
+        elif rng.random() < 0.3:
+            flash.before_change = lambda: None
+            world.note("reset asked for", world.now_ms, world.now_ms + 20)
+            raise Reset(POWER_ON)
+
+    def corrupt() -> None:
+        # Any one file, but never the only good copy of the configuration.
+        spare = flash.files.get(world.config_path.replace(".cfg", ".good"))
+        names = [n for n in flash.files if n != world.config_path or spare == flash.files[n]]
+        name = rng.choice(
+            names + [world.config_path] * (world.config_path in names) or ["radfan.log"]
+        )
+        flash.files[name] = rng.randbytes(40) + flash.files.get(name, b"")[40:]
+        world.reset_from_outside("reset")
+
+    world.note(kind, trouble.start_ms, None)
+    if kind == "full flash":
+        trouble.once(lambda: setattr(flash, "full", True))
+    elif kind == "corrupt flash":
+        trouble.once(corrupt)
+    else:
+        trouble.once(lambda: setattr(flash, "before_change", before_change))
+    return True
+
+
+def _look(trouble: Trouble) -> bool:
+    line = CTRL_C if trouble.kind == "Ctrl-C" else "status"
+    for i in range(trouble.rng.choice([1, 1, 4])):
+        trouble.once(lambda: trouble.world.request(line), i * 5100)
+    return True
+
+
+def _override(trouble: Trouble) -> bool:
+    world, rng = trouble.world, trouble.rng
+    installation = world.installation
+    if trouble.kind == "force":
+        slots = [s for s in installation.preset.outputs if s.fan and s.name in installation.outputs]
+        slot = rng.choice(slots)
+        stages = sum(other.fan == slot.fan for other in slots)
+        level = rng.choice([300, 1000]) if slot.column_suffix else rng.randint(1, stages)
+        trouble.target = f"{slot.fan} {rng.choice([0, level])}"
+    elif "coolant_c" in installation.inputs:
+        value = rng.choice([600, 600, 1050, 1250, "failed"])
+        trouble.target = f"{SIGNALS['coolant_c'].reading} {value}"
+    else:
+        return False
+    trouble.once(lambda: world.request(f"{trouble.kind} {trouble.target}"))
+    renewals = rng.choice([0, 1, 4])
+    for i in range(1, renewals + 1):
+        trouble.once(lambda: world.request("keep"), i * 5000)
+    if rng.random() < 0.4:
+        trouble.once(lambda: world.request("release"), renewals * 5000 + 4000)
+    return True
+
+
+def _pause(trouble: Trouble) -> bool:
+    """A host that finishes its work resets the board. One that is unplugged does not."""
+    world, kind = trouble.world, trouble.kind
+    if kind == "set" and "after-run" not in world.setup.kinds:
+        return False
+
+    def finish() -> None:
+        if world.paused:
+            if kind == "set":
+                world.switch_after_run()
+            world.reset_from_outside("reset")
+
+    trouble.once(lambda: world.request("service begin" if kind == "service" else "update begin"))
+    if kind == "set":
+        trouble.once(finish, _UPDATE_TAKES_MS)
+    elif kind == "service":
+        trouble.once(finish, trouble.rng.choice([6000, 20_000, 40_000]))
+    return True
+
+
+# Each kind, what makes it, and how often it is tried. Many suit only some installations.
+_KINDS: dict[str, tuple[Callable[[Trouble], bool], float]] = {
+    **dict.fromkeys(("open", "short"), (_sensor_wire, 6)),
+    "loose": (_sensor_wire, 2),
+    "lost coolant": (_lost_coolant, 0),
+    **dict.fromkeys(("adc error", "noise"), (_adc, 1)),
+    **dict.fromkeys(("stuck off", "stuck on", "bouncing"), (_switch_wire, 3.5)),
+    "glitches": (_glitches, 2),
+    **dict.fromkeys(("dead fan", "jammed fan", "welded relay"), (_fan, 2.5)),
+    "fan reports a fault": (_fan, 10),
+    **dict.fromkeys(("silent message", "out of range", "ECU sends 0 C"), (_can_signal, 8)),
+    **dict.fromkeys(("dead mcp2515", "cut bus"), (_can_bus, 7)),
+    **dict.fromkeys(("mcp2515 reset", "flooded bus"), (_can_bus, 2)),
+    **dict.fromkeys(("reset", "power_cycle", "hang", "crash"), (_event, 1.5)),
+    "exception": (_exception, 1.5),
+    "bug": (_bug, 7),
+    **dict.fromkeys(("full flash", "slow flash", "corrupt flash", "cut in a write"), (_flash, 1)),
+    **dict.fromkeys(("status", "Ctrl-C"), (_look, 1.2)),
+    "force": (_override, 4),
+    "inject": (_override, 1.2),
+    **dict.fromkeys(("service", "update", "set"), (_pause, 1)),
+}
+KINDS = tuple(_KINDS)
+# Of each group, a run has one kind at most: the rules do not say what two together would do.
+_EXCLUSIVE = ({"force", "inject"}, {"corrupt flash", "set"}, {"slow flash", "cut in a write"})
+
+
+def cued_troubles(world: World, rng: Random, cues: list[Cue]) -> list[Trouble]:
+    """Those that a story calls for, and that suit this installation."""
+    cued = [Trouble(world, rng, c.kind, c.time_ms, c.end_ms, c.target) for c in cues]
+    return [trouble for trouble in cued if _KINDS[trouble.kind][0](trouble)]
+
+
+def draw_trouble(world: World, rng: Random, latest_ms: int, others: list[Trouble]) -> Trouble:
+    """One that suits this installation, and is of another kind than the others."""
+    present = {other.kind for other in others}
+    present |= {kind for group in _EXCLUSIVE if group & present for kind in group}
+    while True:
+        (kind,) = rng.choices(KINDS, [weight for _, weight in _KINDS.values()])
+        trouble = Trouble(world, rng, kind, rng.randrange(3000, latest_ms))
+        if rng.random() < 0.5:
+            trouble.end_ms = trouble.start_ms + rng.choice([200, 1500, 8000, 25_000])
+        if kind not in present and _KINDS[kind][0](trouble):
+            return trouble
