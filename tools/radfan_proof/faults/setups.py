@@ -45,7 +45,7 @@ OPTIONS = (
     *("24 V", "shared sensor", "missing input", "no ignition", "active high input"),
     *("active low output", "moved thresholds", "real times", "after-run", "wait for engine"),
     *("A/C run-on", "A/C on second fan", "pressure alone", "keep fans on", "own curve"),
-    *("one fan of two", "a setting from 0.1"),
+    *("one fan of two", "a setting from 0.1", "long window"),
 )
 
 Tables = dict[str, dict[str, Any]]
@@ -285,6 +285,9 @@ class _Draw:
             ("sensors", "cold_limit", 60),
         ):
             self.vary(table, str(key), "s", *choices_s)
+        # An unsaved fault memory holds the power for a minute, which would hide a short window.
+        if "power_hold" in self.tables["outputs"] and self.option("long window", 0.1):
+            self.put("after_run", window="75 s")
         if self.option("a setting from 0.1", 0.7):
             self.put("stuck_ignition", drop_all_after="30 s")
         self.put("after_run", power_on_runs=self.rng.choice([2, 2, 1, 0]))

@@ -250,9 +250,9 @@ class _CarWriter(_Writer):
             self.act(
                 rng.choice(["bouncing", "stuck off" if name == "ignition" else "stuck on"]),
                 name,
-                16,
+                28,
             )
-            self.wait(20)
+            self.wait(31)
         elif "ignition" in self.installation.can_inputs and self.scene("bus dies on the road", 0.3):
             self.set(coolant_c=rng.choice([hot_c, 70]))
             self.wait(2)
