@@ -121,7 +121,7 @@ class Hunt:
         near, far = self._kills[mutant.path, mutant.function], self._kills[mutant.path]
         focus = self._focus(mutant.path)
         usual = sorted(focus.values())[len(focus) // 2] if focus else 1
-        # The cases of one test are much alike, so each one that is tried makes the next less likely.
+        # The cases of one test are much alike, so each one tried makes the next less likely.
         cases: Counter[str] = Counter()
         scores = {}
         for name in sorted(names, key=lambda name: (-focus[name], self._seconds[name], name)):
