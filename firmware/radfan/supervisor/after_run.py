@@ -57,6 +57,7 @@ class AfterRun:
         self._battery_below_mv: int = spec["battery_below_mv"]
         self._battery_delay_ms: int = spec["battery_delay_ms"]
         self._battery_fault = faults.add("P0562")
+        self._since_trigger_ms = FOREVER_MS
         self.restore(0, 0)
 
     def update(self, key_on: bool, cranking: bool, elapsed_ms: int) -> bool:
