@@ -127,6 +127,14 @@ class TestIgnition:
         car.wait(0.4)
         assert car.outputs == [60]
 
+    @pytest.mark.parametrize("closed", [0, 1])
+    def test_nor_does_it_with_the_coolant_switch_closed(self, closed):
+        car = started(LR, "inputs.coolant_switch.pin=21", coolant_switch=closed, battery_v=12.8)
+        for _ in range(2):
+            pulse(car, "ignition", 0.2, 0.2, level=0)
+        car.wait(9.9, ignition=0)
+        assert car.outputs == [closed]
+
 
 @pytest.mark.parametrize("coolant_c", [125, "open"])
 def test_a_jams_rest_is_cut_short(coolant_c):

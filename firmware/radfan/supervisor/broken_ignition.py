@@ -45,8 +45,9 @@ class BrokenIgnition:
             or self._running_ms >= self._delay_ms
             or self._held_off.total_ms >= _OVERHEAT_WAITS_MS
         )
-        # In an overheat a loose wire is enough: the engine need not show in any other way.
-        loose = self._hot_drops.update(dropped and overheated, elapsed_ms)
+        # On a hot engine a loose wire is enough: the engine need not show in any other way.
+        hot = overheated or self._readings.coolant_switch
+        loose = self._hot_drops.update(dropped and hot, elapsed_ms)
         self.broken = (running and waited) or (loose and not key_on)
         self._was_running = running
 

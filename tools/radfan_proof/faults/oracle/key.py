@@ -129,8 +129,9 @@ class Key:
         hot = shows & overheated
         early |= held(hot, min(delay_ms, QUIET_MS) - _LAG_MS)
         early |= hot & nth_pulse(hot, 2, ~within(hot, lately_ms))
-        # In an overheat, a loose wire needs no sign of an engine.
-        hot_drop = chatters & overheated & off & within(self.on.possibly, 100)
+        # On a hot engine, a loose wire needs no sign that it runs.
+        too_hot = overheated | Switch(board, "coolant_switch").on.possibly
+        hot_drop = chatters & too_hot & off & within(self.on.possibly, 100)
         unsigned = within(hot_drop, QUIET_MS + 2 * SLACK_MS) & off
 
         begins = waited | perhaps((early & shows) | (unsigned & self._still_charging.possibly))
