@@ -126,6 +126,16 @@ class TestAcRunOn:
         car.wait(1, ignition=1, ac=0)
         assert car.changes("fan_relay", 1) == [(3.52, 0)]
 
+    def test_yields_to_road_speed_once_a_lost_switch_is_back(self):
+        on_can = "inputs.ac=none", "can_inputs.ac={id=1,start=0,length=1}", *SPI_PINS
+        speed = "inputs.speed_kmh.pin=20"
+        car = Car(RELAY, "ac.run_on=1min", speed, *UNPACED, *on_can, speed_kmh=120)
+        car.wait(5)
+        car.wait(3, ac="open")
+        assert car.outputs == [1]
+        car.wait(5, ac=0)
+        assert car.outputs == [0]
+
     def test_does_not_outlast_an_override(self):
         car = running(RELAY, "ac.run_on=1min")
         ask(car, "inject ac 1")

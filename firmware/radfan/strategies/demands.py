@@ -42,6 +42,8 @@ class AcDemand(Demand):
         pressure = readings.ac_pressure_kpa
         high = self._high_pressure.update(pressure.value)
         if self._run_on_ms and self._runs_on(readings, elapsed_ms):
+            if self.kind == demand.GUESS and not pressure.failed:
+                self.kind = demand.AC  # The lost switch is back, so nothing is guessed any more.
             return
         self.level = strategy.ac_level
         self.reason = strategy.ac_reason
