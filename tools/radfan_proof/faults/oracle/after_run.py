@@ -52,7 +52,9 @@ class AfterRun:
 
     def _verdicts(self, sensor: Sensor, limit_dc: int) -> tuple[Maybe, Maybe]:
         """Hot, and against. With the key off, one that fails or sleeps keeps its last reading."""
-        unread = self._state.board.restarting | (0 if sensor.sleeps else (~sensor.known).possibly)
+        # A new cycle forgets the last one's readings, even those of a sensor that still sleeps.
+        forgets = within(~self._key_on.possibly, SLACK_MS) if sensor.sleeps else -1
+        unread = self._state.board.restarting | (~sensor.known).possibly & forgets
         left_out = ((sensor.failed | perhaps(unread)) & self._key_on) | self._forgets
         above, below = sensor.above(limit_dc / 10), sensor.below(limit_dc / 10)
         waited_for = perhaps(sensor.pending.possibly)
