@@ -3,7 +3,7 @@
 from radfan_proof.faults.oracle.board import REACTION_MS, SLACK_MS
 from radfan_proof.faults.oracle.fans import MINIMAL_STEP_MS
 from radfan_proof.faults.oracle.order import Order, Plan
-from radfan_proof.faults.oracle.pacing import may_hold, may_rest
+from radfan_proof.faults.oracle.pacing import may_hold, may_rest, may_stagger
 from radfan_proof.faults.oracle.state import State
 from radfan_proof.faults.oracle.verdict import Verdict
 from radfan_proof.faults.spans import held, latch, within
@@ -27,7 +27,7 @@ def judge_levels(verdict: Verdict, state: State, order: Order) -> None:
 def _judge_floor(verdict: Verdict, state: State, order: Order, plan: Plan) -> int:
     """Returns when the fan had to run."""
     fan, board, timing = plan.fan, state.board, state.settings.timing
-    free = ~(board.down | may_rest(state, plan) | plan.motors.resting)
+    free = ~(board.down | may_rest(state, plan) | may_stagger(state, order) | plan.motors.resting)
     start_ms = REACTION_MS + SLACK_MS + fan.dead_ms
     start_ms += getattr(timing, "stagger", 0) if len(order.plans) > 1 else 0
     start_ms += state.settings.idle_up.lead if board.has_output("idle_up") else 0

@@ -33,6 +33,12 @@ def may_rest(state: State, plan: Plan) -> int:
     return resting & ~plan.urgent.surely & ~after_run_alone & ~board.minimal
 
 
+def may_stagger(state: State, order: Order) -> int:
+    """When a motor that started and at once stopped again may still delay the next start."""
+    stagger_ms = getattr(state.settings.timing, "stagger", 0) if len(order.plans) > 1 else 0
+    return union(within(plan.fan.starts, stagger_ms) & ~plan.fan.running for plan in order.plans)
+
+
 def judge_pacing(verdict: Verdict, state: State, order: Order) -> None:
     board, timing = state.board, state.settings.timing
     unusual = board.down | board.minimal | state.overridden
