@@ -40,6 +40,9 @@ class CanSignal:
             self._conversion = [self._on[0], self._on[-1], int(entry.inverted)]
         else:
             self._conversion = self._linear()
+            # An impossible value gets the code that it would on a pin, or else counts as silence.
+            if not SIGNALS[name].codes:
+                self._spoken = self.valid
 
     def _within(
         self, raws: range, low: float | None, high: float | None, strictly: bool = False
@@ -86,15 +89,13 @@ class CanSignal:
     def spec(self) -> Spec:
         bits, switch = self.entry.bits(), is_switch(self.name)
         pieces = [(byte, list(places)) for byte, places in groupby(bits, lambda place: place // 8)]
-        # An impossible value gets the code that it would on a pin, or else counts as silence.
-        spoken = self._spoken if SIGNALS[self.name].codes else self.valid
         return {
             "reading": SIGNALS[self.name].reading,
             "pieces": [[byte, places[-1] % 8, len(places)] for byte, places in pieces],
             "bytes": max(bits) // 8 + 1,
             "sign_bit": self._sign_bit,
             "switch": switch,
-            "spoken": [spoken[0], spoken[-1]],
+            "spoken": [self._spoken[0], self._spoken[-1]],
             "valid": [self.valid[0], self.valid[-1]],
             "conversion": self._conversion,
             "if_lost": _IF_LOST.get(self.name, False if switch else None),
@@ -109,5 +110,5 @@ class CanSignal:
             raw = self._on[0]
         else:
             raw = self.valid[-1] if self.valid[0] in self._on else self._on[0] - 1
-        raw = min(max(raw, self.valid[0]), self.valid[-1])
+        raw = min(max(raw, self._spoken[0]), self._spoken[-1])
         return [[place, raw >> i & 1] for i, place in enumerate(reversed(self.entry.bits()))]
