@@ -27,6 +27,8 @@ _SENSORS = {
     "oil_c": 90,
     "speed_kmh": 0,
 }
+# Over CAN, "open" and "short" are only silence. These are what an ECU sends for a dead sensor.
+_IMPOSSIBLE = {"coolant_c": (200, -40), "ac_pressure_kpa": (-200, 6000), "battery_v": (0,)}
 
 
 def _sweep(name: str, values: Iterable[float], seconds_each: float) -> list[Step]:
@@ -94,6 +96,9 @@ def workout(installation: AnyInstallation, longest_step_s: float = 3600) -> Driv
     steps += _MODULE if "command_pct" in installation.inputs else _CAR
     for name in (*installation.channels, *sorted(installation.can_inputs.keys() & _SENSORS)):
         steps += [(3, {name: "open"}), (3, {name: "short"}), (7, {name: _SENSORS[name]})]
+        if name in installation.can_inputs:
+            for value in _IMPOSSIBLE.get(name, ()):
+                steps += [(3, {name: value}), (7, {name: _SENSORS[name]})]
     moments, time_ms = [], 0
     for seconds, values in [*steps, (0, {})]:
         moments.append(Moment(time_ms, values))
@@ -139,7 +144,7 @@ CAN_SIGNALS = {
     "ac": '{id=0x200, start=13, period="100 ms"}',
     "engine_running": '{id=0x300, start=7, length=16, byte_order="big", scale=0.25, on_above=400}',
     "speed_kmh": '{id=0x400, start=4, length=15, scale=0.01, unit="mph", period="20 ms"}',
-    "ac_pressure_kpa": '{id=0x1234567, start=16, length=12, scale=0.01, unit="bar"}',
+    "ac_pressure_kpa": '{id=0x1234567, start=16, length=14, signed=true, scale=0.01, unit="bar"}',
     "battery_v": '{id=0x1234568, start=23, length=12, byte_order="big", signed=true, scale=0.02}',
 }
 
