@@ -25,6 +25,8 @@ def _judge_permit(verdict: Verdict, state: State) -> None:
     unsafe = outside_window(pressure, state.settings.compressor) | pressure.failed
     unsafe |= state.overheat | state.starter.cranking | state.parked | key.engine.off
     unsafe |= exactly(board.minimal) | perhaps(state.injected | pressure.pending.possibly)
+    # A silent engine signal means a stopped engine, until the ECU has had its time to wake.
+    unsafe |= perhaps((key.engine.silent & ~key.engine.lost(key.bus_in_use)).possibly)
     safe = Maybe(key.reads_on.surely, key.on.possibly) & ~unsafe & ~board.reset
     permit = safe & board.timer(safe, state.settings.compressor.delay)
     board.judge_output(verdict, "compressor_permit", permit)
