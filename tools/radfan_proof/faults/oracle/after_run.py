@@ -94,6 +94,7 @@ class AfterRun:
         surely = self._within_ration(self._new_cycle.possibly, most_used, refilled)
         least_used, may_refill = seen & ~key_seen.possibly, key_on.possibly | flash_trouble
         possibly = self._within_ration(self._new_cycle.surely, least_used, may_refill)
+        possibly |= latch(flash_trouble, self._new_cycle.surely)  # The count may be lost.
         return key_seen | Maybe(surely & ~flash_trouble, possibly)
 
     def _within_ration(self, new_cycle: int, used: int, refilled: int) -> int:
