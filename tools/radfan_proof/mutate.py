@@ -54,7 +54,7 @@ def mutation() -> Iterator[Figure]:
     hunt = Hunt(mutants, explained, ROOT / "build/mutate-hints.json")
     pytest.main(["-q", "-s", "--tb=no", "--assert=plain", f"--rootdir={ROOT}", *TESTS], [hunt])
 
-    survivors = [mutant for i, mutant in enumerate(mutants) if not hunt.killers.get(i)]
+    survivors = [mutant for mutant in mutants if mutant not in hunt.killers]
     unexplained = [mutant for mutant in survivors if mutant.name not in explained]
     if not hunt.killers:
         raise UserError("No mutant was tried. Run `make test`.")

@@ -1,8 +1,9 @@
 """A pytest plugin that tries each mutant against the tests most likely to notice it.
 
 mutmut's own runner tries every test that enters a function, and nearly all of ours enter every
-function, which would take a day. Here a mutant meets only tests that run its line, likely ones
-first. One that survivors.toml explains gets a time limit, which can only let it survive.
+function, which would take a day. Here each mutant first meets its likeliest tests, briefly. Those
+that are left then meet all the tests together, many at a time. Either way, a mutant is killed only
+when a test fails with that mutant alone. One that survivors.toml explains gets just the brief look.
 """
 
 import ast
@@ -15,7 +16,7 @@ import os
 import signal
 import time
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from types import CodeType
@@ -23,16 +24,16 @@ from types import CodeType
 import pytest
 from _pytest.runner import runtestprotocol
 
-from radfan_proof.mutation.mutants import Mutant
+from radfan_proof.mutation.mutants import Mutant, mutated
 from radfan_tools.sim import on_cpython
 
-_EXPLAINED_S = 0.5  # A known survivor gets only a brief look.
-_UNEXPLAINED_S = 600.0
-_HUNG_S = 8
+_BRIEF_S = 0.4
+_HUNG_S = 3
 
 _NOTE = "_note_statement"
 
 Line = str  # A file, a colon, and where one of its statements begins.
+Killers = dict[Mutant, str]
 
 
 def _noting_statements(path: Path) -> CodeType:
@@ -49,8 +50,23 @@ def _note(path: Path, statement: ast.stmt) -> ast.stmt:
     return ast.parse(f"{_NOTE}({f'{path}:{statement.lineno}'!r})").body[0]
 
 
+@cache
+def _compiled(path: Path, mutants: tuple[Mutant, ...]) -> CodeType:
+    return compile(mutated(path, mutants), str(path), "exec")
+
+
+def _groups(mutants: Iterable[Mutant]) -> list[list[Mutant]]:
+    """As few as can be, with no two changes to one statement in the same group."""
+    groups: dict[int, list[Mutant]] = defaultdict(list)
+    earlier: Counter[tuple[Path, int]] = Counter()
+    for mutant in mutants:
+        groups[earlier[mutant.path, mutant.line]].append(mutant)
+        earlier[mutant.path, mutant.line] += 1
+    return list(groups.values())
+
+
 class Hunt:
-    """After `pytest.main`, `killers` has each mutant's test by index, or None for a survivor."""
+    """After `pytest.main`, `killers` has the test that killed each mutant, if one did."""
 
     def __init__(self, mutants: list[Mutant], explained: Collection[str], hints: Path) -> None:
         """`hints` keeps which test killed what, so that the next run tries that one first."""
@@ -63,22 +79,29 @@ class Hunt:
         self._tests_by_line: dict[Line, set[str]] = defaultdict(set)
         self._kills: dict[object, Counter[str]] = defaultdict(Counter)
         self._in_fork = False
-        self.killers: dict[int, str | None] = {}
+        self.killers: Killers = {}
 
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         self._items = {item.nodeid: item for item in session.items}
         self._map_lines()
-        paths = sorted({mutant.path for mutant in self._mutants}, key=lambda p: -p.stat().st_size)
         gc.freeze()  # A collection in a fork would copy every page.
         global _hunt
         _hunt = self
-        with multiprocessing.get_context("fork").Pool() as pool:
-            for killers in pool.imap_unordered(_hunt_file, paths):
-                self.killers |= killers
-                self._hints |= {self._mutants[i].name: k for i, k in killers.items() if k}
-                self._hints_path.write_text(json.dumps(self._hints, indent=0))
-                print(f"    {len(self.killers)} of {len(self._mutants)} tried", flush=True)
+        by_file: dict[Path, list[Mutant]] = defaultdict(list)
+        for mutant in self._mutants:
+            by_file[mutant.path].append(mutant)
+        self._share_out(_one_by_one, sorted(by_file.values(), key=len, reverse=True))
+        left = (m for m in self._mutants if m not in self.killers and m.name not in self._explained)
+        self._share_out(_together, _groups(left))
         return True
+
+    def _share_out(self, hunt: Callable[[list[Mutant]], Killers], lots: list[list[Mutant]]) -> None:
+        with multiprocessing.get_context("fork").Pool() as pool:
+            for killers in pool.imap_unordered(hunt, lots):
+                self.killers |= killers
+                self._hints |= {mutant.name: test for mutant, test in killers.items()}
+                self._hints_path.write_text(json.dumps(self._hints, indent=0))
+                print(f"    {len(self.killers)} of {len(self._mutants)} killed", flush=True)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> None:
@@ -113,8 +136,11 @@ class Hunt:
                 focus.update(dict.fromkeys(names, len(self._items) // len(names)))
         return focus
 
+    def _tests_that_reach(self, mutant: Mutant) -> set[str]:
+        return self._tests_by_line[f"{mutant.path}:{mutant.line}"]
+
     def _likely_tests(self, mutant: Mutant) -> Iterator[str]:
-        names = self._tests_by_line[f"{mutant.path}:{mutant.line}"]
+        names = self._tests_that_reach(mutant)
         if (hint := self._hints.get(mutant.name)) in names:
             yield hint
         yield from sorted(names, key=self._seconds.__getitem__)[:1]  # Many break any test at all.
@@ -131,14 +157,14 @@ class Hunt:
             scores[name] = promise / math.sqrt(self._seconds[name] + 0.02)
         yield from sorted(scores, key=lambda name: -scores[name])
 
-    def hunt_file(self, path: Path) -> dict[int, str | None]:
-        mutants = {i: mutant for i, mutant in enumerate(self._mutants) if mutant.path == path}
-        for mutant in mutants.values():
+    def one_by_one(self, mutants: list[Mutant]) -> Killers:
+        for mutant in mutants:
             self._note_kill(mutant, self._hints.get(mutant.name))
         killers = {}
-        for i, mutant in mutants.items():
-            killers[i] = self._killer(mutant)
-            self._note_kill(mutant, killers[i])
+        for mutant in mutants:
+            if killer := self._first_to_fail([mutant], self._likely_tests(mutant), _BRIEF_S):
+                killers[mutant] = killer
+                self._note_kill(mutant, killer)
         return killers
 
     def _note_kill(self, mutant: Mutant, killer: str | None) -> None:
@@ -146,20 +172,42 @@ class Hunt:
             self._kills[mutant.path, mutant.function][killer] += 1
             self._kills[mutant.path][killer] += 1
 
-    def _killer(self, mutant: Mutant) -> str | None:
-        """In a fork, which names each test before it runs it, since the mutant may hang it."""
-        names = list(self._likely_tests(mutant))
-        code = compile(mutant.source, str(mutant.path), "exec")
-        budget_s = _EXPLAINED_S if mutant.name in self._explained else _UNEXPLAINED_S
+    def together(self, mutants: list[Mutant]) -> Killers:
+        """One mutant can hide another's effect, which can only let that one survive."""
+        killers: Killers = {}
+        tests = sorted(self._items, key=self._seconds.__getitem__)
+        while alive := [mutant for mutant in mutants if mutant not in killers]:
+            reaching = set().union(*map(self._tests_that_reach, alive))
+            tests = [name for name in tests if name in reaching]
+            if not (test := self._first_to_fail(alive, tests)):
+                break
+            suspects = [mutant for mutant in alive if test in self._tests_that_reach(mutant)]
+            killers |= dict.fromkeys(self._culprits(suspects, test), test)
+            tests = tests[tests.index(test) + 1 :]
+        return killers
+
+    def _culprits(self, suspects: list[Mutant], test: str) -> list[Mutant]:
+        if not self._first_to_fail(suspects, [test]):
+            return []
+        if not (half := len(suspects) // 2):
+            return suspects
+        return self._culprits(suspects[:half], test) + self._culprits(suspects[half:], test)
+
+    def _first_to_fail(
+        self, mutants: list[Mutant], tests: Iterable[str], budget_s: float = math.inf
+    ) -> str | None:
+        """In a fork, which names each test before it runs it, since a mutant may hang it."""
+        tests, paths = list(tests), {mutant.path for mutant in mutants}
+        code = {p: _compiled(p, tuple(m for m in mutants if m.path == p)) for p in paths}
         reader, writer = os.pipe()
         if child := os.fork():
             os.close(writer)
             with open(reader) as tried:
                 last = tried.read().splitlines()[-1:]
             return last[0] if os.waitpid(child, 0)[1] and last else None
-        on_cpython.REPLACED[mutant.path] = code
+        on_cpython.REPLACED.update(code)
         self._in_fork = True
-        for name in names:
+        for name in tests:
             os.write(writer, f"{name}\n".encode())
             signal.setitimer(signal.ITIMER_PROF, _HUNG_S + 3 * self._seconds[name])
             self._passes(name)
@@ -171,5 +219,9 @@ class Hunt:
 _hunt: Hunt
 
 
-def _hunt_file(path: Path) -> dict[int, str | None]:
-    return _hunt.hunt_file(path)
+def _one_by_one(mutants: list[Mutant]) -> Killers:
+    return _hunt.one_by_one(mutants)
+
+
+def _together(mutants: list[Mutant]) -> Killers:
+    return _hunt.together(mutants)

@@ -1,7 +1,7 @@
-"""mutmut's mutations, each as the whole text of one changed file."""
+"""mutmut's mutations, each as a change to a few lines of one file."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +13,8 @@ class Mutant:
     path: Path
     function: str  # With its class.
     line: int  # Where the statement that changes begins.
-    source: str
+    replaces: range  # Of the file's lines, counted from 0.
+    text: str
     name: str  # The function and the changed line, which is how survivors.toml lists it.
 
 
@@ -28,10 +29,18 @@ def mutants_of(path: Path) -> Iterator[Mutant]:
         before = lines[span.start_line - 1][: span.start_column]
         after = lines[span.end_line - 1][span.end_column :]
         changed = before + _fitted(module.code_for_node(mutation.mutated_node), mutation) + after
-        source = "".join([*lines[: span.start_line - 1], changed, *lines[span.end_line :]])
         function, statement = places[span.start_line]
         name = f"{function}: {_difference(lines[span.start_line - 1 : span.end_line], changed)}"
-        yield Mutant(path, function, statement, source, name)
+        replaces = range(span.start_line - 1, span.end_line)
+        yield Mutant(path, function, statement, replaces, changed, name)
+
+
+def mutated(path: Path, mutants: Iterable[Mutant]) -> str:
+    """The file's text with these changes, which must be to different lines."""
+    lines = path.read_text().splitlines(keepends=True)
+    for mutant in sorted(mutants, key=lambda mutant: -mutant.line):
+        lines[mutant.replaces.start : mutant.replaces.stop] = [mutant.text]
+    return "".join(lines)
 
 
 def _fitted(code: str, mutation: object) -> str:
