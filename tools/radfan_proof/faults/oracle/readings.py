@@ -203,9 +203,9 @@ class Sensor(Source):
         saturated = opened | self.wire_shows(lambda value: value <= top_c)
         self.values[top_c] = self.values.get(top_c, 0) | opened
         warm = self.noticed(self.wire_shows(lambda value: value > warm_c) & ~saturated, _BREAK_MS)
-        was_warm = (warm & ~perhaps(board.down | self._erratic) & self._awake).until(
-            board.power_cut
-        )
+        # While it sleeps with the key, the engine may really cool.
+        forgets = board.power_cut | perhaps(~in_use.surely if self.sleeps else 0)
+        was_warm = (warm & ~perhaps(board.down | self._erratic) & self._awake).until(forgets)
         was_warm &= ~perhaps(self.wire_shows(lambda value: top_c < value <= warm_c))
         seen, limit_ms = self.noticed(saturated, _BREAK_MS), self.settings.sensors.cold_limit
         enough = in_all((seen & in_use).possibly, limit_ms - 1000, board.recording.end_ms)
