@@ -249,3 +249,12 @@ def test_only_a_write_touches_the_flash_once_control_is_in_force():
     assert "P0118" in ask(car, "faults", 1)
     ask(car, "hello")
     assert reads == ["wb"]
+
+
+def test_a_demand_that_keeps_dropping_does_not_wait_for_idle_up_for_ever():
+    wiring = ("outputs.idle_up.pin=21", "inputs.bonnet_open.pin=9", "idle_up.lead=1s")
+    car = running(RELAY, *wiring, bonnet_open=1)
+    for _ in range(8):
+        car.wait(0.7, ignition=1, coolant_c=112)
+        car.wait(0.3, ignition=0)
+    assert car.changes("fan_relay")[0] == (at(20.5, 0.6), 1)
