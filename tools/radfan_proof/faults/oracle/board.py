@@ -38,11 +38,13 @@ class Board:
         self.hung = union(
             self._to_next_reset(t) for t, kind in recording.failures if kind == "hang"
         )
-        self.leaving = union(
-            span(request.accepted_ms, request.accepted_ms + _LEAVING_MS) & ~self.stalled
+        asked_to_leave = union(
+            span(request.accepted_ms, request.accepted_ms + _LEAVING_MS)
             for request in recording.requests
             if request.accepted_ms and request.line.endswith("begin")
         )
+        # It first saves its faults, which a slow flash draws out.
+        self.leaving = latch(asked_to_leave, ~asked_to_leave & ~self.stalled)
         self.paused = self.minimal = self.damaged = self.after_run = self.serviced = 0
         self.restarting = self.booting = self.unpowered = self.reconfigured = 0
         self.undriven = 0
@@ -57,7 +59,9 @@ class Board:
             self.booting |= span(start_ms, start_ms + CONTROL_MS)
             self.undriven |= span(start_ms, start_ms + _OUTPUTS_OFF_MS)
             self.paused |= 0 if boot.stop_ms is None else span(boot.stop_ms, end_ms)
-            self.serviced |= life if boot.stop_ms == start_ms else 0
+            # For a service, main.py ends at once, but for one write to flash.
+            if boot.stop_ms is not None and not span(start_ms, boot.stop_ms) & ~self.stalled:
+                self.serviced |= life
             self.minimal |= life if boot.minimal else 0
             self.damaged |= life if boot.damaged else 0
             self.after_run |= life if boot.after_run else 0
