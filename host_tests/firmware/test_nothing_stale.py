@@ -183,3 +183,13 @@ def test_a_service_pause_holds_the_boards_supply():
     ask(car, "service begin", 1)
     car.wait(10, ignition=0)
     assert (car.powered, car.outputs) == (True, [0, 0, 1, 0])
+
+
+def test_a_frame_that_waited_in_an_unreachable_can_chip_is_not_believed():
+    car = running(RELAY, *SPI_PINS, *CAN_COOLANT, "timing.minimum_run=0s", coolant_c=70)
+    car.can.catch_up(car.chip.now_us + 100_000)  # A frame arrives, and is never read.
+    car.can.stuck_at = 0
+    car.wait(3, coolant_c="open")
+    car.can.stuck_at = None
+    car.wait(5)
+    assert [level for _, level in car.changes("fan_relay")] == [1]

@@ -40,7 +40,7 @@ class Mcp2515:
         self._setup = [(bytes(write), bytearray(len(write))) for write in spec["setup"]]
         self._frame = bytearray(FRAME_BYTES)
         self._reply, self._one_byte = bytearray(4), bytearray(1)
-        self.alive = self.overflowed = False
+        self.alive = self.overflowed = self._unanswered = False
         self._transfer(_RESET, self._one_byte)
 
     def check(self) -> None:
@@ -50,6 +50,8 @@ class Mcp2515:
         mode = reply[2] & 0xE0
         self.alive = mode == self._mode and reply[3] == mode | _CLOCK_BITS
         if self.alive:
+            if self._unanswered:  # It missed the reset, so its buffers hold frames of any age.
+                self._transfer(_CLEAR_FLAGS, reply)
             self._transfer(_READ_FLAGS, reply)
             self.overflowed = reply[3] & _OVERFLOWED != 0
             if self.overflowed:
@@ -59,6 +61,7 @@ class Mcp2515:
                 self._transfer(write, unused)
         else:
             self._transfer(_RESET, self._one_byte)
+        self._unanswered = not self.alive and mode != _CONFIGURATION_MODE
 
     def receive(self) -> None:
         """Empties both buffers."""
