@@ -258,3 +258,13 @@ def test_a_demand_that_keeps_dropping_does_not_wait_for_idle_up_for_ever():
         car.wait(0.7, ignition=1, coolant_c=112)
         car.wait(0.3, ignition=0)
     assert car.changes("fan_relay")[0] == (at(20.5, 0.6), 1)
+
+
+@pytest.mark.parametrize(("coolant_c", "run_s"), [(120, 5), (112, 0.4)])
+def test_fans_that_drag_the_voltage_down_still_cool_an_overheat_with_no_ignition(coolant_c, run_s):
+    car = Car(RELAY, ignition=0, coolant_c=coolant_c, battery_v=13.8)
+    while car.outputs == [0] and car.now_ms < 12_000:
+        car.wait(0.1)
+    car.wait(6, battery_v=12.85)
+    (on_s, _), (off_s, _) = car.changes("fan_relay")
+    assert off_s - on_s == at(run_s, 0.15)

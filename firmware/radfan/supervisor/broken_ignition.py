@@ -7,6 +7,7 @@ from radfan.core.timing import NOT_HELD, Chatter, HeldOff, held
 
 _LOOSE_AFTER_DROPS = const(3)
 _OVERHEAT_WAITS_MS = const(9800)  # Whatever the setting, and however the wait is broken up.
+_OVERHEAT_RUNS_MS = const(5000)  # However far the fans pull the voltage down.
 
 
 class BrokenIgnition:
@@ -18,7 +19,7 @@ class BrokenIgnition:
         self._drops = Chatter(_LOOSE_AFTER_DROPS)
         self._hot_drops = Chatter(_LOOSE_AFTER_DROPS)
         self._held_off = HeldOff()
-        self._running_ms = NOT_HELD
+        self._running_ms = self._broken_ms = NOT_HELD
         self._key_was_on = False
         self.broken = False
         self._was_running = False
@@ -27,7 +28,7 @@ class BrokenIgnition:
         """A reset brings no new delay."""
         self.broken = self._was_running = was_broken
         self._drops.assume(was_broken)
-        self._running_ms = NOT_HELD
+        self._running_ms = self._broken_ms = NOT_HELD
 
     def update(self, key_on: bool, overheated: bool, elapsed_ms: int) -> None:
         dropped = self._key_was_on and not key_on
@@ -36,7 +37,7 @@ class BrokenIgnition:
             return
         if not key_on and self._readings.battery_mv.pending and self.broken:
             return  # Just after a reset, there is no reading yet to go by.
-        running = not key_on and (self.engine_shows() or self._still_runs())
+        running = not key_on and (self.engine_shows() or self._still_runs(overheated))
         self._running_ms = held(self._running_ms, running, elapsed_ms)
         self._held_off.update(overheated and running and not self.broken, elapsed_ms)
         waited = (
@@ -49,6 +50,7 @@ class BrokenIgnition:
         hot = overheated or self._readings.coolant_switch
         loose = self._hot_drops.update(dropped and hot, elapsed_ms)
         self.broken = (running and waited) or (loose and not key_on)
+        self._broken_ms = held(self._broken_ms, self.broken, elapsed_ms)
         self._was_running = running
 
     def engine_shows(self) -> bool:
@@ -56,7 +58,9 @@ class BrokenIgnition:
         battery_mv = self._readings.battery_mv.value or 0
         return self._readings.engine_running is True or battery_mv > self._charging_above_mv
 
-    def _still_runs(self) -> bool:
+    def _still_runs(self, overheated: bool) -> bool:
         """The fans pull the voltage down, and that must not stop them."""
         battery_mv = self._readings.battery_mv.value or 0
-        return self.broken and self._was_running and battery_mv >= self._charging_below_mv
+        just_begun = overheated and self._broken_ms < _OVERHEAT_RUNS_MS
+        charging = battery_mv >= self._charging_below_mv
+        return self.broken and self._was_running and (charging or just_begun)

@@ -17,6 +17,7 @@ from radfan_proof.faults.spans import (
 
 UNSURE = perhaps(-1)
 _LOOSE_DROPS = 3
+_OVERHEAT_RUNS_MS = 5000
 _DEAD_CHIP_MS = 400  # To notice it.
 _LAG_MS = 1000  # Of a battery reading, and so of any time that is counted from one.
 _GUESS_ENDS_EARLY_MS = 5000
@@ -136,6 +137,8 @@ class Key:
 
         begins = waited | perhaps((early & shows) | (unsigned & self._still_charging.possibly))
         goes_on = ~self.on & (self.engine.on | self._still_charging | perhaps(board.down))
+        # In an overheat, fans that have just started get a while, whatever the voltage does.
+        goes_on |= perhaps(off & overheated & within(begins.possibly, _OVERHEAT_RUNS_MS + SLACK_MS))
         return begins.until(~goes_on | board.may_forget) | perhaps(unsigned)
 
     def flat(self, cranking: Maybe) -> Maybe:
