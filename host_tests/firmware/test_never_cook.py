@@ -268,3 +268,12 @@ def test_fans_that_drag_the_voltage_down_still_cool_an_overheat_with_no_ignition
     car.wait(6, battery_v=12.85)
     (on_s, _), (off_s, _) = car.changes("fan_relay")
     assert off_s - on_s == at(run_s, 0.15)
+
+
+@pytest.mark.parametrize(("cooled_s", "wait_s"), [(1.5, 9.3), (4, 9.8)])
+def test_a_wire_that_breaks_as_an_overheat_begins_is_doubted_sooner(cooled_s, wait_s):
+    car = running(RELAY, battery_v=14)
+    car.wait(cooled_s, coolant_c=120)
+    car.wait(12, ignition=0)
+    _, (off_s, _), (on_s, _) = car.changes("fan_relay")
+    assert on_s - off_s == at(wait_s, 0.11)

@@ -7,6 +7,7 @@ from radfan.core.timing import NOT_HELD, Chatter, HeldOff, held
 
 _LOOSE_AFTER_DROPS = const(3)
 _OVERHEAT_WAITS_MS = const(9800)  # Whatever the setting, and however the wait is broken up.
+_READING_LAG_MS = const(500)  # The engine was overheating for this long before it showed.
 _OVERHEAT_RUNS_MS = const(5000)  # However far the fans pull the voltage down.
 
 
@@ -20,7 +21,7 @@ class BrokenIgnition:
         self._hot_drops = Chatter(_LOOSE_AFTER_DROPS)
         self._held_off = HeldOff()
         self._running_ms = self._broken_ms = NOT_HELD
-        self._key_was_on = False
+        self._key_was_on = self._was_overheated = False
         self.broken = False
         self._was_running = False
 
@@ -33,7 +34,11 @@ class BrokenIgnition:
     def update(self, key_on: bool, overheated: bool, elapsed_ms: int) -> None:
         dropped = self._key_was_on and not key_on
         self._key_was_on = key_on
-        if key_on and not (self.broken or self._drops.count or self._hot_drops.count):
+        if overheated and not self._was_overheated:
+            self._held_off.update(True, _READING_LAG_MS)
+        self._was_overheated = overheated
+        timing = self._drops.count or self._hot_drops.count or self._held_off.total_ms
+        if key_on and not (self.broken or timing):
             return
         if not key_on and self._readings.battery_mv.pending and self.broken:
             return  # Just after a reset, there is no reading yet to go by.
