@@ -250,6 +250,6 @@ class Sensor(Source):
         this, other = (self._short, self._open) if is_short else (self._open, self._short)
         settling_ms = self.settings.sensors.fail_after + SLACK_MS
         latest = Maybe(this.lasted(settling_ms, 0).surely, this.possibly)
-        return self.broken & latest.until(
-            Maybe(other.lasted(settling_ms, 0).surely, other.possibly)
-        )
+        # An ADC's errors look like a short, whatever is on the wire.
+        replaced = Maybe(held(other.surely & ~self._erratic, settling_ms), other.possibly)
+        return self.broken & latest.until(replaced)
