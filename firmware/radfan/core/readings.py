@@ -69,6 +69,17 @@ class Readings:
         self.fan_rpm = Reading()
         self.fan2_rpm = Reading()
 
+    def measured(self, name: str) -> Reading:
+        """By its name. An extra input's, which is not listed above, is made at the first call."""
+        if not hasattr(self, name):
+            setattr(self, name, Reading())
+        reading: Reading = getattr(self, name)
+        return reading
+
+    def is_on(self, name: str) -> bool:
+        """A switch, by its name. One that is not wired is off, unless it is listed above."""
+        return bool(getattr(self, name, False))
+
     def snapshot(self, names: list[str]) -> dict[str, int | None]:
         """None stands for no good reading. Allocates: for reports, not for a pass."""
         values = {}

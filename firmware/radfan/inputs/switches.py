@@ -1,6 +1,6 @@
 """Debounced on/off inputs."""
 
-from radfan.core.readings import Readings
+from radfan.core.readings import LIVE, Readings
 from radfan.hal.pins import input_pin
 
 
@@ -16,6 +16,7 @@ class Switches:
         self._names = [spec["reading"] for spec in reversed(specs)]
         self._active_low_bits = 0
         for spec in specs:
+            readings.signals[spec["reading"]] = LIVE
             self._active_low_bits = self._active_low_bits << 1 | spec["active_low"]
         self._stable_bits = self._previous_bits = 0
         self.poll()

@@ -29,7 +29,7 @@ def build_sensors(
             from radfan.inputs.false_cold import FalseCold
 
             false_cold = FalseCold(spec["false_cold"], car, suspects >> i & 1 != 0)
-        sensors.append(Sensor(spec, source, getattr(readings, name), car, faults, false_cold))
+        sensors.append(Sensor(spec, source, readings.measured(name), car, faults, false_cold))
         hooks.samples.append(sensors[-1].sample)
     return sensors
 
