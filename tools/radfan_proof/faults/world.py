@@ -208,7 +208,8 @@ class World(Car):
         """Run the agenda. An exception of the firmware's own comes out of here."""
         recording, agenda = self.recording, self._agenda
         try:
-            while (now_ms := self.now_ms) < end_ms:
+            while True:
+                now_ms = self.now_ms
                 while agenda and agenda[0][0] <= now_ms:
                     heapq.heappop(agenda)[2]()
                     self._stale = True
@@ -219,6 +220,8 @@ class World(Car):
                 sys.settrace(None)  # An injected exception is for the firmware, not for this.
                 recording.codes.put(now_ms, tuple(self.faults))
                 sys.settrace(tracer)
+                if now_ms >= end_ms:
+                    break
                 next_ms = min(agenda[0][0] if agenda else end_ms, now_ms + _POLL_MS)
                 self.wait((next_ms - now_ms) / 1000)
         finally:
