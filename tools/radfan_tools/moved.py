@@ -1,0 +1,40 @@
+"""Where the modules and names of release 0.1 are now. Programs that import them go on working."""
+
+from functools import partial
+from importlib import import_module
+from importlib.abc import Loader
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+
+# Under radfan_tools. A module's row covers each of its names that has no row of its own.
+MOVED: dict[str, str] = {}
+_PACKAGE = "radfan_tools."
+
+
+def find(module: str, name: str) -> object:
+    """What `module.name` was. Raises AttributeError if it never existed."""
+    old = module.removeprefix(_PACKAGE)
+    if place := MOVED.get(f"{old}:{name}") or MOVED.get(old):
+        new_module, _, new_name = place.partition(":")
+        return getattr(import_module(_PACKAGE + new_module), new_name or name)
+    raise AttributeError(f"module {module!r} has no attribute {name!r}")
+
+
+class _OldModule(Loader):
+    def exec_module(self, module: ModuleType) -> None:
+        old = module.__name__.removeprefix(_PACKAGE)
+        names = [key.partition(":")[2] for key in MOVED if key.startswith(f"{old}:")]
+        if old in MOVED:
+            names += vars(import_module(_PACKAGE + MOVED[old]))
+        vars(module)["__all__"] = [name for name in names if not name.startswith("_")]
+        vars(module)["__getattr__"] = partial(find, module.__name__)
+
+
+def old_module(name: str) -> ModuleSpec | None:
+    """A stand-in for a module or package that has gone, or None if there never was one."""
+    old = name.removeprefix(_PACKAGE)
+    modules = {key.partition(":")[0] for key in MOVED}
+    is_package = any(module.startswith(f"{old}.") for module in modules)
+    if is_package or old in modules:
+        return ModuleSpec(name, _OldModule(), is_package=is_package)
+    return None
