@@ -8,9 +8,9 @@ from radfan.storage import record
 from radfan_proof.car import Car
 from radfan_tools.bundle import config_files
 from radfan_tools.config.load import load
-from radfan_tools.config.signals import SIGNALS
 from radfan_tools.fake.chip import InjectedCrash
 from radfan_tools.presets import all_presets
+from radfan_tools.schema.inputs import SIGNALS
 
 LR, GM, PWM, MODULE, HONDA = "landrover-v8", "gm-five-relay", "jlr-pwm", "jlr-module", "honda-l4"
 FACTORY = [LR, GM, PWM, MODULE, HONDA]

@@ -6,10 +6,10 @@ from host_tests.support import AFTER_RUN, LR, RELAY, ask, restart, running, stor
 from radfan_proof.car import Car
 from radfan_tools.config.explain import explain
 from radfan_tools.config.load import load
-from radfan_tools.config.schema import Section, section, setting, time_between
 from radfan_tools.presets import all_presets
 from radfan_tools.presets.base import fan_spec
 from radfan_tools.presets.single_relay import SingleRelay
+from radfan_tools.schema.settings import Section, section, setting, time_between
 from radfan_tools.sim import on_cpython
 
 OWN_STRATEGY = """

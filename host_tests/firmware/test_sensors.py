@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from host_tests.support import CHIP_BOARDS, GM, LR, ExactCar, at, between, running
 from radfan.inputs.median import Median
 from radfan_proof.car import Car
-from radfan_tools.config import units
-from radfan_tools.config.channels import best_pullup_mohm
 from radfan_tools.config.load import load
-from radfan_tools.config.thermistors import THERMISTORS
+from radfan_tools.schema import units
+from radfan_tools.schema.channels import best_pullup_mohm
+from radfan_tools.schema.thermistors import THERMISTORS
 
 CLASSIC = "board=esp32-devkit"
 

@@ -19,15 +19,15 @@ from host_tests.support import (
     TWO_FANS,
     VEHICLES,
 )
-from radfan_tools.config import units
 from radfan_tools.config.advice import conflicts, limits, unused
 from radfan_tools.config.advice.figures import all_figures, matches
 from radfan_tools.config.boards import board_names, find_board
-from radfan_tools.config.channels import best_pullup_mohm
-from radfan_tools.config.fan_profiles import FAN_PROFILES
 from radfan_tools.config.load import load
-from radfan_tools.config.thermistors import THERMISTORS
 from radfan_tools.errors import UserError
+from radfan_tools.schema import units
+from radfan_tools.schema.channels import best_pullup_mohm
+from radfan_tools.schema.fan_profiles import FAN_PROFILES
+from radfan_tools.schema.thermistors import THERMISTORS
 
 ESP32 = "board=esp32-devkit"
 V24 = ["battery.system=24V", "inputs.battery_v.top=220k"]

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from radfan_tools.config import units
-from radfan_tools.config.thermistors import THERMISTORS, Curve
+from radfan_tools.schema import units
+from radfan_tools.schema.thermistors import THERMISTORS, Curve
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from radfan_proof.lean.machine import CAN_PLACE
 from radfan_tools.bundle import write_bundle
 from radfan_tools.can.registers import identifier_bytes
 from radfan_tools.config.installation import AnyInstallation
-from radfan_tools.config.wiring import CommandInput, FeedbackInput, PulseInput, Spec
+from radfan_tools.schema.wires import CommandInput, FeedbackInput, PulseInput, Spec
 from radfan_tools.sim.drive import Drive, stimuli
 
 _PASS_MS = 20

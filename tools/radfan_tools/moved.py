@@ -7,7 +7,18 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 
 # Under radfan_tools. A module's row covers each of its names that has no row of its own.
-MOVED: dict[str, str] = {}
+MOVED: dict[str, str] = {
+    "config.channels": "schema.channels",
+    "config.chips": "schema.chips",
+    "config.column_units": "schema.column_units",
+    "config.fan_profiles": "schema.fan_profiles",
+    "config.schema": "schema.settings",
+    "config.signals": "schema.inputs",
+    "config.source": "schema.source",
+    "config.thermistors": "schema.thermistors",
+    "config.units": "schema.units",
+    "config.wiring": "schema.wires",
+}
 _PACKAGE = "radfan_tools."
 
 

@@ -8,19 +8,14 @@ from typing import Any
 
 from radfan_tools.can.dbc import choose_spi_pins
 from radfan_tools.config.boards import find_board
-from radfan_tools.config.channels import best_pullup_mohm
-from radfan_tools.config.fan_profiles import FAN_PROFILES
 from radfan_tools.config.pin_checks import pins_for
-from radfan_tools.config.signals import SIGNALS, is_switch
-from radfan_tools.config.thermistors import THERMISTORS
-from radfan_tools.config.wiring import (
-    FanSignalOutput,
-    SwitchInput,
-    SwitchOutput,
-    ThermistorInput,
-)
 from radfan_tools.presets import all_presets
 from radfan_tools.presets.base import AnyPreset
+from radfan_tools.schema.channels import best_pullup_mohm
+from radfan_tools.schema.fan_profiles import FAN_PROFILES
+from radfan_tools.schema.inputs import SIGNALS, is_switch
+from radfan_tools.schema.thermistors import THERMISTORS
+from radfan_tools.schema.wires import FanSignalOutput, SwitchInput, SwitchOutput, ThermistorInput
 
 POOL = 1000  # Loading an installation costs a fifth of a run, so seeds share them.
 MODULE = "jlr-module"

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any, NamedTuple
 
-from radfan_tools.config import units
 from radfan_tools.config.installation import AnyInstallation
-from radfan_tools.config.signals import SIGNALS
+from radfan_tools.schema import units
+from radfan_tools.schema.inputs import SIGNALS
 
 # Volts of a 12 V car: with the engine running, with the fans on too, and at rest.
 ELECTRICS = {

@@ -6,9 +6,9 @@ from radfan_tools.can import registers
 from radfan_tools.can.settings import SPI_KEYS, CanSettings
 from radfan_tools.can.signals import CanSignal
 from radfan_tools.config.installation import AnyInstallation
-from radfan_tools.config.schema import Problem
-from radfan_tools.config.units import show_time
-from radfan_tools.config.wiring import Spec
+from radfan_tools.schema.settings import Problem
+from radfan_tools.schema.units import show_time
+from radfan_tools.schema.wires import Spec
 
 _TRIES_IN_A_TIMEOUT = 3
 

@@ -11,15 +11,15 @@ import tomlkit
 
 from radfan_tools.can.settings import SPI_KEYS, CanSettings, SpiOutput
 from radfan_tools.config.boards import Board
-from radfan_tools.config.column_units import UNITS, find_unit, kind_of
 from radfan_tools.config.document import Document, normal_key
 from radfan_tools.config.edit import edit_text
 from radfan_tools.config.pin_checks import pins_for
-from radfan_tools.config.signals import is_switch
 from radfan_tools.config.template import aligned_settings
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.files import read_text
 from radfan_tools.presets.base import AnyPreset
+from radfan_tools.schema.column_units import UNITS, find_unit, kind_of
+from radfan_tools.schema.inputs import is_switch
 
 _LIMIT_MB = 20
 _RUNNING_RPM = 400

@@ -5,9 +5,9 @@ from typing import Literal
 
 from pydantic import FiniteFloat, field_validator
 
-from radfan_tools.config import units
-from radfan_tools.config.schema import Problem, Range, Section, setting, time_between
-from radfan_tools.config.wiring import Wire
+from radfan_tools.schema import units
+from radfan_tools.schema.settings import Problem, Range, Section, setting, time_between
+from radfan_tools.schema.wires import Wire
 
 _MOST_BITS = 30  # A board's small integers hold no more.
 _LONG_ID_FLAG = 1 << 29

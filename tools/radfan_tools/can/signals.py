@@ -5,9 +5,9 @@ from fractions import Fraction
 from itertools import groupby
 
 from radfan_tools.can.settings import CanInput
-from radfan_tools.config.column_units import RANGES, UNITS, find_unit, kind_of
-from radfan_tools.config.signals import SIGNALS, is_switch
-from radfan_tools.config.wiring import Spec
+from radfan_tools.schema.column_units import RANGES, UNITS, find_unit, kind_of
+from radfan_tools.schema.inputs import SIGNALS, is_switch
+from radfan_tools.schema.wires import Spec
 
 _SMALL_INT = (1 << 30) - 1
 # What a switch becomes when its signal fails. Each errs towards cooling, or the safety of hands.

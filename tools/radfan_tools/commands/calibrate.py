@@ -9,14 +9,14 @@ from typing import Annotated
 import typer
 
 from radfan_tools.commands.common import Port, say, warn
-from radfan_tools.config import units
 from radfan_tools.config.load import load
-from radfan_tools.config.thermistors import THERMISTORS
-from radfan_tools.config.wiring import ThermistorInput
 from radfan_tools.device.console import connect
 from radfan_tools.device.status import read_status
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.files import replacing
+from radfan_tools.schema import units
+from radfan_tools.schema.thermistors import THERMISTORS
+from radfan_tools.schema.wires import ThermistorInput
 
 _LEAST_SPAN_C = 20
 _HOT_C = 80

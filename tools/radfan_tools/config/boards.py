@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
-from radfan_tools.config.chips import CHIPS, Chip
 from radfan_tools.config.document import LIMIT_MB, Document
-from radfan_tools.config.schema import Problem, Section
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.files import BOARDS_DIR, read_text
+from radfan_tools.schema.chips import CHIPS, Chip
+from radfan_tools.schema.settings import Problem, Section
 
 FORMAT = 1
 

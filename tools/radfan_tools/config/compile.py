@@ -7,11 +7,11 @@ from radfan.storage import record
 from radfan_tools.can import bus
 from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.config.sensor_specs import adc_limits, sensor_specs
-from radfan_tools.config.signals import SIGNALS
-from radfan_tools.config.wiring import Spec, SwitchInput
 from radfan_tools.fault_codes import FAULTS
 from radfan_tools.presets import demands
 from radfan_tools.presets.judge import judge_spec
+from radfan_tools.schema.inputs import SIGNALS
+from radfan_tools.schema.wires import Spec, SwitchInput
 
 _MINIMAL_MODE_SWITCHES = ("ignition", "cranking", "engine_running")
 _OWNERS = 1023  # What the board's backup memory has room for.

@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 import tomlkit
 from pydantic import ValidationError
 
-from radfan_tools.config.schema import Problem, Section, section_type
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.files import read_text
+from radfan_tools.schema.settings import Problem, Section, section_type
 
 LIMIT_MB = 1
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from radfan_tools.can import bus
-from radfan_tools.config import units
-from radfan_tools.config.channels import Channel, TransducerChannel
 from radfan_tools.config.installation import AnyInstallation
-from radfan_tools.config.signals import SIGNALS
-from radfan_tools.config.thermistors import THERMISTORS
-from radfan_tools.config.wiring import SwitchInput, ThermistorInput
+from radfan_tools.schema import units
+from radfan_tools.schema.channels import Channel, TransducerChannel
+from radfan_tools.schema.inputs import SIGNALS
+from radfan_tools.schema.thermistors import THERMISTORS
+from radfan_tools.schema.wires import SwitchInput, ThermistorInput
 
 
 def explain(installation: AnyInstallation) -> dict[str, list[str]]:

@@ -6,12 +6,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from radfan_tools.can.settings import CanInput, CanSettings
-from radfan_tools.config import units
 from radfan_tools.config.boards import Board
-from radfan_tools.config.channels import Channel, channel_for
-from radfan_tools.config.schema import Range, Section, section, setting, time_between
-from radfan_tools.config.source import Source
-from radfan_tools.config.wiring import AnalogueInput, Spec, Wire
+from radfan_tools.schema import units
+from radfan_tools.schema.channels import Channel, channel_for
+from radfan_tools.schema.settings import Range, Section, section, setting, time_between
+from radfan_tools.schema.source import Source
+from radfan_tools.schema.wires import AnalogueInput, Spec, Wire
 
 if TYPE_CHECKING:
     from radfan_tools.presets.base import Preset

@@ -6,8 +6,8 @@ from itertools import combinations
 from radfan_tools.can.settings import SpiOutput
 from radfan_tools.config.boards import Board
 from radfan_tools.config.installation import AnyInstallation
-from radfan_tools.config.schema import Problem
-from radfan_tools.config.wiring import AnalogueInput, PwmOutput, SwitchOutput, Wire
+from radfan_tools.schema.settings import Problem
+from radfan_tools.schema.wires import AnalogueInput, PwmOutput, SwitchOutput, Wire
 
 
 def pins_for(kind: type[Wire], board: Board) -> list[int]:

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from radfan_tools.config import units
-from radfan_tools.config.channels import (
+from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.schema import units
+from radfan_tools.schema.channels import (
     BatteryChannel,
     Channel,
     ThermistorChannel,
     TransducerChannel,
     best_pullup_mohm,
 )
-from radfan_tools.config.installation import AnyInstallation
-from radfan_tools.config.schema import Problem
+from radfan_tools.schema.settings import Problem
 
 _ONE_DEGREE_DC = 10
 NOISE_MV = 1.5  # About two steps of either chip's ADC.

@@ -1,9 +1,9 @@
 """Every measured input as the board's one set of checks takes it: a source, limits and codes."""
 
-from radfan_tools.config.column_units import kind_of
 from radfan_tools.config.installation import AnyInstallation
-from radfan_tools.config.signals import SIGNALS, is_switch
-from radfan_tools.config.wiring import CommandInput, PulseInput, Spec
+from radfan_tools.schema.column_units import kind_of
+from radfan_tools.schema.inputs import SIGNALS, is_switch
+from radfan_tools.schema.wires import CommandInput, PulseInput, Spec
 
 _NO_LIMITS = [-(1 << 29), 1 << 29]
 # Over CAN, in the board's units: good readings lie between these, as they do on a pin.

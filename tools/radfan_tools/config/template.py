@@ -8,16 +8,16 @@ from typing import Any
 import tomlkit
 from pydantic.fields import FieldInfo
 
-from radfan_tools.config import units
 from radfan_tools.config.boards import Board, find_board, is_board_name
-from radfan_tools.config.channels import best_pullup_mohm
 from radfan_tools.config.pin_checks import pins_for
-from radfan_tools.config.schema import Section, about
-from radfan_tools.config.signals import SIGNALS
-from radfan_tools.config.thermistors import THERMISTORS
-from radfan_tools.config.wiring import AnalogueInput, SwitchOutput, ThermistorInput, Wire
 from radfan_tools.errors import UserError
 from radfan_tools.presets.base import AnyPreset
+from radfan_tools.schema import units
+from radfan_tools.schema.channels import best_pullup_mohm
+from radfan_tools.schema.inputs import SIGNALS
+from radfan_tools.schema.settings import Section, about
+from radfan_tools.schema.thermistors import THERMISTORS
+from radfan_tools.schema.wires import AnalogueInput, SwitchOutput, ThermistorInput, Wire
 
 FORMAT = 1
 

@@ -5,8 +5,8 @@ import json
 from collections.abc import Iterator
 
 from radfan_tools.config.installation import AnyInstallation
-from radfan_tools.config.wiring import FanSignalOutput
 from radfan_tools.device.console import Reply
+from radfan_tools.schema.wires import FanSignalOutput
 
 
 def polarity_keys(installation: AnyInstallation) -> dict[str, str]:

@@ -4,8 +4,8 @@ import csv
 import time
 from typing import TextIO
 
-from radfan_tools.config.signals import SIGNALS
 from radfan_tools.device.status import Status
+from radfan_tools.schema.inputs import SIGNALS
 
 
 class CsvRecorder:

@@ -7,14 +7,14 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from radfan_tools.config import units
-from radfan_tools.config.channels import ThermistorChannel
 from radfan_tools.config.installation import AnyInstallation
-from radfan_tools.config.signals import SIGNALS
-from radfan_tools.config.wiring import FeedbackInput, SwitchInput
 from radfan_tools.device.console import Console
 from radfan_tools.device.polarity import polarity_warnings
 from radfan_tools.fault_codes import describe_fault
+from radfan_tools.schema import units
+from radfan_tools.schema.channels import ThermistorChannel
+from radfan_tools.schema.inputs import SIGNALS
+from radfan_tools.schema.wires import FeedbackInput, SwitchInput
 from radfan_tools.sim.electrics import fan_names
 from radfan_tools.sim.speeds import speed_name
 from radfan_tools.sim.timeline import clock

@@ -5,9 +5,9 @@ import unicodedata
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from radfan_tools.config.column_units import UNITS, find_unit, kind_of
 from radfan_tools.config.document import normal_key
-from radfan_tools.config.signals import SIGNALS
+from radfan_tools.schema.column_units import UNITS, find_unit, kind_of
+from radfan_tools.schema.inputs import SIGNALS
 
 TIME, DATE, EVENT, RPM = "time_s", "date", "event", "engine_rpm"
 ROLES = (TIME, DATE, EVENT, RPM, *SIGNALS)

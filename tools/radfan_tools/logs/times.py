@@ -5,7 +5,7 @@ from datetime import UTC
 
 from dateutil.parser import parse as parse_date
 
-from radfan_tools.config.column_units import UNITS, find_unit
+from radfan_tools.schema.column_units import UNITS, find_unit
 from radfan_tools.sim.cells import parse_number
 
 _CLOCK = re.compile(

@@ -10,8 +10,8 @@ from radfan.core.readings import Readings
 from radfan.parts import part
 from radfan_tools.config.compile import compile_config
 from radfan_tools.config.load import load
-from radfan_tools.config.wiring import Spec
 from radfan_tools.fake.rig import Rig
+from radfan_tools.schema.wires import Spec
 from radfan_tools.sim.electrics import bare_rig_spec
 from radfan_tools.sim.on_cpython import SourceFirmware
 

@@ -2,8 +2,8 @@
 
 from typing import ClassVar
 
-from radfan_tools.config import units
-from radfan_tools.config.schema import COOLANT, DUTY, Range, Section, setting
+from radfan_tools.schema import units
+from radfan_tools.schema.settings import COOLANT, DUTY, Range, Section, setting
 
 _HEAT = Range(units.POWER, "0.5 kW", "400 kW")
 _CAPACITY = Range(units.HEAT_CAPACITY, "5 kJ/K", "500 kJ/K")

@@ -8,12 +8,20 @@ from typing import Any, Literal
 
 from pydantic import field_validator
 
-from radfan_tools.config import units
 from radfan_tools.config.document import Document, normal_key
-from radfan_tools.config.schema import DUTY, Problem, Range, Section, section, setting, time_between
-from radfan_tools.config.signals import SIGNALS
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.model.parameters import CarParameters
+from radfan_tools.schema import units
+from radfan_tools.schema.inputs import SIGNALS
+from radfan_tools.schema.settings import (
+    DUTY,
+    Problem,
+    Range,
+    Section,
+    section,
+    setting,
+    time_between,
+)
 from radfan_tools.sim.cells import parse_value
 from radfan_tools.sim.drive import EVENTS
 

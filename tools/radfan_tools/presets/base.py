@@ -10,11 +10,11 @@ from pydantic import create_model
 
 from radfan_tools.can.settings import CanInput
 from radfan_tools.config.installation import Installation, SettingsT
-from radfan_tools.config.schema import Problem, Section, section, section_type
-from radfan_tools.config.signals import SIGNALS
-from radfan_tools.config.wiring import PwmOutput, Spec, SwitchOutput
 from radfan_tools.presets.circuit import Branch
 from radfan_tools.presets.patterns import Pattern, declared_patterns, fan_lines, way_to_full
+from radfan_tools.schema.inputs import SIGNALS
+from radfan_tools.schema.settings import Problem, Section, section, section_type
+from radfan_tools.schema.wires import PwmOutput, Spec, SwitchOutput
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 """What joins every fan's strategy, whichever preset wrote it: the A/C's rules and the extras."""
 
 from radfan_tools.config.installation import AnyInstallation
-from radfan_tools.config.wiring import Spec
 from radfan_tools.presets.vehicle_settings import Ac, VehicleSettings, shared_table
+from radfan_tools.schema.wires import Spec
 
 _STAGED = ("strategies.staged:Staged", "strategies.gm:Gm")
 _CURVE_BAND_KPA = 300  # A curve has no figure of its own at which high pressure ends.

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from radfan.core import reasons
-from radfan_tools.config import units
 from radfan_tools.config.installation import AnyInstallation
-from radfan_tools.config.schema import (
+from radfan_tools.presets.base import spare_output
+from radfan_tools.schema import units
+from radfan_tools.schema.settings import (
     COOLANT,
     REFRIGERANT,
     Problem,
@@ -15,9 +16,8 @@ from radfan_tools.config.schema import (
     setting,
     time_between,
 )
-from radfan_tools.config.units import show_pressure, show_road_speed, show_temperature, show_time
-from radfan_tools.config.wiring import Spec
-from radfan_tools.presets.base import spare_output
+from radfan_tools.schema.units import show_pressure, show_road_speed, show_temperature, show_time
+from radfan_tools.schema.wires import Spec
 
 INPUTS = ("oil_c", "speed_kmh", "fans_on", "ac_trinary", "bonnet_open")
 OUTPUTS = (

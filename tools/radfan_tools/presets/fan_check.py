@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
-from radfan_tools.config import units
 from radfan_tools.config.installation import AnyInstallation
-from radfan_tools.config.schema import SPEED, Range, Section, setting, time_between
-from radfan_tools.config.signals import SIGNALS
-from radfan_tools.config.wiring import Spec
+from radfan_tools.schema import units
+from radfan_tools.schema.inputs import SIGNALS
+from radfan_tools.schema.settings import SPEED, Range, Section, setting, time_between
+from radfan_tools.schema.wires import Spec
 
 # Each motor's current input and tachometer input.
 MOTORS = (("fan_current_a", "fan_rpm"), ("fan2_current_a", "fan2_rpm"))

@@ -1,7 +1,12 @@
 from typing import ClassVar, Literal
 
 from radfan_tools.config.installation import Installation
-from radfan_tools.config.schema import (
+from radfan_tools.presets.base import OutputSlot, fan_spec, minimal_step
+from radfan_tools.presets.circuit import BATTERY, GROUND, Branch, Contact, Dropper, Motor
+from radfan_tools.presets.staged import StagedPreset, rising_stages
+from radfan_tools.presets.vehicle import SPARE_OUTPUTS
+from radfan_tools.presets.vehicle_settings import AfterRun, Timing, VehicleSettings
+from radfan_tools.schema.settings import (
     COOLANT,
     REFRIGERANT,
     Section,
@@ -9,12 +14,7 @@ from radfan_tools.config.schema import (
     setting,
     time_between,
 )
-from radfan_tools.config.wiring import Spec
-from radfan_tools.presets.base import OutputSlot, fan_spec, minimal_step
-from radfan_tools.presets.circuit import BATTERY, GROUND, Branch, Contact, Dropper, Motor
-from radfan_tools.presets.staged import StagedPreset, rising_stages
-from radfan_tools.presets.vehicle import SPARE_OUTPUTS
-from radfan_tools.presets.vehicle_settings import AfterRun, Timing, VehicleSettings
+from radfan_tools.schema.wires import Spec
 
 _SPEEDS = ("low", "medium", "high")
 

@@ -1,10 +1,14 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
-from radfan_tools.config import units
 from radfan_tools.config.installation import Installation
 from radfan_tools.config.installation import Settings as BaseSettings
-from radfan_tools.config.schema import (
+from radfan_tools.config.sensor_specs import adc_limits
+from radfan_tools.presets.base import WARNING_LAMP, OutputSlot, Preset, fan_spec, minimal_step
+from radfan_tools.presets.patterns import any_pattern
+from radfan_tools.presets.pwm import FULL_PERMILLE, RAMP
+from radfan_tools.schema import units
+from radfan_tools.schema.settings import (
     DUTY,
     SPEED,
     Problem,
@@ -14,12 +18,8 @@ from radfan_tools.config.schema import (
     setting,
     time_between,
 )
-from radfan_tools.config.sensor_specs import adc_limits
-from radfan_tools.config.units import show_percent, show_temperature, show_time
-from radfan_tools.config.wiring import PwmOutput, Spec
-from radfan_tools.presets.base import WARNING_LAMP, OutputSlot, Preset, fan_spec, minimal_step
-from radfan_tools.presets.patterns import any_pattern
-from radfan_tools.presets.pwm import FULL_PERMILLE, RAMP
+from radfan_tools.schema.units import show_percent, show_temperature, show_time
+from radfan_tools.schema.wires import PwmOutput, Spec
 
 _INTERNAL = Range(units.TEMPERATURE, "40 C", "175 C")
 _STOP_BITS = {"logic_temp_c": 1, "power_temp_c": 2}  # In the board's backup memory.

@@ -1,7 +1,7 @@
-from radfan_tools.config.schema import section
 from radfan_tools.presets.patterns import any_pattern
 from radfan_tools.presets.pwm import FAN_WAKE, FanCurve, PwmPreset, PwmSettings, pwm_output
 from radfan_tools.presets.vehicle import SPARE_OUTPUTS
+from radfan_tools.schema.settings import section
 
 
 class Settings(PwmSettings):

@@ -6,10 +6,14 @@ from typing import ClassVar, TypeVar
 
 from pydantic import ValidationInfo, field_validator
 
-from radfan_tools.config import units
-from radfan_tools.config.fan_profiles import FAN_PROFILES
 from radfan_tools.config.installation import Installation
-from radfan_tools.config.schema import (
+from radfan_tools.presets.base import OutputSlot, fan_spec, spare_output
+from radfan_tools.presets.vehicle import VehiclePreset, describe_band
+from radfan_tools.presets.vehicle_settings import AfterRun, Timing, VehicleSettings
+from radfan_tools.schema import units
+from radfan_tools.schema.fan_profiles import FAN_PROFILES
+from radfan_tools.schema.inputs import SIGNALS
+from radfan_tools.schema.settings import (
     COOLANT,
     REFRIGERANT,
     SPEED,
@@ -20,12 +24,8 @@ from radfan_tools.config.schema import (
     setting,
     time_between,
 )
-from radfan_tools.config.signals import SIGNALS
-from radfan_tools.config.units import show_percent, show_pressure, show_temperature
-from radfan_tools.config.wiring import FanSignalOutput, Spec, parse_pairs
-from radfan_tools.presets.base import OutputSlot, fan_spec, spare_output
-from radfan_tools.presets.vehicle import VehiclePreset, describe_band
-from radfan_tools.presets.vehicle_settings import AfterRun, Timing, VehicleSettings
+from radfan_tools.schema.units import show_percent, show_pressure, show_temperature
+from radfan_tools.schema.wires import FanSignalOutput, Spec, parse_pairs
 
 RAMP = Range(units.RATE, "10 %/s", "1000 %/s")
 FULL_PERMILLE = 1000

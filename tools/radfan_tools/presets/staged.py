@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import ClassVar, Literal
 
 from radfan_tools.config.installation import Installation
-from radfan_tools.config.schema import COOLANT, REFRIGERANT, Section, section, setting
-from radfan_tools.config.units import show_pressure
-from radfan_tools.config.wiring import Spec
 from radfan_tools.presets.vehicle import VehiclePreset, VehicleT, describe_band
 from radfan_tools.presets.vehicle_settings import AfterRun, VehicleSettings
+from radfan_tools.schema.settings import COOLANT, REFRIGERANT, Section, section, setting
+from radfan_tools.schema.units import show_pressure
+from radfan_tools.schema.wires import Spec
 
 
 def bands(table: Section, stages: tuple[str, ...]) -> list[list[int]]:

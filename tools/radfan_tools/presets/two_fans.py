@@ -2,8 +2,6 @@ from collections.abc import Iterator
 from typing import Literal
 
 from radfan_tools.config.installation import Installation
-from radfan_tools.config.schema import section, setting
-from radfan_tools.config.wiring import Spec
 from radfan_tools.presets.base import OutputSlot, fan_spec
 from radfan_tools.presets.circuit import (
     switched_fan,
@@ -17,6 +15,8 @@ from radfan_tools.presets.staged import (
 )
 from radfan_tools.presets.vehicle import SPARE_OUTPUTS
 from radfan_tools.presets.vehicle_settings import Ac, StaggeredTiming
+from radfan_tools.schema.settings import section, setting
+from radfan_tools.schema.wires import Spec
 
 
 class TwoFanAc(Ac):

@@ -1,6 +1,4 @@
 from radfan_tools.config.installation import Installation
-from radfan_tools.config.schema import section, setting, time_between
-from radfan_tools.config.wiring import Spec
 from radfan_tools.presets.base import OutputSlot, fan_spec, minimal_step
 from radfan_tools.presets.circuit import (
     BATTERY,
@@ -17,6 +15,8 @@ from radfan_tools.presets.staged import (
 )
 from radfan_tools.presets.vehicle import SPARE_OUTPUTS
 from radfan_tools.presets.vehicle_settings import Timing
+from radfan_tools.schema.settings import section, setting, time_between
+from radfan_tools.schema.wires import Spec
 
 
 class WindingTiming(Timing):

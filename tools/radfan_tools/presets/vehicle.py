@@ -4,15 +4,15 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from typing import TypeVar
 
-from radfan_tools.config import units
 from radfan_tools.config.installation import Installation
-from radfan_tools.config.schema import Problem, Section
-from radfan_tools.config.units import show_pressure, show_temperature, show_time, show_voltage
-from radfan_tools.config.wiring import Spec
 from radfan_tools.presets import extras, fan_check
 from radfan_tools.presets.base import WARNING_LAMP, Preset, spare_output
 from radfan_tools.presets.demands import pressure_acts_alone, pressure_band
 from radfan_tools.presets.vehicle_settings import Ac, Guess, VehicleSettings, shared_table
+from radfan_tools.schema import units
+from radfan_tools.schema.settings import Problem, Section
+from radfan_tools.schema.units import show_pressure, show_temperature, show_time, show_voltage
+from radfan_tools.schema.wires import Spec
 
 VehicleT = TypeVar("VehicleT", bound=VehicleSettings)
 

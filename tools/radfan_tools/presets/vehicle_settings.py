@@ -4,9 +4,11 @@ from typing import Any, ClassVar, TypeVar
 
 from pydantic import field_validator
 
-from radfan_tools.config import units
 from radfan_tools.config.installation import Settings
-from radfan_tools.config.schema import (
+from radfan_tools.presets import extras
+from radfan_tools.presets.fan_check import FanCheck
+from radfan_tools.schema import units
+from radfan_tools.schema.settings import (
     BATTERY,
     COOLANT,
     REFRIGERANT,
@@ -18,8 +20,6 @@ from radfan_tools.config.schema import (
     setting,
     time_between,
 )
-from radfan_tools.presets import extras
-from radfan_tools.presets.fan_check import FanCheck
 
 FUEL = Range(units.TEMPERATURE, "20 C", "120 C")
 SectionT = TypeVar("SectionT", bound=Section)

@@ -4,9 +4,9 @@ import math
 import re
 from collections.abc import Iterable
 
-from radfan_tools.config.column_units import RANGES, UNITS, find_unit, kind_of
-from radfan_tools.config.signals import is_switch
 from radfan_tools.errors import UserError
+from radfan_tools.schema.column_units import RANGES, UNITS, find_unit, kind_of
+from radfan_tools.schema.inputs import is_switch
 from radfan_tools.sim.electrics import Value
 
 _SWITCH_WORDS = {"on": 1, "true": 1, "yes": 1, "off": 0, "false": 0, "no": 0}

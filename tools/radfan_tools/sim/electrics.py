@@ -3,10 +3,11 @@
 from functools import cache
 
 from radfan_tools.can.signals import CanSignal
-from radfan_tools.config.chips import Chip
 from radfan_tools.config.installation import AnyInstallation
-from radfan_tools.config.signals import SIGNALS
-from radfan_tools.config.wiring import (
+from radfan_tools.presets.base import OutputSlot
+from radfan_tools.schema.chips import Chip
+from radfan_tools.schema.inputs import SIGNALS
+from radfan_tools.schema.wires import (
     CommandInput,
     FanSignalOutput,
     FeedbackInput,
@@ -16,7 +17,6 @@ from radfan_tools.config.wiring import (
     SwitchInput,
     SwitchOutput,
 )
-from radfan_tools.presets.base import OutputSlot
 
 Value = float | str  # In the unit of its column, or "open" or "short".
 Stimulus = tuple[object, ...]

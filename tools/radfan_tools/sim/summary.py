@@ -3,9 +3,9 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from radfan_tools.config import units
 from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.fault_codes import describe_fault
+from radfan_tools.schema import units
 from radfan_tools.sim.electrics import fan_names
 from radfan_tools.sim.speeds import FanReader
 from radfan_tools.sim.timeline import clock

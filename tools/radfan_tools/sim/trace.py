@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import NamedTuple, TextIO
 
 from radfan_tools.config.installation import AnyInstallation
-from radfan_tools.config.signals import SIGNALS
-from radfan_tools.config.wiring import PwmOutput
+from radfan_tools.schema.inputs import SIGNALS
+from radfan_tools.schema.wires import PwmOutput
 from radfan_tools.sim.electrics import fan_names, wired_outputs
 
 

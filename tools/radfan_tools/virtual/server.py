@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import Any
 
 from radfan_tools.config.document import normal_key
-from radfan_tools.config.signals import SIGNALS
-from radfan_tools.config.wiring import PwmOutput
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.fake.chip import POWER_ON, REQUESTED
+from radfan_tools.schema.inputs import SIGNALS
+from radfan_tools.schema.wires import PwmOutput
 from radfan_tools.sim.cells import parse_value
 from radfan_tools.sim.drive import EVENTS
 from radfan_tools.sim.electrics import wired_outputs

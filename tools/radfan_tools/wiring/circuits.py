@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from itertools import count
 
 from radfan_tools.config.installation import AnyInstallation
-from radfan_tools.config.signals import SIGNALS
-from radfan_tools.config.units import show_resistance
-from radfan_tools.config.wiring import (
+from radfan_tools.presets.base import OutputSlot
+from radfan_tools.presets.circuit import BATTERY, GROUND, Contact, Dropper, Motor
+from radfan_tools.schema.inputs import SIGNALS
+from radfan_tools.schema.units import show_resistance
+from radfan_tools.schema.wires import (
     DividerInput,
     FanSignalOutput,
     PulseInput,
@@ -17,8 +19,6 @@ from radfan_tools.config.wiring import (
     TransducerInput,
     Wire,
 )
-from radfan_tools.presets.base import OutputSlot
-from radfan_tools.presets.circuit import BATTERY, GROUND, Contact, Dropper, Motor
 from radfan_tools.sim.electrics import wired_outputs
 
 COIL_FEED = "coil feed"

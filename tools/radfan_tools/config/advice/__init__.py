@@ -20,7 +20,7 @@ from radfan_tools.config.advice.unused import (
     unused_wire_warnings,
 )
 from radfan_tools.config.installation import AnyInstallation
-from radfan_tools.config.schema import Problem
+from radfan_tools.schema.settings import Problem
 
 
 def advice(installation: AnyInstallation) -> Iterator[Problem]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from radfan_tools.config.advice.figures import Figure, select, warning
 from radfan_tools.config.installation import AnyInstallation
-from radfan_tools.config.schema import Problem
-from radfan_tools.config.units import show_time
+from radfan_tools.schema.settings import Problem
+from radfan_tools.schema.units import show_time
 
 _STARTERS = ("coolant_c", "fuel_c", "after_run_trigger")
 _LONGEST_UNWATCHED_MS = 20 * 60_000  # 10 Ah at 30 A, which still leaves a start.

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from radfan_tools.config import units
 from radfan_tools.config.advice.figures import Figure, warning
 from radfan_tools.config.advice.reach import jitter
 from radfan_tools.config.installation import AnyInstallation
-from radfan_tools.config.schema import Problem
+from radfan_tools.schema import units
+from radfan_tools.schema.settings import Problem
 
 # How the key of a band's lower end finishes, and that of its upper end.
 _ENDS = (

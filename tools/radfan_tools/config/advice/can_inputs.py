@@ -5,10 +5,10 @@ from itertools import combinations
 
 from radfan_tools.can.settings import CanInput
 from radfan_tools.config.advice.figures import warning
-from radfan_tools.config.column_units import find_unit
 from radfan_tools.config.installation import AnyInstallation
-from radfan_tools.config.schema import Problem
-from radfan_tools.config.signals import is_switch
+from radfan_tools.schema.column_units import find_unit
+from radfan_tools.schema.inputs import is_switch
+from radfan_tools.schema.settings import Problem
 
 _LOWEST_IDLE_RPM = 600
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Iterator
 
-from radfan_tools.config import units
 from radfan_tools.config.advice.figures import battery_scale, warning
 from radfan_tools.config.advice.reach import input_key, span
-from radfan_tools.config.channels import best_pullup_mohm
 from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.config.range_checks import CHARGING_MV, divider_remedy
-from radfan_tools.config.schema import Problem
-from radfan_tools.config.signals import SIGNALS
-from radfan_tools.config.wiring import (
+from radfan_tools.schema import units
+from radfan_tools.schema.channels import best_pullup_mohm
+from radfan_tools.schema.inputs import SIGNALS
+from radfan_tools.schema.settings import Problem
+from radfan_tools.schema.wires import (
     CurrentInput,
     DividerInput,
     PressureInput,

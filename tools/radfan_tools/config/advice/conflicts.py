@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from radfan_tools.config.advice.figures import Figure, select, warning
 from radfan_tools.config.installation import AnyInstallation
-from radfan_tools.config.schema import Problem
+from radfan_tools.schema.settings import Problem
 
 
 class Order(NamedTuple):

@@ -6,10 +6,10 @@ from fnmatch import fnmatchcase
 from functools import cache
 from typing import Any
 
-from radfan_tools.config import units
 from radfan_tools.config.installation import AnyInstallation
-from radfan_tools.config.schema import BATTERY, COOLANT, REFRIGERANT, Problem, Range, about
 from radfan_tools.presets.pwm import FanCurve
+from radfan_tools.schema import units
+from radfan_tools.schema.settings import BATTERY, COOLANT, REFRIGERANT, Problem, Range, about
 
 # The inputs that a figure is compared with: by its range, or else by its key.
 _INPUT_BY_RANGE = ((COOLANT, "coolant_c"), (REFRIGERANT, "ac_pressure_kpa"), (BATTERY, "battery_v"))

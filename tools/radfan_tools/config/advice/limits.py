@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from radfan_tools.config.advice.figures import Figure, battery_scale, select, warning
 from radfan_tools.config.installation import AnyInstallation
-from radfan_tools.config.schema import BATTERY, Problem
+from radfan_tools.schema.settings import BATTERY, Problem
 
 # Only a 24 V battery is above this, and only a 12 V one below it.
 _BETWEEN_SYSTEMS_MV = 17_000

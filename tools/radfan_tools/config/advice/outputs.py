@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from radfan_tools.config import units
 from radfan_tools.config.advice.figures import warning
-from radfan_tools.config.fan_profiles import FAN_PROFILES
 from radfan_tools.config.installation import AnyInstallation
-from radfan_tools.config.schema import Problem
-from radfan_tools.config.wiring import FanSignalOutput, PwmOutput, SwitchOutput
+from radfan_tools.schema import units
+from radfan_tools.schema.fan_profiles import FAN_PROFILES
+from radfan_tools.schema.settings import Problem
+from radfan_tools.schema.wires import FanSignalOutput, PwmOutput, SwitchOutput
 
 _STEADY_PERMILLE = (0, 1000)
 _LOWEST_MOTOR_HZ = 20

@@ -8,7 +8,6 @@ from dataclasses import replace
 from itertools import combinations
 
 from radfan_tools.config.installation import AnyInstallation
-from radfan_tools.config.schema import Problem
 from radfan_tools.presets.base import AnyPreset
 from radfan_tools.presets.patterns import (
     Lines,
@@ -19,6 +18,7 @@ from radfan_tools.presets.patterns import (
     fan_lines,
     speed_lines,
 )
+from radfan_tools.schema.settings import Problem
 
 
 def pattern_problems(installation: AnyInstallation) -> Iterator[Problem]:

@@ -7,8 +7,8 @@ from radfan_tools.can.signals import CanSignal
 from radfan_tools.config.advice.figures import Figure, warning
 from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.config.range_checks import NOISE_MV
-from radfan_tools.config.schema import Problem
-from radfan_tools.config.wiring import PulseInput
+from radfan_tools.schema.settings import Problem
+from radfan_tools.schema.wires import PulseInput
 
 _PULSE_STEP_HZ = 2  # The firmware counts pulses for half a second.
 _SETTING_STEPS = {"speed_kmh": 10}  # In each step of the reading.

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from radfan_tools.config.advice.figures import Figure, matches, select, warning
 from radfan_tools.config.installation import AnyInstallation
-from radfan_tools.config.schema import Problem
 from radfan_tools.presets import fan_check
 from radfan_tools.presets.pwm import FanCurve
+from radfan_tools.schema.settings import Problem
 
 _AFTER_RUN = "after_run.enabled"
 _ANY_SENSOR = "sensor"

@@ -8,9 +8,10 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import field_validator, model_validator
 
-from radfan_tools.config import units
-from radfan_tools.config.fan_profiles import DEFAULT_PROFILE, FAN_PROFILES, KEYS
-from radfan_tools.config.schema import (
+from radfan_tools.errors import suggest
+from radfan_tools.schema import units
+from radfan_tools.schema.fan_profiles import DEFAULT_PROFILE, FAN_PROFILES, KEYS
+from radfan_tools.schema.settings import (
     DUTY,
     REFRIGERANT,
     RESISTOR,
@@ -19,8 +20,7 @@ from radfan_tools.config.schema import (
     Section,
     setting,
 )
-from radfan_tools.config.thermistors import THERMISTORS, Curve
-from radfan_tools.errors import suggest
+from radfan_tools.schema.thermistors import THERMISTORS, Curve
 
 Spec = dict[str, Any]  # A piece of the compiled configuration.
 

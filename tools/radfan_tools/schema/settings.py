@@ -8,9 +8,9 @@ from typing import Any, ClassVar, Literal, get_args, get_origin
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 from pydantic.fields import FieldInfo
 
-from radfan_tools.config import units
-from radfan_tools.config.units import Unit
 from radfan_tools.errors import suggest
+from radfan_tools.schema import units
+from radfan_tools.schema.units import Unit
 
 Origin = Literal["factory", "ours", "unconfirmed"]
 

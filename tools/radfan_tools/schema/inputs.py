@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from radfan_tools.config.wiring import (
+from radfan_tools.schema.wires import (
     CommandInput,
     CurrentInput,
     DividerInput,

@@ -6,10 +6,10 @@ Values are in the firmware's units: tenths of a degree, millivolts, kPa or tenth
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
-from radfan_tools.config import units
-from radfan_tools.config.chips import Chip
-from radfan_tools.config.thermistors import Curve
-from radfan_tools.config.wiring import (
+from radfan_tools.schema import units
+from radfan_tools.schema.chips import Chip
+from radfan_tools.schema.thermistors import Curve
+from radfan_tools.schema.wires import (
     AnalogueInput,
     DividerInput,
     PressureInput,

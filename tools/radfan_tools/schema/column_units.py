@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from radfan_tools.config.units import KM_PER_MILE, KPA_PER_PSI
+from radfan_tools.schema.units import KM_PER_MILE, KPA_PER_PSI
 
 RANGES = {
     "c": (-60, 300),
