@@ -12,8 +12,8 @@ from host_tests.support import FULL, GM, HONDA, MODULE, OFF, PWM, running
 from radfan_proof.car import Car
 from radfan_proof.search.explore import idle_board
 from radfan_proof.workout import over_can
-from radfan_tools.can.settings import CanInput
-from radfan_tools.can.signals import CanSignal
+from radfan_tools.schema.can.settings import CanInput
+from radfan_tools.schema.can.signals import CanSignal
 
 TWO = over_can(HONDA, "pico", ("coolant_c", "ac"))
 LONG = 1 << 29

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from radfan_tools.can.dbc import choose_spi_pins
+from radfan_tools.config.dbc import choose_spi_pins
 from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.config.load import load
 from radfan_tools.config.pin_checks import pins_for

@@ -8,6 +8,12 @@ from types import ModuleType
 
 # Under radfan_tools. A module's row covers each of its names that has no row of its own.
 MOVED: dict[str, str] = {
+    "can.bus": "config.can_bus",
+    "can.capture": "sim.capture",
+    "can.dbc": "config.dbc",
+    "can.registers": "schema.can.registers",
+    "can.settings": "schema.can.settings",
+    "can.signals": "schema.can.signals",
     "config.channels": "schema.channels",
     "config.chips": "schema.chips",
     "config.column_units": "schema.column_units",

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from radfan_tools.can.dbc import Dbc, add_signals, choose_spi_pins, parse_assignments
 from radfan_tools.commands.common import CanUnits, say, table, warn
+from radfan_tools.config.dbc import Dbc, add_signals, choose_spi_pins, parse_assignments
 from radfan_tools.config.load import load, load_text
 from radfan_tools.files import replacing
 from radfan_tools.presets.base import AnyPreset

@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from radfan_tools.bundle import bundle_files, write_bundle
-from radfan_tools.can.dbc import add_signals, choose_spi_pins
 from radfan_tools.commands.can import can_entries
 from radfan_tools.commands.common import (
     CanUnits,
@@ -20,6 +19,7 @@ from radfan_tools.commands.common import (
     warn,
 )
 from radfan_tools.config.boards import find_board
+from radfan_tools.config.dbc import add_signals, choose_spi_pins
 from radfan_tools.config.explain import explain
 from radfan_tools.config.load import DEFAULT_BOARD, load_text
 from radfan_tools.config.template import render_template

@@ -4,7 +4,7 @@ import json
 import zlib
 
 from radfan.storage import record
-from radfan_tools.can import bus
+from radfan_tools.config import can_bus
 from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.config.sensor_specs import adc_limits, sensor_specs
 from radfan_tools.fault_codes import FAULTS
@@ -46,7 +46,7 @@ def compile_config(installation: AnyInstallation) -> Spec:
         "owner": _owner(preset.name, supervisor),
         "readings": [SIGNALS[name].reading for name in installation.inputs],
         "switches": list(switches.values()),
-        "can": bus.spec(installation),
+        "can": can_bus.spec(installation),
         "sensors": sensor_specs(installation),
         "outputs": [[fan["name"], fan.pop("output")] for fan in fans]
         + [*map(list, signals.items())],

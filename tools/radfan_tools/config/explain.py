@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from radfan_tools.can import bus
+from radfan_tools.config import can_bus
 from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.schema import units
 from radfan_tools.schema.channels import Channel, TransducerChannel
@@ -19,7 +19,7 @@ def explain(installation: AnyInstallation) -> dict[str, list[str]]:
         "What the sensors can measure": [
             _sensor(installation, name, channel) for name, channel in installation.channels.items()
         ],
-        "CAN": list(bus.describe(installation)),
+        "CAN": list(can_bus.describe(installation)),
         "Before you wire it": list(wiring_cautions(installation)),
     }
     return {heading: lines for heading, lines in sections.items() if lines}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from radfan_tools.can import bus
+from radfan_tools.config import can_bus
 from radfan_tools.config.advice import advice
 from radfan_tools.config.advice.pin_patterns import pattern_problems
 from radfan_tools.config.boards import board_path, is_board_name, parse_board
@@ -75,7 +75,7 @@ def _check(
     installation = Installation(preset, parse_board(board_text, board_name), settings, source)
     installation.warnings = document.raise_errors(
         problem
-        for check in (pin_problems, range_problems, bus.problems, preset.problems)
+        for check in (pin_problems, range_problems, can_bus.problems, preset.problems)
         for problem in check(installation)
     )
     # What follows takes it that the pins, signals and settings are valid.

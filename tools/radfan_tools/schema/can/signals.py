@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 from itertools import groupby
 
-from radfan_tools.can.settings import CanInput
+from radfan_tools.schema.can.settings import CanInput
 from radfan_tools.schema.column_units import RANGES, UNITS, find_unit, kind_of
 from radfan_tools.schema.inputs import SIGNALS, is_switch
 from radfan_tools.schema.wires import Spec

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from radfan_tools.can import registers
-from radfan_tools.can.settings import SPI_KEYS, CanSettings
-from radfan_tools.can.signals import CanSignal
 from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.schema.can import registers
+from radfan_tools.schema.can.settings import SPI_KEYS, CanSettings
+from radfan_tools.schema.can.signals import CanSignal
 from radfan_tools.schema.settings import Problem
 from radfan_tools.schema.units import show_time
 from radfan_tools.schema.wires import Spec

@@ -1,1 +1,0 @@
-"""Inputs from a CAN bus: their settings, DBC files, the chip's registers, and captures."""

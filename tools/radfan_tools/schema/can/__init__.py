@@ -1,0 +1,1 @@
+"""A CAN input: its settings, its signal as integers, and the receiver's registers."""
