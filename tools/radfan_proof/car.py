@@ -7,10 +7,10 @@ from typing import Any
 from greenlet import getcurrent, greenlet
 
 from radfan_tools.bundle import config_files
-from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.config.load import load
 from radfan_tools.fake.chip import NEVER_US
 from radfan_tools.fake.rig import Rig
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.sim.drive import absent_value
 from radfan_tools.sim.electrics import Value, rig_spec, stimulus, wired_outputs
 from radfan_tools.sim.on_cpython import SourceFirmware

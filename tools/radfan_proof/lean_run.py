@@ -10,7 +10,7 @@ from typing import Any
 
 from radfan_proof.lean.machine import CAN_PLACE
 from radfan_tools.bundle import write_bundle
-from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.can.registers import identifier_bytes
 from radfan_tools.schema.wires import CommandInput, FeedbackInput, PulseInput, Spec
 from radfan_tools.sim.drive import Drive, stimuli

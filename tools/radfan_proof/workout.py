@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from radfan_tools.config.dbc import choose_spi_pins
-from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.config.load import load
 from radfan_tools.config.pin_checks import pins_for
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.wires import PulseInput, ThermistorInput, Wire
 from radfan_tools.sim.drive import Drive, Moment

@@ -12,9 +12,9 @@ import mpy_cross
 
 from radfan.storage import record
 from radfan_tools.config.compile import compile_config
-from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.errors import UserError
 from radfan_tools.files import FIRMWARE_DIR, MAIN_PY
+from radfan_tools.presets.installation import AnyInstallation
 
 SLOTS = ("radfan_a", "radfan_b")
 

@@ -15,7 +15,6 @@ from rich.text import Text
 from radfan_tools.bundle import identity
 from radfan_tools.commands.common import Port, out, say, warn
 from radfan_tools.config.document import normal_key
-from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.config.load import load
 from radfan_tools.device import commissioning, sweep
 from radfan_tools.device.console import Console, connect
@@ -25,6 +24,7 @@ from radfan_tools.device.status import read_status
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.files import replacing
 from radfan_tools.logs.read import read_drive
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.sim.cells import parse_value
 from radfan_tools.sim.electrics import fan_names
 from radfan_tools.sim.speeds import parse_speed

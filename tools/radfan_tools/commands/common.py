@@ -8,8 +8,8 @@ import typer
 from rich.console import Console
 from rich.table import Table
 
-from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.config.load import load
+from radfan_tools.presets.installation import AnyInstallation
 
 # Markup is off so that a user's text is never taken for formatting.
 out = Console(markup=False, highlight=False, emoji=False)

@@ -9,7 +9,6 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
 from radfan_tools.bundle import identity, slot_files
 from radfan_tools.commands.common import Config, Overrides, Port, load_and_warn, out, say, warn
-from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.config.load import load, load_source
 from radfan_tools.device import install
 from radfan_tools.device.console import Console, NotRunning, connect, reconnect
@@ -18,6 +17,7 @@ from radfan_tools.device.port import INSTALL_MICROPYTHON, NoBoard, close_port, f
 from radfan_tools.device.repl import NoMicroPython, enter_repl, paused_board, restart
 from radfan_tools.errors import UserError
 from radfan_tools.files import read_text, replacing
+from radfan_tools.presets.installation import AnyInstallation
 
 DEFAULT_FILE = Path("fans.toml")
 

@@ -10,9 +10,9 @@ import typer
 from rich.progress import Progress
 
 from radfan_tools.commands.common import err, out, say
-from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.errors import UserError
 from radfan_tools.files import refuse_overwrite, replacing
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.report.figure import COLUMNS
 from radfan_tools.report.page import render_page
 from radfan_tools.report.series import Series

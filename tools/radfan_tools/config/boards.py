@@ -1,51 +1,13 @@
-"""Board files: which of a chip's pins a board brings out, and which drive its relays."""
+"""Finds and reads board files."""
 
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal
 
 from radfan_tools.config.document import LIMIT_MB, Document
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.files import BOARDS_DIR, read_text
-from radfan_tools.schema.chips import CHIPS, Chip
-from radfan_tools.schema.settings import Problem, Section
+from radfan_tools.schema.board import Board
 
 FORMAT = 1
-
-
-class Board(Section):
-    title: str = "your board"
-    chip: Literal["rp2040", "esp32", "esp32s3"]
-    relays: list[int] = []
-    relay_active: Literal["high", "low"] = "high"
-    analogue: list[int] = []
-    digital: list[int] = []  # In the order that `radfan init` hands them out.
-    taken: dict[int, str] = {}
-    notes: list[str] = []
-
-    @property
-    def mcu(self) -> Chip:
-        return CHIPS[self.chip]
-
-    def problems(self) -> Iterator[Problem]:
-        mcu = self.mcu
-        seen = set(self.taken)
-        for key in ("relays", "analogue", "digital"):
-            for pin in getattr(self, key):
-                if pin not in mcu.pins:
-                    wrong = f"the {mcu.title} has no pin {pin}"
-                elif pin in mcu.reserved:
-                    wrong = f"pin {pin} belongs to {mcu.reserved[pin]}"
-                elif pin in seen:
-                    wrong = f"pin {pin} is listed twice"
-                elif key == "analogue" and pin not in mcu.adc_pins:
-                    wrong = f"pin {pin} has no usable ADC"
-                elif key == "relays" and pin in mcu.input_only:
-                    wrong = f"pin {pin} can only be an input"
-                else:
-                    seen.add(pin)
-                    continue
-                yield Problem(key, f"{wrong}. Take it out of this list.")
 
 
 def board_names() -> list[str]:

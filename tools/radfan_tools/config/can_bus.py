@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.can import registers
 from radfan_tools.schema.can.settings import SPI_KEYS, CanSettings
 from radfan_tools.schema.can.signals import CanSignal

@@ -9,7 +9,6 @@ from typing import Any
 
 import tomlkit
 
-from radfan_tools.config.boards import Board
 from radfan_tools.config.document import Document, normal_key
 from radfan_tools.config.edit import edit_text
 from radfan_tools.config.pin_checks import pins_for
@@ -17,6 +16,7 @@ from radfan_tools.config.template import aligned_settings
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.files import read_text
 from radfan_tools.presets.base import AnyPreset
+from radfan_tools.schema.board import Board
 from radfan_tools.schema.can.settings import SPI_KEYS, CanSettings, SpiOutput
 from radfan_tools.schema.column_units import UNITS, find_unit, kind_of
 from radfan_tools.schema.inputs import is_switch

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from radfan_tools.config import can_bus
-from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema import units
 from radfan_tools.schema.channels import Channel, TransducerChannel
 from radfan_tools.schema.inputs import SIGNALS

@@ -9,13 +9,13 @@ from radfan_tools.config.advice.pin_patterns import pattern_problems
 from radfan_tools.config.boards import board_path, is_board_name, parse_board
 from radfan_tools.config.document import LIMIT_MB, Document, parse_override
 from radfan_tools.config.edit import edit_text
-from radfan_tools.config.installation import AnyInstallation, Installation
 from radfan_tools.config.pin_checks import pin_problems
 from radfan_tools.config.range_checks import range_problems
 from radfan_tools.config.template import FORMAT, render_template
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.files import read_text
 from radfan_tools.presets import all_presets
+from radfan_tools.presets.installation import AnyInstallation, Installation
 from radfan_tools.schema.settings import Problem
 from radfan_tools.schema.source import Source
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from radfan_tools.config.boards import Board
-from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.schema.board import Board
 from radfan_tools.schema.can.settings import SpiOutput
 from radfan_tools.schema.settings import Problem
 from radfan_tools.schema.wires import AnalogueInput, PwmOutput, SwitchOutput, Wire

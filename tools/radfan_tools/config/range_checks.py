@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema import units
 from radfan_tools.schema.channels import (
     BatteryChannel,

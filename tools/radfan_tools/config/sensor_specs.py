@@ -1,6 +1,6 @@
 """Every measured input as the board's one set of checks takes it: a source, limits and codes."""
 
-from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.column_units import kind_of
 from radfan_tools.schema.inputs import SIGNALS, is_switch
 from radfan_tools.schema.wires import CommandInput, PulseInput, Spec

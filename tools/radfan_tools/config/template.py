@@ -8,11 +8,12 @@ from typing import Any
 import tomlkit
 from pydantic.fields import FieldInfo
 
-from radfan_tools.config.boards import Board, find_board, is_board_name
+from radfan_tools.config.boards import find_board, is_board_name
 from radfan_tools.config.pin_checks import pins_for
 from radfan_tools.errors import UserError
 from radfan_tools.presets.base import AnyPreset
 from radfan_tools.schema import units
+from radfan_tools.schema.board import Board
 from radfan_tools.schema.channels import best_pullup_mohm
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.settings import Section, about

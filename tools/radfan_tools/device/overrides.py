@@ -5,10 +5,10 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.device.console import Console
 from radfan_tools.errors import UserError
 from radfan_tools.presets import fan_check
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.wires import FeedbackInput, SwitchInput
 from radfan_tools.sim.drive import Drive, absent_value, first_values

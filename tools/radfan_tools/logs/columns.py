@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 from radfan_tools.config.document import normal_key
-from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.logs.names import DATE, EVENT, ROLES, RPM, TIME, recognise, stated_unit
 from radfan_tools.logs.table import Table
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.column_units import UNITS, find_unit, kind_of
 from radfan_tools.sim.cells import parse_number
 

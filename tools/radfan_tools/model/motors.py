@@ -3,9 +3,9 @@
 import math
 from operator import mul
 
-from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.model.network import Response, solve
 from radfan_tools.model.parameters import CarParameters
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.sim.electrics import fan_names, wired_outputs
 
 RATED_V = 13.5

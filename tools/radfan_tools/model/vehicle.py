@@ -1,11 +1,11 @@
 """The whole car: output pins in, the values on the input wires out."""
 
-from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.model.battery import Battery
 from radfan_tools.model.fan_module import Ecu, FanModule, ModuleHeat
 from radfan_tools.model.motors import Motors
 from radfan_tools.model.scenario import MENDED, Scenario, Step
 from radfan_tools.model.thermal import Thermal
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.wires import FanSignalOutput
 from radfan_tools.sim.electrics import Value, fan_names, wired_outputs
 from radfan_tools.sim.speeds import FanReader

@@ -8,8 +8,8 @@ from typing import Any, Generic
 
 from pydantic import create_model
 
-from radfan_tools.config.installation import Installation, SettingsT
 from radfan_tools.presets.circuit import Branch
+from radfan_tools.presets.installation import Installation, SettingsT
 from radfan_tools.presets.patterns import Pattern, declared_patterns, fan_lines, way_to_full
 from radfan_tools.schema.can.settings import CanInput
 from radfan_tools.schema.inputs import SIGNALS

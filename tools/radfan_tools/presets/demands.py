@@ -1,6 +1,6 @@
 """What joins every fan's strategy, whichever preset wrote it: the A/C's rules and the extras."""
 
-from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.presets.vehicle_settings import Ac, VehicleSettings, shared_table
 from radfan_tools.schema.wires import Spec
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from radfan.core import reasons
-from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.presets.base import spare_output
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema import units
 from radfan_tools.schema.settings import (
     COOLANT,

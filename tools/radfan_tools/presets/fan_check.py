@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
-from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema import units
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.settings import SPEED, Range, Section, setting, time_between

@@ -1,8 +1,8 @@
 from typing import ClassVar, Literal
 
-from radfan_tools.config.installation import Installation
 from radfan_tools.presets.base import OutputSlot, fan_spec, minimal_step
 from radfan_tools.presets.circuit import BATTERY, GROUND, Branch, Contact, Dropper, Motor
+from radfan_tools.presets.installation import Installation
 from radfan_tools.presets.staged import StagedPreset, rising_stages
 from radfan_tools.presets.vehicle import SPARE_OUTPUTS
 from radfan_tools.presets.vehicle_settings import AfterRun, Timing, VehicleSettings

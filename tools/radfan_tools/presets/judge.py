@@ -1,6 +1,6 @@
 """The figures by which the board judges the key, the starter, the engine and the battery."""
 
-from radfan_tools.config.installation import Settings
+from radfan_tools.presets.installation import Settings
 from radfan_tools.presets.vehicle_settings import Guess, VehicleSettings, shared_table
 from radfan_tools.schema.wires import Spec
 

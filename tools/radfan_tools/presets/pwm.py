@@ -6,8 +6,8 @@ from typing import ClassVar, TypeVar
 
 from pydantic import ValidationInfo, field_validator
 
-from radfan_tools.config.installation import Installation
 from radfan_tools.presets.base import OutputSlot, fan_spec, spare_output
+from radfan_tools.presets.installation import Installation
 from radfan_tools.presets.vehicle import VehiclePreset, describe_band
 from radfan_tools.presets.vehicle_settings import AfterRun, Timing, VehicleSettings
 from radfan_tools.schema import units

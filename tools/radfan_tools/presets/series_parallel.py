@@ -1,4 +1,3 @@
-from radfan_tools.config.installation import Installation
 from radfan_tools.presets.base import OutputSlot, fan_spec
 from radfan_tools.presets.circuit import (
     BATTERY,
@@ -7,6 +6,7 @@ from radfan_tools.presets.circuit import (
     Contact,
     Motor,
 )
+from radfan_tools.presets.installation import Installation
 from radfan_tools.presets.staged import (
     StagedPreset,
     TwoStageCoolant,

@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
-from radfan_tools.config.installation import Installation
 from radfan_tools.presets.base import OutputSlot, fan_spec
 from radfan_tools.presets.circuit import switched_fan
+from radfan_tools.presets.installation import Installation
 from radfan_tools.presets.patterns import any_pattern
 from radfan_tools.presets.staged import staged_strategy
 from radfan_tools.presets.vehicle import SPARE_OUTPUTS, VehiclePreset, describe_band

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import ClassVar, Literal
 
-from radfan_tools.config.installation import Installation
+from radfan_tools.presets.installation import Installation
 from radfan_tools.presets.vehicle import VehiclePreset, VehicleT, describe_band
 from radfan_tools.presets.vehicle_settings import AfterRun, VehicleSettings
 from radfan_tools.schema.settings import COOLANT, REFRIGERANT, Section, section, setting

@@ -1,4 +1,3 @@
-from radfan_tools.config.installation import Installation
 from radfan_tools.presets.base import OutputSlot, fan_spec, minimal_step
 from radfan_tools.presets.circuit import (
     BATTERY,
@@ -8,6 +7,7 @@ from radfan_tools.presets.circuit import (
     Dropper,
     Motor,
 )
+from radfan_tools.presets.installation import Installation
 from radfan_tools.presets.staged import (
     StagedPreset,
     TwoStageCoolant,

@@ -4,10 +4,10 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from typing import TypeVar
 
-from radfan_tools.config.installation import Installation
 from radfan_tools.presets import extras, fan_check
 from radfan_tools.presets.base import WARNING_LAMP, Preset, spare_output
 from radfan_tools.presets.demands import pressure_acts_alone, pressure_band
+from radfan_tools.presets.installation import Installation
 from radfan_tools.presets.vehicle_settings import Ac, Guess, VehicleSettings, shared_table
 from radfan_tools.schema import units
 from radfan_tools.schema.settings import Problem, Section

@@ -4,9 +4,9 @@ from typing import Any, ClassVar, TypeVar
 
 from pydantic import field_validator
 
-from radfan_tools.config.installation import Settings
 from radfan_tools.presets import extras
 from radfan_tools.presets.fan_check import FanCheck
+from radfan_tools.presets.installation import Settings
 from radfan_tools.schema import units
 from radfan_tools.schema.settings import (
     BATTERY,

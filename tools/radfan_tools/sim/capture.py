@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.errors import UserError
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.sim.electrics import Stimulus
 
 _LIMIT_MB = 1000

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Any
 
-from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.sim.electrics import Stimulus, Value, stimulus
 
 EVENTS = ("reset", "power_cycle", "hang", "crash")

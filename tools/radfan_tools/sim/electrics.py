@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.presets.base import OutputSlot
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.can.signals import CanSignal
 from radfan_tools.schema.chips import Chip
 from radfan_tools.schema.inputs import SIGNALS

@@ -1,7 +1,7 @@
 """A fan's levels by the names that people use."""
 
-from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.errors import UserError, suggest
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema import units
 from radfan_tools.schema.wires import PwmOutput
 from radfan_tools.sim.electrics import wired_outputs

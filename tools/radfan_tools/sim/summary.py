@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.fault_codes import describe_fault
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema import units
 from radfan_tools.sim.electrics import fan_names
 from radfan_tools.sim.speeds import FanReader

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from radfan.core import reasons
-from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.fake.recorder import RESTARTING, UNPOWERED
 from radfan_tools.fault_codes import describe_fault
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.sim.electrics import fan_names
 from radfan_tools.sim.speeds import FanReader

@@ -19,7 +19,7 @@ from radfan_tools.config.advice.unused import (
     unused_setting_warnings,
     unused_wire_warnings,
 )
-from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.settings import Problem
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from radfan_tools.config.advice.figures import Figure, select, warning
-from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.settings import Problem
 from radfan_tools.schema.units import show_time
 

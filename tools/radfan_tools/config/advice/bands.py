@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from radfan_tools.config.advice.figures import Figure, warning
 from radfan_tools.config.advice.reach import jitter
-from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema import units
 from radfan_tools.schema.settings import Problem
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from radfan_tools.config.advice.figures import warning
-from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.can.settings import CanInput
 from radfan_tools.schema.column_units import find_unit
 from radfan_tools.schema.inputs import is_switch

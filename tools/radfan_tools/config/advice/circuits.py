@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 
 from radfan_tools.config.advice.figures import battery_scale, warning
 from radfan_tools.config.advice.reach import input_key, span
-from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.config.range_checks import CHARGING_MV, divider_remedy
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema import units
 from radfan_tools.schema.channels import best_pullup_mohm
 from radfan_tools.schema.inputs import SIGNALS

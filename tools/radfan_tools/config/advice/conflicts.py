@@ -5,7 +5,7 @@ from itertools import product
 from typing import NamedTuple
 
 from radfan_tools.config.advice.figures import Figure, select, warning
-from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.settings import Problem
 
 

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from functools import cache
 from typing import Any
 
-from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.presets.pwm import FanCurve
 from radfan_tools.schema import units
 from radfan_tools.schema.settings import BATTERY, COOLANT, REFRIGERANT, Problem, Range, about

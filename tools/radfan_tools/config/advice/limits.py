@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from radfan_tools.config.advice.figures import Figure, battery_scale, select, warning
-from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.settings import BATTERY, Problem
 
 # Only a 24 V battery is above this, and only a 12 V one below it.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from radfan_tools.config.advice.figures import warning
-from radfan_tools.config.installation import AnyInstallation
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema import units
 from radfan_tools.schema.fan_profiles import FAN_PROFILES
 from radfan_tools.schema.settings import Problem

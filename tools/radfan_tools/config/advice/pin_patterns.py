@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
 
-from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.presets.base import AnyPreset
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.presets.patterns import (
     Lines,
     allowed_lines,

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from radfan_tools.config.advice.figures import Figure, warning
-from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.config.range_checks import NOISE_MV
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.can.signals import CanSignal
 from radfan_tools.schema.settings import Problem
 from radfan_tools.schema.wires import PulseInput

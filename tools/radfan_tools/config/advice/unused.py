@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from radfan_tools.config.advice.figures import Figure, matches, select, warning
-from radfan_tools.config.installation import AnyInstallation
 from radfan_tools.presets import fan_check
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.presets.pwm import FanCurve
 from radfan_tools.schema.settings import Problem
 

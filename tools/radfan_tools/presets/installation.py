@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from radfan_tools.config.boards import Board
 from radfan_tools.schema import units
+from radfan_tools.schema.board import Board
 from radfan_tools.schema.can.settings import CanInput, CanSettings
 from radfan_tools.schema.channels import Channel, channel_for
 from radfan_tools.schema.settings import Range, Section, section, setting, time_between
