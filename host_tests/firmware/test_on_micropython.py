@@ -15,8 +15,8 @@ from host_tests.support import (
 from radfan_proof.lean_run import run_lean
 from radfan_proof.workout import everything_wired, extras_wired, over_can, workout
 from radfan_tools.config.load import load
+from radfan_tools.logs.drive import EVENTS, Moment
 from radfan_tools.micropython import find_micropython
-from radfan_tools.sim.drive import EVENTS, Moment
 from radfan_tools.sim.replay import Runtime, replay
 
 CASES = {

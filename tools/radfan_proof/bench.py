@@ -13,7 +13,7 @@ from radfan_proof.workout import every_extra_and_can, workout
 from radfan_tools.bundle import firmware_files
 from radfan_tools.config.load import load
 from radfan_tools.presets import all_presets
-from radfan_tools.sim.electrics import wired_outputs
+from radfan_tools.presets.fans import wired_outputs
 
 _BOARDS = ("pico", "esp32-devkit")
 _BOARDS_TIMED_TOGETHER = 8

@@ -10,9 +10,11 @@ from radfan_tools.bundle import config_files
 from radfan_tools.config.load import load
 from radfan_tools.fake.chip import NEVER_US
 from radfan_tools.fake.rig import Rig
+from radfan_tools.logs.drive import absent_value
+from radfan_tools.presets.fans import wired_outputs
 from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.sim.drive import absent_value
-from radfan_tools.sim.electrics import Value, rig_spec, stimulus, wired_outputs
+from radfan_tools.schema.inputs import Value
+from radfan_tools.sim.electrics import rig_spec, stimulus
 from radfan_tools.sim.on_cpython import SourceFirmware
 
 

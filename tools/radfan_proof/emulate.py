@@ -17,8 +17,9 @@ from radfan_proof.figures import Figure, report
 from radfan_tools.bundle import bundle_files
 from radfan_tools.config.load import load
 from radfan_tools.errors import UserError
-from radfan_tools.sim.drive import absent_value
-from radfan_tools.sim.electrics import Value, stimulus
+from radfan_tools.logs.drive import absent_value
+from radfan_tools.schema.inputs import Value
+from radfan_tools.sim.electrics import stimulus
 from radfan_tools.uf2 import combine
 
 _NEVER_MS = float("inf")

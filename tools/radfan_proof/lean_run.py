@@ -10,10 +10,11 @@ from typing import Any
 
 from radfan_proof.lean.machine import CAN_PLACE
 from radfan_tools.bundle import write_bundle
+from radfan_tools.logs.drive import Drive
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.can.registers import identifier_bytes
 from radfan_tools.schema.wires import CommandInput, FeedbackInput, PulseInput, Spec
-from radfan_tools.sim.drive import Drive, stimuli
+from radfan_tools.sim.electrics import stimuli
 
 _PASS_MS = 20
 _WAVE_HZ = 140

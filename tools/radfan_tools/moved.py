@@ -26,6 +26,14 @@ MOVED: dict[str, str] = {
     "config.thermistors": "schema.thermistors",
     "config.units": "schema.units",
     "config.wiring": "schema.wires",
+    "sim.cells": "logs.cells",
+    "sim.drive": "logs.drive",
+    "sim.drive:stimuli": "sim.electrics",
+    "sim.electrics:Value": "schema.inputs",
+    "sim.electrics:fan_names": "presets.fans",
+    "sim.electrics:wired_outputs": "presets.fans",
+    "sim.speeds": "presets.fans",
+    "sim.timeline:clock": "schema.units",
 }
 _PACKAGE = "radfan_tools."
 

@@ -14,7 +14,9 @@ from radfan_proof.faults.spans import span
 from radfan_tools.bundle import config_files
 from radfan_tools.config.load import load
 from radfan_tools.fake.chip import POWER_ON, Chip, InjectedCrash
-from radfan_tools.sim.electrics import Value, stimulus, wired_outputs
+from radfan_tools.presets.fans import wired_outputs
+from radfan_tools.schema.inputs import Value
+from radfan_tools.sim.electrics import stimulus
 
 OnLoad = Callable[[ModuleType], None]  # Changes a module of the firmware as it loads.
 _POLL_MS = 200  # For fault codes, and for what the fans do to the wires.

@@ -23,11 +23,10 @@ from radfan_tools.device.polarity import polarity_keys
 from radfan_tools.device.status import read_status
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.files import replacing
+from radfan_tools.logs.cells import parse_value
 from radfan_tools.logs.read import read_drive
+from radfan_tools.presets.fans import fan_names, parse_speed
 from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.sim.cells import parse_value
-from radfan_tools.sim.electrics import fan_names
-from radfan_tools.sim.speeds import parse_speed
 
 _WORDS = {"y": "yes", "n": "no", "s": "skip"}
 _STYLES = {commissioning.PASS: "green", commissioning.FAIL: "bold red"}

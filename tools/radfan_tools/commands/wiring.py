@@ -10,8 +10,8 @@ from radfan_tools.commands.common import Config, Overrides, load_and_warn, out, 
 from radfan_tools.config.explain import wiring_cautions
 from radfan_tools.errors import UserError
 from radfan_tools.files import replacing
+from radfan_tools.presets.fans import wired_outputs
 from radfan_tools.schema.inputs import SIGNALS
-from radfan_tools.sim.electrics import wired_outputs
 from radfan_tools.wiring.circuits import KEY_OUT_WARNING, circuits, parts_to_buy
 
 

@@ -9,12 +9,11 @@ from radfan_tools.device.overrides import Overrides
 from radfan_tools.device.polarity import polarity_keys
 from radfan_tools.device.status import Status, read_status, show_value
 from radfan_tools.fault_codes import FAULTS, describe_fault
+from radfan_tools.presets.fans import fan_names, speed_name, stage_names, wired_outputs
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.presets.patterns import speed_lines
 from radfan_tools.schema.inputs import SIGNALS, is_switch
 from radfan_tools.schema.wires import FanSignalOutput, SwitchInput, ThermistorInput
-from radfan_tools.sim.electrics import fan_names, wired_outputs
-from radfan_tools.sim.speeds import speed_name, stage_names
 
 PASS, FAIL, SKIPPED = "PASS", "FAIL", "SKIPPED"
 _PWM_LEVELS = (300, 1000, 0)

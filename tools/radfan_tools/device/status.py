@@ -10,14 +10,13 @@ from rich.text import Text
 from radfan_tools.device.console import Console
 from radfan_tools.device.polarity import polarity_warnings
 from radfan_tools.fault_codes import describe_fault
+from radfan_tools.presets.fans import fan_names, speed_name
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema import units
 from radfan_tools.schema.channels import ThermistorChannel
 from radfan_tools.schema.inputs import SIGNALS
+from radfan_tools.schema.units import clock
 from radfan_tools.schema.wires import FeedbackInput, SwitchInput
-from radfan_tools.sim.electrics import fan_names
-from radfan_tools.sim.speeds import speed_name
-from radfan_tools.sim.timeline import clock
 
 Status = dict[str, Any]
 

@@ -7,11 +7,11 @@ from difflib import get_close_matches
 
 from radfan_tools.config.document import normal_key
 from radfan_tools.errors import UserError, suggest
+from radfan_tools.logs.cells import parse_number
 from radfan_tools.logs.names import DATE, EVENT, ROLES, RPM, TIME, recognise, stated_unit
 from radfan_tools.logs.table import Table
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.column_units import UNITS, find_unit, kind_of
-from radfan_tools.sim.cells import parse_number
 
 _NO_READING = {
     "",

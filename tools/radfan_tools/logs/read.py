@@ -8,15 +8,15 @@ from pathlib import Path
 
 from radfan_tools.config.document import normal_key
 from radfan_tools.errors import UserError, suggest
+from radfan_tools.logs.cells import decimal_mark, parse_value
 from radfan_tools.logs.columns import Column, Columns, is_reading, parse_choices
+from radfan_tools.logs.drive import EVENTS, Drive, Moment
 from radfan_tools.logs.names import DATE, EVENT, RPM, TIME
 from radfan_tools.logs.table import Cells, Table
 from radfan_tools.logs.times import Clock
 from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.sim.cells import decimal_mark, parse_value
-from radfan_tools.sim.drive import EVENTS, Drive, Moment
-from radfan_tools.sim.electrics import Value
-from radfan_tools.sim.timeline import clock
+from radfan_tools.schema.inputs import Value
+from radfan_tools.schema.units import clock
 
 LIMIT_DAYS = 31
 _SAMPLE_ROWS = 500

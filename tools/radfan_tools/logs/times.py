@@ -5,8 +5,8 @@ from datetime import UTC
 
 from dateutil.parser import parse as parse_date
 
+from radfan_tools.logs.cells import parse_number
 from radfan_tools.schema.column_units import UNITS, find_unit
-from radfan_tools.sim.cells import parse_number
 
 _CLOCK = re.compile(
     r"(?i)(?<![\d+])(\d{1,3}):(\d\d?)(?::(\d\d?))?(?:[.,:](\d+))?(?:\s*([ap])\.?m\b\.?)?"

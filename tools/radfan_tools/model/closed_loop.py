@@ -9,7 +9,8 @@ from radfan_tools.fake.recorder import Recorder
 from radfan_tools.model.scenario import Scenario
 from radfan_tools.model.vehicle import Vehicle
 from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.sim.electrics import Stimulus, Value, rig_spec, stimulus
+from radfan_tools.schema.inputs import Value
+from radfan_tools.sim.electrics import Stimulus, rig_spec, stimulus
 from radfan_tools.sim.on_cpython import SourceFirmware
 from radfan_tools.sim.trace import Row
 

@@ -2,9 +2,8 @@
 
 from radfan_tools.model.motors import RATED_V, Motors
 from radfan_tools.model.parameters import CarParameters
+from radfan_tools.presets.fans import FanReader, fan_names
 from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.sim.electrics import fan_names
-from radfan_tools.sim.speeds import FanReader
 from radfan_tools.sim.trace import Row, column_values
 
 

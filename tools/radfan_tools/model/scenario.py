@@ -10,6 +10,8 @@ from pydantic import field_validator
 
 from radfan_tools.config.document import Document, normal_key
 from radfan_tools.errors import UserError, suggest
+from radfan_tools.logs.cells import parse_value
+from radfan_tools.logs.drive import EVENTS
 from radfan_tools.model.parameters import CarParameters
 from radfan_tools.schema import units
 from radfan_tools.schema.inputs import SIGNALS
@@ -22,8 +24,6 @@ from radfan_tools.schema.settings import (
     setting,
     time_between,
 )
-from radfan_tools.sim.cells import parse_value
-from radfan_tools.sim.drive import EVENTS
 
 FORMAT = 1
 DURATION = time_between("1 s", "744 h")

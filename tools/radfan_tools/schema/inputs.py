@@ -71,3 +71,6 @@ SIGNALS = {signal.name: signal for signal in _SIGNALS}
 
 def is_switch(name: str) -> bool:
     return name in SIGNALS and SIGNALS[name].wire in (SwitchInput, FeedbackInput)
+
+
+Value = float | str  # In the unit of its column, or "open" or "short".

@@ -141,3 +141,9 @@ def show_percent(value_permille: int) -> str:
 def show_resistance(value_mohm: float) -> str:
     ohms = value_mohm / 1000
     return f"{ohms / 1000:g}k" if ohms >= 1000 else f"{ohms:g} ohm"
+
+
+def clock(time_ms: int) -> str:
+    minutes, tenths = divmod(time_ms // 100, 600)
+    hours, minutes = divmod(minutes, 60)
+    return f"{f'{hours}:{minutes:02}' if hours else minutes}:{tenths / 10:04.1f}"

@@ -1,12 +1,17 @@
 """An installation as electricity: what is on each pin, and what a value does to it."""
 
+import heapq
+from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import takewhile
+from typing import Any
 
-from radfan_tools.presets.base import OutputSlot
+from radfan_tools.logs.drive import Drive, Stimulus, absent_value, first_values
+from radfan_tools.presets.fans import fan_names, wired_outputs
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.can.signals import CanSignal
 from radfan_tools.schema.chips import Chip
-from radfan_tools.schema.inputs import SIGNALS
+from radfan_tools.schema.inputs import SIGNALS, Value
 from radfan_tools.schema.wires import (
     CommandInput,
     FanSignalOutput,
@@ -18,22 +23,11 @@ from radfan_tools.schema.wires import (
     SwitchOutput,
 )
 
-Value = float | str  # In the unit of its column, or "open" or "short".
-Stimulus = tuple[object, ...]
-
 _USUAL_PERIOD_MS = 100
 _can_signal = cache(CanSignal)
 
 # Where `read_uv` stops following the pin.
 _ADC_SPANS_UV = {"esp32": (142_000, 2_450_000), "esp32s3": (0, 3_100_000)}
-
-
-def wired_outputs(installation: AnyInstallation) -> list[OutputSlot]:
-    return [slot for slot in installation.preset.outputs if slot.name in installation.outputs]
-
-
-def fan_names(installation: AnyInstallation) -> list[str]:
-    return list(dict.fromkeys(slot.fan for slot in wired_outputs(installation) if slot.fan))
 
 
 def bare_rig_spec(mcu: Chip, supply_mv: int = 3300) -> Spec:
@@ -126,3 +120,26 @@ def stimulus(installation: AnyInstallation, name: str, value: Value) -> Stimulus
     else:
         pin_mv = channel.pin_mv(value * SIGNALS[name].per_unit)
     return ("microvolts", wire.pin, round(pin_mv * 1000))
+
+
+def stimuli(installation: AnyInstallation, drive: Drive) -> Iterator[Stimulus]:
+    frames: Iterable[Any] = drive.capture() if drive.capture else ()
+    frames = takewhile(lambda frame: frame[0] < drive.duration_ms, frames)
+    own: Iterable[Any] = _from_moments(installation, drive)
+    return iter(heapq.merge(frames, own, key=lambda stimulus: stimulus[0]))
+
+
+def _from_moments(installation: AnyInstallation, drive: Drive) -> Iterator[Stimulus]:
+    given = first_values(drive.moments)
+    applied: dict[str, Value] = {}
+    for moment in drive.moments:
+        given |= moment.values
+        ignition = given.get("ignition", 1)
+        for name in installation.wired_inputs if drive.capture else installation.inputs:
+            value = given.get(name, absent_value(name, ignition, installation.battery_scale))
+            if applied.get(name) != value:
+                applied[name] = value
+                yield (moment.time_ms, *stimulus(installation, name, value))
+        if moment.event:
+            yield (moment.time_ms, moment.event)
+    yield (drive.duration_ms, "end")

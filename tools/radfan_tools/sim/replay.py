@@ -12,10 +12,10 @@ from radfan_tools import fake
 from radfan_tools.bundle import config_files, write_bundle
 from radfan_tools.errors import UserError
 from radfan_tools.fake.recorder import Recorder
+from radfan_tools.logs.drive import Drive
 from radfan_tools.micropython import find_micropython
 from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.sim.drive import Drive, stimuli
-from radfan_tools.sim.electrics import rig_spec
+from radfan_tools.sim.electrics import rig_spec, stimuli
 from radfan_tools.sim.on_cpython import SourceFirmware
 from radfan_tools.sim.trace import Row
 

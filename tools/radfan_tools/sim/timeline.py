@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from radfan.core import reasons
 from radfan_tools.fake.recorder import RESTARTING, UNPOWERED
 from radfan_tools.fault_codes import describe_fault
+from radfan_tools.presets.fans import FanReader, fan_names
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.inputs import SIGNALS
-from radfan_tools.sim.electrics import fan_names
-from radfan_tools.sim.speeds import FanReader
+from radfan_tools.schema.units import clock
 from radfan_tools.sim.trace import Row
 
 _KEY_SWITCHES = ("ignition", "cranking")
@@ -37,12 +37,6 @@ _QUIET_WHEN_OFF = (reasons.STARTING, reasons.NO_DEMAND, reasons.IGNITION_OFF, re
 _UNIT_SYMBOLS = {"c": "°C", "v": "V", "kpa": "kPa", "pct": "%", "kmh": "km/h"}
 
 Speed = str | int  # A name, or a percentage.
-
-
-def clock(time_ms: int) -> str:
-    minutes, tenths = divmod(time_ms // 100, 600)
-    hours, minutes = divmod(minutes, 60)
-    return f"{f'{hours}:{minutes:02}' if hours else minutes}:{tenths / 10:04.1f}"
 
 
 @dataclass

@@ -4,10 +4,10 @@ import csv
 from collections.abc import Mapping
 from typing import NamedTuple, TextIO
 
+from radfan_tools.presets.fans import fan_names, wired_outputs
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.wires import PwmOutput
-from radfan_tools.sim.electrics import fan_names, wired_outputs
 
 
 class Row(NamedTuple):

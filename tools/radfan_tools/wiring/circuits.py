@@ -6,6 +6,7 @@ from itertools import count
 
 from radfan_tools.presets.base import OutputSlot
 from radfan_tools.presets.circuit import BATTERY, GROUND, Contact, Dropper, Motor
+from radfan_tools.presets.fans import wired_outputs
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.units import show_resistance
@@ -19,7 +20,6 @@ from radfan_tools.schema.wires import (
     TransducerInput,
     Wire,
 )
-from radfan_tools.sim.electrics import wired_outputs
 
 COIL_FEED = "coil feed"
 # These ground a wire; the rest bring 12 V.

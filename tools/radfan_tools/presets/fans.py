@@ -1,10 +1,12 @@
-"""A fan's levels by the names that people use."""
+"""An installation's fans: their outputs, and their levels by the names that people use."""
 
 from radfan_tools.errors import UserError, suggest
+from radfan_tools.presets.base import OutputSlot
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema import units
-from radfan_tools.schema.wires import PwmOutput
-from radfan_tools.sim.electrics import wired_outputs
+from radfan_tools.schema.wires import (
+    PwmOutput,
+)
 
 
 def stage_names(installation: AnyInstallation) -> list[str] | None:
@@ -59,3 +61,11 @@ class FanReader:
             return 0
         share: float = (duty - low) / (high - low)
         return max(round(1000 * share), 1) if 0 <= share <= 1 else None
+
+
+def wired_outputs(installation: AnyInstallation) -> list[OutputSlot]:
+    return [slot for slot in installation.preset.outputs if slot.name in installation.outputs]
+
+
+def fan_names(installation: AnyInstallation) -> list[str]:
+    return list(dict.fromkeys(slot.fan for slot in wired_outputs(installation) if slot.fan))

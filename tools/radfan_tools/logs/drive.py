@@ -1,14 +1,11 @@
 """A drive: what the car's inputs do over time."""
 
-import heapq
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import takewhile
-from typing import Any
 
-from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.sim.electrics import Stimulus, Value, stimulus
+from radfan_tools.schema.inputs import Value
 
+Stimulus = tuple[object, ...]  # Something that is done to the fake chip.
 EVENTS = ("reset", "power_cycle", "hang", "crash")
 
 _ABSENT: dict[str, Value] = {"ignition": 1, "ac_pressure_kpa": 1000, "command_pct": 6}
@@ -46,26 +43,3 @@ def first_values(moments: Iterable[Moment]) -> dict[str, Value]:
     for moment in moments:
         values = moment.values | values
     return values
-
-
-def stimuli(installation: AnyInstallation, drive: Drive) -> Iterator[Stimulus]:
-    frames: Iterable[Any] = drive.capture() if drive.capture else ()
-    frames = takewhile(lambda frame: frame[0] < drive.duration_ms, frames)
-    own: Iterable[Any] = _from_moments(installation, drive)
-    return iter(heapq.merge(frames, own, key=lambda stimulus: stimulus[0]))
-
-
-def _from_moments(installation: AnyInstallation, drive: Drive) -> Iterator[Stimulus]:
-    given = first_values(drive.moments)
-    applied: dict[str, Value] = {}
-    for moment in drive.moments:
-        given |= moment.values
-        ignition = given.get("ignition", 1)
-        for name in installation.wired_inputs if drive.capture else installation.inputs:
-            value = given.get(name, absent_value(name, ignition, installation.battery_scale))
-            if applied.get(name) != value:
-                applied[name] = value
-                yield (moment.time_ms, *stimulus(installation, name, value))
-        if moment.event:
-            yield (moment.time_ms, moment.event)
-    yield (drive.duration_ms, "end")
