@@ -6,11 +6,11 @@ import pytest
 
 from host_tests.support import GM, HONDA, LR, MODULE, PWM, VEHICLES
 from radfan_tools.config.load import load
-from radfan_tools.model.closed_loop import simulate
-from radfan_tools.model.motors import Motors
-from radfan_tools.model.parameters import CarParameters
-from radfan_tools.model.scenario import Scenario, load_scenario, shipped_scenarios
-from radfan_tools.model.thermal import refrigerant_kpa
+from radfan_tools.sim.car.motors import Motors
+from radfan_tools.sim.car.parameters import CarParameters
+from radfan_tools.sim.car.thermal import refrigerant_kpa
+from radfan_tools.sim.scenario import Scenario, load_scenario, shipped_scenarios
+from radfan_tools.sim.simulate import simulate
 
 
 def run(preset, scenario, *settings, duration=None):

@@ -8,13 +8,13 @@ import typer
 from radfan_tools.commands.common import say, table
 from radfan_tools.config.boards import board_names, find_board
 from radfan_tools.config.template import aligned_settings
-from radfan_tools.model.parameters import CarParameters
-from radfan_tools.model.scenario import Scenario, Step, load_scenario, shipped_scenarios
 from radfan_tools.presets import all_presets, find_preset
 from radfan_tools.presets.base import AnyPreset
 from radfan_tools.schema.fan_profiles import FAN_PROFILES
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.thermistors import THERMISTORS
+from radfan_tools.sim.car.parameters import CarParameters
+from radfan_tools.sim.scenario import Scenario, Step, load_scenario, shipped_scenarios
 
 
 def list_(

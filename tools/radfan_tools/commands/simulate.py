@@ -8,9 +8,9 @@ import typer
 from radfan_tools.commands.common import Config, Overrides, load_and_warn, say, table, warn
 from radfan_tools.commands.running import Report, Trace, check_outputs, presenting, progress
 from radfan_tools.files import read_text, write_new
-from radfan_tools.model.closed_loop import simulate
-from radfan_tools.model.scenario import Scenario, load_scenario, scenario_path
 from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.sim.scenario import Scenario, load_scenario, scenario_path
+from radfan_tools.sim.simulate import simulate
 from radfan_tools.sim.summary import Summary
 from radfan_tools.sim.trace import Row
 

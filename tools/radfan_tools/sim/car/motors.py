@@ -3,10 +3,10 @@
 import math
 from operator import mul
 
-from radfan_tools.model.network import Response, solve
-from radfan_tools.model.parameters import CarParameters
 from radfan_tools.presets.fans import fan_names, wired_outputs
 from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.sim.car.network import Response, solve
+from radfan_tools.sim.car.parameters import CarParameters
 
 RATED_V = 13.5
 _INRUSH = 4.5  # Stalled current over running current.

@@ -2,7 +2,7 @@
 
 import math
 
-from radfan_tools.model.parameters import CarParameters
+from radfan_tools.sim.car.parameters import CarParameters
 
 _THERMOSTAT_SPAN_K = 10
 _THERMOSTAT_LEAK = 0.002

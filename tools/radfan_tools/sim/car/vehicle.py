@@ -1,14 +1,14 @@
 """The whole car: output pins in, the values on the input wires out."""
 
-from radfan_tools.model.battery import Battery
-from radfan_tools.model.fan_module import Ecu, FanModule, ModuleHeat
-from radfan_tools.model.motors import Motors
-from radfan_tools.model.scenario import MENDED, Scenario, Step
-from radfan_tools.model.thermal import Thermal
 from radfan_tools.presets.fans import FanReader, fan_names, wired_outputs
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.inputs import Value
 from radfan_tools.schema.wires import FanSignalOutput
+from radfan_tools.sim.car.battery import Battery
+from radfan_tools.sim.car.fan_module import Ecu, FanModule, ModuleHeat
+from radfan_tools.sim.car.motors import Motors
+from radfan_tools.sim.car.thermal import Thermal
+from radfan_tools.sim.scenario import MENDED, Scenario, Step
 
 _FULL_RPM = 2400
 _SWITCH_CLOSES_C, _SWITCH_OPENS_C = 100, 95

@@ -1,6 +1,6 @@
 """The battery and the alternator, as a voltage behind a resistance."""
 
-from radfan_tools.model.parameters import CarParameters
+from radfan_tools.sim.car.parameters import CarParameters
 
 _EMPTY_V, _FULL_V = 11.8, 12.7
 _FLAT_SHARE = 0.03  # Below this the voltage collapses.

@@ -12,7 +12,6 @@ from radfan_tools.config.document import Document, normal_key
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.logs.cells import parse_value
 from radfan_tools.logs.drive import EVENTS
-from radfan_tools.model.parameters import CarParameters
 from radfan_tools.schema import units
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.settings import (
@@ -24,6 +23,7 @@ from radfan_tools.schema.settings import (
     setting,
     time_between,
 )
+from radfan_tools.sim.car.parameters import CarParameters
 
 FORMAT = 1
 DURATION = time_between("1 s", "744 h")

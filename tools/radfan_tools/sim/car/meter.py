@@ -1,9 +1,9 @@
 """Estimates the fans' current in a replay, which has no model of the car."""
 
-from radfan_tools.model.motors import RATED_V, Motors
-from radfan_tools.model.parameters import CarParameters
 from radfan_tools.presets.fans import FanReader, fan_names
 from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.sim.car.motors import RATED_V, Motors
+from radfan_tools.sim.car.parameters import CarParameters
 from radfan_tools.sim.trace import Row, column_values
 
 
