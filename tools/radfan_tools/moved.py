@@ -44,6 +44,8 @@ MOVED: dict[str, str] = {
     "sim.electrics:wired_outputs": "presets.fans",
     "sim.speeds": "presets.fans",
     "sim.timeline:clock": "schema.units",
+    "wiring.circuits": "diagram.circuits",
+    "wiring.diagram": "diagram.drawing",
 }
 _PACKAGE = "radfan_tools."
 

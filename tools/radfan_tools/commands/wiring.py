@@ -8,11 +8,11 @@ import typer
 
 from radfan_tools.commands.common import Config, Overrides, load_and_warn, out, say, say_list, table
 from radfan_tools.config.explain import wiring_cautions
+from radfan_tools.diagram.circuits import KEY_OUT_WARNING, circuits, parts_to_buy
 from radfan_tools.errors import UserError
 from radfan_tools.files import replacing
 from radfan_tools.presets.fans import wired_outputs
 from radfan_tools.schema.inputs import SIGNALS
-from radfan_tools.wiring.circuits import KEY_OUT_WARNING, circuits, parts_to_buy
 
 
 def wiring(
@@ -23,7 +23,7 @@ def wiring(
     overrides: Overrides = None,
 ) -> None:
     """Show the pins and the parts list, and draw the wiring diagram."""
-    from radfan_tools.wiring.diagram import draw  # schemdraw is slow to load.
+    from radfan_tools.diagram.drawing import draw  # schemdraw is slow to load.
 
     if output.suffix.lower() != ".svg":
         raise UserError(f"The diagram is an SVG file, so {output} must end in .svg.")

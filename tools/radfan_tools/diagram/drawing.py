@@ -7,8 +7,7 @@ from xml.sax.saxutils import escape
 
 import schemdraw.elements
 
-from radfan_tools.presets.circuit import GROUND
-from radfan_tools.wiring.circuits import (
+from radfan_tools.diagram.circuits import (
     KEY_OUT_WARNING,
     Circuit,
     Driver,
@@ -18,6 +17,7 @@ from radfan_tools.wiring.circuits import (
     Rung,
     Tap,
 )
+from radfan_tools.presets.circuit import GROUND
 
 elm: Any = schemdraw.elements  # Only partly annotated.
 
