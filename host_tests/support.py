@@ -6,8 +6,8 @@ import pytest
 
 from radfan.storage import record
 from radfan_proof.car import Car
-from radfan_tools.bundle import config_files
 from radfan_tools.config.load import load
+from radfan_tools.config.pack import config_files
 from radfan_tools.fake.chip import InjectedCrash
 from radfan_tools.presets import all_presets
 from radfan_tools.schema.inputs import SIGNALS

@@ -15,9 +15,9 @@ from host_tests.support import (
 from radfan_proof.lean_run import run_lean
 from radfan_proof.workout import everything_wired, extras_wired, over_can, workout
 from radfan_tools.config.load import load
+from radfan_tools.host.micropython import find_micropython
+from radfan_tools.host.runtimes import Runtime, replay
 from radfan_tools.logs.drive import EVENTS, Moment
-from radfan_tools.micropython import find_micropython
-from radfan_tools.sim.replay import Runtime, replay
 
 CASES = {
     f"{preset}, {board}": (preset, (board,) if preset == MODULE else (board, AFTER_RUN))

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from radfan_tools import micropython
 from radfan_tools.errors import UserError
+from radfan_tools.host import micropython
 
 find = micropython.find_micropython.__wrapped__
 

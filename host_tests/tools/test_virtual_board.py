@@ -15,7 +15,7 @@ import serial
 
 from host_tests.support import GM, LR, PWM
 from radfan_tools.commands import bench
-from radfan_tools.virtual.server import control
+from radfan_tools.host.virtual.server import control
 
 
 class VirtualBoard:

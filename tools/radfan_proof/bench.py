@@ -10,8 +10,8 @@ from radfan_proof.lean_run import run_lean
 from radfan_proof.micropython32 import find_micropython32
 from radfan_proof.sim_bench import sim_figures
 from radfan_proof.workout import every_extra_and_can, workout
-from radfan_tools.bundle import firmware_files
 from radfan_tools.config.load import load
+from radfan_tools.host.bundle import firmware_files
 from radfan_tools.presets import all_presets
 from radfan_tools.presets.fans import wired_outputs
 

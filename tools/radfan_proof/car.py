@@ -6,8 +6,8 @@ from typing import Any
 
 from greenlet import getcurrent, greenlet
 
-from radfan_tools.bundle import config_files
 from radfan_tools.config.load import load
+from radfan_tools.config.pack import config_files
 from radfan_tools.fake.chip import NEVER_US
 from radfan_tools.fake.rig import Rig
 from radfan_tools.logs.drive import absent_value

@@ -14,13 +14,13 @@ from rp2040py.gpio_pin import GPIOPinState
 
 from radfan_proof.circuit_rules import five_relay_breach
 from radfan_proof.figures import Figure, report
-from radfan_tools.bundle import bundle_files
 from radfan_tools.config.load import load
 from radfan_tools.errors import UserError
+from radfan_tools.host.bundle import bundle_files
+from radfan_tools.host.uf2 import combine
 from radfan_tools.logs.drive import absent_value
 from radfan_tools.schema.inputs import Value
 from radfan_tools.sim.electrics import stimulus
-from radfan_tools.uf2 import combine
 
 _NEVER_MS = float("inf")
 _OFF, _HIGH = (0, 0, 0), (1, 1, 1)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from radfan_proof.lean.machine import CAN_PLACE
-from radfan_tools.bundle import write_bundle
+from radfan_tools.host.bundle import write_bundle
 from radfan_tools.logs.drive import Drive
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.can.registers import identifier_bytes

@@ -18,7 +18,7 @@ from radfan_proof.search.five_relay import FiveRelaySearch
 from radfan_proof.search.thermal import ThermalSearch
 from radfan_proof.workout import workout
 from radfan_tools.config.load import load
-from radfan_tools.micropython import find_micropython
+from radfan_tools.host.micropython import find_micropython
 
 _WARM_UP_ROUNDS = 3
 

@@ -8,6 +8,11 @@ from types import ModuleType
 
 # Under radfan_tools. A module's row covers each of its names that has no row of its own.
 MOVED: dict[str, str] = {
+    "bundle": "host.bundle",
+    "bundle:SLOTS": "config.pack",
+    "bundle:config_files": "config.pack",
+    "bundle:identity": "config.pack",
+    "bundle:packed_config": "config.pack",
     "can.bus": "config.can_bus",
     "can.capture": "sim.capture",
     "can.dbc": "config.dbc",
@@ -26,6 +31,8 @@ MOVED: dict[str, str] = {
     "config.thermistors": "schema.thermistors",
     "config.units": "schema.units",
     "config.wiring": "schema.wires",
+    "device.port": "host.port",
+    "micropython": "host.micropython",
     "model.battery": "sim.car.battery",
     "model.closed_loop": "sim.simulate",
     "model.fan_module": "sim.car.fan_module",
@@ -42,8 +49,12 @@ MOVED: dict[str, str] = {
     "sim.electrics:Value": "schema.inputs",
     "sim.electrics:fan_names": "presets.fans",
     "sim.electrics:wired_outputs": "presets.fans",
+    "sim.replay": "host.runtimes",
     "sim.speeds": "presets.fans",
     "sim.timeline:clock": "schema.units",
+    "uf2": "host.uf2",
+    "virtual.board": "host.virtual.board",
+    "virtual.server": "host.virtual.server",
     "wiring.circuits": "diagram.circuits",
     "wiring.diagram": "diagram.drawing",
 }

@@ -11,8 +11,8 @@ from radfan_proof.car import Car
 from radfan_proof.faults.recording import CTRL_C, SILENT, Boot, Recording, Request
 from radfan_proof.faults.setups import Setup
 from radfan_proof.faults.spans import span
-from radfan_tools.bundle import config_files
 from radfan_tools.config.load import load
+from radfan_tools.config.pack import config_files
 from radfan_tools.fake.chip import POWER_ON, Chip, InjectedCrash
 from radfan_tools.presets.fans import wired_outputs
 from radfan_tools.schema.inputs import Value

@@ -12,10 +12,10 @@ import typer
 from rich.prompt import Prompt
 from rich.text import Text
 
-from radfan_tools.bundle import identity
 from radfan_tools.commands.common import Port, out, say, warn
 from radfan_tools.config.document import normal_key
 from radfan_tools.config.load import load
+from radfan_tools.config.pack import identity
 from radfan_tools.device import commissioning, sweep
 from radfan_tools.device.console import Console, connect
 from radfan_tools.device.overrides import Overrides, overriding

@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from radfan_tools.bundle import bundle_files, write_bundle
 from radfan_tools.commands.can import can_entries
 from radfan_tools.commands.common import (
     CanUnits,
@@ -25,8 +24,9 @@ from radfan_tools.config.load import DEFAULT_BOARD, load_text
 from radfan_tools.config.template import render_template
 from radfan_tools.errors import UserError
 from radfan_tools.files import refuse_overwrite, write_new
+from radfan_tools.host.bundle import bundle_files, write_bundle
+from radfan_tools.host.uf2 import combine
 from radfan_tools.presets import find_preset
-from radfan_tools.uf2 import combine
 
 
 def init(

@@ -7,13 +7,13 @@ import typer
 
 from radfan_tools.commands.common import Config, Overrides, load_and_warn, say, warn
 from radfan_tools.commands.running import Report, Trace, check_outputs, presenting
+from radfan_tools.host.runtimes import Runtime
+from radfan_tools.host.runtimes import replay as run_replay
 from radfan_tools.logs.drive import first_values
 from radfan_tools.logs.read import read_drive
 from radfan_tools.presets import fan_check
 from radfan_tools.sim.capture import Capture
 from radfan_tools.sim.car.meter import Meter
-from radfan_tools.sim.replay import Runtime
-from radfan_tools.sim.replay import replay as run_replay
 
 
 def replay(

@@ -33,8 +33,8 @@ def virtual(
 ) -> None:
     """Run a blank board with no hardware. Use it with --port PATH."""
     _need_pseudo_terminals()
-    from radfan_tools.virtual.board import VirtualHardware
-    from radfan_tools.virtual.server import Server, claim_link
+    from radfan_tools.host.virtual.board import VirtualHardware
+    from radfan_tools.host.virtual.server import Server, claim_link
 
     def announce() -> None:
         say(f"A virtual {board} is on {link}. Use it with --port {link}. Ctrl-C ends it.")
@@ -61,7 +61,7 @@ def pins(
 ) -> None:
     """Set a virtual board's inputs, and show its pins."""
     _need_pseudo_terminals()
-    from radfan_tools.virtual.server import control, describe
+    from radfan_tools.host.virtual.server import control, describe
 
     state = control(link, changes or [])
     if as_json:

@@ -11,8 +11,8 @@ from typing import Any
 from mpremote.transport_serial import SerialTransport
 
 from radfan_tools.config.load import load_source
-from radfan_tools.device.port import Disconnected, NoBoard, close_port, open_port, reopen_port
 from radfan_tools.errors import UserError
+from radfan_tools.host.port import Disconnected, NoBoard, close_port, open_port, reopen_port
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.source import Source
 

@@ -6,12 +6,13 @@ from contextlib import closing, suppress
 from itertools import count
 
 from radfan.storage import record
-from radfan_tools.bundle import SLOTS, identity, packed_config, slot_files
+from radfan_tools.config.pack import SLOTS, identity, packed_config
 from radfan_tools.device.console import NotRunning, Reply, reconnect
-from radfan_tools.device.port import INSTALL_MICROPYTHON
 from radfan_tools.device.repl import BoardFiles
 from radfan_tools.errors import UserError
 from radfan_tools.files import MAIN_PY
+from radfan_tools.host.bundle import slot_files
+from radfan_tools.host.port import INSTALL_MICROPYTHON
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.chips import CHIPS
 

@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from radfan_tools.bundle import config_files
+from radfan_tools.config.pack import config_files
 from radfan_tools.fake.recorder import Recorder
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.inputs import Value

@@ -12,19 +12,19 @@ from typing import Any
 from littlefs import LittleFSError
 
 from radfan.storage import record
-from radfan_tools import uf2
-from radfan_tools.bundle import SLOTS
 from radfan_tools.config.load import load_source
+from radfan_tools.config.pack import SLOTS
 from radfan_tools.errors import UserError
 from radfan_tools.fake.chip import POWER_ON, REQUESTED, WATCHDOG
+from radfan_tools.host import uf2
+from radfan_tools.host.micropython import find_micropython
+from radfan_tools.host.runtimes import copy_fake
 from radfan_tools.logs.drive import absent_value
-from radfan_tools.micropython import find_micropython
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.board import Board
 from radfan_tools.schema.inputs import Value
 from radfan_tools.schema.source import Source
 from radfan_tools.sim.electrics import Stimulus, bare_rig_spec, rig_spec, stimulus
-from radfan_tools.sim.replay import copy_fake
 
 _MACHINES = {
     "rp2040": "Virtual Pico with RP2040",

@@ -9,11 +9,12 @@ from enum import StrEnum
 from pathlib import Path
 
 from radfan_tools import fake
-from radfan_tools.bundle import config_files, write_bundle
+from radfan_tools.config.pack import config_files
 from radfan_tools.errors import UserError
 from radfan_tools.fake.recorder import Recorder
+from radfan_tools.host.bundle import write_bundle
+from radfan_tools.host.micropython import find_micropython
 from radfan_tools.logs.drive import Drive
-from radfan_tools.micropython import find_micropython
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.sim.electrics import rig_spec, stimuli
 from radfan_tools.sim.on_cpython import SourceFirmware

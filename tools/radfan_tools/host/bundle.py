@@ -1,7 +1,5 @@
 """The files that go on a board."""
 
-import hashlib
-import json
 import shutil
 import subprocess
 import tempfile
@@ -11,40 +9,10 @@ from pathlib import Path
 import mpy_cross
 
 from radfan.storage import record
-from radfan_tools.config.compile import compile_config
+from radfan_tools.config.pack import SLOTS, packed_config
 from radfan_tools.errors import UserError
 from radfan_tools.files import FIRMWARE_DIR, MAIN_PY
 from radfan_tools.presets.installation import AnyInstallation
-
-SLOTS = ("radfan_a", "radfan_b")
-
-
-@cache
-def _firmware_digest() -> bytes:
-    sources = (path.read_bytes() for path in sorted(FIRMWARE_DIR.rglob("*.py")))
-    return hashlib.sha256(b"".join(sources)).digest()
-
-
-def identity(installation: AnyInstallation) -> str:
-    """It changes with the firmware and with any setting, but not with a comment."""
-    config = json.dumps(compile_config(installation)).encode()
-    return hashlib.sha256(_firmware_digest() + config).hexdigest()[:12]
-
-
-def packed_config(installation: AnyInstallation) -> bytes:
-    """It holds the user's file too, so that the two can only ever change together."""
-    console = {
-        "identity": identity(installation),
-        "source": installation.source.pack(),
-        "limits": installation.preset.overheat_limits(installation.settings),
-        "adc_pins": len(installation.channels),
-    }
-    return record.pack(record.CONFIG_KIND, compile_config(installation) | {"console": console})
-
-
-def config_files(installation: AnyInstallation) -> dict[str, bytes]:
-    """All that the firmware needs in flash when it runs from source."""
-    return {f"{SLOTS[0]}/{record.CONFIG_FILE}": packed_config(installation)}
 
 
 @cache

@@ -15,12 +15,12 @@ from typing import Any
 from radfan_tools.config.document import normal_key
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.fake.chip import POWER_ON, REQUESTED
+from radfan_tools.host.virtual.board import VirtualHardware
 from radfan_tools.logs.cells import parse_value
 from radfan_tools.logs.drive import EVENTS
 from radfan_tools.presets.fans import wired_outputs
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.wires import PwmOutput
-from radfan_tools.virtual.board import VirtualHardware
 
 _UNREAD_FOR_S = 1  # After this, the port counts as closed and its output is dropped.
 _QUIET_BEFORE_SAYING_S = 0.3

@@ -1,0 +1,1 @@
+"""What needs an operating system: serial ports, threads and other programs."""
