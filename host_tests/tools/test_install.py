@@ -10,10 +10,10 @@ from radfan.storage import record
 from radfan_proof.car import Car
 from radfan_tools.config.load import load
 from radfan_tools.config.pack import SLOTS
-from radfan_tools.device import install
-from radfan_tools.device.repl import Identity
 from radfan_tools.errors import UserError
 from radfan_tools.host.bundle import bundle_files, slot_files
+from radfan_tools.protocol import install
+from radfan_tools.protocol.repl import Identity
 
 OLD, NEW = load(LR), load(LR, ["coolant.on_above=90C", "coolant.off_below=85C"])
 

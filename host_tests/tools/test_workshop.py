@@ -11,10 +11,10 @@ import serial
 from host_tests.support import GM, LR, PRESETS
 from radfan_proof.workout import everything_wired
 from radfan_tools.config.load import load
-from radfan_tools.device import sweep
 from radfan_tools.errors import UserError
 from radfan_tools.host import port, uf2
 from radfan_tools.host.bundle import bundle_files
+from radfan_tools.protocol import sweep
 
 
 @pytest.mark.parametrize("everything", [False, True])

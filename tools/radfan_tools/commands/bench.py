@@ -16,17 +16,17 @@ from radfan_tools.commands.common import Port, out, say, warn
 from radfan_tools.config.document import normal_key
 from radfan_tools.config.load import load
 from radfan_tools.config.pack import identity
-from radfan_tools.device import commissioning, sweep
-from radfan_tools.device.console import Console, connect
-from radfan_tools.device.overrides import Overrides, overriding
-from radfan_tools.device.polarity import polarity_keys
-from radfan_tools.device.status import read_status
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.files import replacing
 from radfan_tools.logs.cells import parse_value
 from radfan_tools.logs.read import read_drive
 from radfan_tools.presets.fans import fan_names, parse_speed
 from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.protocol import commissioning, sweep
+from radfan_tools.protocol.bench_session import Overrides, overriding
+from radfan_tools.protocol.console import Console, connect
+from radfan_tools.protocol.polarity import polarity_keys
+from radfan_tools.protocol.status import read_status
 
 _WORDS = {"y": "yes", "n": "no", "s": "skip"}
 _STYLES = {commissioning.PASS: "green", commissioning.FAIL: "bold red"}

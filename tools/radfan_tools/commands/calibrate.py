@@ -10,10 +10,10 @@ import typer
 
 from radfan_tools.commands.common import Port, say, warn
 from radfan_tools.config.load import load
-from radfan_tools.device.console import connect
-from radfan_tools.device.status import read_status
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.files import replacing
+from radfan_tools.protocol.console import connect
+from radfan_tools.protocol.status import read_status
 from radfan_tools.schema import units
 from radfan_tools.schema.thermistors import THERMISTORS
 from radfan_tools.schema.wires import ThermistorInput

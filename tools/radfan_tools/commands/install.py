@@ -10,15 +10,15 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress
 from radfan_tools.commands.common import Config, Overrides, Port, load_and_warn, out, say, warn
 from radfan_tools.config.load import load, load_source
 from radfan_tools.config.pack import identity
-from radfan_tools.device import install
-from radfan_tools.device.console import Console, NotRunning, connect, reconnect
-from radfan_tools.device.polarity import polarity_warnings
-from radfan_tools.device.repl import NoMicroPython, enter_repl, paused_board, restart
 from radfan_tools.errors import UserError
 from radfan_tools.files import read_text, replacing
 from radfan_tools.host.bundle import slot_files
 from radfan_tools.host.port import INSTALL_MICROPYTHON, NoBoard, close_port, find_port, open_port
 from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.protocol import install
+from radfan_tools.protocol.console import Console, NotRunning, connect, reconnect
+from radfan_tools.protocol.polarity import polarity_warnings
+from radfan_tools.protocol.repl import NoMicroPython, enter_repl, paused_board, restart
 
 DEFAULT_FILE = Path("fans.toml")
 

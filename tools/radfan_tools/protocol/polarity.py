@@ -4,8 +4,8 @@ import hashlib
 import json
 from collections.abc import Iterator
 
-from radfan_tools.device.console import Reply
 from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.protocol.console import Reply
 from radfan_tools.schema.wires import FanSignalOutput
 
 

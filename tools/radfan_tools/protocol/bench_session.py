@@ -5,11 +5,11 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from radfan_tools.device.console import Console
 from radfan_tools.errors import UserError
 from radfan_tools.logs.drive import Drive, absent_value, first_values
 from radfan_tools.presets import fan_check
 from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.protocol.console import Console
 from radfan_tools.schema.inputs import SIGNALS, Value
 from radfan_tools.schema.wires import FeedbackInput, SwitchInput
 

@@ -10,9 +10,9 @@ from typing import Any
 
 from mpremote.transport import TransportError, TransportExecError
 
-from radfan_tools.device.console import Console, NotRunning
 from radfan_tools.errors import UserError
 from radfan_tools.host.port import Disconnected, close_port, open_port
+from radfan_tools.protocol.console import Console, NotRunning
 
 _CHUNK_BYTES = 1536
 

@@ -7,13 +7,13 @@ from itertools import count
 
 from radfan.storage import record
 from radfan_tools.config.pack import SLOTS, identity, packed_config
-from radfan_tools.device.console import NotRunning, Reply, reconnect
-from radfan_tools.device.repl import BoardFiles
 from radfan_tools.errors import UserError
 from radfan_tools.files import MAIN_PY
 from radfan_tools.host.bundle import slot_files
 from radfan_tools.host.port import INSTALL_MICROPYTHON
 from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.protocol.console import NotRunning, Reply, reconnect
+from radfan_tools.protocol.repl import BoardFiles
 from radfan_tools.schema.chips import CHIPS
 
 # The ESP32's PWM driver was reworked in 1.26; before that, some duties were unreliable.

@@ -4,14 +4,14 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from radfan_tools.device.console import Console
-from radfan_tools.device.overrides import Overrides
-from radfan_tools.device.polarity import polarity_keys
-from radfan_tools.device.status import Status, read_status, show_value
 from radfan_tools.fault_codes import FAULTS, describe_fault
 from radfan_tools.presets.fans import fan_names, speed_name, stage_names, wired_outputs
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.presets.patterns import speed_lines
+from radfan_tools.protocol.bench_session import Overrides
+from radfan_tools.protocol.console import Console
+from radfan_tools.protocol.polarity import polarity_keys
+from radfan_tools.protocol.status import Status, read_status, show_value
 from radfan_tools.schema.inputs import SIGNALS, is_switch
 from radfan_tools.schema.wires import FanSignalOutput, SwitchInput, ThermistorInput
 

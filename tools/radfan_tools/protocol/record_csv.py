@@ -4,7 +4,7 @@ import csv
 import time
 from typing import TextIO
 
-from radfan_tools.device.status import Status
+from radfan_tools.protocol.status import Status
 from radfan_tools.schema.inputs import SIGNALS
 
 

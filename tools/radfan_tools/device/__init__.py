@@ -1,1 +1,0 @@
-"""Talks to a board on a serial port."""
