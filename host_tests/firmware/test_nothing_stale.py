@@ -10,8 +10,10 @@ from host_tests.support import (
     GM,
     HOLD,
     LAMP,
+    LOW,
     PERMIT,
     RELAY,
+    SHARED,
     SPI_PINS,
     ask,
     at,
@@ -193,3 +195,10 @@ def test_a_frame_that_waited_in_an_unreachable_can_chip_is_not_believed():
     car.can.stuck_at = None
     car.wait(5)
     assert [level for _, level in car.changes("fan_relay")] == [1]
+
+
+def test_a_sensor_that_wakes_is_not_smoothed_with_its_reading_from_before():
+    car = running(GM, SHARED, coolant_c=103.5)
+    car.wait(6, ignition=0)
+    car.wait(3, ignition=1, coolant_c=101.5)
+    assert car.outputs == LOW

@@ -129,6 +129,7 @@ class Sensor:
         reading.failed = failed
         reading.pending = self._low_fault.active = self._high_fault.active = False
         self._bad_ms = self._distrust_ms = 0
+        self._smooth_raw = -_STEP_RAW  # The next reading owes nothing to the last.
 
 
 def _faults_for(codes: list, faults: Faults) -> tuple[Fault, Fault, Fault]:
