@@ -33,7 +33,7 @@ TIMERS = [
     ("timing.stagger", 1000, (HONDA,), [(1, {}), (2, {"ac": 1})]),
     (
         "timing.dead_time",
-        200,
+        190,
         (GM, "timing.minimum_run=0s"),
         [(1, {"ac": 1}), (2, {"coolant_c": 103})],
     ),

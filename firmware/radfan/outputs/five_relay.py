@@ -12,6 +12,9 @@ _MEDIUM = const(2)  # mid
 _HIGH = const(3)  # low, mid and high
 _TRANSIT = const(4)  # low and mid, only on the way into or out of _HIGH
 
+# Time is counted from the start of a pass, and a relay may open this far into one.
+_PIN_LAG_MS = const(10)
+
 
 class FiveRelay(Output):
     """One pin moves at a time, and each move lands on one of the five patterns above.
@@ -26,7 +29,7 @@ class FiveRelay(Output):
         self._mid = OutputPin(spec["mid"])
         self._high = high or self._low  # Which is then only ever turned off with `low`.
         self.relays = (self._low, self._mid, high) if high else (self._low, self._mid)
-        self._dead_ms: int = spec["dead_ms"]
+        self._dead_ms: int = spec["dead_ms"] + _PIN_LAG_MS
         self._step_ms: int = spec["step_ms"]
         self._pattern = _OFF
         self._wait_ms = self._dead_ms  # A reset may only just have opened a relay.
