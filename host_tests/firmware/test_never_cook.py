@@ -270,10 +270,18 @@ def test_fans_that_drag_the_voltage_down_still_cool_an_overheat_with_no_ignition
     assert off_s - on_s == at(run_s, 0.15)
 
 
-@pytest.mark.parametrize(("cooled_s", "wait_s"), [(1.5, 9.3), (4, 9.8)])
+@pytest.mark.parametrize(("cooled_s", "wait_s"), [(1.5, 8.9), (4, 9.4)])
 def test_a_wire_that_breaks_as_an_overheat_begins_is_doubted_sooner(cooled_s, wait_s):
     car = running(RELAY, battery_v=14)
     car.wait(cooled_s, coolant_c=120)
     car.wait(12, ignition=0)
     _, (off_s, _), (on_s, _) = car.changes("fan_relay")
     assert on_s - off_s == at(wait_s, 0.11)
+
+
+@pytest.mark.parametrize("event", ["reset", "power_cycle"])
+def test_a_restart_does_not_begin_the_wait_for_a_broken_wire_again_in_an_overheat(event):
+    car = running(RELAY, battery_v=14, coolant_c=120)
+    car.wait(6, ignition=0)
+    restart(car, 1.5, event)
+    assert (car.outputs, car.reasons) == ([1], ["overheat"])

@@ -6,8 +6,8 @@ from radfan.core.readings import Readings
 from radfan.core.timing import NOT_HELD, Chatter, HeldOff, held
 
 _LOOSE_AFTER_DROPS = const(3)
-_OVERHEAT_WAITS_MS = const(9800)  # Whatever the setting, and however the wait is broken up.
-_READING_LAG_MS = const(500)  # The engine was overheating for this long before it showed.
+_OVERHEAT_WAITS_MS = const(9400)  # Whatever the setting, and however the wait is broken up.
+_READING_LAG_MS = const(500)  # Of the coolant. The limit above leaves as much for the battery's.
 _OVERHEAT_RUNS_MS = const(5000)  # However far the fans pull the voltage down.
 
 
@@ -21,13 +21,14 @@ class BrokenIgnition:
         self._hot_drops = Chatter(_LOOSE_AFTER_DROPS)
         self._held_off = HeldOff()
         self._running_ms = self._broken_ms = NOT_HELD
-        self._key_was_on = self._was_overheated = False
+        self._key_was_on = self._was_overheated = self._watching = False
         self.broken = False
         self._was_running = False
 
     def recall(self, was_broken: bool) -> None:
         """A reset brings no new delay."""
         self.broken = self._was_running = was_broken
+        self._watching = False
         self._drops.assume(was_broken)
         self._running_ms = self._broken_ms = NOT_HELD
 
@@ -35,8 +36,10 @@ class BrokenIgnition:
         dropped = self._key_was_on and not key_on
         self._key_was_on = key_on
         if overheated and not self._was_overheated:
-            self._held_off.update(True, _READING_LAG_MS)
+            # One that began before a restart may have had its whole wait already.
+            self._held_off.update(True, _READING_LAG_MS if self._watching else _OVERHEAT_WAITS_MS)
         self._was_overheated = overheated
+        self._watching = not self._readings.coolant_dc.pending
         timing = self._drops.count or self._hot_drops.count or self._held_off.total_ms
         if key_on and not (self.broken or timing):
             return

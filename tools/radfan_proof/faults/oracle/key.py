@@ -127,6 +127,7 @@ class Key:
         )
         early |= latch(by_volts, quiet) & nth_pulse(by_wire, 2, quiet)
         early |= within(board.down, lately_ms) & (latch(waited.possibly, quiet) | overheated)
+        early |= within(board.benched, lately_ms) & overheated
         hot = shows & overheated
         early |= held(hot, min(delay_ms, QUIET_MS) - _LAG_MS)
         early |= hot & nth_pulse(hot, 2, ~within(hot, lately_ms))
