@@ -87,7 +87,7 @@ class TestIgnition:
     SLOW = "broken_ignition.delay=30s"
 
     @pytest.mark.parametrize("wiring", [(), (SHARED,)])
-    @pytest.mark.parametrize(("coolant_c", "off_s"), [(120, 9.8), (110, 30)])
+    @pytest.mark.parametrize(("coolant_c", "off_s"), [(120, 9.4), (110, 30)])
     def test_the_wait_for_a_broken_wire_is_cut_short(self, wiring, coolant_c, off_s):
         car = started(RELAY, self.SLOW, *wiring, coolant_c=coolant_c, battery_v=14)
         car.wait(31, ignition=0)
@@ -113,7 +113,7 @@ class TestIgnition:
         car = started(RELAY, coolant_c=120, battery_v=14)
         pulse(car, "ignition", 8, 1, level=0)
         car.wait(2, ignition=0)
-        assert car.changes("fan_relay")[-1] == (at(13.8, 0.15), 1)
+        assert car.changes("fan_relay")[-1] == (at(13.4, 0.15), 1)
 
     @pytest.mark.parametrize(
         ("coolant_c", "drops", "runs"), [(120, 3, 1), (120, 2, 0), (110, 3, 0)]
@@ -285,3 +285,14 @@ def test_a_restart_does_not_begin_the_wait_for_a_broken_wire_again_in_an_overhea
     car.wait(6, ignition=0)
     restart(car, 1.5, event)
     assert (car.outputs, car.reasons) == ([1], ["overheat"])
+
+
+def test_a_jammed_fans_rest_counts_against_the_patience_with_cranking_pulses():
+    car = running(RELAY, "inputs.fan_current_a.pin=28", coolant_c=120, fan_current_a=15)
+    car.wait(3, fan_current_a=45)
+    car.wait(2, fan_current_a=0)
+    for _ in range(4):
+        car.wait(0.1, cranking=1)
+        car.wait(1.8, cranking=0)
+    (off_s, _), (on_s, _) = car.changes("fan_relay", 15)[:2]
+    assert on_s - off_s == at(6, 0.2)

@@ -67,7 +67,9 @@ class Judge:
             self._overheated = False
 
         key.update(elapsed_ms)
-        self.starter.update(readings.cranking, self._overheated or coolant.failed, elapsed_ms)
+        must_cool = self._overheated or coolant.failed
+        uncooled = key.on and car.overheating and not car.cooling
+        self.starter.update(readings.cranking, must_cool, uncooled, elapsed_ms)
         ignition.update(key.on, self._overheated, elapsed_ms)
         car.key_on = key.on
         car.in_use = key.on or (ignition.broken and readings.engine_running is True)

@@ -31,9 +31,10 @@ class Starter:
         """Or is on the way to that. A reset must not give such a wire all its time again."""
         return self.loose or (self._held_off.total_ms > 0 and self._chatter.count > 1)
 
-    def update(self, signal: bool, must_cool: bool, elapsed_ms: int) -> None:
+    def update(self, signal: bool, must_cool: bool, uncooled: bool, elapsed_ms: int) -> None:
+        """`uncooled` is an overheat with no fan, for whatever cause. That time counts here too."""
         timing = self.fans_off or self.stuck or self._chatter.count or self._held_off.total_ms
-        if not (signal or timing):
+        if not (signal or timing or uncooled):
             return
         if self._delay_left_ms > 0 and not self.cranking:
             self._delay_left_ms -= elapsed_ms
@@ -52,4 +53,4 @@ class Starter:
         if self.cranking and self._signal_ms >= _SURELY_REAL_MS:
             self._held_off.total_ms = 0
         else:
-            self._held_off.update(must_cool and self.fans_off, elapsed_ms)
+            self._held_off.update(uncooled or (must_cool and self.fans_off), elapsed_ms)

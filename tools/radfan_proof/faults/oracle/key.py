@@ -18,6 +18,7 @@ from radfan_proof.faults.spans import (
 UNSURE = perhaps(-1)
 _LOOSE_DROPS = 3
 _OVERHEAT_RUNS_MS = 5000
+_TWO_READINGS_MS = 500  # An overheat's 10 s must hold the coolant's lag as well as the battery's.
 _DEAD_CHIP_MS = 400  # To notice it.
 _LAG_MS = 1000  # Of a battery reading, and so of any time that is counted from one.
 _GUESS_ENDS_EARLY_MS = 5000
@@ -129,7 +130,7 @@ class Key:
         early |= within(board.down, lately_ms) & (latch(waited.possibly, quiet) | overheated)
         early |= within(board.benched, lately_ms) & overheated
         hot = shows & overheated
-        early |= held(hot, min(delay_ms, QUIET_MS) - _LAG_MS)
+        early |= held(hot, min(delay_ms, QUIET_MS - _TWO_READINGS_MS) - _LAG_MS)
         early |= hot & nth_pulse(hot, 2, ~within(hot, lately_ms))
         # On a hot engine, a loose wire needs no sign that it runs.
         too_hot = overheated | Switch(board, "coolant_switch").on.possibly

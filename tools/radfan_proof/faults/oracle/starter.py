@@ -29,7 +29,9 @@ class Starter:
         # This says when they may be cut short. The strict rule sees to it that they are.
         real = board.car_timer(signal, REAL_START_MS).surely
         holding = within(signal.possibly, times.delay + SLACK_MS) & ~real
-        chain = within(holding, _FREE_MS + SLACK_MS) & ~real & within(urgent, QUIET_MS)
+        # The rests of a fan that does not turn count towards that time.
+        stalled = board.recording.codes.where(lambda codes: {"P0483", "P0484"} & {*codes})
+        chain = within(holding | stalled, _FREE_MS + SLACK_MS) & ~real & within(urgent, QUIET_MS)
         spent = held(chain, _PULSES_IN_ALL_MS - 2 * SLACK_MS) & holding
         spent |= holding & within(board.restarting & within(holding & urgent, CONTROL_MS), QUIET_MS)
         again = nth_pulse(pulses, 2, ~within(signal.possibly, QUIET_MS)) & signal.possibly
