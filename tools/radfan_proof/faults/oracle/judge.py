@@ -30,7 +30,9 @@ def judge(recording: Recording) -> Verdict:
 def _judge_car(verdict: Verdict, board: Board, fans: list[Fan]) -> None:
     state = State(board)
     order = Order(state, fans)
-    board.judge_resets(verdict, state.key.on)
+    # With bare wires and ignition on CAN, the voltage alone stands for the key.
+    by_volts = board.bare if state.key.ignition.on_can else 0
+    board.judge_resets(verdict, state.key.on.open_during(by_volts))
     judge_levels(verdict, state, order)
     judge_pacing(verdict, state, order)
     for fan in fans:
