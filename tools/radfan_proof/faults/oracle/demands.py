@@ -130,7 +130,9 @@ def _air_conditioning(state: State, fan: Fan) -> Iterator[Demand]:
     for name, level, high in _high_pressure(state, fan, afresh):
         counts = key.last_read_on & Maybe(trusted.surely, -1)
         yield Demand(name, level, asked(high) & counts)
-    yield Demand("failed pressure sensor", fan.full, asked(pressure.failed) & state.may_guess)
+    # Once the sensor is back, what is left of a run-on is a plain request, which may be dropped.
+    blind = asked(pressure.failed) & ~perhaps((~pressure.failed).possibly)
+    yield Demand("failed pressure sensor", fan.full, blind & state.may_guess)
     if ac.exists and (state.preset != "two-fans" or settings.ac.fan == fan.name):
         level = round(_pressure_points(state, fan)[0][1]) if fan.is_pwm else 1
         plain = asked(ALWAYS) & (~pressure.failed | state.may_guess)
