@@ -37,6 +37,7 @@ MOVED: dict[str, str] = {
     "device.overrides": "protocol.bench_session",
     "device.polarity": "protocol.polarity",
     "device.port": "host.port",
+    "device.port:INSTALL_MICROPYTHON": "schema.chips",
     "device.record_csv": "protocol.record_csv",
     "device.repl": "protocol.repl",
     "device.status": "protocol.status",

@@ -89,7 +89,7 @@ def build(
         files = write_bundle(installation, output)
         say(f"Wrote {len(files)} files ({sum(map(len, files.values())) // 1024} KB) to {output}.")
         return
-    if installation.board.chip != "rp2040":
+    if not installation.board.mcu.takes_uf2:
         raise UserError("Only a Pico takes a .uf2 file. For this board, use `radfan flash`.")
     image = combine(uf2, bundle_files(installation))
     path = output if output.suffix.lower() == ".uf2" else output / "radfan.uf2"

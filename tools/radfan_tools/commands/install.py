@@ -13,7 +13,7 @@ from radfan_tools.config.pack import identity
 from radfan_tools.errors import UserError
 from radfan_tools.files import read_text, replacing
 from radfan_tools.host.bundle import slot_files
-from radfan_tools.host.port import INSTALL_MICROPYTHON, NoBoard, close_port, find_port, open_port
+from radfan_tools.host.port import NoBoard, close_port, find_port, open_port
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.protocol import install
 from radfan_tools.protocol.console import Console, NotRunning, connect, reconnect
@@ -41,7 +41,7 @@ def flash(
     """Put the firmware and your configuration on a board."""
     installation = load_and_warn(config, overrides)
     slot_files(installation)  # Whatever cannot be built fails now, before the board is stopped.
-    how_to = f"To install MicroPython: {INSTALL_MICROPYTHON[installation.board.chip]}"
+    how_to = f"To install MicroPython: {installation.board.mcu.to_install_micropython}"
     try:
         device = port or find_port()
     except NoBoard as error:

@@ -16,21 +16,6 @@ from radfan_tools.errors import UserError
 _VENDORS = (0x2E8A, 0x303A, 0xF055, 0x10C4, 0x1A86, 0x0403)
 _BYTE_TIMEOUT_S = 3
 
-INSTALL_MICROPYTHON = {
-    "rp2040": (
-        "Download the .uf2 file from https://micropython.org/download/RPI_PICO/ (RPI_PICO_W for a "
-        "Pico W). Hold BOOTSEL while you plug the board in, and copy the file to the RPI-RP2 drive."
-    ),
-    "esp32": (
-        "Download the .bin file from https://micropython.org/download/ESP32_GENERIC/, then:\n"
-        "  pip install esptool\n  esptool erase-flash\n  esptool write-flash 0x1000 FILE.bin"
-    ),
-    "esp32s3": (
-        "Download the .bin file from https://micropython.org/download/ESP32_GENERIC_S3/, then:\n"
-        "  pip install esptool\n  esptool erase-flash\n  esptool write-flash 0 FILE.bin"
-    ),
-}
-
 
 class NoBoard(UserError):  # noqa: N818
     """There is nothing on the port now. After a reset, there may be in a moment."""

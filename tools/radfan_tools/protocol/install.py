@@ -10,7 +10,6 @@ from radfan_tools.config.pack import SLOTS, identity, packed_config
 from radfan_tools.errors import UserError
 from radfan_tools.files import MAIN_PY
 from radfan_tools.host.bundle import slot_files
-from radfan_tools.host.port import INSTALL_MICROPYTHON
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.protocol.console import NotRunning, Reply, reconnect
 from radfan_tools.protocol.repl import BoardFiles
@@ -33,7 +32,7 @@ def check_board(board: BoardFiles, installation: AnyInstallation) -> None:
     if found.version < OLDEST_MICROPYTHON:
         raise UserError(
             f"The board has MicroPython {'.'.join(map(str, found.version))}, and radfan needs "
-            f"1.26 or newer. {INSTALL_MICROPYTHON[wanted.name]}"
+            f"1.26 or newer. {wanted.to_install_micropython}"
         )
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from radfan_tools.schema.chips import CHIPS, Chip
+from radfan_tools.schema.chips import CHIPS, ChipRecord
 from radfan_tools.schema.settings import Problem, Section
 
 
 class Board(Section):
     title: str = "your board"
-    chip: Literal["rp2040", "esp32", "esp32s3"]
+    chip: Literal[*CHIPS]  # type: ignore[valid-type]
     relays: list[int] = []
     relay_active: Literal["high", "low"] = "high"
     analogue: list[int] = []
@@ -18,7 +18,7 @@ class Board(Section):
     notes: list[str] = []
 
     @property
-    def mcu(self) -> Chip:
+    def mcu(self) -> ChipRecord:
         return CHIPS[self.chip]
 
     def problems(self) -> Iterator[Problem]:

@@ -1,4 +1,4 @@
-"""What each chip's pins and ADC can do."""
+"""One record for each chip: its pins, its ADC, and how MicroPython gets on to it."""
 
 from dataclasses import dataclass, field
 
@@ -35,8 +35,27 @@ class Chip:
         return pin % 16 if self.port == "rp2" else None
 
 
+@dataclass(frozen=True, kw_only=True)
+class ChipRecord(Chip):
+    """Nothing here has a default, so a chip that lacks a fact fails at import."""
+
+    reserved: dict[int, str] = field()
+    input_only: frozenset[int] = field()
+    strapping: frozenset[int] = field()
+    adc_span_uv: tuple[int, int] | None  # Where `read_uv` stops following the pin, if it has that.
+    takes_uf2: bool
+    to_install_micropython: str
+
+
+def _with_esptool(page: str, address: str) -> str:
+    return (
+        f"Download the .bin file from https://micropython.org/download/{page}/, then:\n"
+        f"  pip install esptool\n  esptool erase-flash\n  esptool write-flash {address} FILE.bin"
+    )
+
+
 _CHIPS = (
-    Chip(
+    ChipRecord(
         "rp2040",
         "RP2040",
         "rp2",
@@ -45,8 +64,18 @@ _CHIPS = (
         adc_low_mv=20,
         adc_high_mv=3280,
         lowest_pwm_hz=8,
+        reserved={},
+        input_only=frozenset(),
+        strapping=frozenset(),
+        adc_span_uv=None,
+        takes_uf2=True,
+        to_install_micropython=(
+            "Download the .uf2 file from https://micropython.org/download/RPI_PICO/ (RPI_PICO_W "
+            "for a Pico W). Hold BOOTSEL while you plug the board in, and copy the file to the "
+            "RPI-RP2 drive."
+        ),
     ),
-    Chip(
+    ChipRecord(
         "esp32",
         "ESP32",
         "esp32",
@@ -58,8 +87,11 @@ _CHIPS = (
         reserved={1: "the console", 3: "the console", **dict.fromkeys(range(6, 12), "the flash")},
         input_only=frozenset(range(34, 40)),
         strapping=frozenset({0, 2, 5, 12, 15}),
+        adc_span_uv=(142_000, 2_450_000),
+        takes_uf2=False,
+        to_install_micropython=_with_esptool("ESP32_GENERIC", "0x1000"),
     ),
-    Chip(
+    ChipRecord(
         "esp32s3",
         "ESP32-S3",
         "esp32",
@@ -73,7 +105,12 @@ _CHIPS = (
             **dict.fromkeys((43, 44), "the console"),
             **dict.fromkeys(range(26, 33), "the flash"),
         },
+        input_only=frozenset(),
         strapping=frozenset({0, 3, 45, 46}),
+        adc_span_uv=(0, 3_100_000),
+        takes_uf2=False,
+        to_install_micropython=_with_esptool("ESP32_GENERIC_S3", "0"),
     ),
 )
 CHIPS = {chip.name: chip for chip in _CHIPS}
+INSTALL_MICROPYTHON = {chip.name: chip.to_install_micropython for chip in _CHIPS}

@@ -10,7 +10,7 @@ from radfan_tools.logs.drive import Drive, Stimulus, absent_value, first_values
 from radfan_tools.presets.fans import fan_names, wired_outputs
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.can.signals import CanSignal
-from radfan_tools.schema.chips import Chip
+from radfan_tools.schema.chips import ChipRecord
 from radfan_tools.schema.inputs import SIGNALS, Value
 from radfan_tools.schema.wires import (
     CommandInput,
@@ -26,18 +26,15 @@ from radfan_tools.schema.wires import (
 _USUAL_PERIOD_MS = 100
 _can_signal = cache(CanSignal)
 
-# Where `read_uv` stops following the pin.
-_ADC_SPANS_UV = {"esp32": (142_000, 2_450_000), "esp32s3": (0, 3_100_000)}
 
-
-def bare_rig_spec(mcu: Chip, supply_mv: int = 3300) -> Spec:
+def bare_rig_spec(mcu: ChipRecord, supply_mv: int = 3300) -> Spec:
     """A chip with nothing wired to it."""
     chip = {
         "port": mcu.port,
         "pins": sorted(mcu.pins - mcu.reserved.keys()),
         "input_only": sorted(mcu.input_only),
         "adc_pins": sorted(mcu.adc_pins),
-        "adc_span_uv": _ADC_SPANS_UV.get(mcu.name),
+        "adc_span_uv": mcu.adc_span_uv,
         "supply_uv": supply_mv * 1000,
         "lowest_pwm_hz": mcu.lowest_pwm_hz,
     }

@@ -26,12 +26,6 @@ from radfan_tools.schema.inputs import Value
 from radfan_tools.schema.source import Source
 from radfan_tools.sim.electrics import Stimulus, bare_rig_spec, rig_spec, stimulus
 
-_MACHINES = {
-    "rp2040": "Virtual Pico with RP2040",
-    "esp32": "Virtual ESP32 module with ESP32",
-    "esp32s3": "Virtual ESP32S3 module with ESP32S3",
-}
-
 
 class VirtualHardware:
     """It is wired as the configuration in its flash says, as a careful installer would."""
@@ -129,7 +123,7 @@ class VirtualHardware:
                 "rtc_memory": self._rtc_memory,
                 "stimuli": self._stimuli(),
                 "flash": str(self._flash),
-                "machine": _MACHINES[self._board.chip],
+                "machine": f"Virtual board with {self._board.chip.upper()}",
             }
         )
 
