@@ -13,7 +13,7 @@ from radfan_tools.config.compile import compile_config
 from radfan_tools.config.explain import explain
 from radfan_tools.config.load import load
 from radfan_tools.errors import UserError
-from radfan_tools.fault_codes import FAULTS
+from radfan_tools.schema.fault_codes import FAULTS
 
 ESP32 = "board=esp32-devkit"
 OWN_BOARD = """

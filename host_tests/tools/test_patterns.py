@@ -9,7 +9,7 @@ from radfan_tools.config.compile import compile_config
 from radfan_tools.config.load import load
 from radfan_tools.errors import UserError
 from radfan_tools.presets import all_presets
-from radfan_tools.presets.base import OutputSlot, Preset, minimal_step
+from radfan_tools.presets.base import Preset, minimal_step
 from radfan_tools.presets.gm_five_relay import GmFiveRelay
 from radfan_tools.presets.honda_l4 import HondaL4
 from radfan_tools.presets.patterns import any_pattern, declared_patterns
@@ -17,6 +17,7 @@ from radfan_tools.presets.series_parallel import SeriesParallel
 from radfan_tools.presets.single_relay import SingleRelay
 from radfan_tools.presets.staged import StagedPreset
 from radfan_tools.presets.two_speed import TwoSpeed
+from radfan_tools.schema.outputs import OutputSlot
 
 UNDECLARED = "Declare `patterns`"
 

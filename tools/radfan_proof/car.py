@@ -13,7 +13,7 @@ from radfan_tools.fake.rig import Rig
 from radfan_tools.logs.drive import absent_value
 from radfan_tools.presets.fans import wired_outputs
 from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.schema.inputs import Value
+from radfan_tools.schema.input_record import Value
 from radfan_tools.sim.electrics import rig_spec, stimulus
 from radfan_tools.sim.on_cpython import SourceFirmware
 

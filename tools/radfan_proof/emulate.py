@@ -19,7 +19,7 @@ from radfan_tools.errors import UserError
 from radfan_tools.host.bundle import bundle_files
 from radfan_tools.host.uf2 import combine
 from radfan_tools.logs.drive import absent_value
-from radfan_tools.schema.inputs import Value
+from radfan_tools.schema.input_record import Value
 from radfan_tools.sim.electrics import stimulus
 
 _NEVER_MS = float("inf")

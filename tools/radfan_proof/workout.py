@@ -7,7 +7,8 @@ from radfan_tools.config.load import load
 from radfan_tools.config.pin_checks import pins_for
 from radfan_tools.logs.drive import Drive, Moment
 from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.schema.inputs import SIGNALS, Value
+from radfan_tools.schema.input_record import Value
+from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.wires import PulseInput, ThermistorInput, Wire
 
 Step = tuple[float, dict[str, Value]]  # These values hold for this many seconds.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from radfan_proof.faults.spans import Track
 from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.schema.inputs import Value
+from radfan_tools.schema.input_record import Value
 
 CTRL_C = "\x03"
 SILENT = "silent"  # A CAN signal's value while no frame of it can arrive.

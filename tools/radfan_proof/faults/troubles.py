@@ -14,7 +14,8 @@ from radfan_proof.faults.story import Cue
 from radfan_proof.faults.world import World
 from radfan_tools.fake.chip import POWER_ON, Reset
 from radfan_tools.files import FIRMWARE_DIR
-from radfan_tools.schema.inputs import SIGNALS, Value, is_switch
+from radfan_tools.schema.input_record import Value
+from radfan_tools.schema.inputs import SIGNALS, is_switch
 from radfan_tools.schema.wires import SwitchInput
 
 _SLOW_WRITE_MS = 400

@@ -15,7 +15,7 @@ from radfan_tools.config.load import load
 from radfan_tools.config.pack import config_files
 from radfan_tools.fake.chip import POWER_ON, Chip, InjectedCrash
 from radfan_tools.presets.fans import wired_outputs
-from radfan_tools.schema.inputs import Value
+from radfan_tools.schema.input_record import Value
 from radfan_tools.sim.electrics import stimulus
 
 OnLoad = Callable[[ModuleType], None]  # Changes a module of the firmware as it loads.

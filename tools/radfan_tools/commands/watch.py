@@ -12,11 +12,11 @@ from rich.text import Text
 
 from radfan_tools.commands.common import Port, out, say, say_list
 from radfan_tools.errors import UserError
-from radfan_tools.fault_codes import FAULTS, describe_fault
 from radfan_tools.host.port import NoBoard, open_port
 from radfan_tools.protocol.console import Console, connect, reconnect
 from radfan_tools.protocol.record_csv import CsvRecorder
 from radfan_tools.protocol.status import in_column_units, read_status, render_status, show_value
+from radfan_tools.schema.fault_codes import FAULTS, describe_fault
 
 Fahrenheit = Annotated[bool, typer.Option("--fahrenheit", "-f", help="Show temperatures in °F.")]
 _REFRESH_S = 0.5

@@ -6,10 +6,10 @@ import zlib
 from radfan.storage import record
 from radfan_tools.config import can_bus
 from radfan_tools.config.sensor_specs import adc_limits, sensor_specs
-from radfan_tools.fault_codes import FAULTS
 from radfan_tools.presets import demands
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.presets.judge import judge_spec
+from radfan_tools.schema.fault_codes import FAULTS
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.wires import Spec, SwitchInput
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 
-from radfan_tools.presets.base import OutputSlot
 from radfan_tools.presets.circuit import BATTERY, GROUND, Contact, Dropper, Motor
 from radfan_tools.presets.fans import wired_outputs
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.inputs import SIGNALS
+from radfan_tools.schema.outputs import OutputSlot
 from radfan_tools.schema.units import show_resistance
 from radfan_tools.schema.wires import (
     DividerInput,

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 
 from radfan_tools.errors import UserError
 from radfan_tools.schema.column_units import RANGES, UNITS, find_unit, kind_of
-from radfan_tools.schema.inputs import Value, is_switch
+from radfan_tools.schema.input_record import Value
+from radfan_tools.schema.inputs import is_switch
 
 _SWITCH_WORDS = {"on": 1, "true": 1, "yes": 1, "off": 0, "false": 0, "no": 0}
 _NUMBER = re.compile(r"([-+]?[\d.,]*\d[\d.,]*(?:[eE][-+]?\d+)?)\s*(\D*)")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from radfan_tools.schema.inputs import Value
+from radfan_tools.schema.input_record import Value
 
 Stimulus = tuple[object, ...]  # Something that is done to the fake chip.
 EVENTS = ("reset", "power_cycle", "hang", "crash")

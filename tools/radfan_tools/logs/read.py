@@ -15,7 +15,7 @@ from radfan_tools.logs.names import DATE, EVENT, RPM, TIME
 from radfan_tools.logs.table import Cells, Table
 from radfan_tools.logs.times import Clock
 from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.schema.inputs import Value
+from radfan_tools.schema.input_record import Value
 from radfan_tools.schema.units import clock
 
 LIMIT_DAYS = 31

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic
 
@@ -13,25 +12,9 @@ from radfan_tools.presets.installation import Installation, SettingsT
 from radfan_tools.presets.patterns import Pattern, declared_patterns, fan_lines, way_to_full
 from radfan_tools.schema.can.settings import CanInput
 from radfan_tools.schema.inputs import SIGNALS
+from radfan_tools.schema.outputs import OutputSlot
 from radfan_tools.schema.settings import Problem, Section, section, section_type
-from radfan_tools.schema.wires import PwmOutput, Spec, SwitchOutput
-
-
-@dataclass(frozen=True)
-class OutputSlot:
-    name: str  # Its key under [outputs].
-    title: str
-    wire: type[SwitchOutput] | type[PwmOutput] = SwitchOutput
-    fan: str | None = None  # The fan that it drives.
-    required: bool = True
-    wired: bool = True  # By `radfan init`.
-    column_suffix: str = ""
-    follows: str | None = None  # The flag of the supervisor that it copies.
-    coil_feed: str = "coil feed"
-
-    @property
-    def column(self) -> str:
-        return self.name + self.column_suffix
+from radfan_tools.schema.wires import Spec
 
 
 class Preset(ABC, Generic[SettingsT]):

@@ -1,20 +1,13 @@
 """What any car can add to its preset. Each is off until its input or output is wired."""
 
 from collections.abc import Iterator
-from typing import ClassVar
 
 from radfan.core import reasons
 from radfan_tools.presets.base import spare_output
 from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.schema import units
+from radfan_tools.schema.extra_inputs import RoadSpeed
 from radfan_tools.schema.settings import (
-    COOLANT,
-    REFRIGERANT,
     Problem,
-    Range,
-    Section,
-    setting,
-    time_between,
 )
 from radfan_tools.schema.units import show_pressure, show_road_speed, show_temperature, show_time
 from radfan_tools.schema.wires import Spec
@@ -27,49 +20,6 @@ OUTPUTS = (
 # What each table of settings is for.
 TABLES = {"oil": "oil_c", "road_speed": "speed_kmh", "compressor": "compressor_permit"}
 _HEAT_SWITCHES = {"coolant_switch": reasons.COOLANT_SWITCH, "ac_trinary": reasons.AC_PRESSURE}
-_OIL = Range(units.TEMPERATURE, "40 C", "160 C")
-_ROAD = Range(units.ROAD_SPEED, "20 km/h", "250 km/h")
-
-
-class Oil(Section):
-    on_above: int = setting("115 C", "With oil_c wired: full speed above this", _OIL)
-    off_below: int = setting("108 C", "...until below this", _OIL)
-
-    rising: ClassVar = (("off_below", "on_above"),)
-
-
-class RoadSpeed(Section):
-    cut_above: int = setting("80 km/h", "With speed_kmh wired: no fans above this", _ROAD)
-    return_below: int = setting("70 km/h", "...until below this", _ROAD)
-    hot_above: int = setting("105 C", "Coolant above this runs them anyway", COOLANT)
-    hot_ends_below: int = setting("100 C", "...until below this", COOLANT)
-
-    rising: ClassVar = (("return_below", "cut_above"), ("hot_ends_below", "hot_above"))
-
-
-class IdleUp(Section):
-    lead: int = setting("0.5 s", "Its output leads a start by this", time_between("0.1 s", "3 s"))
-
-
-class PressureWindow(Section):
-    cut_below: int = setting("196 kPa", "Not permitted below this", REFRIGERANT)
-    return_above: int = setting("225 kPa", "...until above this", REFRIGERANT)
-    cut_above: int = setting("3140 kPa", "Not permitted above this", REFRIGERANT)
-    return_below: int = setting("2550 kPa", "...until below this", REFRIGERANT)
-
-    rising: ClassVar = (("cut_below", "return_above", "return_below", "cut_above"),)
-
-    def spec(self) -> Spec:
-        return {
-            "low_pressure_kpa": [self.cut_below, self.return_above],
-            "high_pressure_kpa": [self.cut_above, self.return_below],
-        }
-
-
-class Compressor(PressureWindow):
-    delay: int = setting(
-        "5 s", "All must be well for this long first", time_between("1 s", "2 min")
-    )
 
 
 def demands(installation: AnyInstallation) -> Iterator[Spec]:

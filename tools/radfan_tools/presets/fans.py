@@ -1,9 +1,9 @@
 """An installation's fans: their outputs, and their levels by the names that people use."""
 
 from radfan_tools.errors import UserError, suggest
-from radfan_tools.presets.base import OutputSlot
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema import units
+from radfan_tools.schema.outputs import OutputSlot
 from radfan_tools.schema.wires import (
     PwmOutput,
 )

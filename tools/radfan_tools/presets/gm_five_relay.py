@@ -1,11 +1,12 @@
 from typing import ClassVar, Literal
 
-from radfan_tools.presets.base import OutputSlot, fan_spec, minimal_step
+from radfan_tools.presets.base import fan_spec, minimal_step
 from radfan_tools.presets.circuit import BATTERY, GROUND, Branch, Contact, Dropper, Motor
 from radfan_tools.presets.installation import Installation
 from radfan_tools.presets.staged import StagedPreset, rising_stages
 from radfan_tools.presets.vehicle import SPARE_OUTPUTS
 from radfan_tools.presets.vehicle_settings import AfterRun, Timing, VehicleSettings
+from radfan_tools.schema.outputs import OutputSlot
 from radfan_tools.schema.settings import (
     COOLANT,
     REFRIGERANT,

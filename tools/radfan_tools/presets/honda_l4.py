@@ -1,13 +1,13 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
-from radfan_tools.presets.base import OutputSlot, fan_spec, minimal_step
+from radfan_tools.presets.base import fan_spec, minimal_step
 from radfan_tools.presets.circuit import switched_fan
-from radfan_tools.presets.extras import PressureWindow
 from radfan_tools.presets.installation import Installation
 from radfan_tools.presets.patterns import any_pattern
 from radfan_tools.presets.vehicle import SPARE_OUTPUTS, VehiclePreset, describe_band
 from radfan_tools.presets.vehicle_settings import StaggeredTiming, VehicleSettings
+from radfan_tools.schema.outputs import OutputSlot, PressureWindow
 from radfan_tools.schema.settings import COOLANT, REFRIGERANT, Section, section, setting
 from radfan_tools.schema.units import show_pressure, show_time
 from radfan_tools.schema.wires import Spec

@@ -2,12 +2,13 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from radfan_tools.config.sensor_specs import adc_limits
-from radfan_tools.presets.base import WARNING_LAMP, OutputSlot, Preset, fan_spec, minimal_step
+from radfan_tools.presets.base import WARNING_LAMP, Preset, fan_spec, minimal_step
 from radfan_tools.presets.installation import Installation
 from radfan_tools.presets.installation import Settings as BaseSettings
 from radfan_tools.presets.patterns import any_pattern
 from radfan_tools.presets.pwm import FULL_PERMILLE, RAMP
 from radfan_tools.schema import units
+from radfan_tools.schema.outputs import OutputSlot
 from radfan_tools.schema.settings import (
     DUTY,
     SPEED,

@@ -1,4 +1,4 @@
-from radfan_tools.presets.base import OutputSlot, fan_spec
+from radfan_tools.presets.base import fan_spec
 from radfan_tools.presets.circuit import (
     BATTERY,
     GROUND,
@@ -14,6 +14,7 @@ from radfan_tools.presets.staged import (
 )
 from radfan_tools.presets.vehicle import SPARE_OUTPUTS
 from radfan_tools.presets.vehicle_settings import Timing
+from radfan_tools.schema.outputs import OutputSlot
 from radfan_tools.schema.settings import section, setting, time_between
 from radfan_tools.schema.wires import Spec
 

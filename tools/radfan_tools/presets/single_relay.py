@@ -1,13 +1,14 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
-from radfan_tools.presets.base import OutputSlot, fan_spec
+from radfan_tools.presets.base import fan_spec
 from radfan_tools.presets.circuit import switched_fan
 from radfan_tools.presets.installation import Installation
 from radfan_tools.presets.patterns import any_pattern
 from radfan_tools.presets.staged import staged_strategy
 from radfan_tools.presets.vehicle import SPARE_OUTPUTS, VehiclePreset, describe_band
 from radfan_tools.presets.vehicle_settings import VehicleSettings
+from radfan_tools.schema.outputs import OutputSlot
 from radfan_tools.schema.settings import COOLANT, Section, section, setting
 from radfan_tools.schema.wires import Spec
 

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from radfan_tools.presets.base import OutputSlot, fan_spec
+from radfan_tools.presets.base import fan_spec
 from radfan_tools.presets.circuit import (
     switched_fan,
 )
@@ -15,6 +15,7 @@ from radfan_tools.presets.staged import (
 )
 from radfan_tools.presets.vehicle import SPARE_OUTPUTS
 from radfan_tools.presets.vehicle_settings import Ac, StaggeredTiming
+from radfan_tools.schema.outputs import OutputSlot
 from radfan_tools.schema.settings import section, setting
 from radfan_tools.schema.wires import Spec
 

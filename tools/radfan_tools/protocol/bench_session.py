@@ -10,7 +10,8 @@ from radfan_tools.logs.drive import Drive, absent_value, first_values
 from radfan_tools.presets import fan_check
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.protocol.console import Console
-from radfan_tools.schema.inputs import SIGNALS, Value
+from radfan_tools.schema.input_record import Value
+from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.wires import FeedbackInput, SwitchInput
 
 _RENEW_EVERY_S = 1.5

@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from radfan_tools.fault_codes import FAULTS, describe_fault
 from radfan_tools.presets.fans import fan_names, speed_name, stage_names, wired_outputs
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.presets.patterns import speed_lines
@@ -12,6 +11,7 @@ from radfan_tools.protocol.bench_session import Overrides
 from radfan_tools.protocol.console import Console
 from radfan_tools.protocol.polarity import polarity_keys
 from radfan_tools.protocol.status import Status, read_status, show_value
+from radfan_tools.schema.fault_codes import FAULTS, describe_fault
 from radfan_tools.schema.inputs import SIGNALS, is_switch
 from radfan_tools.schema.wires import FanSignalOutput, SwitchInput, ThermistorInput
 

@@ -7,13 +7,13 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from radfan_tools.fault_codes import describe_fault
 from radfan_tools.presets.fans import fan_names, speed_name
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.protocol.console import Console
 from radfan_tools.protocol.polarity import polarity_warnings
 from radfan_tools.schema import units
 from radfan_tools.schema.channels import ThermistorChannel
+from radfan_tools.schema.fault_codes import describe_fault
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.units import clock
 from radfan_tools.schema.wires import FeedbackInput, SwitchInput

@@ -7,9 +7,9 @@ from itertools import cycle
 from typing import Any
 
 from radfan.core import reasons
-from radfan_tools.fault_codes import describe_fault
 from radfan_tools.presets.fans import stage_names
 from radfan_tools.report.series import Line, Series
+from radfan_tools.schema.fault_codes import describe_fault
 from radfan_tools.schema.inputs import SIGNALS
 
 Json = dict[str, Any]

@@ -1,7 +1,6 @@
 """Every input that a preset can have. Its name is its key under [inputs] and its trace column."""
 
-from dataclasses import dataclass
-
+from radfan_tools.schema.input_record import Signal
 from radfan_tools.schema.wires import (
     CommandInput,
     CurrentInput,
@@ -12,18 +11,7 @@ from radfan_tools.schema.wires import (
     SwitchInput,
     TachometerInput,
     ThermistorInput,
-    Wire,
 )
-
-
-@dataclass(frozen=True)
-class Signal:
-    name: str
-    wire: type[Wire]
-    title: str
-    reading: str  # Its attribute in the firmware's Readings.
-    per_unit: int = 1  # Steps of that reading in one unit of the trace column.
-    codes: tuple[str, ...] = ()  # For a sensor: shorted, then open.
 
 
 def _switch(name: str, title: str) -> Signal:
@@ -71,6 +59,3 @@ SIGNALS = {signal.name: signal for signal in _SIGNALS}
 
 def is_switch(name: str) -> bool:
     return name in SIGNALS and SIGNALS[name].wire in (SwitchInput, FeedbackInput)
-
-
-Value = float | str  # In the unit of its column, or "open" or "short".

@@ -11,7 +11,8 @@ from radfan_tools.presets.fans import fan_names, wired_outputs
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.can.signals import CanSignal
 from radfan_tools.schema.chips import ChipRecord
-from radfan_tools.schema.inputs import SIGNALS, Value
+from radfan_tools.schema.input_record import Value
+from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.wires import (
     CommandInput,
     FanSignalOutput,

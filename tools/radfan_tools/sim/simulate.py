@@ -7,7 +7,7 @@ from typing import Any
 from radfan_tools.config.pack import config_files
 from radfan_tools.fake.recorder import Recorder
 from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.schema.inputs import Value
+from radfan_tools.schema.input_record import Value
 from radfan_tools.sim.car.vehicle import Vehicle
 from radfan_tools.sim.electrics import Stimulus, rig_spec, stimulus
 from radfan_tools.sim.on_cpython import SourceFirmware

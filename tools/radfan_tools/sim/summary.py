@@ -3,10 +3,10 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from radfan_tools.fault_codes import describe_fault
 from radfan_tools.presets.fans import FanReader, fan_names
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema import units
+from radfan_tools.schema.fault_codes import describe_fault
 from radfan_tools.schema.units import clock
 from radfan_tools.sim.trace import Row, column_values
 

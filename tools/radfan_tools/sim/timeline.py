@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from radfan.core import reasons
 from radfan_tools.fake.recorder import RESTARTING, UNPOWERED
-from radfan_tools.fault_codes import describe_fault
 from radfan_tools.presets.fans import FanReader, fan_names
 from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.schema.fault_codes import describe_fault
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.units import clock
 from radfan_tools.sim.trace import Row

@@ -15,7 +15,7 @@ from radfan_proof.faults.spans import (
     union,
     within,
 )
-from radfan_tools.fault_codes import FAULTS
+from radfan_tools.schema.fault_codes import FAULTS
 
 _SELF_TEST_MS = 1000
 _LONGEST_COUNT_MS = 7000  # Seven blinks and their pause. A count is finished before the next.

@@ -1,7 +1,7 @@
 """Every rule by name. A campaign fails if one of them had nothing to judge."""
 
 from radfan_proof.faults.oracle.hot_engine import RULE as STRICT_RULE
-from radfan_tools.fault_codes import FAULTS
+from radfan_tools.schema.fault_codes import FAULTS
 
 _DEMANDS = (
     *("coolant", "overheat", "failed coolant sensor", "coolant switch", "A/C", "high pressure"),

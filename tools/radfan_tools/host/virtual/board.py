@@ -22,7 +22,7 @@ from radfan_tools.host.runtimes import copy_fake
 from radfan_tools.logs.drive import absent_value
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.board import Board
-from radfan_tools.schema.inputs import Value
+from radfan_tools.schema.input_record import Value
 from radfan_tools.schema.source import Source
 from radfan_tools.sim.electrics import Stimulus, bare_rig_spec, rig_spec, stimulus
 

@@ -2,7 +2,7 @@
 
 from radfan_tools.presets.fans import FanReader, fan_names, wired_outputs
 from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.schema.inputs import Value
+from radfan_tools.schema.input_record import Value
 from radfan_tools.schema.wires import FanSignalOutput
 from radfan_tools.sim.car.battery import Battery
 from radfan_tools.sim.car.fan_module import Ecu, FanModule, ModuleHeat
