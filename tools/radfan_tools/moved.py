@@ -56,6 +56,7 @@ MOVED: dict[str, str] = {
     "model.thermal": "sim.car.thermal",
     "model.vehicle": "sim.car.vehicle",
     "presets.base:OutputSlot": "schema.outputs",
+    "presets.base:spare_output": "schema.outputs",
     "presets.extras:Compressor": "schema.outputs",
     "presets.extras:IdleUp": "schema.outputs",
     "presets.extras:Oil": "schema.extra_inputs",

@@ -6,11 +6,11 @@ import zlib
 from radfan.storage import record
 from radfan_tools.config import can_bus
 from radfan_tools.config.sensor_specs import adc_limits, sensor_specs
-from radfan_tools.presets import demands
+from radfan_tools.presets import demands, extras
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.presets.judge import judge_spec
-from radfan_tools.schema.fault_codes import FAULTS
 from radfan_tools.schema.inputs import SIGNALS
+from radfan_tools.schema.outputs import OUTPUTS
 from radfan_tools.schema.wires import Spec, SwitchInput
 
 _MINIMAL_MODE_SWITCHES = ("ignition", "cranking", "engine_running")
@@ -27,8 +27,8 @@ def compile_config(installation: AnyInstallation) -> Spec:
     }
     signal_slots = [s for s in preset.outputs if not s.fan and s.name in installation.outputs]
     signals = {
-        # Letting go of its own supply would switch the board off in the middle of an update.
-        slot.name: installation.output_spec(slot.name) | {"safe_on": slot.name == "power_hold"}
+        slot.name: installation.output_spec(slot.name)
+        | {"safe_on": slot.name in OUTPUTS and OUTPUTS[slot.name].safe_on}
         for slot in signal_slots
     }
     jobs = preset.jobs(installation) + [
@@ -36,9 +36,7 @@ def compile_config(installation: AnyInstallation) -> Spec:
         for slot in signal_slots
         if slot.follows
     ]
-    if "warning_lamp" in signals:
-        blinks = {code: fault.blinks for code, fault in FAULTS.items()}
-        jobs.append({"type": "features.lamp:Lamp", "output": "warning_lamp", "blinks": blinks})
+    jobs += extras.parts(installation, "warning_lamp")
     supervisor = preset.supervisor(installation) | {"judge": judge_spec(installation.settings)}
     return {
         "layout": record.CONFIG_LAYOUT,

@@ -7,8 +7,8 @@ from itertools import count
 from radfan_tools.presets.circuit import BATTERY, GROUND, Contact, Dropper, Motor
 from radfan_tools.presets.fans import wired_outputs
 from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.schema.inputs import SIGNALS
-from radfan_tools.schema.outputs import OutputSlot
+from radfan_tools.schema.inputs import SIGNALS, SWITCHES
+from radfan_tools.schema.outputs import OUTPUTS, OutputSlot
 from radfan_tools.schema.units import show_resistance
 from radfan_tools.schema.wires import (
     DividerInput,
@@ -22,10 +22,7 @@ from radfan_tools.schema.wires import (
 )
 
 COIL_FEED = "coil feed"
-# These ground a wire; the rest bring 12 V.
-_CONTACTS = ("coolant_switch", "after_run_trigger", "fans_on", "ac_trinary", "bonnet_open")
 
-_MAY_BE_GROUNDED = ("ac", "engine_running")
 KEY_OUT_WARNING = "Fans can start with the key out. Disconnect the battery before working on them."
 
 
@@ -132,7 +129,8 @@ def _input(installation: AnyInstallation, name: str, wire: Wire) -> Circuit:
         ("3.3 V", GROUND) if getattr(wire, "active", "low") == "low" else (GROUND, "3.3 V")
     )
     pull = (Rung(off_rail, (_resistor("10k"),), pin),) * no_pull
-    if name in _CONTACTS or isinstance(wire, PulseInput):
+    brings = SWITCHES[name].brings if name in SWITCHES else "ground"
+    if brings == "ground":
         contact = Part("switch", "open collector" if isinstance(wire, PulseInput) else "contact")
         diode = (Part("diode", "1N4148", "Diode, 1N4148"),) * (on_rail == GROUND)
         note = "The diode keeps 12 V on that wire away from the pin." * bool(diode)
@@ -140,7 +138,7 @@ def _input(installation: AnyInstallation, name: str, wire: Wire) -> Circuit:
     ends = (pin, GROUND) if on_rail == GROUND else ("3.3 V", pin)
     note = "If it switches to ground, put the LED between switched 12 V and that signal."
     return Circuit(
-        title, (Opto(f"12 V when {name} is on", *ends), *pull), note * (name in _MAY_BE_GROUNDED)
+        title, (Opto(f"12 V when {name} is on", *ends), *pull), note * (brings == "12 V or ground")
     )
 
 
@@ -181,14 +179,18 @@ def _outputs(installation: AnyInstallation) -> Iterator[Circuit]:
 
 def _switched(installation: AnyInstallation, slot: OutputSlot, contact: Part) -> Circuit:
     name, title = slot.name, slot.title
-    if name == "warning_lamp":
+    record = OUTPUTS.get(name)
+    load, note = (record.switches, record.diagram_note) if record else ("a relay", "")
+    if load == "a lamp":
         return Circuit(
             title,
             (Rung(COIL_FEED, (Part("lamp", "lamp", "12 V lamp or buzzer"), contact), GROUND),),
+            note,
         )
-    if name == "idle_up":
-        return Circuit(title, (Rung("the ECU's idle-up input", (contact,), GROUND),))
-    if name == "power_hold":
+    if load == "an ECU's input":
+        ecu_input = f"the ECU's {name.replace('_', '-')} input"
+        return Circuit(title, (Rung(ecu_input, (contact,), GROUND),), note)
+    if load == "the board's supply":
         diode = Part("diode", "1N4007", "Diode, 1N4007")
         timer = Part("box", "off delay, 4 s", "Off-delay relay, 12 V, set to 4 s or more")
         items = (
@@ -196,7 +198,7 @@ def _switched(installation: AnyInstallation, slot: OutputSlot, contact: Part) ->
             Rung("board feed", (contact, diode), "hold"),
             Rung("hold", (timer,), GROUND),
         )
-        return Circuit(title, items, "The delay keeps the board on through a reset.")
+        return Circuit(title, items, note)
     contacts = [c for c in _contacts(installation) if c.output == name]
     buy = "Automotive relay with a suppressed coil, 40 A"
     coils = [
@@ -204,7 +206,6 @@ def _switched(installation: AnyInstallation, slot: OutputSlot, contact: Part) ->
         for relay in dict.fromkeys([c.relay for c in contacts] or [name.removesuffix("_permit")])
     ]
     if len(coils) == 1:
-        note = "Its contact goes in series with the clutch." * (name == "compressor_permit")
         return Circuit(title, (Rung(slot.coil_feed, (coils[0], contact), GROUND),), note)
     rungs = [Rung(slot.coil_feed, (coil,), f"{name} coils") for coil in coils]
     return Circuit(title, (*rungs, Rung(f"{name} coils", (contact,), GROUND)))

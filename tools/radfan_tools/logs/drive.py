@@ -4,11 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from radfan_tools.schema.input_record import Value
+from radfan_tools.schema.inputs import SIGNALS
 
 Stimulus = tuple[object, ...]  # Something that is done to the fake chip.
 EVENTS = ("reset", "power_cycle", "hang", "crash")
-
-_ABSENT: dict[str, Value] = {"ignition": 1, "ac_pressure_kpa": 1000, "command_pct": 6}
 
 
 @dataclass(slots=True)
@@ -31,11 +30,9 @@ class Drive:
 
 
 def absent_value(name: str, ignition: Value, battery_scale: int = 1) -> Value:
-    if name == "engine_running":
-        return ignition
-    if name == "battery_v":
-        return battery_scale * (13.8 if ignition else 12.6)
-    return _ABSENT.get(name, 20 if name.endswith("_c") else 0)
+    """What an input is taken to be in a drive that does not give it."""
+    absent = SIGNALS[name].absent
+    return absent(ignition, battery_scale) if callable(absent) else absent
 
 
 def first_values(moments: Iterable[Moment]) -> dict[str, Value]:

@@ -12,7 +12,6 @@ from radfan_tools.schema.inputs import SIGNALS
 TIME, DATE, EVENT, RPM = "time_s", "date", "event", "engine_rpm"
 ROLES = (TIME, DATE, EVENT, RPM, *SIGNALS)
 
-_TEMP = "(temp|temperature|tmp)"
 # Best first. They match a name with no brackets, spaces or punctuation, in lower case.
 _PATTERNS = {
     TIME: (
@@ -22,33 +21,11 @@ _PATTERNS = {
         "gpstime|(engine)?runtime(sinceenginestart)?|timesince(engine)?start|uptime|minutes",
     ),
     DATE: ("date|datum|fecha|дата",),
-    "coolant_c": (
-        f"(engine|eng|ecu|obd)?(coolant|water|h2o){_TEMP}?(sensor)?1?|clt|ect|cts",
-        f"(engine|eng|motor){_TEMP}|(clt|ect){_TEMP}|{_TEMP}(coolant|water)|tmot|tco|wt",
-        "(motor)?kühl(mittel|wasser)temp(eratur)?|wassertemp(eratur)?|motortemperatur",
-        "temp.*(refroidissement|refrigerante|raffreddamento|arrefecimento|chłodz.*)",
-        "koel(vloeistof|water)temp(eratuur)?|температура(охлаждающейжидкости|ож|двигателя)",
-        "(?!.*(target|corr|comp|enrich|volt|fan|batt|invert|start|max|min)).*coolanttemp.*",
-    ),
     RPM: (
         "(engine|eng|motor)?rpm|(engine|eng)(speed|revs)|revs|tach(o|ometer)?|nmot",
         "(motor)?drehzahl|régimemoteur|girimotore|rpmdelmotor|toerental|обороты(двигателя)?",
     ),
-    "speed_kmh": (
-        "(vehicle|veh|road|ground|obd)?speed(sensor)?|vss1?|mph|kph|kmh",
-        "(fahrzeug)?geschwindigkeit|vitesse(du)?(véhicule)?|velocidade?|velocità|snelheid",
-        "скорость(автомобиля)?|gpsspeed|speedgps|wheelspeed|velocity",
-    ),
-    "battery_v": (
-        "(battery|batt|bat|system|supply|controlmodule|ecu|module)(voltage|volts?|v)?|vbatt?|ubat",
-        "voltage|volts|(batterie|bord)?spannung|tensionbatterie|напряжение(бортовойсети|акб|эбу)?",
-        "(obdmodule|adapter|obd)voltage",
-    ),
-    "fuel_c": (f"fuel{_TEMP}",),
-    "oil_c": (f"(engine)?oil{_TEMP}|eot|öltemp(eratur)?|температурамасла",),
-    "ac_pressure_kpa": ("ac(refrigerant|highside)?press(ure)?|refrigerantpress(ure)?",),
-    "ac": ("ac(request|switch|on)?|aircon(ditioning)?",),
-}
+} | {name: record.log_names for name, record in SIGNALS.items()}
 _MISSPELT_TIME = "engineruntime"  # One logger's header has a slip in this.
 _BRACKETS = re.compile(r"[(\[{]([^()\[\]{}]*)[)\]}]")
 

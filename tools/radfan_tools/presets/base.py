@@ -7,12 +7,13 @@ from typing import Any, Generic
 
 from pydantic import create_model
 
+from radfan_tools import old_names
 from radfan_tools.presets.circuit import Branch
 from radfan_tools.presets.installation import Installation, SettingsT
 from radfan_tools.presets.patterns import Pattern, declared_patterns, fan_lines, way_to_full
 from radfan_tools.schema.can.settings import CanInput
 from radfan_tools.schema.inputs import SIGNALS
-from radfan_tools.schema.outputs import OutputSlot
+from radfan_tools.schema.outputs import OUTPUTS, OutputSlot
 from radfan_tools.schema.settings import Problem, Section, section, section_type
 from radfan_tools.schema.wires import Spec
 
@@ -31,6 +32,7 @@ class Preset(ABC, Generic[SettingsT]):
     speed_names: dict[tuple[int, ...], str] = {}
     circuit: tuple[Branch, ...] = ()  # For relay fans.
     backup_output: str | None = None  # The coil for a backup switch, if it is not the first.
+    extra_tables: dict[str, type[Section]] = {}  # Beside those of `settings`.
     smoothing = 2  # Each sample moves a reading by 1 / 2**smoothing of the difference.
 
     @property
@@ -42,11 +44,12 @@ class Preset(ABC, Generic[SettingsT]):
         """Its tables of settings, its own before the shared ones."""
         fields = self.settings.model_fields
         names = dict.fromkeys([*self.settings.__annotations__, *fields])
-        return {
+        own = {
             name: table
             for name in names
             if (table := section_type(fields[name])) and not name.endswith(("inputs", "outputs"))
         }
+        return own | {name: t for name, t in self.extra_tables.items() if name not in fields}
 
     @cached_property
     def model(self) -> type[SettingsT]:
@@ -58,12 +61,18 @@ class Preset(ABC, Generic[SettingsT]):
             slot.name: (slot.wire, ...) if slot.required else (slot.wire | None, None)
             for slot in self.outputs
         }
+        tables: dict[str, Any] = {
+            name: (table, section())
+            for name, table in self.tables.items()
+            if name not in self.settings.model_fields
+        }
         return create_model(
             self.settings.__name__,
             __base__=self.settings,
             inputs=(create_model("Inputs", __base__=Section, **inputs), section()),
             can_inputs=(create_model("CanInputs", __base__=Section, **can_inputs), section()),
             outputs=(create_model("Outputs", __base__=Section, **outputs), section()),
+            **tables,
         )
 
     @abstractmethod
@@ -142,8 +151,7 @@ def minimal_step(
     return spec
 
 
-def spare_output(name: str, title: str, follows: str | None = None) -> OutputSlot:
-    return OutputSlot(name, title, required=False, wired=False, follows=follows)
+WARNING_LAMP = OUTPUTS["warning_lamp"].slot
 
 
-WARNING_LAMP = spare_output("warning_lamp", "A lamp or buzzer that blinks fault codes")
+__getattr__ = old_names(__name__)

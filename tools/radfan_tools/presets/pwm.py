@@ -6,14 +6,14 @@ from typing import ClassVar, TypeVar
 
 from pydantic import ValidationInfo, field_validator
 
-from radfan_tools.presets.base import fan_spec, spare_output
+from radfan_tools.presets.base import fan_spec
 from radfan_tools.presets.installation import Installation
 from radfan_tools.presets.vehicle import VehiclePreset, describe_band
 from radfan_tools.presets.vehicle_settings import AfterRun, Timing, VehicleSettings
 from radfan_tools.schema import units
 from radfan_tools.schema.fan_profiles import FAN_PROFILES
 from radfan_tools.schema.inputs import SIGNALS
-from radfan_tools.schema.outputs import OutputSlot
+from radfan_tools.schema.outputs import OUTPUTS, OutputSlot
 from radfan_tools.schema.settings import (
     COOLANT,
     REFRIGERANT,
@@ -115,7 +115,7 @@ class PwmSettings(VehicleSettings):
 
 
 PwmT = TypeVar("PwmT", bound=PwmSettings)
-FAN_WAKE = spare_output("fan_wake", "Powers the fan modules", follows="fans_powered")
+FAN_WAKE = OUTPUTS["fan_wake"].slot
 
 
 def pwm_output(name: str, title: str, required: bool = True) -> OutputSlot:

@@ -5,24 +5,27 @@ from collections.abc import Iterator
 from typing import TypeVar
 
 from radfan_tools.presets import extras, fan_check
-from radfan_tools.presets.base import WARNING_LAMP, Preset, spare_output
+from radfan_tools.presets.base import WARNING_LAMP, Preset
 from radfan_tools.presets.demands import pressure_acts_alone, pressure_band
 from radfan_tools.presets.installation import Installation
 from radfan_tools.presets.vehicle_settings import Ac, Guess, VehicleSettings, shared_table
-from radfan_tools.schema import units
+from radfan_tools.schema.inputs import SENSORS
+from radfan_tools.schema.outputs import OUTPUTS, IdleUp
 from radfan_tools.schema.settings import Problem, Section
 from radfan_tools.schema.units import show_pressure, show_temperature, show_time, show_voltage
-from radfan_tools.schema.wires import Spec
+from radfan_tools.schema.wires import AnalogueInput, Spec
 
 VehicleT = TypeVar("VehicleT", bound=VehicleSettings)
 
 _MOST_POWER_ON_RUNS = 5
-# Tables with no figure that the coolant, pressure, battery or current input must be able to read.
-_NO_THRESHOLDS = ("sensors", "oil", "ac", "battery", "guess")
+# A figure is compared with the one of these that has its unit, unless its table is an extra's own.
+_MAIN_SENSORS = ("coolant_c", "ac_pressure_kpa", "battery_v", "fan_current_a", "fan2_current_a")
+# Tables with no figure that those must be able to read.
+_NO_THRESHOLDS = ("sensors", "ac", "battery", "guess")
 
 SPARE_OUTPUTS = (
     WARNING_LAMP,
-    spare_output("power_hold", "Keeps the board's own supply on"),
+    OUTPUTS["power_hold"].slot,
     *extras.OUTPUTS,
 )
 
@@ -48,6 +51,7 @@ class VehiclePreset(Preset[VehicleT]):
         *fan_check.INPUTS,
         *extras.INPUTS,
     )
+    extra_tables = extras.SECTIONS
     staged = True  # Its levels are relay stages, not speeds.
     after_run_needs = "the board and the fan relay coils"
 
@@ -65,6 +69,7 @@ class VehiclePreset(Preset[VehicleT]):
 
     def supervisor(self, installation: Installation[VehicleT]) -> Spec:
         settings = installation.settings
+        idle_up = shared_table(settings, "idle_up", IdleUp)
         return {
             "type": "supervisor.vehicle:VehicleSupervisor",
             "engine_wait_ms": settings.cranking.wait_limit * waits_for_engine(installation),
@@ -73,7 +78,7 @@ class VehiclePreset(Preset[VehicleT]):
                 "min_run_ms": settings.timing.minimum_run,
                 "rest_ms": settings.timing.rest,
                 "stagger_ms": self.stagger_ms(settings),
-                "idle_lead_ms": settings.idle_up.lead * ("idle_up" in installation.outputs),
+                "idle_lead_ms": idle_up.lead * ("idle_up" in installation.outputs),
                 "staged": self.staged,
             },
             "after_run": _after_run_spec(settings) if has_after_run(installation) else None,
@@ -83,33 +88,29 @@ class VehiclePreset(Preset[VehicleT]):
         jobs = list(extras.jobs(installation))
         if "coolant_c" in installation.inputs:
             jobs.append({"type": "features.plausibility:Plausibility"})
-        if "power_hold" in installation.outputs:
-            jobs.append({"type": "features.power_hold:PowerHold", "output": "power_hold"})
+        jobs += extras.parts(installation, "power_hold")
         return jobs + list(fan_check.jobs(installation, len(self.fans(installation)), self.staged))
 
     def overheat_limits(self, settings: VehicleT) -> list[tuple[str, int]]:
         return [("coolant_dc", settings.overheat.starts_at)]
 
     def thresholds(self, settings: VehicleT, input_name: str) -> Iterator[tuple[str, int]]:
-        unit = {
-            "coolant_c": units.TEMPERATURE,
-            "ac_pressure_kpa": units.PRESSURE,
-            "battery_v": units.VOLTAGE,
-            "fan_current_a": units.CURRENT,
-            "fan2_current_a": units.CURRENT,
-        }.get(input_name)
+        if not (sensor := SENSORS.get(input_name)) or not issubclass(sensor.wire, AnalogueInput):
+            return
         if input_name == "fuel_c" and settings.after_run.enabled:
             yield "after_run.fuel_above", settings.after_run.fuel_above
-        if input_name == "oil_c":
-            yield from ((f"oil.{n}", dc) for n, dc in settings.oil.quantities(units.TEMPERATURE))
         wired = {
             n for t in (settings.inputs, settings.can_inputs, settings.outputs) for n, w in t if w
         }
         for table_name, table in settings:
-            unused = table_name in _NO_THRESHOLDS or not getattr(table, "enabled", True)
-            unused |= table_name in extras.TABLES and extras.TABLES[table_name] not in wired
-            if unit and isinstance(table, Section) and not unused:
-                for name, value in table.quantities(unit):
+            owner = extras.TABLES.get(table_name)
+            if owner in SENSORS and SENSORS[owner].unit is sensor.unit:
+                applies = owner == input_name
+            else:
+                applies = input_name in _MAIN_SENSORS and (owner is None or owner in wired)
+                applies &= table_name not in _NO_THRESHOLDS and getattr(table, "enabled", True)
+            if applies and isinstance(table, Section):
+                for name, value in table.quantities(sensor.unit):
                     if name not in ("fuel_above", "fault_below"):
                         yield f"{table_name}.{name}", value
 
@@ -124,8 +125,6 @@ class VehiclePreset(Preset[VehicleT]):
                 "when the key is off. Wire inputs.ignition, or set after_run.enabled = false.",
                 warning="enabled" not in after_run.model_fields_set,
             )
-        if "power_hold" in installation.outputs and "ignition" not in inputs:
-            yield Problem("outputs.power_hold", "this would never let go. Wire inputs.ignition.")
         yield from extras.problems(installation)
         if not 0 <= after_run.power_on_runs <= _MOST_POWER_ON_RUNS:
             message = f"this is out of range. Use 0 to {_MOST_POWER_ON_RUNS}."
@@ -226,11 +225,7 @@ class VehiclePreset(Preset[VehicleT]):
     def cautions(self, installation: Installation[VehicleT]) -> Iterator[str]:
         if has_after_run(installation):
             yield f"For after-run, {self.after_run_needs} must stay powered with the key out."
-        if "power_hold" in installation.outputs:
-            yield (
-                "A reset releases the power_hold pin, so its circuit must stay on for over 3 s "
-                "by itself. Once the board has switched off, only ignition wakes it."
-            )
+        yield from extras.cautions(installation)
         if "ignition" in installation.inputs:
             yield "Fans can start with the key out. Disconnect the battery before working on them."
 

@@ -4,7 +4,6 @@ from typing import Any, ClassVar, TypeVar
 
 from pydantic import field_validator
 
-from radfan_tools.presets import extras
 from radfan_tools.presets.fan_check import FanCheck
 from radfan_tools.presets.installation import Settings
 from radfan_tools.schema import units
@@ -172,10 +171,6 @@ class VehicleSettings(Settings):
     stuck_ignition: StuckIgnition = section()
     after_run: AfterRun = section()
     fan_check: FanCheck = section()
-    oil: extras.Oil = section()
-    road_speed: extras.RoadSpeed = section()
-    idle_up: extras.IdleUp = section()
-    compressor: extras.Compressor = section()
 
     @classmethod
     def with_implied(cls, given: dict[str, Any]) -> dict[str, Any]:

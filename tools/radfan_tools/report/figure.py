@@ -10,7 +10,8 @@ from radfan.core import reasons
 from radfan_tools.presets.fans import stage_names
 from radfan_tools.report.series import Line, Series
 from radfan_tools.schema.fault_codes import describe_fault
-from radfan_tools.schema.inputs import SIGNALS
+from radfan_tools.schema.input_record import Chart
+from radfan_tools.schema.inputs import SENSORS, SIGNALS
 
 Json = dict[str, Any]
 
@@ -18,10 +19,13 @@ Json = dict[str, Any]
 _RED, _BLUE, _GREEN, _ORANGE, _PINK, _SKY = (
     "#d55e00", "#0072b2", "#009e73", "#e69f00", "#cc79a7", "#56b4e9"
 )  # fmt: skip
-_COOLANT = {"coolant_c": "coolant", "fuel_c": "fuel", "oil_c": "oil"}
-_MODULES = {
-    "logic_temp_c": "logic",
-    "power_temp_c": "power stage",
+
+
+def _lines(chart: Chart) -> dict[str, str]:
+    return {name: sensor.label for name, sensor in SENSORS.items() if sensor.chart == chart}
+
+
+_MODULES = _lines("module") | {
     "fan1_logic_c": "fan 1 logic",
     "fan1_power_c": "fan 1 power stage",
     "fan2_logic_c": "fan 2 logic",
@@ -29,14 +33,14 @@ _MODULES = {
 }
 # Each panel's title, height in pixels, and lines by column.
 _ABOVE = (
-    ("Temperature, °C", 260, _COOLANT),
+    ("Temperature, °C", 260, _lines("engine")),
     ("Fan module, °C", 150, _MODULES),
-    ("A/C pressure, kPa", 130, {"ac_pressure_kpa": "A/C pressure"}),
-    ("Road speed, km/h", 70, {"speed_kmh": "road speed"}),
+    ("A/C pressure, kPa", 130, _lines("pressure")),
+    ("Road speed, km/h", 70, _lines("road speed")),
 )
 _BELOW = (
     ("Fan current, A", 100, {"current_a": "fan current"}),
-    ("Battery, V", 80, {"battery_v": "battery"}),
+    ("Battery, V", 80, _lines("battery")),
 )
 _TURNING = {"fan1_pct": "fan 1 turns at", "fan2_pct": "fan 2 turns at"}
 _MEASURED = [name for _, _, lines in _ABOVE + _BELOW for name in lines]

@@ -1,6 +1,10 @@
 """What each fault code means, what to check, and how the warning lamp shows it."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
+
+from radfan_tools.schema.column_units import kind_of
+from radfan_tools.schema.inputs import SENSORS
 
 
 class FaultCode(NamedTuple):
@@ -13,21 +17,19 @@ _HOT, _FAN, _COOLANT, _SENSOR, _WIRING, _BATTERY, _CONTROLLER = range(1, 8)
 
 _SHORT = "Look for a signal wire chafed to ground, then measure the sensor."
 _OPEN = "Check the plug, both wires and the sensor's ground, then measure the sensor."
+_BREAKS = (("shorted", _SHORT), ("open", _OPEN))
 _LOOSE = (
     "Wiggle the plug and the sensor's ground while you watch the reading. Check the coolant level."
 )
 _FEEDBACK = "Check that fan for a jam or overheating, then its fuse, supply and PWM wire."
 
 # fmt: off
+# A sensor's two codes need no row here, unless they want words of their own.
 _TABLE = {
     "P0116": (_COOLANT, "coolant reading swings implausibly", _LOOSE),
     "P0117": (_COOLANT, "coolant sensor shorted", _SHORT),
     "P0118": (_COOLANT, "coolant sensor open", _OPEN),
     "P0119": (_COOLANT, "coolant reading keeps jumping", _LOOSE),
-    "P0182": (_SENSOR, "fuel temperature sensor shorted", _SHORT),
-    "P0183": (_SENSOR, "fuel temperature sensor open", _OPEN),
-    "P0197": (_SENSOR, "oil temperature sensor shorted", _SHORT),
-    "P0198": (_SENSOR, "oil temperature sensor open", _OPEN),
     "P0217": (_HOT, "engine overheating", "Check the coolant, thermostat, radiator and fans."),
     "P0480": (_FAN, "main fan reports a fault", _FEEDBACK),
     "P0481": (_FAN, "auxiliary fan reports a fault", _FEEDBACK),
@@ -35,18 +37,12 @@ _TABLE = {
     "P0484": (_FAN, "a fan is jammed", "Disconnect the battery, then try to turn it by hand."),
     "P0485": (_SENSOR, "fan current cannot be read", "Check the current sensor's three wires."),
     "P0495": (_FAN, "a fan runs when it should be off", "Replace its relay: it may be welded."),
-    "P0532": (_SENSOR, "A/C pressure sensor shorted", _SHORT),
-    "P0533": (_SENSOR, "A/C pressure sensor open", _OPEN),
     "P0560": (_SENSOR, "battery voltage cannot be read", "Check the wire and both resistors."),
     "P0562": (_BATTERY, "battery too low for after-run", "Charge and test the battery."),
     "P0601": (_CONTROLLER, "configuration damaged", "Put the firmware on the board again."),
     "P0606": (_CONTROLLER, "controller hung or crashed", "Check its supply and its ground."),
     "P0615": (_WIRING, "cranking signal stuck or loose", "Check the wire from the starter."),
     "P0634": (_HOT, "fan module too hot: motor stopped", "Check for a jam or blocked airflow."),
-    "P0668": (_SENSOR, "logic temperature sensor shorted", _SHORT),
-    "P0669": (_SENSOR, "logic temperature sensor open", _OPEN),
-    "P06AD": (_SENSOR, "power stage temperature sensor shorted", _SHORT),
-    "P06AE": (_SENSOR, "power stage temperature sensor open", _OPEN),
     "P2534": (_WIRING, "engine runs but ignition reads off", "Check that input's wire and fuse."),
     "P2535": (_WIRING, "ignition reads on, but nothing is charging",
               "If the key was out, look for a back-feed into that input. If not, test the "
@@ -55,7 +51,16 @@ _TABLE = {
               "Check the MCP2515's supply and wires, both CAN wires, can.bitrate and can.crystal."),
 }
 # fmt: on
-FAULTS = {code: FaultCode(*entry) for code, entry in _TABLE.items()}
+
+
+def _sensor_faults() -> Iterator[tuple[str, tuple[int, str, str]]]:
+    for name, sensor in SENSORS.items():
+        subject = f"{sensor.label}{' temperature' * (kind_of(name) == 'c')} sensor"
+        for code, (state, check) in zip(sensor.codes, _BREAKS, strict=False):
+            yield code, (_SENSOR, f"{subject} {state}", check)
+
+
+FAULTS = {code: FaultCode(*row) for code, row in sorted((dict(_sensor_faults()) | _TABLE).items())}
 
 
 def describe_fault(code: str) -> str:

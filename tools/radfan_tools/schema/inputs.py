@@ -1,61 +1,306 @@
-"""Every input that a preset can have. Its name is its key under [inputs] and its trace column."""
+"""One record for each input that a preset can have."""
 
-from radfan_tools.schema.input_record import Signal
+from radfan.core import reasons
+from radfan_tools.schema.extra_inputs import EXTRA_INPUTS
+from radfan_tools.schema.input_record import TEMP, Input, Sensor, Switch
 from radfan_tools.schema.wires import (
     CommandInput,
     CurrentInput,
     DividerInput,
     FeedbackInput,
     PressureInput,
-    SpeedInput,
     SwitchInput,
     TachometerInput,
     ThermistorInput,
 )
 
-
-def _switch(name: str, title: str) -> Signal:
-    return Signal(name, SwitchInput, title, name)
-
-
-def _thermistor(stem: str, title: str, *codes: str) -> Signal:
-    return Signal(f"{stem}_c", ThermistorInput, title, f"{stem}_dc", 10, codes)
-
-
-_CURRENT = ("P0485", "P0485")
-_SIGNALS = (
-    _switch("ignition", "Ignition on"),
-    _switch("cranking", "Starter turning"),
-    _switch("engine_running", "Engine running (alternator lamp or oil switch)"),
-    _switch("ac", "A/C switched on"),
-    _switch("blower", "Heater blower on, at any speed"),
-    _switch("coolant_switch", "Coolant temperature switch closed"),
-    _switch("after_run_trigger", "A momentary ground starts after-run"),
-    _switch("fans_on", "Dashboard switch: fans on"),
-    _switch("ac_trinary", "Trinary A/C switch: its fan contact is closed"),
-    _switch("bonnet_open", "Bonnet open"),
-    _thermistor("coolant", "Coolant temperature", "P0117", "P0118"),
-    _thermistor("fuel", "Fuel temperature", "P0182", "P0183"),
-    _thermistor("oil", "Oil or gearbox temperature", "P0197", "P0198"),
-    _thermistor("logic_temp", "Temperature beside the processor", "P0668", "P0669"),
-    _thermistor("power_temp", "Temperature of the power stage", "P06AD", "P06AE"),
-    Signal("battery_v", DividerInput, "Battery voltage", "battery_mv", 1000, ("P0560", "P0560")),
-    Signal(
-        "ac_pressure_kpa", PressureInput, "A/C pressure", "ac_pressure_kpa", 1, ("P0532", "P0533")
+_SWITCHES = (
+    Switch(
+        "ignition",
+        SwitchInput,
+        "Ignition on",
+        "ignition",
+        brings="12 V",
+        if_lost=False,
+        if_asleep=False,
+        heat_reason=None,
+        log_names=(),
+        absent=1,
+        simulated_as="ignition",
+        rule=None,
     ),
-    Signal("feedback_main", FeedbackInput, "Main fan's PWM wire", "feedback_main", 1, ("P0480",)),
-    Signal(
-        "feedback_aux", FeedbackInput, "Auxiliary fan's PWM wire", "feedback_aux", 1, ("P0481",)
+    Switch(
+        "cranking",
+        SwitchInput,
+        "Starter turning",
+        "cranking",
+        brings="12 V",
+        if_lost=False,
+        if_asleep=False,
+        heat_reason=None,
+        log_names=(),
+        absent=0,
+        simulated_as="cranking",
+        rule=None,
     ),
-    Signal("fan_current_a", CurrentInput, "First fan's current", "fan_current_da", 10, _CURRENT),
-    Signal("fan2_current_a", CurrentInput, "Second fan's current", "fan2_current_da", 10, _CURRENT),
-    Signal("fan_rpm", TachometerInput, "First fan's speed", "fan_rpm"),
-    Signal("fan2_rpm", TachometerInput, "Second fan's speed", "fan2_rpm"),
-    Signal("speed_kmh", SpeedInput, "Road speed", "speed_kmh"),
-    Signal("command_pct", CommandInput, "PWM command from the ECU", "command_permille", 10),
+    Switch(
+        "engine_running",
+        SwitchInput,
+        "Engine running (alternator lamp or oil switch)",
+        "engine_running",
+        brings="12 V or ground",
+        if_lost=None,
+        if_asleep=False,
+        heat_reason=None,
+        log_names=(),
+        absent=lambda ignition, _: ignition,
+        simulated_as="engine_running",
+        rule=None,
+    ),
+    Switch(
+        "ac",
+        SwitchInput,
+        "A/C switched on",
+        "ac",
+        brings="12 V or ground",
+        if_lost=True,
+        if_asleep=False,
+        heat_reason=None,
+        log_names=("ac(request|switch|on)?|aircon(ditioning)?",),
+        absent=0,
+        simulated_as="ac",
+        rule=None,
+    ),
+    Switch(
+        "blower",
+        SwitchInput,
+        "Heater blower on, at any speed",
+        "blower",
+        brings="12 V",
+        if_lost=True,
+        if_asleep=False,
+        heat_reason=None,
+        log_names=(),
+        absent=0,
+        simulated_as="blower",
+        rule=None,
+    ),
+    Switch(
+        "coolant_switch",
+        SwitchInput,
+        "Coolant temperature switch closed",
+        "coolant_switch",
+        brings="ground",
+        if_lost=False,
+        if_asleep=False,
+        heat_reason=reasons.COOLANT_SWITCH,
+        log_names=(),
+        absent=0,
+        simulated_as="coolant_switch",
+        rule=None,
+    ),
+    Switch(
+        "after_run_trigger",
+        SwitchInput,
+        "A momentary ground starts after-run",
+        "after_run_trigger",
+        brings="ground",
+        if_lost=False,
+        if_asleep=False,
+        heat_reason=None,
+        log_names=(),
+        absent=0,
+        simulated_as=None,
+        rule=None,
+    ),
+    Switch(
+        "feedback_main",
+        FeedbackInput,
+        "Main fan's PWM wire",
+        "feedback_main",
+        codes=("P0480",),
+        brings="ground",
+        if_lost=False,
+        if_asleep=False,
+        heat_reason=None,
+        log_names=(),
+        absent=0,
+        simulated_as="feedback_main",
+        rule=None,
+    ),
+    Switch(
+        "feedback_aux",
+        FeedbackInput,
+        "Auxiliary fan's PWM wire",
+        "feedback_aux",
+        codes=("P0481",),
+        brings="ground",
+        if_lost=False,
+        if_asleep=False,
+        heat_reason=None,
+        log_names=(),
+        absent=0,
+        simulated_as="feedback_aux",
+        rule=None,
+    ),
 )
-SIGNALS = {signal.name: signal for signal in _SIGNALS}
+_SENSORS = (
+    Sensor(
+        "coolant_c",
+        ThermistorInput,
+        "Coolant temperature",
+        "coolant_dc",
+        per_unit=10,
+        codes=("P0117", "P0118"),
+        label="coolant",
+        chart="engine",
+        explains=(
+            reasons.COOLANT,
+            reasons.OVERHEAT,
+            reasons.NO_DEMAND,
+            reasons.AFTER_RUN,
+            reasons.ROAD_SPEED,
+        ),
+        log_names=(
+            f"(engine|eng|ecu|obd)?(coolant|water|h2o){TEMP}?(sensor)?1?|clt|ect|cts",
+            f"(engine|eng|motor){TEMP}|(clt|ect){TEMP}|{TEMP}(coolant|water)|tmot|tco|wt",
+            "(motor)?kühl(mittel|wasser)temp(eratur)?|wassertemp(eratur)?|motortemperatur",
+            "temp.*(refroidissement|refrigerante|raffreddamento|arrefecimento|chłodz.*)",
+            "koel(vloeistof|water)temp(eratuur)?|температура(охлаждающейжидкости|ож|двигателя)",
+            "(?!.*(target|corr|comp|enrich|volt|fan|batt|invert|start|max|min)).*coolanttemp.*",
+        ),
+        absent=20,
+        simulated_as="coolant_c",
+        rule=None,
+    ),
+    Sensor(
+        "fuel_c",
+        ThermistorInput,
+        "Fuel temperature",
+        "fuel_dc",
+        per_unit=10,
+        codes=("P0182", "P0183"),
+        label="fuel",
+        chart="engine",
+        explains=(reasons.AFTER_RUN,),
+        log_names=(f"fuel{TEMP}",),
+        absent=20,
+        simulated_as="fuel_c",
+        rule=None,
+    ),
+    Sensor(
+        "logic_temp_c",
+        ThermistorInput,
+        "Temperature beside the processor",
+        "logic_temp_dc",
+        per_unit=10,
+        codes=("P0668", "P0669"),
+        label="logic",
+        chart="module",
+        explains=(reasons.LOGIC_HOT,),
+        log_names=(),
+        absent=20,
+        simulated_as="logic_temp_c",
+        rule=None,
+    ),
+    Sensor(
+        "power_temp_c",
+        ThermistorInput,
+        "Temperature of the power stage",
+        "power_temp_dc",
+        per_unit=10,
+        codes=("P06AD", "P06AE"),
+        label="power stage",
+        chart="module",
+        explains=(reasons.POWER_HOT, reasons.DERATED),
+        log_names=(),
+        absent=20,
+        simulated_as="power_temp_c",
+        rule=None,
+    ),
+    Sensor(
+        "battery_v",
+        DividerInput,
+        "Battery voltage",
+        "battery_mv",
+        per_unit=1000,
+        codes=("P0560", "P0560"),
+        label="battery",
+        chart="battery",
+        explains=(reasons.LOW_BATTERY,),
+        log_names=(
+            "(battery|batt|bat|system|supply|controlmodule|ecu|module)(voltage|volts?|v)?|vbatt?|ubat",
+            "voltage|volts|(batterie|bord)?spannung|tensionbatterie|напряжение(бортовойсети|акб|эбу)?",
+            "(obdmodule|adapter|obd)voltage",
+        ),
+        absent=lambda ignition, scale: scale * (13.8 if ignition else 12.6),
+        simulated_as="battery_v",
+        rule=None,
+    ),
+    Sensor(
+        "ac_pressure_kpa",
+        PressureInput,
+        "A/C pressure",
+        "ac_pressure_kpa",
+        per_unit=1,
+        codes=("P0532", "P0533"),
+        label="A/C pressure",
+        chart="pressure",
+        explains=(reasons.AC_PRESSURE, reasons.AC_PRESSURE_CUT),
+        log_names=("ac(refrigerant|highside)?press(ure)?|refrigerantpress(ure)?",),
+        absent=1000,
+        simulated_as="ac_pressure_kpa",
+        rule=None,
+    ),
+    Sensor(
+        "command_pct",
+        CommandInput,
+        "PWM command from the ECU",
+        "command_permille",
+        per_unit=10,
+        codes=(),
+        label="command",
+        chart=None,
+        explains=(reasons.NO_DEMAND, reasons.COMMANDED, reasons.COMMAND_LOST),
+        log_names=(),
+        absent=6,
+        simulated_as="command_pct",
+        rule=None,
+    ),
+)
+
+
+def _fan_sensor(name: str, title: str) -> Sensor:
+    current = name.endswith("_a")
+    return Sensor(
+        name,
+        CurrentInput if current else TachometerInput,
+        title,
+        name.replace("_a", "_da"),
+        per_unit=10 if current else 1,
+        codes=("P0485", "P0485") if current else (),
+        label=title.lower(),
+        chart=None,
+        explains=(),
+        log_names=(),
+        absent=0,
+        simulated_as=name,
+        rule=None,
+    )
+
+
+_FAN_SENSORS = (
+    _fan_sensor("fan_current_a", "First fan's current"),
+    _fan_sensor("fan2_current_a", "Second fan's current"),
+    _fan_sensor("fan_rpm", "First fan's speed"),
+    _fan_sensor("fan2_rpm", "Second fan's speed"),
+)
+SIGNALS: dict[str, Input] = {
+    record.name: record for record in (*_SWITCHES, *_SENSORS, *_FAN_SENSORS, *EXTRA_INPUTS)
+}
+SWITCHES = {name: record for name, record in SIGNALS.items() if isinstance(record, Switch)}
+SENSORS = {name: record for name, record in SIGNALS.items() if isinstance(record, Sensor)}
 
 
 def is_switch(name: str) -> bool:
-    return name in SIGNALS and SIGNALS[name].wire in (SwitchInput, FeedbackInput)
+    return name in SWITCHES

@@ -8,7 +8,7 @@ from radfan_tools.fake.recorder import RESTARTING, UNPOWERED
 from radfan_tools.presets.fans import FanReader, fan_names
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.fault_codes import describe_fault
-from radfan_tools.schema.inputs import SIGNALS
+from radfan_tools.schema.inputs import SENSORS, SIGNALS
 from radfan_tools.schema.units import clock
 from radfan_tools.sim.trace import Row
 
@@ -16,23 +16,6 @@ _KEY_SWITCHES = ("ignition", "cranking")
 # A speed that lasts less than this is a relay sequence or a ramp, not news.
 _SETTLE_MS = 1300
 _NOTABLE_SPEED_PCT = 10
-# The readings that explain a reason.
-_EVIDENCE = {
-    reasons.COOLANT: ("coolant_c",),
-    reasons.OVERHEAT: ("coolant_c",),
-    reasons.NO_DEMAND: ("coolant_c", "command_pct"),
-    reasons.AFTER_RUN: ("coolant_c", "fuel_c"),
-    reasons.OIL: ("oil_c",),
-    reasons.ROAD_SPEED: ("speed_kmh", "coolant_c"),
-    reasons.LOW_BATTERY: ("battery_v",),
-    reasons.AC_PRESSURE: ("ac_pressure_kpa",),
-    reasons.AC_PRESSURE_CUT: ("ac_pressure_kpa",),
-    reasons.COMMANDED: ("command_pct",),
-    reasons.COMMAND_LOST: ("command_pct",),
-    reasons.LOGIC_HOT: ("logic_temp_c",),
-    reasons.POWER_HOT: ("power_temp_c",),
-    reasons.DERATED: ("power_temp_c",),
-}
 _QUIET_WHEN_OFF = (reasons.STARTING, reasons.NO_DEMAND, reasons.IGNITION_OFF, reasons.STAGGER)
 _UNIT_SYMBOLS = {"c": "°C", "v": "V", "kpa": "kPa", "pct": "%", "kmh": "km/h"}
 
@@ -117,7 +100,7 @@ class Timeline:
     def _evidence(self, row: Row, reason: str) -> str:
         readings = []
         for name, value in zip(self._inputs, row.inputs, strict=True):
-            if name in _EVIDENCE.get(reason, ()) and value is not None:
+            if name in SENSORS and reason in SENSORS[name].explains and value is not None:
                 stem, unit = name.rsplit("_", 1)
                 number = value / SIGNALS[name].per_unit
                 readings.append(f"{stem.replace('_', ' ')} {number:g} {_UNIT_SYMBOLS[unit]}")

@@ -6,19 +6,20 @@ from fnmatch import fnmatchcase
 from functools import cache
 from typing import Any
 
+from radfan_tools.presets import extras
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.presets.pwm import FanCurve
 from radfan_tools.schema import units
+from radfan_tools.schema.inputs import SENSORS
 from radfan_tools.schema.settings import BATTERY, COOLANT, REFRIGERANT, Problem, Range, about
 
-# The inputs that a figure is compared with: by its range, or else by its key.
+# The inputs that a figure is compared with: an extra by its own table, the rest by the figure's
+# range, or else by its key.
 _INPUT_BY_RANGE = ((COOLANT, "coolant_c"), (REFRIGERANT, "ac_pressure_kpa"), (BATTERY, "battery_v"))
 _INPUTS_BY_KEY = {
     "after_run.fuel_above": "fuel_c",
-    "oil.*": "oil_c",
     "logic.*": "logic_temp_c",
     "power_stage.*_at": "power_temp_c",
-    "road_speed.cut_above road_speed.return_below": "speed_kmh",
     "fan_check.running_above fan_check.jammed_above": "fan_current_a fan2_current_a",
     "fan_check.turning_above": "fan_rpm fan2_rpm",
     "command.min_duty command.max_duty": "command_pct",
@@ -93,6 +94,9 @@ def all_figures(installation: AnyInstallation) -> list[Figure]:
 
 
 def _inputs(key: str, allowed: Range | None) -> tuple[str, ...]:
+    owner = SENSORS.get(extras.TABLES.get(key.partition(".")[0], ""))
+    if owner and allowed and owner.unit is allowed.unit:
+        return (owner.name,)
     by_range = (name for known, name in _INPUT_BY_RANGE if known is allowed)
     by_key = (names for keys, names in _INPUTS_BY_KEY.items() if matches(key, keys))
     return tuple((next(by_range, "") or next(by_key, "")).split())

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from radfan_tools.config.advice.figures import Figure, matches, select, warning
-from radfan_tools.presets import fan_check
+from radfan_tools.presets import extras, fan_check
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.presets.pwm import FanCurve
 from radfan_tools.schema.settings import Problem
@@ -54,9 +54,7 @@ SETTINGS_NEED = (
     ("fan_check.*", " ".join(fan_check.INPUTS)),
     ("fan_check.spin_down", "fan_rpm fan2_rpm"),
     ("fan_check.judge_from", _PWM),
-    ("road_speed.*", "speed_kmh"),
-    ("idle_up.*", "idle_up"),
-    ("compressor.*", "compressor_permit"),
+    *((f"{table}.*", wire) for table, wire in extras.TABLES.items()),
     ("sensors.*", _ANY_SENSOR),
     ("sensors.supply", _ANY_PIN_SENSOR),
     ("can.*", _ANY_CAN),

@@ -6,13 +6,10 @@ from itertools import groupby
 
 from radfan_tools.schema.can.settings import CanInput
 from radfan_tools.schema.column_units import RANGES, UNITS, find_unit, kind_of
-from radfan_tools.schema.inputs import SIGNALS, is_switch
+from radfan_tools.schema.inputs import SIGNALS, SWITCHES, is_switch
 from radfan_tools.schema.wires import Spec
 
 _SMALL_INT = (1 << 30) - 1
-# What a switch becomes when its signal fails. Each errs towards cooling, or the safety of hands.
-# A lost switch that measures heat becomes a demand of its own: see presets/extras.py.
-_IF_LOST = {"engine_running": None} | dict.fromkeys(("ac", "blower", "bonnet_open"), True)
 # ECUs send values from here up, such as 0xFF, for "not available".
 _NO_TEMPERATURE_C = 200
 
@@ -87,19 +84,19 @@ class CanSignal:
         return [times, math.floor(rounding * over), over]
 
     def spec(self) -> Spec:
-        bits, switch = self.entry.bits(), is_switch(self.name)
+        bits, switch = self.entry.bits(), SWITCHES.get(self.name)
         pieces = [(byte, list(places)) for byte, places in groupby(bits, lambda place: place // 8)]
         return {
             "reading": SIGNALS[self.name].reading,
             "pieces": [[byte, places[-1] % 8, len(places)] for byte, places in pieces],
             "bytes": max(bits) // 8 + 1,
             "sign_bit": self._sign_bit,
-            "switch": switch,
+            "switch": switch is not None,
             "spoken": [self._spoken[0], self._spoken[-1]],
             "valid": [self.valid[0], self.valid[-1]],
             "conversion": self._conversion,
-            "if_lost": _IF_LOST.get(self.name, False if switch else None),
-            "if_asleep": self.name == "bonnet_open" if switch else None,
+            "if_lost": switch.if_lost if switch else None,
+            "if_asleep": switch.if_asleep if switch else None,
         }
 
     def encode(self, value: float) -> list[list[int]]:

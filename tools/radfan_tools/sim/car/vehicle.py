@@ -1,8 +1,10 @@
 """The whole car: output pins in, the values on the input wires out."""
 
+from radfan_tools.logs.drive import absent_value
 from radfan_tools.presets.fans import FanReader, fan_names, wired_outputs
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.input_record import Value
+from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.wires import FanSignalOutput
 from radfan_tools.sim.car.battery import Battery
 from radfan_tools.sim.car.fan_module import Ecu, FanModule, ModuleHeat
@@ -18,7 +20,7 @@ _MOST_C = 180  # Hotter would read as a short. A real engine has boiled long bef
 
 class Vehicle:
     def __init__(self, installation: AnyInstallation, scenario: Scenario) -> None:
-        self._names = list(installation.inputs)
+        self._sources = {name: SIGNALS[name].simulated_as for name in installation.inputs}
         # What the wires of an ECU that is asleep show.
         self._asleep: dict[str, str] = dict.fromkeys(installation.can_inputs, "open") | {
             n: "short"
@@ -38,7 +40,7 @@ class Vehicle:
         self._modules = [FanModule() for wire in wires if isinstance(wire, FanSignalOutput)]
         self._modules_stay_powered = bool(self._modules) and settings.after_run.enabled
         self._ecu = None
-        if "command_pct" in self._names:
+        if "command_pct" in self._sources:
             self._ecu = Ecu(settings.command.min_duty, settings.command.max_duty)
         heated = self._motors.count if self._modules or self._ecu else 0
         self._heats = [ModuleHeat(self._thermal.bay_c) for _ in range(heated)]
@@ -145,9 +147,12 @@ class Vehicle:
             )
             values["logic_temp_c"] = round(min(self._heats[0].logic_c, _MOST_C), 1)
             values["power_temp_c"] = round(min(self._heats[0].power_c, _MOST_C), 1)
-        values |= {} if self.key_on else self._asleep
-        values |= self._forced
-        return {name: values.get(name, 0) for name in self._names}
+        wires = {
+            name: values.get(source, 0) if source else absent_value(name, self.key_on)
+            for name, source in self._sources.items()
+        }
+        wires |= {} if self.key_on else self._asleep
+        return wires | {name: value for name, value in self._forced.items() if name in wires}
 
     def columns(self) -> dict[str, float]:
         """What the trace shows beside what the firmware saw."""
