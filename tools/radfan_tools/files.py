@@ -4,10 +4,10 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TextIO
-
-from bs4 import UnicodeDammit
 
 import radfan
 from radfan_tools.errors import UserError
@@ -20,11 +20,20 @@ BOARDS_DIR = _HERE / "data/boards" if _INSTALLED else _HERE.parents[1] / "boards
 MAIN_PY = _HERE / "data/main.py" if _INSTALLED else FIRMWARE_DIR.parent / "main.py"
 
 
+def check_size(name: str, size: int, limit_mb: int) -> None:
+    if size > limit_mb << 20:
+        raise UserError(f"{name} is larger than {limit_mb} MB, the limit for such a file.")
+
+
 def read_text(path: Path, limit_mb: int) -> str:
+    """A user's file, in whatever encoding it was saved. Raises UserError past the limit."""
+    from bs4 import UnicodeDammit  # It is slow to load.
+
     with path.open("rb") as file:
-        if os.fstat(file.fileno()).st_size > limit_mb << 20:
-            raise UserError(f"{path} is larger than {limit_mb} MB, the limit for such a file.")
-        content = file.read(limit_mb << 20)
+        check_size(str(path), os.fstat(file.fileno()).st_size, limit_mb)
+        # A pipe has no size, and one read up to the limit would reserve all of that.
+        content = b"".join(islice(iter(partial(file.read, 1 << 20), b""), limit_mb + 1))
+    check_size(str(path), len(content), limit_mb)
     text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     if "\0" in text:
         raise UserError(f"{path} is not a text file. Save it as plain text or CSV.")

@@ -34,10 +34,14 @@ def board_path(reference: str, folder: Path) -> Path:
     return path
 
 
+def read_board(path: Path) -> str:
+    return path.read_text("utf-8") if path.parent == BOARDS_DIR else read_text(path, LIMIT_MB)
+
+
 def find_board(reference: str) -> Board:
     """A name or a path from the command line."""
     try:
         path = board_path(reference, Path())
     except LookupError as error:
         raise UserError(f'Board "{reference}": {error}') from None
-    return parse_board(read_text(path, LIMIT_MB), str(path))
+    return parse_board(read_board(path), str(path))

@@ -6,14 +6,13 @@ from pathlib import Path
 from radfan_tools.config import can_bus
 from radfan_tools.config.advice import advice
 from radfan_tools.config.advice.pin_patterns import pattern_problems
-from radfan_tools.config.boards import board_path, is_board_name, parse_board
-from radfan_tools.config.document import LIMIT_MB, Document, parse_override
+from radfan_tools.config.boards import board_path, is_board_name, parse_board, read_board
+from radfan_tools.config.document import Document, parse_override
 from radfan_tools.config.edit import edit_text
 from radfan_tools.config.pin_checks import pin_problems
 from radfan_tools.config.range_checks import range_problems
 from radfan_tools.config.template import FORMAT, render_template
 from radfan_tools.errors import UserError, suggest
-from radfan_tools.files import read_text
 from radfan_tools.presets import all_presets
 from radfan_tools.presets.installation import AnyInstallation, Installation
 from radfan_tools.schema.settings import Problem
@@ -69,7 +68,7 @@ def _check(
             path = board_path(settings.board, folder)
         except LookupError as error:
             raise document.error([Problem("board", str(error))]) from None
-        board_name, board_text = str(path), read_text(path, LIMIT_MB)
+        board_name, board_text = str(path), read_board(path)
     text = edit_text(document.text, overrides) if overrides else document.text
     source = Source(text, None if built_in else board_text)
     installation = Installation(preset, parse_board(board_text, board_name), settings, source)
