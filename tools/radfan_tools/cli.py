@@ -2,57 +2,25 @@
 
 import io
 import sys
-from collections.abc import Callable
+from contextvars import copy_context
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from radfan import VERSION
-from radfan_tools.commands import (
-    bench,
-    calibrate,
-    can,
-    configure,
-    install,
-    listing,
-    replay,
-    simulate,
-    virtual,
-    watch,
-    wiring,
-)
 from radfan_tools.commands.common import err, say
 from radfan_tools.errors import UserError
 
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-_COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
-    "Set up": (
-        listing.list_,
-        configure.init,
-        configure.check,
-        can.can,
-        wiring.wiring,
-        calibrate.calibrate,
-    ),
-    "Without hardware": (
-        simulate.sim,
-        simulate.compare,
-        simulate.scenario,
-        replay.replay,
-        virtual.virtual,
-        virtual.pins,
-    ),
-    "Install": (install.flash, install.set_, install.pull, configure.build, install.service),
-    "On a board": (bench.bench, watch.status, watch.monitor, watch.faults),
+# By heading in the help: each command, as its module and its function there.
+_COMMANDS = {
+    "Set up": "listing.list_ configure.init configure.check can.can wiring.wiring"
+    " calibrate.calibrate",
+    "Without hardware": "simulate.sim simulate.compare simulate.scenario replay.replay"
+    " virtual.virtual virtual.pins",
+    "Install": "install.flash install.set_ install.pull build.build install.service",
+    "On a board": "bench.bench watch.status watch.monitor watch.faults",
 }
-for panel, commands in _COMMANDS.items():
-    for command in commands:
-        app.command(command.__name__.rstrip("_"), rich_help_panel=panel)(command)
 
 
 def _show_version(asked: bool) -> None:
@@ -61,7 +29,6 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
@@ -70,11 +37,40 @@ def _options(
     """Configure, simulate, flash and test a radfan cooling-fan controller."""
 
 
+def _app(wanted: str | None = None) -> typer.Typer:
+    """With only the wanted command, if there is one of that name: the rest are slow to load."""
+    commands = {
+        place.partition(".")[2].rstrip("_"): (heading, *place.split("."))
+        for heading, places in _COMMANDS.items()
+        for place in places.split()
+    }
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_options)
+    for name in [wanted] if wanted in commands else commands:
+        heading, module, function = commands[name]
+        command = getattr(import_module(f"radfan_tools.commands.{module}"), function)
+        app.command(name, rich_help_panel=heading)(command)
+    return app
+
+
+def __getattr__(name: str) -> typer.Typer:
+    """`app` has every command."""
+    if name != "app":
+        raise AttributeError(name)
+    return _app()
+
+
 def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every terminal has a degree sign.
     try:
-        app(arguments, prog_name="radfan")
+        app = _app(next(iter(sys.argv[1:] if arguments is None else arguments), None))
+        copy_context().run(app, arguments, prog_name="radfan")  # Its choice of units ends with it.
     except UserError as error:
         err.print(str(error), style="red")
         sys.exit(1)

@@ -1,4 +1,4 @@
-"""init, check and build."""
+"""init and check."""
 
 import shlex
 from pathlib import Path
@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from radfan_tools import old_names
 from radfan_tools.commands.can import can_entries
 from radfan_tools.commands.common import (
     CanUnits,
@@ -24,8 +25,6 @@ from radfan_tools.config.load import DEFAULT_BOARD, load_text
 from radfan_tools.config.template import render_template
 from radfan_tools.errors import UserError
 from radfan_tools.files import refuse_overwrite, write_new
-from radfan_tools.host.bundle import bundle_files, write_bundle
-from radfan_tools.host.uf2 import combine
 from radfan_tools.presets import find_preset
 
 
@@ -72,29 +71,4 @@ def check(config: Config, overrides: Overrides = None) -> None:
         say_list(heading, sentences)
 
 
-def build(
-    config: Config,
-    output: Annotated[
-        Path, typer.Option("--output", "-o", help="The folder, or the .uf2 file, to write.")
-    ] = Path("build"),
-    uf2: Annotated[
-        Path | None,
-        typer.Option(metavar="BASE.uf2", help="Join this MicroPython image for a Pico with them."),
-    ] = None,
-    overrides: Overrides = None,
-) -> None:
-    """Make the files that go on the board."""
-    installation = load_and_warn(config, overrides)
-    if uf2 is None:
-        files = write_bundle(installation, output)
-        say(f"Wrote {len(files)} files ({sum(map(len, files.values())) // 1024} KB) to {output}.")
-        return
-    if not installation.board.mcu.takes_uf2:
-        raise UserError("Only a Pico takes a .uf2 file. For this board, use `radfan flash`.")
-    image = combine(uf2, bundle_files(installation))
-    path = output if output.suffix.lower() == ".uf2" else output / "radfan.uf2"
-    refuse_overwrite(path, uf2)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(image)
-    say(f"Wrote {path}. Hold BOOTSEL while you plug the Pico in, and copy it to the RPI-RP2 drive.")
-    say("That erases every file on the board, fault memory included. `radfan flash` keeps them.")
+__getattr__ = old_names(__name__)
