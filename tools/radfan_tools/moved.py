@@ -19,6 +19,7 @@ MOVED: dict[str, str] = {
     "can.registers": "schema.can.registers",
     "can.settings": "schema.can.settings",
     "can.signals": "schema.can.signals",
+    "commands.common:Overrides": "commands.common:SetOption",
     "commands.configure:build": "commands.build",
     "config.boards:Board": "schema.board",
     "config.channels": "schema.channels",

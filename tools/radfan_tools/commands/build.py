@@ -7,7 +7,8 @@ import typer
 
 from radfan_tools.commands.common import (
     Config,
-    Overrides,
+    SetOption,
+    Units,
     load_and_warn,
     say,
 )
@@ -26,10 +27,11 @@ def build(
         Path | None,
         typer.Option(metavar="BASE.uf2", help="Join this MicroPython image for a Pico with them."),
     ] = None,
-    overrides: Overrides = None,
+    overrides: SetOption = None,
+    units: Units = None,
 ) -> None:
     """Make the files that go on the board."""
-    installation = load_and_warn(config, overrides)
+    installation = load_and_warn(config, overrides, units)
     if uf2 is None:
         files = write_bundle(installation, output)
         say(f"Wrote {len(files)} files ({sum(map(len, files.values())) // 1024} KB) to {output}.")

@@ -2,14 +2,19 @@
 
 import textwrap
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Annotated
 
 import typer
 from rich.console import Console
 from rich.table import Table
 
+from radfan_tools import old_names
 from radfan_tools.config.load import load
 from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.schema.units import System, show_in
+
+DEFAULT_FILE = Path("fans.toml")
 
 # Markup is off so that a user's text is never taken for formatting.
 out = Console(markup=False, highlight=False, emoji=False)
@@ -18,9 +23,13 @@ err = Console(markup=False, highlight=False, emoji=False, stderr=True, soft_wrap
 Config = Annotated[
     str, typer.Argument(metavar="CONFIG", help="Your TOML file, or the name of a preset.")
 ]
-Overrides = Annotated[
+SetOption = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Try a setting, such as coolant.on_above=98C."),
+]
+Units = Annotated[
+    System | None,
+    typer.Option(case_sensitive=False, help="us for °F, psi and mph. It outranks the file."),
 ]
 CanUnits = Annotated[
     list[str] | None,
@@ -52,8 +61,13 @@ def warn(message: str) -> None:
     err.print(f"Warning: {message}", style="yellow")
 
 
-def load_and_warn(config: str, overrides: list[str] | None) -> AnyInstallation:
-    installation = load(config, overrides or ())
+def load_and_warn(
+    config: str, overrides: list[str] | None, units: System | None = None
+) -> AnyInstallation:
+    """The rest of the command then shows its figures in this installation's units."""
+    show_in(units or System.METRIC)
+    installation = load(config, overrides or (), units)
+    show_in(installation.units)
     for warning in installation.warnings:
         warn(warning)
     return installation
@@ -67,3 +81,6 @@ def table(headings: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> None:
         grid.add_row(*row)
     out.print(grid)
     out.print()
+
+
+__getattr__ = old_names(__name__)

@@ -11,7 +11,8 @@ from radfan_tools.commands.can import can_entries
 from radfan_tools.commands.common import (
     CanUnits,
     Config,
-    Overrides,
+    SetOption,
+    Units,
     load_and_warn,
     out,
     say,
@@ -26,6 +27,7 @@ from radfan_tools.config.template import render_template
 from radfan_tools.errors import UserError
 from radfan_tools.files import refuse_overwrite, write_new
 from radfan_tools.presets import find_preset
+from radfan_tools.schema.units import System
 
 
 def init(
@@ -43,6 +45,9 @@ def init(
         typer.Option(metavar="INPUT=MESSAGE.SIGNAL", help="Take an input from the DBC file."),
     ] = None,
     unit: CanUnits = None,
+    units: Annotated[
+        System, typer.Option(case_sensitive=False, help="us writes °F, psi and mph.")
+    ] = System.METRIC,
 ) -> None:
     """Write a configuration file to edit, with pins already assigned."""
     system = find_preset(preset)
@@ -52,19 +57,19 @@ def init(
         refuse_overwrite(output, dbc)
         entries = can_entries(system, dbc, can, unit)
         pins = choose_spi_pins(find_board(board), set())
-        text = render_template(system, board, output.parent, entries, pins.values())
+        text = render_template(system, board, output.parent, entries, pins.values(), units)
         text = add_signals(text, entries, pins)
         for warning in load_text(text, output).warnings:
             warn(warning)
     else:
-        text = render_template(system, board, output.parent)
+        text = render_template(system, board, output.parent, system=units)
     write_new(output, text, force)
     say(f"Wrote {output}. Edit it to match your car, then: radfan check {shlex.quote(str(output))}")
 
 
-def check(config: Config, overrides: Overrides = None) -> None:
+def check(config: Config, overrides: SetOption = None, units: Units = None) -> None:
     """Check a configuration, and say what the fans will do."""
-    installation = load_and_warn(config, overrides)
+    installation = load_and_warn(config, overrides, units)
     out.print(f"{config} is valid.", style="green", soft_wrap=True)
     say(f"System: {installation.preset.title}\nBoard:  {installation.board.title}")
     for heading, sentences in explain(installation).items():

@@ -7,7 +7,17 @@ from typing import Annotated
 import typer
 from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
-from radfan_tools.commands.common import Config, Overrides, Port, load_and_warn, out, say, warn
+from radfan_tools.commands.common import (
+    DEFAULT_FILE,
+    Config,
+    Port,
+    SetOption,
+    Units,
+    load_and_warn,
+    out,
+    say,
+    warn,
+)
 from radfan_tools.config.load import load, load_source
 from radfan_tools.config.pack import identity
 from radfan_tools.errors import UserError
@@ -19,8 +29,6 @@ from radfan_tools.protocol import install
 from radfan_tools.protocol.console import Console, NotRunning, connect, reconnect
 from radfan_tools.protocol.polarity import polarity_warnings
 from radfan_tools.protocol.repl import NoMicroPython, enter_repl, paused_board, restart
-
-DEFAULT_FILE = Path("fans.toml")
 
 
 def _confirm_control(port: str | None, installation: AnyInstallation) -> None:
@@ -36,10 +44,11 @@ def flash(
     force: Annotated[
         bool, typer.Option("--force", help="Replace a main.py that is not radfan's.")
     ] = False,
-    overrides: Overrides = None,
+    overrides: SetOption = None,
+    units: Units = None,
 ) -> None:
     """Put the firmware and your configuration on a board."""
-    installation = load_and_warn(config, overrides)
+    installation = load_and_warn(config, overrides, units)
     slot_files(installation)  # Whatever cannot be built fails now, before the board is stopped.
     how_to = f"To install MicroPython: {installation.board.mcu.to_install_micropython}"
     try:

@@ -5,14 +5,16 @@ from typing import Annotated
 
 import typer
 
-from radfan_tools.commands.common import say, table
+from radfan_tools.commands.common import DEFAULT_FILE, Units, say, table
 from radfan_tools.config.boards import board_names, find_board
+from radfan_tools.config.load import units_of
 from radfan_tools.config.template import aligned_settings
 from radfan_tools.presets import all_presets, find_preset
 from radfan_tools.presets.base import AnyPreset
 from radfan_tools.schema.fan_profiles import FAN_PROFILES
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.thermistors import THERMISTORS
+from radfan_tools.schema.units import restate, show_in
 from radfan_tools.sim.car.parameters import CarParameters
 from radfan_tools.sim.scenario import Scenario, Step, load_scenario, shipped_scenarios
 
@@ -21,8 +23,10 @@ def list_(
     preset: Annotated[
         str | None, typer.Argument(help="Show every key of this preset, or of a `scenario`.")
     ] = None,
+    units: Units = None,
 ) -> None:
     """Show the presets, boards, sensors and scenarios, or all the settings of one preset."""
+    show_in(units or units_of(DEFAULT_FILE))
     if preset and preset.lower().rstrip("s") == "scenario":
         for heading, keys in (("", Scenario), ("[car]", CarParameters), ("[[at]]", Step)):
             say("\n".join([heading, *aligned_settings(keys, everything=True), ""]).lstrip())
@@ -33,7 +37,7 @@ def list_(
     table(("Presets", ""), ((p.name, p.title) for p in all_presets().values()))
     table(("Boards", ""), ((name, find_board(name).title) for name in board_names()))
     table(
-        ("Sensors", "", "Ohms at 20 °C", "at 100 °C"),
+        ("Sensors", "", restate("Ohms at 20 °C"), restate("at 100 °C")),
         (
             (name, sensor.title, f"{sensor.curve.ohms(20):.0f}", f"{sensor.curve.ohms(100):.0f}")
             for name, sensor in THERMISTORS.items()
@@ -45,7 +49,7 @@ def list_(
     )
     table(
         ("Scenarios", ""),
-        ((n, load_scenario(str(p))[0].title) for n, p in shipped_scenarios().items()),
+        ((n, restate(load_scenario(str(p))[0].title)) for n, p in shipped_scenarios().items()),
     )
     say("`radfan list PRESET` shows a preset's settings.")
 

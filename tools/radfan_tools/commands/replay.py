@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from radfan_tools.commands.common import Config, Overrides, load_and_warn, say, warn
+from radfan_tools.commands.common import Config, SetOption, Units, load_and_warn, say, warn
 from radfan_tools.commands.running import Report, Trace, check_outputs, presenting
 from radfan_tools.host.runtimes import Runtime
 from radfan_tools.host.runtimes import replay as run_replay
@@ -37,11 +37,12 @@ def replay(
     runtime: Annotated[
         Runtime, typer.Option(case_sensitive=False, help="micropython runs the built bundle.")
     ] = Runtime.CPYTHON,
-    overrides: Overrides = None,
+    overrides: SetOption = None,
+    units: Units = None,
 ) -> None:
     """Play a drive through the firmware, and show when each fan changed and why."""
     check_outputs(trace, report, inputs, Path(config), can_log)
-    installation = load_and_warn(config, overrides)
+    installation = load_and_warn(config, overrides, units)
     captured = installation.can_inputs if can_log else {}
     drive = read_drive(inputs, installation, column or (), unit or (), captured)
     if can_log:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from radfan_tools.commands.common import Config, Overrides, load_and_warn, say, table, warn
+from radfan_tools.commands.common import Config, SetOption, Units, load_and_warn, say, table, warn
 from radfan_tools.commands.running import Report, Trace, check_outputs, presenting, progress
 from radfan_tools.files import read_text, write_new
 from radfan_tools.presets.installation import AnyInstallation
@@ -44,11 +44,12 @@ def sim(
     trace: Trace = None,
     report: Report = None,
     duration: Duration = None,
-    overrides: Overrides = None,
+    overrides: SetOption = None,
+    units: Units = None,
 ) -> None:
     """Run the firmware against a model of a car."""
     check_outputs(trace, report, Path(config), scenario_path(scenario_name))
-    installation = load_and_warn(config, overrides)
+    installation = load_and_warn(config, overrides, units)
     scenario = _load(scenario_name, duration, installation)
     title = f"{Path(config).name}: {scenario.title or Path(scenario_name).name}"
     heading = title, f"{installation.preset.title}. {_MODEL}"
@@ -76,9 +77,11 @@ def compare(
     set_a: Annotated[list[str] | None, typer.Option(metavar="KEY=VALUE", help="Change A.")] = None,
     set_b: Annotated[list[str] | None, typer.Option(metavar="KEY=VALUE", help="Change B.")] = None,
     duration: Duration = None,
+    units: Units = None,
 ) -> None:
     """Run two configurations through one scenario, and set the results side by side."""
-    first, second = load_and_warn(a, set_a), load_and_warn(b, set_b)
+    first = load_and_warn(a, set_a, units)
+    second = load_and_warn(b, set_b, first.units)
     scenario = _load(scenario_name, duration, first, second)
     left, right = _summarise(first, scenario, "A"), _summarise(second, scenario, "B")
     say(f"{scenario.title or scenario_name}\n")

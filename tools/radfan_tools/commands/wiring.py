@@ -6,7 +6,16 @@ from typing import Annotated
 
 import typer
 
-from radfan_tools.commands.common import Config, Overrides, load_and_warn, out, say, say_list, table
+from radfan_tools.commands.common import (
+    Config,
+    SetOption,
+    Units,
+    load_and_warn,
+    out,
+    say,
+    say_list,
+    table,
+)
 from radfan_tools.config.explain import wiring_cautions
 from radfan_tools.diagram.circuits import KEY_OUT_WARNING, circuits, parts_to_buy
 from radfan_tools.errors import UserError
@@ -20,14 +29,15 @@ def wiring(
     output: Annotated[Path, typer.Option("--output", "-o", help="The diagram to write.")] = Path(
         "wiring.svg"
     ),
-    overrides: Overrides = None,
+    overrides: SetOption = None,
+    units: Units = None,
 ) -> None:
     """Show the pins and the parts list, and draw the wiring diagram."""
     from radfan_tools.diagram.drawing import draw  # schemdraw is slow to load.
 
     if output.suffix.lower() != ".svg":
         raise UserError(f"The diagram is an SVG file, so {output} must end in .svg.")
-    installation = load_and_warn(config, overrides)
+    installation = load_and_warn(config, overrides, units)
     rows = [
         (wire.pin, "in", name, SIGNALS[name].title)
         for name, wire in installation.wired_inputs.items()

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,8 +11,9 @@ import tomlkit
 from pydantic import ValidationError
 
 from radfan_tools.errors import UserError, suggest
-from radfan_tools.files import read_text
+from radfan_tools.files import check_size, read_text
 from radfan_tools.schema.settings import Problem, Section, section_type
+from radfan_tools.schema.units import System, restate
 
 LIMIT_MB = 1
 
@@ -51,8 +53,10 @@ class Document:
     """Keys may be in any letter case."""
 
     def __init__(self, text: str, name: str) -> None:
+        check_size(name, len(text), LIMIT_MB)
         self.text = text
         self.name = name
+        self.problems: list[Problem] = []  # Each that has been put into words, in those words.
         self._overridden: list[str] = []
         self._model: type[Section] = Section
         # Text pasted from a web page brings no-break spaces and the like.
@@ -90,7 +94,9 @@ class Document:
         elif "overwrite" in error or "twice" in error or "Duplicate" in error:
             remedy = "This is given twice. Delete one."
         else:
-            remedy = 'Write key = value, with words and units in quotes: on_above = "100 C".'
+            remedy = restate(
+                'Write key = value, with words and units in quotes: on_above = "100 C".'
+            )
         return f"{self.name}, line {number}: cannot read: {line[:120]}\n  {remedy}"
 
     def override(self, override: str) -> None:
@@ -108,6 +114,11 @@ class Document:
             raise UserError(f"{override}: there is nothing to remove. {suggest(keys[-1], table)}")
         self._overridden.append(".".join(keys))
 
+    @property
+    def units(self) -> System:
+        """Its choice. One that is not valid is reported with the other settings."""
+        return System.US if str(self.data.get("units")).strip().lower() == "us" else System.METRIC
+
     def require_format(self, newest: int) -> None:
         if str(self.data.pop("format", newest)) not in map(str, range(1, newest + 1)):
             raise UserError(
@@ -122,11 +133,11 @@ class Document:
             result = model.model_validate(self.data)
         except ValidationError as error:
             raise self.error(self._translate(details) for details in error.errors()) from None
-        self.raise_errors(result.problems())
+        self.raise_errors(problem for problem in result.problems() if not problem.warning)
         return result
 
     def raise_errors(self, problems: Iterable[Problem]) -> list[str]:
-        """Returns the warnings, if there is nothing worse."""
+        """Returns the warnings, if there is nothing worse. Otherwise raises UserError."""
         problems = list(problems)
         if errors := [problem for problem in problems if not problem.warning]:
             raise self.error(errors)
@@ -173,7 +184,7 @@ class Document:
                 value = value.get(part) if isinstance(value, dict) else None
         field = self._fields(keys[:-1]).get(keys[-1])
         if value is None and field and not field.is_required():
-            value = field.default
+            value = restate(field.default) if isinstance(field.default, str) else field.default
         if value is None or isinstance(value, dict):
             return key
         return f"{key} = {' '.join(tomlkit.item(value).as_string().split())[:80]}"
@@ -188,4 +199,5 @@ class Document:
         )
         overridden = any(f"{key}.".startswith(f"{problem.key}.") for key in self._overridden)
         where = f"{self.name} (as set on the command line)" if overridden else self.name
+        self.problems.append(replace(problem, message=message))
         return f"{where}: {self._with_value(problem.key)}: {message}"

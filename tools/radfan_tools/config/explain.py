@@ -31,7 +31,8 @@ def _sensor(installation: AnyInstallation, name: str, channel: Channel) -> str:
     words = [f"{SIGNALS[name].title}, pin {wire.pin}: {channel.show(low)} to {channel.show(high)}."]
     if isinstance(wire, ThermistorInput) and wire.sensor:
         sensor = THERMISTORS[wire.sensor]
-        words += [f"{sensor.title}: {sensor.curve.ohms(20):.0f} ohm at 20 °C.", sensor.caution]
+        at_room = f"{sensor.curve.ohms(20):.0f} ohm at 20 °C. {sensor.caution}".strip()
+        words += [f"{sensor.title}: {units.restate(at_room)}"]
     if getattr(wire, "ecu_supply", None):
         words.append("The ECU pulls it up, so it cannot be read with the key off.")
     if channel.warm_mv is not None:

@@ -17,12 +17,18 @@ from radfan_tools.presets import all_presets
 from radfan_tools.presets.installation import AnyInstallation, Installation
 from radfan_tools.schema.settings import Problem
 from radfan_tools.schema.source import Source
+from radfan_tools.schema.units import System, shown_in, shown_system
 
 DEFAULT_BOARD = "pico"
 
 
-def load(reference: str | Path, overrides: Sequence[str] = ()) -> AnyInstallation:
-    """A preset's name stands for the file that `radfan init` would write for it."""
+def load(
+    reference: str | Path, overrides: Sequence[str] = (), units: System | None = None
+) -> AnyInstallation:
+    """A preset's name stands for the file that `radfan init` would write for it.
+
+    Raises UserError, with every error that it finds. `units` outranks the file's choice.
+    """
     path = Path(reference)
     preset = all_presets().get(str(reference).lower())
     if preset and not path.is_file():
@@ -36,25 +42,46 @@ def load(reference: str | Path, overrides: Sequence[str] = ()) -> AnyInstallatio
     else:
         remedy = suggest(str(reference).lower(), all_presets())
         raise UserError(f'There is no file or preset "{reference}". {remedy}')
-    return _check(document, overrides, path.parent, None)
+    return check_document(document, overrides, path.parent, None, units)
 
 
 def load_text(text: str, path: Path) -> AnyInstallation:
     """What is about to be written to that file."""
-    return _check(Document(text, str(path)), (), path.parent, None)
+    return check_document(Document(text, str(path)), (), path.parent, None)
 
 
-def load_source(source: Source, name: str, overrides: Sequence[str] = ()) -> AnyInstallation:
+def load_source(
+    source: Source, name: str, overrides: Sequence[str] = (), units: System | None = None
+) -> AnyInstallation:
     """The files that a board carries."""
-    return _check(Document(source.text, name), overrides, Path(), source.board_text)
+    return check_document(Document(source.text, name), overrides, Path(), source.board_text, units)
+
+
+def units_of(file: Path | Source) -> System:
+    """The units that a file chooses, even if it has errors. Metric if it cannot be read."""
+    try:
+        return (Document(file.text, "") if isinstance(file, Source) else Document.read(file)).units
+    except (UserError, OSError):
+        return System.METRIC
+
+
+def check_document(
+    document: Document,
+    overrides: Sequence[str],
+    folder: Path,
+    board_text: str | None,
+    units: System | None = None,
+) -> AnyInstallation:
+    """A board file of the user's own is looked for in `folder`, unless its text is given."""
+    for override in overrides:
+        document.override(override)
+    with shown_in(units or document.units):
+        return _check(document, overrides, folder, board_text)
 
 
 def _check(
     document: Document, overrides: Sequence[str], folder: Path, board_text: str | None
 ) -> AnyInstallation:
-    """A board file of the user's own is looked for in `folder`, unless its text is given."""
-    for override in overrides:
-        document.override(override)
     document.require_format(FORMAT)
     name = str(document.data.get("preset", "")).strip().lower()
     preset = all_presets().get(name)
@@ -71,7 +98,8 @@ def _check(
         board_name, board_text = str(path), read_board(path)
     text = edit_text(document.text, overrides) if overrides else document.text
     source = Source(text, None if built_in else board_text)
-    installation = Installation(preset, parse_board(board_text, board_name), settings, source)
+    board = parse_board(board_text, board_name)
+    installation = Installation(preset, board, settings, source, units=shown_system())
     installation.warnings = document.raise_errors(
         problem
         for check in (pin_problems, range_problems, can_bus.problems, preset.problems)

@@ -33,6 +33,7 @@ def render_template(
     folder: Path,
     without: Collection[str] = (),
     taken: Collection[int] = (),
+    system: units.System = units.System.METRIC,
 ) -> str:
     """`folder` is where the file will be, which a path to a board file is made relative to."""
     board = find_board(board_reference)
@@ -48,9 +49,12 @@ def render_template(
         f"preset = {_toml(preset.name)}",
         f"board = {_toml(board_reference)}",
     ]
-    for name, table in preset.tables.items():
-        if name != "can" and (shown := aligned_settings(table)):
-            lines += ["", f"[{name}]", *shown]
+    if system is not units.System.METRIC:  # Release 0.1 can still read a file without this line.
+        lines.append(f'units = "{system}"  # What radfan shows figures in: "us" or "metric"')
+    with units.shown_in(system):
+        for name, table in preset.tables.items():
+            if name != "can" and (shown := aligned_settings(table)):
+                lines += ["", f"[{name}]", *shown]
     lines += [
         "",
         "# Delete the line of anything that you have not wired. Pins are GPIO numbers.",
@@ -79,9 +83,11 @@ def _default(field: FieldInfo) -> str:
 
 
 def aligned_settings(table: type[Section], everything: bool = False) -> list[str]:
-    """A table's defaults as TOML, each with its meaning."""
+    """A table's defaults as TOML, in the units to show, each with its meaning."""
     comments = {
-        f"{name} = {_default(field)}": f"{field.description}{_ORIGINS[details.origin]}"
+        units.restate(f"{name} = {_default(field)}"): (
+            units.restate(f"{field.description}{_ORIGINS[details.origin]}")
+        )
         for name, field in table.model_fields.items()
         if (details := about(field)) and (everything or details.shown)
     }

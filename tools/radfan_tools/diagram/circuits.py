@@ -9,7 +9,7 @@ from radfan_tools.presets.fans import wired_outputs
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.inputs import SIGNALS, SWITCHES
 from radfan_tools.schema.outputs import OUTPUTS, OutputSlot
-from radfan_tools.schema.units import show_resistance
+from radfan_tools.schema.units import restate, show_resistance
 from radfan_tools.schema.wires import (
     DividerInput,
     FanSignalOutput,
@@ -248,7 +248,7 @@ def _motors(installation: AnyInstallation) -> Iterator[Circuit]:
         output = preset.backup_output or preset.outputs[0].name
         relays = list(dict.fromkeys(c.relay for c in _contacts(installation) if c.output == output))
         node = f"{output} coils" if relays[1:] else f"{relays[0]} relay's coil, board side"
-        switch = Part("switch", "closes at 110 °C", "Temperature switch, as a backup")
+        switch = Part("switch", restate("closes at 110 °C"), "Temperature switch, as a backup")
         note = "A dead board cools nothing. This still does."
         yield Circuit("If the board dies", (Rung(node, (switch,), GROUND),), note)
 

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterable
 
 from radfan_tools.errors import UserError
-from radfan_tools.schema.column_units import RANGES, UNITS, find_unit, kind_of
+from radfan_tools.schema.column_units import RANGES, UNITS, find_unit, kind_of, own_unit
 from radfan_tools.schema.input_record import Value
 from radfan_tools.schema.inputs import is_switch
+from radfan_tools.schema.units import convert
 
 _SWITCH_WORDS = {"on": 1, "true": 1, "yes": 1, "off": 0, "false": 0, "no": 0}
 _NUMBER = re.compile(r"([-+]?[\d.,]*\d[\d.,]*(?:[eE][-+]?\d+)?)\s*(\D*)")
@@ -61,12 +62,14 @@ def parse_value(
             allowed = "0 to 4" if name == "blower" else "0 or 1"
             raise UserError(f'{where}: "{cell}" is not a position of this switch. Use {allowed}.')
         return number
-    own_unit, (low, high) = next(iter(UNITS[kind])), RANGES[kind]
-    unit = find_unit(kind, rest) if rest.strip("°º") else unit or own_unit
+    low, high = RANGES[kind]
+    unit = find_unit(kind, rest) if rest.strip("°º") else unit or own_unit(name)
     if unit and word not in _SWITCH_WORDS:
         scale, offset = UNITS[kind][unit]
         if low <= (value := round(number * scale + offset, 6)) <= high:
             return value
-    raise UserError(
-        f'{where}: cannot use "{cell}". Give {low} to {high} {own_unit}, open or short.'
-    )
+    (low_shown, _), (high_shown, shown_unit) = (convert(end, own_unit(name)) for end in (low, high))
+    allowed = f"{math.ceil(low_shown)} to {math.floor(high_shown)} {shown_unit}"
+    # A bare number is always in the column's own unit.
+    allowed += " (write the unit too)" * (shown_unit != own_unit(name))
+    raise UserError(f'{where}: cannot use "{cell}". Give {allowed}, open or short.')

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
-from radfan_tools.schema import units
 from radfan_tools.schema.board import Board
 from radfan_tools.schema.can.settings import CanInput, CanSettings
 from radfan_tools.schema.channels import Channel, channel_for
 from radfan_tools.schema.settings import Range, Section, section, setting, time_between
 from radfan_tools.schema.source import Source
+from radfan_tools.schema.units import VOLTAGE, System
 from radfan_tools.schema.wires import AnalogueInput, Spec, Wire
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ class Sensors(Section):
         time_between("1 min", "60 min"),
     )
     supply: int = setting(
-        "3.3 V", "The board's 3.3 V rail, as measured", Range(units.VOLTAGE, "3.15 V", "3.6 V")
+        "3.3 V", "The board's 3.3 V rail, as measured", Range(VOLTAGE, "3.15 V", "3.6 V")
     )
 
 
@@ -39,6 +39,7 @@ class Settings(Section):
 
     preset: str
     board: str
+    units: Literal["metric", "us"] = "metric"
     inputs: Section = section()
     outputs: Section = section()
     can_inputs: Section = section()
@@ -56,6 +57,7 @@ class Installation(Generic[SettingsT]):
     settings: SettingsT
     source: Source
     warnings: list[str] = field(default_factory=list)
+    units: System = System.METRIC  # To show it in: the file's choice, unless that was overridden.
 
     @cached_property
     def inputs(self) -> dict[str, Wire | CanInput]:

@@ -65,7 +65,8 @@ class Commissioning:
         if on_can:
             remedy = f"Compare can_inputs.{name} with a source for this car's signals."
         elif isinstance(wire, ThermistorInput):
-            reading += f" ({show_value(name, value, fahrenheit=True)})"
+            in_fahrenheit = show_value(name, value, fahrenheit=True)
+            reading += f" ({in_fahrenheit})" * (in_fahrenheit != reading)
             remedy = f"Check sensor and pullup under inputs.{name}, or run `radfan calibrate`."
         question = (
             f"{title}\n  Compare it with a meter or gauge. It reads {reading}. Is that right?"

@@ -13,6 +13,7 @@ from radfan_tools.protocol.console import Console
 from radfan_tools.protocol.polarity import polarity_warnings
 from radfan_tools.schema import units
 from radfan_tools.schema.channels import ThermistorChannel
+from radfan_tools.schema.column_units import own_unit
 from radfan_tools.schema.fault_codes import describe_fault
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.units import clock
@@ -79,14 +80,14 @@ def show_value(name: str, value: float | None, fahrenheit: bool = False) -> str:
     if SIGNALS[name].wire in (SwitchInput, FeedbackInput):
         on, off = ("on", "off") if SIGNALS[name].wire is SwitchInput else ("held low", "normal")
         return on if value else off
-    unit = name.rpartition("_")[2]
-    if unit == "c":
-        return f"{value * 1.8 + 32:.1f} °F" if fahrenheit else f"{value:.1f} °C"
-    if unit == "kpa":
+    with units.shown_in(units.System.US if fahrenheit else units.shown_system()):
+        degrees = units.convert(value, "°C")
+    if own_unit(name) == "°C":
+        return "{:.1f} {}".format(*degrees)
+    if own_unit(name) == "kPa":
         return units.show_pressure(value)
-    return (
-        f"{round(value, 2):g} { {'v': 'V', 'a': 'A', 'pct': '%', 'kmh': 'km/h'}.get(unit, unit) }"
-    )
+    number, unit = units.convert(value, own_unit(name))
+    return f"{round(number, 2 if unit == own_unit(name) else 0):g} {unit}"
 
 
 def render_status(status: Status, fahrenheit: bool) -> RenderableType:

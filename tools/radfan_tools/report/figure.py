@@ -12,6 +12,7 @@ from radfan_tools.report.series import Line, Series
 from radfan_tools.schema.fault_codes import describe_fault
 from radfan_tools.schema.input_record import Chart
 from radfan_tools.schema.inputs import SENSORS, SIGNALS
+from radfan_tools.schema.units import convert
 
 Json = dict[str, Any]
 
@@ -31,19 +32,19 @@ _MODULES = _lines("module") | {
     "fan2_logic_c": "fan 2 logic",
     "fan2_power_c": "fan 2 power stage",
 }
-# Each panel's title, height in pixels, and lines by column.
+# Each panel's title, unit, height in pixels, and lines by column.
 _ABOVE = (
-    ("Temperature, °C", 260, _lines("engine")),
-    ("Fan module, °C", 150, _MODULES),
-    ("A/C pressure, kPa", 130, _lines("pressure")),
-    ("Road speed, km/h", 70, _lines("road speed")),
+    ("Temperature", "°C", 260, _lines("engine")),
+    ("Fan module", "°C", 150, _MODULES),
+    ("A/C pressure", "kPa", 130, _lines("pressure")),
+    ("Road speed", "km/h", 70, _lines("road speed")),
 )
 _BELOW = (
-    ("Fan current, A", 100, {"current_a": "fan current"}),
-    ("Battery, V", 80, _lines("battery")),
+    ("Fan current", "A", 100, {"current_a": "fan current"}),
+    ("Battery", "V", 80, _lines("battery")),
 )
 _TURNING = {"fan1_pct": "fan 1 turns at", "fan2_pct": "fan 2 turns at"}
-_MEASURED = [name for _, _, lines in _ABOVE + _BELOW for name in lines]
+_MEASURED = [name for *_, lines in _ABOVE + _BELOW for name in lines]
 COLUMNS = [*_MEASURED, *(f"true_{name}" for name in _MEASURED), *_TURNING]
 _GAP_PX, _LANE_PX = 38, 20
 
@@ -60,18 +61,22 @@ def _minutes(time_ms: int) -> float:
     return round(time_ms / 60_000, 5)
 
 
-def _trace(name: str, line: Line, colour: str, **style: object) -> Json:
+def _shown(value: float, unit: str) -> float:
+    return round(convert(value, unit)[0], 2)
+
+
+def _trace(name: str, line: Line, colour: str, unit: str = "", **style: object) -> Json:
     points = line.points()
     return {
         "name": name,
         "x": [_minutes(time_ms) for time_ms, _ in points],
-        "y": [value for _, value in points],
+        "y": [None if value is None else _shown(value, unit) for _, value in points],
         "mode": "lines",
         "line": {"color": colour, "width": 1.8} | style,
     }
 
 
-def _thresholds(series: Series, name: str, colour: str) -> Iterator[Json]:
+def _thresholds(series: Series, name: str, colour: str, unit: str) -> Iterator[Json]:
     installation = series.installation
     if name not in installation.inputs:
         return
@@ -79,9 +84,10 @@ def _thresholds(series: Series, name: str, colour: str) -> Iterator[Json]:
     for key, value in installation.preset.thresholds(installation.settings, name):
         if not key.startswith("broken_ignition"):
             keys[value / SIGNALS[name].per_unit].append(key)
-    for level, names in sorted(keys.items(), reverse=True):
+    for value, names in sorted(keys.items(), reverse=True):
+        level, shown_unit = convert(value, unit)
         yield {
-            "name": f"{level:g}: {', '.join(names)}",
+            "name": f"{level if shown_unit == unit else round(level):g}: {', '.join(names)}",
             "x": [0, _minutes(series.duration_ms)],
             "y": [level, level],
             "mode": "lines",
@@ -90,7 +96,9 @@ def _thresholds(series: Series, name: str, colour: str) -> Iterator[Json]:
         }
 
 
-def _measured(series: Series, title: str, height_px: int, lines: dict[str, str]) -> _Panel:
+def _measured(
+    series: Series, title: str, unit: str, height_px: int, lines: dict[str, str]
+) -> _Panel:
     traces: list[Json] = []
     limits: list[Json] = []
     colours = cycle((_RED, _BLUE, _GREEN, _PINK))
@@ -101,12 +109,12 @@ def _measured(series: Series, title: str, height_px: int, lines: dict[str, str])
         if line := read or true:
             colour = next(colours)
             if read and true and any(value is None for _, value in read.points()):
-                traces.append(_trace(f"{label}, really", true, colour, dash="dash", width=1))
+                traces.append(_trace(f"{label}, really", true, colour, unit, dash="dash", width=1))
             traces.append(
-                _trace(label, line, colour, shape="hv" if name == "current_a" else "linear")
+                _trace(label, line, colour, unit, shape="hv" if name == "current_a" else "linear")
             )
-            limits += _thresholds(series, name, colour)
-    return _Panel(title, height_px, traces + limits)
+            limits += _thresholds(series, name, colour, unit)
+    return _Panel(f"{title}, {convert(0, unit)[1]}", height_px, traces + limits)
 
 
 def _fans(series: Series) -> Iterator[_Panel]:

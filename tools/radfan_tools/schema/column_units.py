@@ -55,6 +55,11 @@ def kind_of(name: str) -> str:
     return name.rpartition("_")[2]
 
 
+def own_unit(name: str) -> str:
+    """The unit of this input's column."""
+    return next(iter(UNITS[kind_of(name)]))
+
+
 def find_unit(kind: str, text: str) -> str | None:
     """Whatever an encoding has made of a degree sign is passed over."""
     letters = unicodedata.normalize("NFKC", text.replace("º", "")).casefold()

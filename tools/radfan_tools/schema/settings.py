@@ -1,5 +1,6 @@
 """How settings are declared. Each one's default, limits, meaning and origin stand in one place."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -34,8 +35,12 @@ class Range:
     def parse(self, written: object) -> int:
         value = self.unit.parse(written)
         if not self.unit.parse(self.low) <= value <= self.unit.parse(self.high):
-            raise ValueError(f"this is out of range. Use {self.low} to {self.high}.")
+            raise ValueError("this is out of range. Use {} to {}.".format(*self.shown_ends()))
         return value
+
+    def shown_ends(self) -> tuple[str, str]:
+        """In the units to show. Both are allowed."""
+        return units.restate(self.low, math.ceil), units.restate(self.high, math.floor)
 
 
 @dataclass(frozen=True)

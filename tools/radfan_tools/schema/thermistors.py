@@ -47,7 +47,7 @@ THERMISTORS = {
     "gm": Thermistor(
         "GM coolant sensor",
         Curve({-40: 100700, 30: 2238, 40: 1459, 80: 332, 90: 241, 100: 177, 110: 133, 120: 100}),
-        "Its points from 80 °C up are unconfirmed; other published curves read 1 to 3 °C lower.",
+        "Its points from 80 °C up are unconfirmed; published curves read lower by 3 °C at most.",
     ),
     "bosch": Thermistor(
         "Bosch 2.5k",
@@ -62,7 +62,7 @@ THERMISTORS = {
     "honda": Thermistor(
         "Honda 37870-PJ7-003",
         Curve({21: 2430, 38: 1310, 63: 540, 81: 315, 89: 254, 93: 220, 100: 180}),
-        "Measured from one sensor; another published table reads 4 to 5 °C lower when hot.",
+        "Measured from one sensor; another published table reads lower by 5 °C when hot.",
     ),
     "landrover": Thermistor(
         "Land Rover ERR2081 type",

@@ -2,7 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
+from enum import StrEnum
 
 from radfan_tools.errors import suggest
 
@@ -108,12 +112,78 @@ RESISTANCE = Unit(
 )
 
 
+class System(StrEnum):
+    """The units in which temperatures, pressures and road speeds are shown."""
+
+    METRIC = "metric"
+    US = "us"
+
+
+_system = ContextVar("system", default=System.METRIC)
+# For each metric unit: the US one, and the scale and offset to it.
+_TO_US = {
+    "°C": ("°F", 1.8, 32),
+    "C": ("F", 1.8, 32),
+    "kPa": ("psi", 1 / KPA_PER_PSI, 0),
+    "km/h": ("mph", 1 / KM_PER_MILE, 0),
+}
+_METRIC_FIGURE = re.compile(rf"(by )?(-?\d+(?:\.\d+)?) ({'|'.join(_TO_US)})(?![\w/])")
+
+
+def show_in(system: System) -> None:
+    """From here on, in this `contextvars` context, every figure is shown in these units."""
+    _system.set(system)
+
+
+@contextmanager
+def shown_in(system: System) -> Iterator[None]:
+    token = _system.set(system)
+    try:
+        yield
+    finally:
+        _system.reset(token)
+
+
+def shown_system() -> System:
+    return _system.get()
+
+
+def convert(value: float, unit: str) -> tuple[float, str]:
+    """A value in a metric unit, as the value and unit to show. Other units pass through."""
+    if _system.get() is System.METRIC or unit not in _TO_US:
+        return value, unit
+    us_unit, scale, offset = _TO_US[unit]
+    return value * scale + offset, us_unit
+
+
+def restate(text: str, rounding: Callable[[float], int] = round) -> str:
+    """Our own text, with its metric figures as whole numbers of the units to show.
+
+    A figure that follows "by" is a difference.
+    """
+
+    def restated(match: re.Match[str]) -> str:
+        value, unit = convert(float(match[2]), match[3])
+        value -= convert(0, match[3])[0] if match[1] else 0
+        return f"{match[1] or ''}{rounding(round(value, 6))} {unit}"
+
+    return text if _system.get() is System.METRIC else _METRIC_FIGURE.sub(restated, text)
+
+
+def _show(value: float, unit: str, digits: int = 0) -> str:
+    """In metric, the US figure follows in brackets."""
+    us_unit, scale, offset = _TO_US[unit]
+    us_figure = f"{round(value * scale + offset)} {us_unit}"
+    metric_figure = f"{round(value, digits):zg} {unit}"
+    return f"{metric_figure} ({us_figure})" if _system.get() is System.METRIC else us_figure
+
+
 def show_temperature(value_dc: float) -> str:
-    return f"{round(value_dc / 10, 1):g} °C ({round(value_dc * 0.18 + 32)} °F)"
+    return _show(value_dc / 10, "°C", 1)
 
 
 def show_pressure(value_kpa: float) -> str:
-    return f"{round(value_kpa)} kPa ({round(value_kpa / KPA_PER_PSI)} psi)"
+    return _show(value_kpa, "kPa")
 
 
 def show_time(value_ms: int) -> str:
@@ -131,7 +201,7 @@ def show_current(value_da: float) -> str:
 
 
 def show_road_speed(value_dkmh: float) -> str:
-    return f"{round(value_dkmh / 10)} km/h ({round(value_dkmh / 10 / KM_PER_MILE)} mph)"
+    return _show(value_dkmh / 10, "km/h")
 
 
 def show_percent(value_permille: int) -> str:

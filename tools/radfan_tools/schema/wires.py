@@ -32,7 +32,7 @@ _SIGNAL = Range(units.VOLTAGE, "0 V", "5 V")
 def parse_pairs(value: object, first: Range, second: Range, example: str) -> list[tuple[int, int]]:
     pairs = value if isinstance(value, list) else []
     if len(pairs) < 2 or not all(isinstance(pair, list) and len(pair) == 2 for pair in pairs):
-        raise ValueError(f"this must be two or more pairs, such as {example}.")
+        raise ValueError(f"this must be two or more pairs, such as {units.restate(example)}.")
     return sorted((first.parse(a), second.parse(b)) for a, b in pairs)
 
 
@@ -96,7 +96,9 @@ class ThermistorInput(AnalogueInput):
             if hot_dc == cold_dc or hot_mohm >= cold_mohm:
                 raise ValueError(
                     "resistance must fall as temperature rises. "
-                    f"Check the points at {cold_dc / 10:g} °C and {hot_dc / 10:g} °C."
+                    + units.restate(
+                        f"Check the points at {cold_dc / 10:g} °C and {hot_dc / 10:g} °C."
+                    )
                 )
         return points
 

@@ -7,9 +7,10 @@ from radfan.core import reasons
 from radfan_tools.fake.recorder import RESTARTING, UNPOWERED
 from radfan_tools.presets.fans import FanReader, fan_names
 from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.schema.column_units import own_unit
 from radfan_tools.schema.fault_codes import describe_fault
-from radfan_tools.schema.inputs import SENSORS, SIGNALS
-from radfan_tools.schema.units import clock
+from radfan_tools.schema.inputs import SENSORS
+from radfan_tools.schema.units import clock, convert
 from radfan_tools.sim.trace import Row
 
 _KEY_SWITCHES = ("ignition", "cranking")
@@ -17,7 +18,6 @@ _KEY_SWITCHES = ("ignition", "cranking")
 _SETTLE_MS = 1300
 _NOTABLE_SPEED_PCT = 10
 _QUIET_WHEN_OFF = (reasons.STARTING, reasons.NO_DEMAND, reasons.IGNITION_OFF, reasons.STAGGER)
-_UNIT_SYMBOLS = {"c": "°C", "v": "V", "kpa": "kPa", "pct": "%", "kmh": "km/h"}
 
 Speed = str | int  # A name, or a percentage.
 
@@ -101,9 +101,10 @@ class Timeline:
         readings = []
         for name, value in zip(self._inputs, row.inputs, strict=True):
             if name in SENSORS and reason in SENSORS[name].explains and value is not None:
-                stem, unit = name.rsplit("_", 1)
-                number = value / SIGNALS[name].per_unit
-                readings.append(f"{stem.replace('_', ' ')} {number:g} {_UNIT_SYMBOLS[unit]}")
+                number, unit = convert(value / SENSORS[name].per_unit, own_unit(name))
+                stem = name.rpartition("_")[0].replace("_", " ")
+                digits = 3 if unit == own_unit(name) else 0
+                readings.append(f"{stem} {round(number, digits):zg} {unit}")
         return f" ({', '.join(readings)})" if readings else ""
 
     def _note(self, row: Row, subject: str, state: str, why: str = "") -> None:

@@ -1,5 +1,6 @@
 """An on and an off threshold so close that noise alone crosses both."""
 
+import math
 from collections.abc import Iterator
 
 from radfan_tools.config.advice.figures import Figure, warning
@@ -41,7 +42,9 @@ def band_warnings(installation: AnyInstallation, figures: list[Figure]) -> Itera
         if upper.value - lower.value >= least:
             continue
         blamed, other = (upper, lower) if upper.changed and not lower.changed else (lower, upper)
-        gap = f"{least / 10:g} °C" if unit is units.TEMPERATURE else upper.show(least)
+        gap = upper.show(least)
+        if unit is units.TEMPERATURE:
+            gap = units.restate(f"by {least / 10:g} °C", math.ceil).removeprefix("by ")
         yield warning(
             blamed.key,
             f"this is so close to {other.key} that noise in the reading crosses both. "

@@ -84,7 +84,9 @@ def all_figures(installation: AnyInstallation) -> list[Figure]:
             changed = name in table.model_fields_set and value != field.default
             if changed and allowed and isinstance(field.default, str):
                 scale = battery_scale(installation) if allowed is BATTERY else 1
-                changed = value != scale * allowed.unit.parse(field.default)
+                with units.shown_in(units.System.US):
+                    defaults = field.default, units.restate(field.default)
+                changed = all(value != scale * allowed.unit.parse(each) for each in defaults)
             values = [value]
             if isinstance(table, FanCurve) and name in _CURVES:
                 allowed, values = _CURVES[name], [x for x, _ in value or ()]
