@@ -135,7 +135,7 @@ class Key:
         # On a hot engine, a loose wire needs no sign that it runs.
         too_hot = overheated | Switch(board, "coolant_switch").on.possibly
         hot_drop = chatters & too_hot & off & within(self.on.possibly, 100)
-        unsigned = within(hot_drop, QUIET_MS + 2 * SLACK_MS) & off
+        unsigned = board.noticed(within(hot_drop, QUIET_MS + 2 * SLACK_MS), 0).possibly & off
 
         begins = waited | perhaps((early & shows) | (unsigned & self._still_charging.possibly))
         goes_on = ~self.on & (self.engine.on | self._still_charging | perhaps(board.down))
