@@ -24,6 +24,7 @@ RULE = "a hot engine is never uncooled for over 10 s in all"
 _COOLING_COUNTS_AFTER_MS = 2000
 _HOT_C = 110  # Above every on point that the runs draw, and the road-speed cut's.
 _UPDATE_MS = 9000
+_FIRST_PULSES_MS = 11_000  # To boot, the 6 s that pulses get, and the last pulse.
 
 
 def judge_uncooled(verdict: Verdict, hot: int, excused: int, running: int) -> None:
@@ -51,7 +52,10 @@ def _starter(state: State) -> int:
         span(start, end) for start, end in pulses if end - start > REAL_START_MS - SLACK_MS
     )
     cranking = recording.truth["cranking"].where(bool) | long
-    return within(cranking, state.settings.cranking.delay + 100) & starter.holds_off.possibly
+    believed = within(cranking, state.settings.cranking.delay + 100)
+    # A board that has just been switched on must take the first pulses for a driver's.
+    believed |= within(state.board.unpowered, _FIRST_PULSES_MS)
+    return believed & starter.holds_off.possibly
 
 
 def _excuses(state: State, order: Order) -> dict[str, int]:
