@@ -127,8 +127,8 @@ class Key:
             latch(by_volts, quiet) & latch(by_wire, quiet) & nth_pulse(by_wire | by_volts, 2, quiet)
         )
         early |= latch(by_volts, quiet) & nth_pulse(by_wire, 2, quiet)
-        early |= within(board.down, lately_ms) & (latch(waited.possibly, quiet) | overheated)
-        early |= within(board.benched, lately_ms) & overheated
+        resumed = within(board.down | board.benched, lately_ms)
+        early |= resumed & (latch(waited.possibly, quiet) | overheated)
         hot = shows & overheated
         early |= held(hot, min(delay_ms, QUIET_MS - _TWO_READINGS_MS) - _LAG_MS)
         early |= hot & nth_pulse(hot, 2, ~within(hot, lately_ms))
