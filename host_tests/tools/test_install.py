@@ -13,7 +13,7 @@ from radfan_tools.config.pack import SLOTS
 from radfan_tools.errors import UserError
 from radfan_tools.host.bundle import bundle_files, slot_files
 from radfan_tools.protocol import install
-from radfan_tools.protocol.repl import Identity
+from radfan_tools.protocol.board_files import Identity
 
 OLD, NEW = load(LR), load(LR, ["coolant.on_above=90C", "coolant.off_below=85C"])
 
@@ -55,7 +55,7 @@ class Board:
 
 
 def flash(board, installation=NEW, force=False):
-    return install.install(board, installation, force, lambda *_: None)
+    return install.install_slot(board, slot_files(installation), force, lambda *_: None)
 
 
 def boot(files, seconds=1, on_load=lambda car, module: None):

@@ -6,7 +6,10 @@ from typing import Annotated
 import typer
 
 from radfan_tools.commands.common import CanUnits, say, table, warn
-from radfan_tools.config.dbc import Dbc, add_signals, choose_spi_pins, parse_assignments
+from radfan_tools.config.dbc import (
+    Dbc,
+    file_with_signals,
+)
 from radfan_tools.config.load import load, load_text
 from radfan_tools.files import replacing
 from radfan_tools.presets.base import AnyPreset
@@ -15,11 +18,7 @@ from radfan_tools.presets.base import AnyPreset
 def can_entries(
     preset: AnyPreset, dbc: Path, signals: list[str], units: list[str] | None
 ) -> dict[str, str]:
-    database, given = Dbc(dbc), parse_assignments(preset, units or [])
-    return {
-        name: database.entry(name, reference, given.get(name), warn)
-        for name, reference in parse_assignments(preset, signals).items()
-    }
+    return Dbc(dbc).entries(preset, signals, units or [], warn)
 
 
 def can(
@@ -39,12 +38,7 @@ def can(
         return
     installation = load(config)
     entries = can_entries(installation.preset, dbc, signals, unit)
-    pins = {}
-    if not installation.settings.can.wires:
-        kept = [wire for name, wire in installation.wired_inputs.items() if name not in entries]
-        taken = {wire.pin for wire in (*kept, *installation.outputs.values())}
-        pins = choose_spi_pins(installation.board, taken)
-    text = add_signals(installation.source.text, entries, pins)
+    text = file_with_signals(installation, entries)
     for warning in load_text(text, config).warnings:
         warn(warning)
     with replacing(config) as file:

@@ -19,8 +19,7 @@ from radfan_tools.commands.common import (
     say_list,
     warn,
 )
-from radfan_tools.config.boards import find_board
-from radfan_tools.config.dbc import add_signals, choose_spi_pins
+from radfan_tools.config.dbc import template_with_signals
 from radfan_tools.config.explain import explain
 from radfan_tools.config.load import DEFAULT_BOARD, load_text
 from radfan_tools.config.template import render_template
@@ -56,9 +55,7 @@ def init(
     if dbc and can:
         refuse_overwrite(output, dbc)
         entries = can_entries(system, dbc, can, unit)
-        pins = choose_spi_pins(find_board(board), set())
-        text = render_template(system, board, output.parent, entries, pins.values(), units)
-        text = add_signals(text, entries, pins)
+        text = template_with_signals(system, board, output.parent, entries, units)
         for warning in load_text(text, output).warnings:
             warn(warning)
     else:

@@ -1,6 +1,6 @@
 """flash, pull, set and service."""
 
-from contextlib import closing
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
@@ -18,24 +18,43 @@ from radfan_tools.commands.common import (
     say,
     warn,
 )
-from radfan_tools.config.load import load, load_source
-from radfan_tools.config.pack import identity
+from radfan_tools.config.load import files_of, load
 from radfan_tools.errors import UserError
 from radfan_tools.files import read_text, replacing
-from radfan_tools.host.bundle import slot_files
-from radfan_tools.host.port import NoBoard, close_port, find_port, open_port
+from radfan_tools.host import serial_board
+from radfan_tools.host.bundle import firmware_files
+from radfan_tools.host.port import find_port
+from radfan_tools.host.serial_board import open_board
 from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.protocol import install
-from radfan_tools.protocol.console import Console, NotRunning, connect, reconnect
-from radfan_tools.protocol.polarity import polarity_warnings
-from radfan_tools.protocol.repl import NoMicroPython, enter_repl, paused_board, restart
+from radfan_tools.protocol.connection import Connection
+from radfan_tools.protocol.raw_repl import NoMicroPython
+from radfan_tools.protocol.stream import NoBoard
+
+_NO_FILE = "Changed. `radfan pull` gets the file."
 
 
-def _confirm_control(port: str | None, installation: AnyInstallation) -> None:
-    hello = install.await_control(port, installation)
+def _confirm_control(board: Connection, installation: AnyInstallation) -> None:
+    warnings = board.confirm(installation)
     out.print(f"The board is controlling: {installation.preset.name}.", style="green")
-    for warning in polarity_warnings(installation, hello):
+    for warning in warnings:
         warn(warning)
+
+
+def _write(board: Connection, installation: AnyInstallation, device: str, force: bool) -> None:
+    bar = Progress(BarColumn(), MofNCompleteColumn(), "files", console=out)
+    task = bar.add_task("")
+    with ExitStack() as stack:
+
+        def show(done: int, total: int) -> None:
+            if not done:
+                say(f"Writing to {device}. The fans are not controlled until this is done.")
+                stack.enter_context(bar)
+            bar.update(task, completed=done, total=total)
+
+        kept_as = board.flash(installation, firmware_files(), force, show)
+    if kept_as:
+        say(f"Your own main.py is now {kept_as} on the board.")
+    say("Every file's hash is verified. Restarting.")
 
 
 def flash(
@@ -49,30 +68,17 @@ def flash(
 ) -> None:
     """Put the firmware and your configuration on a board."""
     installation = load_and_warn(config, overrides, units)
-    slot_files(installation)  # Whatever cannot be built fails now, before the board is stopped.
     how_to = f"To install MicroPython: {installation.board.mcu.to_install_micropython}"
     try:
         device = port or find_port()
     except NoBoard as error:
         raise UserError(f"{error}\n{how_to}") from None
-    try:
-        with paused_board(device) as board:
-            install.check_board(board, installation)
-            say(f"Writing to {device}. The fans are not controlled until this is done.")
-            with Progress(BarColumn(), MofNCompleteColumn(), "files", console=out) as progress:
-                task = progress.add_task("", total=None)
-                kept_as = install.install(
-                    board,
-                    installation,
-                    force,
-                    lambda done, total: progress.update(task, completed=done, total=total),
-                )
-    except NoMicroPython as error:
-        raise UserError(f"{error}\n{how_to}") from None
-    if kept_as:
-        say(f"Your own main.py is now {kept_as} on the board.")
-    say("Every file's hash is verified. Restarting.")
-    _confirm_control(port, installation)
+    with open_board(port) as board:
+        try:
+            _write(board, installation, device, force)
+        except NoMicroPython as error:
+            raise UserError(f"{error}\n{how_to}") from None
+        _confirm_control(board, installation)
 
 
 def pull(
@@ -83,14 +89,8 @@ def pull(
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
 ) -> None:
     """Recover the configuration file from a board."""
-    with connect(port) as console:
-        source = console.source()
-    files = {output: source.text}
-    if source.board_text:
-        # Beside the configuration, wherever the original was: a board must not choose our paths.
-        board_file = output.with_name(f"{output.stem}-board.toml")
-        moved = load_source(source, "the board's configuration", [f'board="{board_file.name}"'])
-        files = {output: moved.source.text, board_file: source.board_text}
+    with open_board(port) as board:
+        files = files_of(board.console.source(), output)
     for path, text in files.items():
         if path.exists() and not force and read_text(path, 1).splitlines() != text.splitlines():
             raise UserError(f"{path} already exists. Choose another name with -o, or add --force.")
@@ -106,39 +106,30 @@ def set_(
         Path | None, typer.Option("--config", "-c", help="Your file, if it is not fans.toml.")
     ] = None,
     port: Port = None,
+    units: Units = None,
 ) -> None:
     """Change settings on the board and in your file."""
     if len(changes) > 1 and "=" not in changes[0]:
         config, changes = Path(changes[0]), changes[1:]
     path = config or (DEFAULT_FILE if DEFAULT_FILE.exists() else None)
-    changed = load(path, changes) if path else None
-    with connect(port) as console:
-        running, hello = console.installation(), console.hello
-    if hello["identity"] != identity(running):
-        raise UserError("The board has another version of the firmware. Run `radfan flash` first.")
-    if path and identity(load(path)) != hello["identity"]:
-        raise UserError(
-            f"The board's settings differ from those in {path}. Run `radfan flash {path}` to use "
-            "the file's, or `radfan pull` to get the board's."
-        )
-    changed = changed or load_source(running.source, "the board's configuration", changes)
-    for warning in changed.warnings:
-        warn(warning)
-
-    def change_board() -> None:
-        with paused_board(port) as board:
-            install.check_board(board, changed)
-            install.replace_config(board, hello["radfan"]["slot"], changed)
-
-    if path:
-        # The file is ready first, and takes the old one's place as soon as the board has changed.
-        with replacing(path) as file:
-            file.write(changed.source.text)
-            change_board()
-    else:
-        change_board()
-    say(f"Changed on the board and in {path}." if path else "Changed. `radfan pull` gets the file.")
-    _confirm_control(port, changed)
+    changed = load(path, changes, units) if path else None
+    with open_board(port) as board, ExitStack() as stack:
+        board.require_this_firmware()
+        if path and not board.runs(load(path)):
+            raise UserError(
+                f"The board's settings differ from those in {path}. Run `radfan flash {path}` to "
+                "use the file's, or `radfan pull` to get the board's."
+            )
+        changed = changed or board.edited(changes, units)
+        for warning in changed.warnings:
+            warn(warning)
+        if path:
+            # The file is ready first, and takes the old one's place once the board has changed.
+            stack.enter_context(replacing(path)).write(changed.source.text)
+        board.replace_config(changed)
+        stack.close()
+        say(f"Changed on the board and in {path}." if path else _NO_FILE)
+        _confirm_control(board, changed)
 
 
 def service(
@@ -147,9 +138,8 @@ def service(
 ) -> None:
     """Pause fan control, for Thonny or mpremote."""
     if not resume:
-        with connect(port) as console:
-            sees_key = console.hello.get("pause_ends_with_key")
-            console.ask("service begin")
+        with open_board(port) as board:
+            sees_key = board.pause()
         out.print("Paused. THE FANS ARE NOT CONTROLLED.", style="bold red")
         say("The watchdog is off. End the pause with `radfan service --resume`, or a power cycle.")
         if sees_key:
@@ -162,13 +152,5 @@ def service(
                 "This board cannot see the key while it is paused. End the pause before you drive."
             )
         return
-    transport = open_port(port)
-    try:
-        Console(transport).greet(0)
-    except NotRunning:
-        enter_repl(transport)
-        restart(transport)
-    finally:
-        close_port(transport)
-    with closing(reconnect(port)):
-        say("radfan is running.")
+    serial_board.resume(port)
+    say("radfan is running.")

@@ -2,7 +2,7 @@
 
 import json
 import time
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -10,13 +10,16 @@ import typer
 from rich.live import Live
 from rich.text import Text
 
-from radfan_tools.commands.common import Port, out, say, say_list
+from radfan_tools.commands.common import Port, Units, out, say, say_list
+from radfan_tools.commands.status_view import render_status
 from radfan_tools.errors import UserError
-from radfan_tools.host.port import NoBoard, open_port
-from radfan_tools.protocol.console import Console, connect, reconnect
+from radfan_tools.host.serial_board import open_board
+from radfan_tools.protocol.fault_memory import FaultMemory, read_fault_memory
 from radfan_tools.protocol.record_csv import CsvRecorder
-from radfan_tools.protocol.status import in_column_units, read_status, render_status, show_value
-from radfan_tools.schema.fault_codes import FAULTS, describe_fault
+from radfan_tools.protocol.status import show_value
+from radfan_tools.protocol.stream import NoBoard
+from radfan_tools.schema.fault_codes import describe_fault
+from radfan_tools.schema.units import show_in
 
 Fahrenheit = Annotated[bool, typer.Option("--fahrenheit", "-f", help="Show temperatures in °F.")]
 _REFRESH_S = 0.5
@@ -26,10 +29,12 @@ def status(
     port: Port = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
     fahrenheit: Fahrenheit = False,
+    units: Units = None,
 ) -> None:
     """Show what the board reads, and what the fans are doing."""
-    with connect(port) as console:
-        now = read_status(console, console.installation())
+    with open_board(port) as board:
+        show_in(units or board.installation.units)
+        now = board.status()
     if as_json:
         print(json.dumps(now, indent=2))
     else:
@@ -43,37 +48,34 @@ def monitor(
         Path | None, typer.Option(metavar="FILE.csv", help="Record the inputs, for replay.")
     ] = None,
     seconds: Annotated[float | None, typer.Option(min=0, help="Stop after this long.")] = None,
+    units: Units = None,
 ) -> None:
     """Watch the board live. Ctrl-C ends it."""
     if record and record.exists():
         raise UserError(f"{record} already exists. Choose another name.")
     with ExitStack() as stack, suppress(KeyboardInterrupt):
-        console: Console | None = stack.enter_context(closing(Console(open_port(port))))
-        assert console
-        console.greet()
-        installation = console.installation()
+        board = stack.enter_context(open_board(port))
+        names = list(board.installation.inputs)
         recorder = None
         if record:
             file = stack.enter_context(record.open("x", encoding="utf-8", newline=""))
-            recorder = CsvRecorder(file, list(installation.inputs))
+            recorder = CsvRecorder(file, names)
         live = stack.enter_context(Live(console=out, auto_refresh=False))
         end = time.monotonic() + (float("inf") if seconds is None else seconds)
-        shown = None
+        shown, answering = None, True
         while True:
             started = time.monotonic()
             try:
-                if console is None:
-                    console = stack.enter_context(closing(reconnect(port, 1)))
-                    installation = console.installation()
-                now = read_status(console, installation)
+                if not answering:
+                    board.reconnect(1)
+                now, answering = board.status(), True
             except NoBoard:
-                if console:
-                    console.close()
-                console = None
+                answering = False
                 live.update(
                     Text("The board is not answering. Waiting for it ...", "yellow"), refresh=True
                 )
             else:
+                show_in(units or board.installation.units)
                 live.update(render_status(now, fahrenheit), refresh=True)
                 if recorder:
                     recorder.add(now)
@@ -89,34 +91,32 @@ def faults(
     port: Port = None,
     clear: Annotated[bool, typer.Option("--clear", help="Erase them after showing them.")] = False,
     fahrenheit: Fahrenheit = False,
+    units: Units = None,
 ) -> None:
     """Explain the stored faults, and what to check."""
-    with connect(port) as console:
-        stored, active = console.ask("faults"), console.ask("status")["faults"]
-        totals = stored.pop("totals")
-        for code in sorted({*stored, *active}):
-            entry = stored.get(code, {"count": 1, "readings": {}})
-            readings = in_column_units(entry["readings"]).items()
-            first = ", ".join(f"{n} {show_value(n, v, fahrenheit)}" for n, v in readings)
-            times = "once" if entry["count"] == 1 else f"{entry['count']} times"
-            say_list(
-                f"{describe_fault(code)}: {times}, {'active now' if code in active else 'not now'}",
-                [FAULTS[code].check] * (code in FAULTS)
-                + [f"The first time: {first}."] * bool(first),
-            )
-        if not (stored or active):
-            say("No faults are stored.")
-        peak_dc = totals["peak_coolant_dc"]
-        say_list(
-            "Totals",
-            [f"Peak coolant: {show_value('coolant_c', peak_dc and peak_dc / 10, fahrenheit)}"]
-            * bool(peak_dc)
-            + [
-                f"{name.capitalize()}: {s / 3600:.2f} hours"
-                for name, s in sorted(totals["fan_s"].items())
-            ]
-            + [f"{name}: {n} relay cycles" for name, n in sorted(totals["relay_cycles"].items())],
-        )
+    with open_board(port) as board:
+        show_in(units or board.units())
+        _say_faults(read_fault_memory(board.console), fahrenheit)
         if clear:
-            console.ask("clear")
+            board.console.ask("clear")
             say("\nThe stored faults are erased. Any that is still there will come back.")
+
+
+def _say_faults(memory: FaultMemory, fahrenheit: bool) -> None:
+    for fault in memory.faults:
+        readings = fault.first_readings.items()
+        first = ", ".join(f"{n} {show_value(n, v, fahrenheit)}" for n, v in readings)
+        times = "once" if fault.count == 1 else f"{fault.count} times"
+        say_list(
+            f"{describe_fault(fault.code)}: {times}, {'active now' if fault.active else 'not now'}",
+            filter(None, [fault.check, first and f"The first time: {first}."]),
+        )
+    if not memory.faults:
+        say("No faults are stored.")
+    peak = show_value("coolant_c", memory.peak_coolant_c, fahrenheit)
+    say_list(
+        "Totals",
+        [f"Peak coolant: {peak}"] * bool(memory.peak_coolant_c)
+        + [f"{name.capitalize()}: {hours:.2f} hours" for name, hours in memory.fan_hours.items()]
+        + [f"{name}: {count} relay cycles" for name, count in memory.relay_cycles.items()],
+    )

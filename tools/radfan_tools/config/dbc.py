@@ -9,17 +9,20 @@ from typing import Any
 
 import tomlkit
 
+from radfan_tools.config.boards import find_board
 from radfan_tools.config.document import Document, normal_key
 from radfan_tools.config.edit import edit_text
 from radfan_tools.config.pin_checks import pins_for
-from radfan_tools.config.template import aligned_settings
+from radfan_tools.config.template import aligned_settings, render_template
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.files import read_text
 from radfan_tools.presets.base import AnyPreset
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.board import Board
 from radfan_tools.schema.can.settings import SPI_KEYS, CanSettings, SpiOutput
 from radfan_tools.schema.column_units import UNITS, find_unit, kind_of
 from radfan_tools.schema.inputs import is_switch
+from radfan_tools.schema.units import System
 
 _LIMIT_MB = 20
 _RUNNING_RPM = 400
@@ -92,6 +95,16 @@ class Dbc:
         keys |= {"period": f"{message.cycle_time} ms"} if message.cycle_time else {}
         pairs = (f"{key} = {tomlkit.item(value).as_string()}" for key, value in keys.items())
         return f"{{ id = 0x{message.frame_id:X}, {', '.join(pairs)} }}"
+
+    def entries(
+        self, preset: AnyPreset, signals: list[str], units: list[str], warn: Callable[[str], None]
+    ) -> dict[str, str]:
+        """By input, from INPUT=MESSAGE.SIGNAL and INPUT=UNIT as a user writes them."""
+        given = parse_assignments(preset, units)
+        return {
+            name: self.entry(name, reference, given.get(name), warn)
+            for name, reference in parse_assignments(preset, signals).items()
+        }
 
 
 def _unit(name: str, reference: str, stated: str | None, warn: Callable[[str], None]) -> str:
@@ -168,3 +181,22 @@ def add_signals(text: str, entries: dict[str, str], spi_pins: dict[str, int]) ->
     return edit_text(
         tomlkit.dumps(document), [f"can.{key}.pin={pin}" for key, pin in spi_pins.items()]
     )
+
+
+def template_with_signals(
+    preset: AnyPreset, board: str, folder: Path, entries: dict[str, str], system: System
+) -> str:
+    """As `render_template`, with these inputs on CAN."""
+    pins = choose_spi_pins(find_board(board), set())
+    text = render_template(preset, board, folder, entries, pins.values(), system)
+    return add_signals(text, entries, pins)
+
+
+def file_with_signals(installation: AnyInstallation, entries: dict[str, str]) -> str:
+    """The installation's file with these inputs on CAN, and pins for the MCP2515 if it had none."""
+    pins = {}
+    if not installation.settings.can.wires:
+        kept = [wire for name, wire in installation.wired_inputs.items() if name not in entries]
+        taken = {wire.pin for wire in (*kept, *installation.outputs.values())}
+        pins = choose_spi_pins(installation.board, taken)
+    return add_signals(installation.source.text, entries, pins)

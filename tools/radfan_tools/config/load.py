@@ -57,6 +57,16 @@ def load_source(
     return check_document(Document(source.text, name), overrides, Path(), source.board_text, units)
 
 
+def files_of(source: Source, path: Path) -> dict[Path, str]:
+    """What to write, so that the file at `path` loads as this source did."""
+    if not source.board_text:
+        return {path: source.text}
+    # Beside the configuration, wherever the original was: a board must not choose our paths.
+    board_file = path.with_name(f"{path.stem}-board.toml")
+    moved = load_source(source, "the board's configuration", [f'board="{board_file.name}"'])
+    return {path: moved.source.text, board_file: source.board_text}
+
+
 def units_of(file: Path | Source) -> System:
     """The units that a file chooses, even if it has errors. Metric if it cannot be read."""
     try:

@@ -1,12 +1,13 @@
-"""An installation as the file that a board reads."""
+"""An installation as the files that a board reads."""
 
 import hashlib
 import json
+from collections.abc import Mapping
 from functools import cache
 
 from radfan.storage import record
 from radfan_tools.config.compile import compile_config
-from radfan_tools.files import FIRMWARE_DIR
+from radfan_tools.files import FIRMWARE_DIR, MAIN_PY
 from radfan_tools.presets.installation import AnyInstallation
 
 SLOTS = ("radfan_a", "radfan_b")
@@ -38,3 +39,14 @@ def packed_config(installation: AnyInstallation) -> bytes:
 def config_files(installation: AnyInstallation) -> dict[str, bytes]:
     """All that the firmware needs in flash when it runs from source."""
     return {f"{SLOTS[0]}/{record.CONFIG_FILE}": packed_config(installation)}
+
+
+def slot_content(installation: AnyInstallation, firmware: Mapping[str, bytes]) -> dict[str, bytes]:
+    """The configuration comes last: a slot that has one is complete."""
+    return {**firmware, record.CONFIG_FILE: packed_config(installation)}
+
+
+def board_content(installation: AnyInstallation, firmware: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Every file of a freshly installed board, by its path there."""
+    slot = {f"{SLOTS[0]}/{n}": data for n, data in slot_content(installation, firmware).items()}
+    return slot | {record.SLOT_FILE: SLOTS[0].encode(), "main.py": MAIN_PY.read_bytes()}

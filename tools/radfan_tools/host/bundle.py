@@ -1,4 +1,4 @@
-"""The files that go on a board."""
+"""The firmware, compiled by mpy-cross, and the files that go on a board with it."""
 
 import shutil
 import subprocess
@@ -9,9 +9,9 @@ from pathlib import Path
 import mpy_cross
 
 from radfan.storage import record
-from radfan_tools.config.pack import SLOTS, packed_config
+from radfan_tools.config.pack import SLOTS, board_content, slot_content
 from radfan_tools.errors import UserError
-from radfan_tools.files import FIRMWARE_DIR, MAIN_PY
+from radfan_tools.files import FIRMWARE_DIR
 from radfan_tools.presets.installation import AnyInstallation
 
 
@@ -34,13 +34,11 @@ def firmware_files() -> dict[str, bytes]:
 
 
 def slot_files(installation: AnyInstallation) -> dict[str, bytes]:
-    """The configuration comes last: a slot that has one is complete."""
-    return firmware_files() | {record.CONFIG_FILE: packed_config(installation)}
+    return slot_content(installation, firmware_files())
 
 
 def bundle_files(installation: AnyInstallation) -> dict[str, bytes]:
-    slot = {f"{SLOTS[0]}/{name}": content for name, content in slot_files(installation).items()}
-    return slot | {record.SLOT_FILE: SLOTS[0].encode(), "main.py": MAIN_PY.read_bytes()}
+    return board_content(installation, firmware_files())
 
 
 def write_bundle(installation: AnyInstallation, folder: Path) -> dict[str, bytes]:

@@ -11,19 +11,11 @@ from mpremote.transport_serial import SerialTransport
 from serial.tools.list_ports import comports
 
 from radfan_tools.errors import UserError
+from radfan_tools.protocol.stream import NoBoard
 
 # Raspberry Pi, Espressif, MicroPython, and the usual serial bridges: Silicon Labs, WCH, FTDI.
 _VENDORS = (0x2E8A, 0x303A, 0xF055, 0x10C4, 0x1A86, 0x0403)
 _BYTE_TIMEOUT_S = 3
-
-
-class NoBoard(UserError):  # noqa: N818
-    """There is nothing on the port now. After a reset, there may be in a moment."""
-
-
-class Disconnected(NoBoard):
-    def __init__(self) -> None:
-        super().__init__("The board stopped answering. Check the USB cable, then try again.")
 
 
 def find_port() -> str:

@@ -1,13 +1,14 @@
 """Holds bench overrides in force. The board drops them by itself if this stops asking."""
 
-import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping
 
-from radfan_tools.errors import UserError
+from radfan_tools.config.document import normal_key
+from radfan_tools.errors import UserError, suggest
+from radfan_tools.logs.cells import parse_value
 from radfan_tools.logs.drive import Drive, absent_value, first_values
 from radfan_tools.presets import fan_check
+from radfan_tools.presets.fans import fan_names, parse_speed
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.protocol.console import Console
 from radfan_tools.schema.input_record import Value
@@ -17,16 +18,19 @@ from radfan_tools.schema.wires import FeedbackInput, SwitchInput
 _RENEW_EVERY_S = 1.5
 
 
-class Overrides:
+class BenchSession:
+    """While it holds anything, call `keep_alive` often. `lost` says why the board let go."""
+
     def __init__(self, console: Console, installation: AnyInstallation) -> None:
         self._console = console
         self._installation = installation
+        self._renewed_s = 0.0
         self.holding = False
         self.lost: UserError | None = None
 
     def _send(self, command: str) -> None:
         self._console.ask(command)
-        self.holding, self.lost = True, None
+        self.holding, self.lost, self._renewed_s = True, None, time.monotonic()
 
     def force(self, fan: str, level: int) -> None:
         self._send(f"force {fan} {level}")
@@ -49,12 +53,41 @@ class Overrides:
             if name in self._installation.inputs:
                 self.inject(name, 1)
 
+    def hold(self, speeds: Mapping[str, str], readings: Mapping[str, str]) -> None:
+        """Speeds by fan, with no name for all, and readings by input, as a user writes them.
+
+        Everything is checked before anything is sent.
+        """
+        installation = self._installation
+        fans, values = fan_names(installation), {}
+        levels: dict[str, int] = {}
+        for fan, speed in speeds.items():
+            if fan and (fan := fan.lower()) not in fans:
+                raise UserError(f'There is no fan "{fan}". {suggest(fan, fans)}')
+            levels |= dict.fromkeys([fan] if fan else fans, parse_speed(installation, speed))
+        for written, text in readings.items():
+            if (name := normal_key(written)) not in installation.inputs:
+                raise UserError(f'"{name}" is not wired. {suggest(name, installation.inputs)}')
+            values[name] = parse_value(name, text, f"{written}={text}")
+        if levels:
+            self.pretend_engine_runs()
+        for name, value in values.items():
+            self.inject(name, value)
+        for name, level in levels.items():
+            self.force(name, level)
+
     def release(self) -> None:
         self.holding = False
         self._console.ask("release")
 
+    def keep_alive(self) -> None:
+        """Renew the overrides if that is due."""
+        if time.monotonic() - self._renewed_s >= _RENEW_EVERY_S:
+            self.renew()
+
     def renew(self) -> None:
         if self.holding:
+            self._renewed_s = time.monotonic()
             try:
                 self._console.ask("keep")
             except UserError:
@@ -75,6 +108,7 @@ class Overrides:
         sent: dict[str, Value] = {}
         for moment in drive.moments:
             while time.monotonic() < started + moment.time_ms / 1000:
+                self.keep_alive()
                 on_tick()
                 time.sleep(0.05)
             given |= moment.values
@@ -83,22 +117,3 @@ class Overrides:
                 if sent.get(name) != value:
                     sent[name] = value
                     self.inject(name, value)
-
-
-@contextmanager
-def overriding(console: Console, installation: AnyInstallation) -> Iterator[Overrides]:
-    overrides, done = Overrides(console, installation), threading.Event()
-
-    def keep() -> None:
-        while not done.wait(_RENEW_EVERY_S):
-            overrides.renew()
-
-    thread = threading.Thread(target=keep, daemon=True)
-    thread.start()
-    try:
-        yield overrides
-    finally:
-        done.set()
-        thread.join()
-        with suppress(UserError):
-            overrides.release()

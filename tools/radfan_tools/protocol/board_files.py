@@ -1,20 +1,18 @@
-"""A board's files, through mpremote's raw REPL. This is the only user of that."""
+"""A board's files, while its firmware is stopped."""
 
 import base64
 import hashlib
-import io
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
-from mpremote.transport import TransportError, TransportExecError
-
 from radfan_tools.errors import UserError
-from radfan_tools.host.port import Disconnected, close_port, open_port
 from radfan_tools.protocol.console import Console, NotRunning
+from radfan_tools.protocol.raw_repl import BoardError, RawRepl
 
 _CHUNK_BYTES = 1536
+RESTART = "import machine, time; time.sleep_ms(50); machine.reset()"
 
 # Every call feeds the watchdog. If the laptop goes away, the board restarts and controls again.
 _HELPERS = """
@@ -53,10 +51,6 @@ feed()
 """
 
 
-class NoMicroPython(UserError):  # noqa: N818
-    pass
-
-
 @dataclass(frozen=True)
 class Identity:
     chip: str
@@ -64,19 +58,18 @@ class Identity:
 
 
 class BoardFiles:
-    def __init__(self, transport: Any) -> None:
+    """From `paused`. Each method raises UserError if the board or the stream fails."""
+
+    def __init__(self, transport: RawRepl) -> None:
         self._transport = transport
 
     def _call(self, expression: str) -> Any:
         try:
             return self._transport.eval(f"(feed(), {expression})[1]")
-        except TransportExecError as error:
-            cause = error.error_output.strip().splitlines()[-1]
-            if "ENOSPC" in cause or cause.endswith(" 28"):
+        except BoardError as error:
+            if "ENOSPC" in error.cause or error.cause.endswith(" 28"):
                 raise UserError("The board's flash is full. Remove files of your own.") from None
-            raise UserError(f"The board reported {cause}. Try again.") from None
-        except (TransportError, OSError, SyntaxError):
-            raise Disconnected from None
+            raise
 
     def identity(self) -> Identity:
         platform, machine, version = self._call(
@@ -110,42 +103,22 @@ class BoardFiles:
         self._call(f"wipe({path!r})")
 
 
-def enter_repl(transport: Any) -> None:
-    try:
-        with redirect_stdout(io.StringIO()):  # mpremote prints what it could not understand.
-            transport.enter_raw_repl(soft_reset=False, timeout_overall=3)
-    except TransportError:
-        raise NoMicroPython(f"There is no MicroPython on {transport.device_name}.") from None
-    except OSError:
-        raise Disconnected from None
-
-
-def restart(transport: Any) -> None:
-    with suppress(TransportError, OSError):
-        transport.exec_raw_no_follow("import machine, time; time.sleep_ms(50); machine.reset()")
-
-
 @contextmanager
-def paused_board(device: str | None) -> Iterator[BoardFiles]:
+def paused(console: Console) -> Iterator[BoardFiles]:
     """Stops whatever is running, and restarts the board afterwards, whatever happens."""
-    transport = open_port(device)
+    with suppress(NotRunning):
+        console.greet()
+        console.ask("update begin")
+        # Its outputs are off, and the REPL is listening, once it has said this.
+        console.link.read_until(b"restart it.", 3)
+    console.hello = {}
+    repl = RawRepl(console.link)
     try:
-        console = Console(transport)
-        with suppress(NotRunning):
-            console.greet()
-            console.ask("update begin")
-            # Its outputs are off, and the REPL is listening, once it has said this.
-            transport.read_until(1, b"restart it.", timeout_overall=3)
-        enter_repl(transport)
         try:
-            try:
-                transport.exec(_HELPERS)
-            except TransportExecError:
-                raise UserError("This is not an RP2040 or ESP32 board. radfan needs one.") from None
-            yield BoardFiles(transport)
-        finally:
-            restart(transport)
-    except (TransportError, OSError):
-        raise Disconnected from None
+            repl.exec(_HELPERS)
+        except BoardError:
+            raise UserError("This is not an RP2040 or ESP32 board. radfan needs one.") from None
+        yield BoardFiles(repl)
     finally:
-        close_port(transport)
+        with suppress(UserError):
+            repl.start(RESTART)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from radfan_tools.presets.fans import fan_names, speed_name, stage_names, wired_outputs
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.presets.patterns import speed_lines
-from radfan_tools.protocol.bench_session import Overrides
+from radfan_tools.protocol.bench_session import BenchSession
 from radfan_tools.protocol.console import Console
 from radfan_tools.protocol.polarity import polarity_keys
 from radfan_tools.protocol.status import Status, read_status, show_value
@@ -33,7 +33,7 @@ class Step:
 
 class Commissioning:
     def __init__(
-        self, console: Console, installation: AnyInstallation, overrides: Overrides, ask: Ask
+        self, console: Console, installation: AnyInstallation, overrides: BenchSession, ask: Ask
     ) -> None:
         self._console, self._installation = console, installation
         self._overrides, self._ask = overrides, ask

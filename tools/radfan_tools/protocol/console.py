@@ -2,24 +2,22 @@
 
 import json
 import random
-import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import Any
-
-from mpremote.transport_serial import SerialTransport
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
+from typing import Any, TypeVar
 
 from radfan_tools.config.load import load_source
 from radfan_tools.errors import UserError
-from radfan_tools.host.port import Disconnected, NoBoard, close_port, open_port, reopen_port
 from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.protocol.stream import Disconnected, Link, NoBoard, Stream
 from radfan_tools.schema.source import Source
 
 PROTOCOL = 1
-_ANSWER_S = 4  # Longer than a relay sequence, which some commands wait for.
+ANSWER_S = 4  # Longer than a relay sequence, which some commands wait for.
 
 Reply = dict[str, Any]
+ConsoleT = TypeVar("ConsoleT", bound="Console")
 
 
 class Refused(UserError):  # noqa: N818
@@ -35,45 +33,41 @@ class NotRunning(NoBoard):
 
 
 class Console:
-    def __init__(self, transport: SerialTransport) -> None:
-        self.transport = transport
+    """One request at a time. Call `greet` first."""
+
+    def __init__(self, stream: Stream) -> None:
+        self.link = Link(stream)
         self._number = random.randrange(1000)  # So that a reply left by an earlier run is not ours.
-        self._lock = threading.Lock()
         self.hello: Reply = {}
 
-    def ask(self, command: str, patience_s: float = _ANSWER_S) -> Reply:
-        with self._lock:
-            self._number += 1
-            tag = f"@{self._number} ".encode()
-            try:
-                # The first line end clears whatever was half typed.
-                self.transport.serial.write(b"\r" + tag + command.encode() + b"\r")
-                verdict, _, body = self._read_reply(tag, patience_s).partition(" ")
-                if verdict == "error":
-                    raise Refused(f"The board refused: {body}.")
-                reply: Reply = json.loads(body)
-            except (OSError, ValueError):
-                raise Disconnected from None
-            return reply
+    def ask(self, command: str, patience_s: float = ANSWER_S) -> Reply:
+        """Raises Refused, NotRunning or Disconnected."""
+        self._number += 1
+        tag = f"@{self._number} ".encode()
+        # The first line end clears whatever was half typed.
+        self.link.send(b"\r" + tag + command.encode() + b"\r")
+        verdict, _, body = self._read_reply(tag, patience_s).partition(" ")
+        if verdict == "error":
+            raise Refused(f"The board refused: {body}.")
+        try:
+            reply: Reply = json.loads(body)
+        except ValueError:
+            raise Disconnected from None
+        return reply
 
     def _read_reply(self, tag: bytes, patience_s: float) -> str:
-        port, received = self.transport.serial, b""
-        deadline = time.monotonic() + patience_s
+        link, deadline = self.link, time.monotonic() + patience_s
         while time.monotonic() < deadline:
-            if not port.in_waiting:
-                time.sleep(0.005)
-                continue
-            received += port.read(port.in_waiting)
-            *lines, received = received.split(b"\n")
-            for line in lines:
-                reply: str = line.partition(tag)[2].decode(errors="replace").strip()
+            had = len(link.unread)
+            if (line := link.read_until(b"\n", 0.1)) is not None:
+                reply = line.partition(tag)[2].decode(errors="replace").strip()
                 if reply.startswith(("ok ", "error ")):
                     return reply
-            if tag in received:
+            elif tag in link.unread and len(link.unread) > had:  # A long reply is on its way.
                 deadline = max(deadline, time.monotonic() + 1)
         raise NotRunning
 
-    def greet(self, patience_s: float = _ANSWER_S) -> None:
+    def greet(self, patience_s: float = ANSWER_S) -> None:
         """It asks more than once, since opening the port resets some boards."""
         deadline = time.monotonic() + patience_s
         while not self.hello:
@@ -95,28 +89,18 @@ class Console:
         return load_source(self.source(), "the board's configuration")
 
     def close(self) -> None:
-        close_port(self.transport)
+        """The stream is its owner's to close, so this does nothing."""
 
 
-@contextmanager
-def connect(device: str | None) -> Iterator[Console]:
-    console = Console(open_port(device))
-    try:
-        console.greet()
-        yield console
-    finally:
-        console.close()
-
-
-def reconnect(device: str | None, patience_s: float = 20) -> Console:
-    """Wait for a board that is restarting. The caller closes the console."""
+def wait_for_board(reopen: Callable[[], ConsoleT], patience_s: float) -> ConsoleT:
+    """A greeted console on a board that is restarting. `reopen` raises until its port is back."""
     deadline = time.monotonic() + patience_s
     while True:
-        console = Console(reopen_port(device, deadline - time.monotonic()))
-        with suppress(NoBoard):
+        late = time.monotonic() > deadline
+        # A USB port goes away and comes back, at first perhaps with no permissions.
+        with suppress(*(() if late else (UserError, OSError))), ExitStack() as stack:
+            console = stack.enter_context(closing(reopen()))
             console.greet(0)
+            stack.pop_all()
             return console
-        console.close()
-        if time.monotonic() > deadline:
-            raise NotRunning
         time.sleep(0.1)

@@ -2,17 +2,16 @@
 
 import time
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import suppress
 from itertools import count
 
 from radfan.storage import record
 from radfan_tools.config.pack import SLOTS, identity, packed_config
 from radfan_tools.errors import UserError
 from radfan_tools.files import MAIN_PY
-from radfan_tools.host.bundle import slot_files
 from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.protocol.console import NotRunning, Reply, reconnect
-from radfan_tools.protocol.repl import BoardFiles
+from radfan_tools.protocol.board_files import BoardFiles
+from radfan_tools.protocol.console import Console, NotRunning, Reply
 from radfan_tools.schema.chips import CHIPS
 
 # The ESP32's PWM driver was reworked in 1.26; before that, some duties were unreliable.
@@ -50,13 +49,16 @@ def settled_slot(board: BoardFiles) -> str | None:
     )
 
 
-def install(
+def install_slot(
     board: BoardFiles,
-    installation: AnyInstallation,
+    files: dict[str, bytes],
     replace_main: bool,
     progress: Callable[[int, int], None],
 ) -> str | None:
-    """Returns the name under which the user's own main.py was kept, if there was one."""
+    """Returns the name under which the user's own main.py was kept, if there was one.
+
+    `files` are a slot's. `progress` is told how many are done, and how many there are.
+    """
     main, our_main = board.read("main.py"), MAIN_PY.read_bytes()
     kept_as = None
     if main and not main.startswith(_OUR_MAIN_STARTS):
@@ -75,8 +77,9 @@ def install(
         _replace(board, record.SLOT_FILE, old_slot.encode())
     board.wipe(f"{slot}/{record.CONFIG_FILE}")
     board.wipe(slot)
-    files = slot_files(installation)
+    files = dict(files)
     config = files.pop(record.CONFIG_FILE)
+    progress(0, len(files))
     for folder in sorted({f"{slot}/{name}".rpartition("/")[0] for name in files} | {slot}):
         board.make_folder(folder)
     for done, (name, content) in enumerate(files.items(), 1):
@@ -93,16 +96,14 @@ def replace_config(board: BoardFiles, slot: str, installation: AnyInstallation) 
     _replace(board, f"{slot}/{record.CONFIG_FILE}", packed_config(installation))
 
 
-def await_control(device: str | None, installation: AnyInstallation) -> Reply:
+def confirm_control(console: Console, installation: AnyInstallation) -> Reply:
     """Wait until this very firmware and configuration are controlling, and are there to stay."""
-    with closing(reconnect(device)) as console:
-        hello = console.hello
-        deadline = time.monotonic() + _TRIAL_S
-        # The port stays open, since closing it resets some boards.
-        while hello["radfan"]["on_trial"] and time.monotonic() < deadline:
-            time.sleep(0.3)
-            with suppress(NotRunning):
-                hello = console.ask("hello", 1)
+    deadline = time.monotonic() + _TRIAL_S
+    while console.hello["radfan"]["on_trial"] and time.monotonic() < deadline:
+        time.sleep(0.3)
+        with suppress(NotRunning):
+            console.hello = console.ask("hello", 1)
+    hello = console.hello
     if hello["identity"] != identity(installation):
         raise UserError(
             "The new firmware did not start, so the board has gone back to what it had. "

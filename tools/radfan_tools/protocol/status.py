@@ -1,11 +1,8 @@
 """What the board reports, in the units of the trace columns, and in words."""
 
 from collections.abc import Iterator
-from typing import Any
-
-from rich.console import Group, RenderableType
-from rich.table import Table
-from rich.text import Text
+from statistics import median
+from typing import NotRequired, TypedDict
 
 from radfan_tools.presets.fans import fan_names, speed_name
 from radfan_tools.presets.installation import AnyInstallation
@@ -14,12 +11,36 @@ from radfan_tools.protocol.polarity import polarity_warnings
 from radfan_tools.schema import units
 from radfan_tools.schema.channels import ThermistorChannel
 from radfan_tools.schema.column_units import own_unit
-from radfan_tools.schema.fault_codes import describe_fault
 from radfan_tools.schema.inputs import SIGNALS
-from radfan_tools.schema.units import clock
 from radfan_tools.schema.wires import FeedbackInput, SwitchInput
 
-Status = dict[str, Any]
+
+class FanStatus(TypedDict):
+    level: int  # A relay stage, or a speed in thousandths.
+    speed: str
+    reason: str
+
+
+class SensorStatus(TypedDict):
+    pin_v: float
+    ohms: NotRequired[float | None]  # For a thermistor. None if it is out of range.
+
+
+class Status(TypedDict):
+    """What `radfan status --json` prints. Inputs are in their trace columns' units."""
+
+    preset: str
+    board: str
+    version: str
+    mode: str
+    inputs: dict[str, float | None]
+    sensors: dict[str, SensorStatus]
+    fans: dict[str, FanStatus]
+    after_run_left_s: float | None
+    heat_soak_left_s: float | None
+    overridden: bool
+    faults: list[str]
+    warnings: list[str]
 
 
 def in_column_units(readings: dict[str, int | None]) -> dict[str, float | None]:
@@ -32,7 +53,6 @@ def in_column_units(readings: dict[str, int | None]) -> dict[str, float | None]:
 
 
 def read_status(console: Console, installation: AnyInstallation) -> Status:
-    """This is what `radfan status --json` prints."""
     reply = console.ask("status")
     inputs = in_column_units(reply.get("readings", {}))
     fans = reply.get("fans", {})
@@ -63,15 +83,22 @@ def _seconds(time_ms: int | None) -> float | None:
 
 def _electrical(
     installation: AnyInstallation, raws: list[int | None]
-) -> Iterator[tuple[str, Status]]:
+) -> Iterator[tuple[str, SensorStatus]]:
     for (name, channel), raw in zip(installation.channels.items(), raws, strict=False):
         if raw is not None and raw >= 0:
             pin_mv = channel.mv(raw)
-            entry: Status = {"pin_v": round(pin_mv / 1000, 3)}
+            entry: SensorStatus = {"pin_v": round(pin_mv / 1000, 3)}
             if isinstance(channel, ThermistorChannel):
                 readable = channel.short_mv < pin_mv < channel.open_mv
                 entry["ohms"] = round(channel.ohms(pin_mv), 1) if readable else None
             yield name, entry
+
+
+def measure_ohms(console: Console, installation: AnyInstallation, name: str) -> float | None:
+    """A thermistor's resistance, as the median of three. None if any is out of range."""
+    statuses = (read_status(console, installation)["sensors"].get(name) for _ in range(3))
+    samples = [ohms for sensor in statuses if sensor and (ohms := sensor.get("ohms"))]
+    return median(samples) if len(samples) == 3 else None
 
 
 def show_value(name: str, value: float | None, fahrenheit: bool = False) -> str:
@@ -88,35 +115,3 @@ def show_value(name: str, value: float | None, fahrenheit: bool = False) -> str:
         return units.show_pressure(value)
     number, unit = units.convert(value, own_unit(name))
     return f"{round(number, 2 if unit == own_unit(name) else 0):g} {unit}"
-
-
-def render_status(status: Status, fahrenheit: bool) -> RenderableType:
-    lines: list[RenderableType] = [
-        Text(f"radfan {status['version']}: {status['preset']} on {status['board']}\n", "bold")
-    ]
-    if status["mode"] != "normal":
-        lines.append(Text(f"Not in normal control: {status['mode']}. Flash it again.", "bold red"))
-    fans = Table.grid(padding=(0, 2))
-    for name, fan in status["fans"].items():
-        speed = Text(fan["speed"], "bold green" if fan["level"] else "")
-        fans.add_row(Text(name.capitalize()), speed, Text(fan["reason"]))
-    lines.append(fans)
-    for key, title in (("after_run_left_s", "After-run"), ("heat_soak_left_s", "Heat-soak watch")):
-        if status[key] is not None:
-            lines.append(Text(f"{title}: {clock(round(status[key] * 1000))[:-2]} left"))
-    if status["overridden"]:
-        lines.append(Text("A bench override is in force.", "yellow"))
-    inputs = Table.grid(padding=(0, 2))
-    for name, value in status["inputs"].items():
-        sensor = status["sensors"].get(name, {})
-        inputs.add_row(
-            name,
-            Text(show_value(name, value, fahrenheit), "red" if value is None else "bold"),
-            f"{sensor['pin_v']:.3f} V at the pin" if sensor else "",
-            f"{sensor['ohms']:.0f} ohm" if sensor.get("ohms") else "",
-        )
-    lines += [Text(), inputs, Text()]
-    lines += [Text(describe_fault(code), "bold red") for code in status["faults"]]
-    lines += [] if status["faults"] else [Text("No active faults.")]
-    lines += [Text(f"Warning: {warning}", "yellow") for warning in status["warnings"]]
-    return Group(*lines)

@@ -2,7 +2,11 @@
 
 from dataclasses import dataclass
 
-from radfan_tools.errors import UserError
+from radfan_tools.errors import UserError, suggest
+from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.protocol.bench_session import BenchSession
+from radfan_tools.protocol.commissioning import Ask
+from radfan_tools.protocol.polarity import polarity_keys
 
 DUTIES_PCT = (6, 10, 15, 20, 30, 50, 70, 80, 85, 90, 94)
 
@@ -12,6 +16,32 @@ class Window:
     off_pct: int
     min_pct: int
     max_pct: int
+
+    def changes(self, fan: str) -> list[str]:
+        """The settings that suit the fan, as `radfan set` takes them."""
+        duties = {"off": self.off_pct, "min": self.min_pct, "max": self.max_pct}
+        settings = ["polarity=high", *(f"{name}_duty={duty}%" for name, duty in duties.items())]
+        return [f"outputs.{fan}.{setting}" for setting in settings]
+
+
+def sweep(
+    installation: AnyInstallation, session: BenchSession, fan: str, ask: Ask
+) -> Window | None:
+    """Run the fan at each duty, and ask how fast it goes. None if the user is not ready."""
+    fans = polarity_keys(installation)
+    if fan not in fans:
+        raise UserError(f'"{fan}" is not a PWM fan here. {suggest(fan, fans) if fans else ""}')
+    if ask("The fan will run, at any speed. Are hands, tools and leads clear?", "yn") == "n":
+        return None
+    speeds = {}
+    for duty_pct in DUTIES_PCT:
+        session.duty(fan, duty_pct * 10)
+        question = f"Duty {duty_pct} %. Let it settle. How fast is it, from 0 (stopped) to 9?"
+        speeds[duty_pct] = int(ask(question, "0123456789"))
+        if session.lost:
+            raise session.lost
+    session.release()
+    return find_window(speeds)
 
 
 def find_window(speeds: dict[int, int]) -> Window:

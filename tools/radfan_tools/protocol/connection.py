@@ -1,0 +1,110 @@
+"""Whole jobs on one board, which is followed through its restarts."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from radfan_tools.config.load import load_source, units_of
+from radfan_tools.config.pack import identity, slot_content
+from radfan_tools.errors import UserError
+from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.protocol import install
+from radfan_tools.protocol.board_files import paused
+from radfan_tools.protocol.console import Console, wait_for_board
+from radfan_tools.protocol.polarity import polarity_warnings
+from radfan_tools.protocol.status import Status, read_status
+from radfan_tools.schema.source import Source
+from radfan_tools.schema.units import System
+
+_RESTART_S = 20
+
+
+class Connection:
+    """Nothing is sent until it is needed. Every method raises UserError if the board fails."""
+
+    def __init__(self, reopen: Callable[[], Console]) -> None:
+        """`reopen` gives a console, now and after each restart."""
+        self._reopen = reopen
+        self._console = reopen()
+        self._installation: AnyInstallation | None = None
+
+    def close(self) -> None:
+        self._console.close()
+
+    @property
+    def console(self) -> Console:
+        self._console.greet()
+        return self._console
+
+    @property
+    def installation(self) -> AnyInstallation:
+        """What the board is running."""
+        self._installation = self._installation or self.console.installation()
+        return self._installation
+
+    def units(self) -> System:
+        """The choice in the board's file. This works even if the board has no valid one."""
+        packed = self.console.ask("source")["source"]
+        return units_of(Source.unpack(packed)) if packed else System.METRIC
+
+    def reconnect(self, patience_s: float = _RESTART_S) -> None:
+        self.close()
+        self._installation = None
+        self._console = wait_for_board(self._reopen, patience_s)
+
+    def status(self) -> Status:
+        return read_status(self.console, self.installation)
+
+    def runs(self, installation: AnyInstallation) -> bool:
+        """Are the board's settings these? Comments and units do not count."""
+        return identity(installation) == identity(self.installation)
+
+    def require_control(self) -> None:
+        if (mode := self.console.hello["mode"]) != "normal":
+            raise UserError(f"The board is not controlling: {mode}.")
+
+    def pause(self) -> bool:
+        """Give up control until a reset. True if the next key-on will end the pause too."""
+        sees_key = bool(self.console.hello.get("pause_ends_with_key"))
+        self.console.ask("service begin")
+        return sees_key
+
+    def flash(
+        self,
+        installation: AnyInstallation,
+        firmware: Mapping[str, bytes],
+        replace_main: bool,
+        progress: Callable[[int, int], None],
+    ) -> str | None:
+        """Install, and restart. Returns where the user's own main.py was kept, if there was one.
+
+        However it ends, the board runs the old firmware or the new. Follow it with `confirm`.
+        """
+        # Whatever cannot be built fails now, before the board is stopped.
+        files = slot_content(installation, firmware)
+        with paused(self._console) as board:
+            install.check_board(board, installation)
+            return install.install_slot(board, files, replace_main, progress)
+
+    def require_this_firmware(self) -> None:
+        """A configuration suits only the firmware of the release that compiled it."""
+        if self.console.hello["identity"] != identity(self.installation):
+            raise UserError(
+                "The board has another version of the firmware. Run `radfan flash` first."
+            )
+
+    def edited(self, changes: Sequence[str], units: System | None = None) -> AnyInstallation:
+        """The board's file with these changes. The board is not changed."""
+        return load_source(self.installation.source, "the board's configuration", changes, units)
+
+    def replace_config(self, installation: AnyInstallation) -> None:
+        """Keep the firmware, and restart. Follow it with `confirm`."""
+        self.require_this_firmware()
+        slot = self.console.hello["radfan"]["slot"]
+        with paused(self._console) as board:
+            install.check_board(board, installation)
+            install.replace_config(board, slot, installation)
+
+    def confirm(self, installation: AnyInstallation) -> list[str]:
+        """Wait until the restarted board controls with this, for good. Returns any warnings."""
+        self.reconnect()
+        hello = install.confirm_control(self._console, installation)
+        return list(polarity_warnings(installation, hello))

@@ -1,0 +1,72 @@
+"""The byte stream to a board."""
+
+import time
+from typing import Protocol
+
+from radfan_tools.errors import UserError
+
+_POLL_S = 0.005
+
+
+class NoBoard(UserError):  # noqa: N818
+    """There is nothing on the port now. After a reset, there may be in a moment."""
+
+
+class Disconnected(NoBoard):
+    def __init__(self) -> None:
+        super().__init__("The board stopped answering. Check the USB cable, then try again.")
+
+
+class Stream(Protocol):
+    """Such as `serial.Serial(port, 115200, timeout=0)`. Both raise OSError once it has gone."""
+
+    def read(self, size: int, /) -> bytes | None:
+        """Up to `size` bytes that have arrived, or nothing. It must not wait long for them."""
+
+    def write(self, data: bytes, /) -> object:
+        """Send all of it, now."""
+
+
+class Link:
+    """Waits for what a stream brings. Every method raises Disconnected if the stream has gone."""
+
+    def __init__(self, stream: Stream) -> None:
+        self._stream = stream
+        self.unread = b""
+
+    def send(self, data: bytes) -> None:
+        try:
+            self._stream.write(data)
+        except (OSError, ValueError):  # A file that is closed raises the second.
+            raise Disconnected from None
+
+    def _receive(self) -> None:
+        try:
+            data = self._stream.read(4096)
+        except (BlockingIOError, TimeoutError):
+            data = None
+        except (OSError, ValueError):
+            raise Disconnected from None
+        if data:
+            self.unread += data
+        else:
+            time.sleep(_POLL_S)
+
+    def read_until(self, ending: bytes, patience_s: float) -> bytes | None:
+        """What comes before `ending`, which is dropped. None, with nothing taken, if it is late."""
+        deadline = time.monotonic() + patience_s
+        while ending not in self.unread:
+            if time.monotonic() > deadline:
+                return None
+            self._receive()
+        before, _, self.unread = self.unread.partition(ending)
+        return before
+
+    def read(self, size: int, patience_s: float) -> bytes:
+        deadline = time.monotonic() + patience_s
+        while len(self.unread) < size:
+            if time.monotonic() > deadline:
+                raise Disconnected
+            self._receive()
+        data, self.unread = self.unread[:size], self.unread[size:]
+        return data
