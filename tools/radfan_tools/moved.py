@@ -21,6 +21,7 @@ MOVED: dict[str, str] = {
     "can.signals": "schema.can.signals",
     "commands.common:Overrides": "commands.common:SetOption",
     "commands.configure:build": "commands.build",
+    "commands.running:Take": "sim.jobs",
     "config.boards:Board": "schema.board",
     "config.channels": "schema.channels",
     "config.chips": "schema.chips",

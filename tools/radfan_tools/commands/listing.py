@@ -49,7 +49,7 @@ def list_(
     )
     table(
         ("Scenarios", ""),
-        ((n, restate(load_scenario(str(p))[0].title)) for n, p in shipped_scenarios().items()),
+        ((n, load_scenario(str(p))[0].title) for n, p in shipped_scenarios().items()),
     )
     say("`radfan list PRESET` shows a preset's settings.")
 

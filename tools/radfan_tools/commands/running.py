@@ -9,16 +9,14 @@ from typing import Annotated
 import typer
 from rich.progress import Progress
 
-from radfan_tools.commands.common import err, out, say
+from radfan_tools.commands.common import err, out, say, warn
 from radfan_tools.errors import UserError
 from radfan_tools.files import refuse_overwrite, replacing
 from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.report.figure import COLUMNS
 from radfan_tools.report.page import render_page
-from radfan_tools.report.series import Series
-from radfan_tools.sim.summary import Summary
-from radfan_tools.sim.timeline import Timeline
-from radfan_tools.sim.trace import Row, TraceWriter
+from radfan_tools.report.record import RunRecord
+from radfan_tools.sim.jobs import Job, Take
+from radfan_tools.sim.trace import Row
 
 Trace = Annotated[
     Path | None, typer.Option(metavar="OUT.csv", help="Write every change to this file.")
@@ -26,7 +24,6 @@ Trace = Annotated[
 Report = Annotated[
     Path | None, typer.Option(metavar="OUT.html", help="Draw the run on one web page.")
 ]
-Take = Callable[[Row], None]
 
 _LOG_EVERY_S = 5
 
@@ -67,29 +64,31 @@ def presenting(
     estimate: Callable[[Row], Row] = lambda row: row,
 ) -> Iterator[Take]:
     """`unused` inputs are not shown. `estimate` adds columns to the report, but not the trace."""
-    timeline, summary = Timeline(installation, say), Summary(installation, unused)
-    shown = [name for name in COLUMNS if name.removeprefix("true_") not in unused]
-    series = Series(installation, duration_ms, shown)
     with ExitStack() as stack:
-        page = report and stack.enter_context(replacing(report))
-        writer = trace and TraceWriter(installation, stack.enter_context(replacing(trace)))
+        page, table = (path and stack.enter_context(replacing(path)) for path in (report, trace))
+        charted = estimate if page else None
+        record = RunRecord(installation, duration_ms, unused, say, table, charted)
         with progress("Running", duration_ms) as show:
 
             def take(row: Row) -> None:
                 show(row)
-                timeline.add(row)
-                if writer:
-                    writer.add(row)
-                if page:
-                    row = estimate(row)
-                    series.add(row)
-                summary.add(row)
+                record.add(row)
 
             yield take
-        timeline.finish()
-        for name, value in summary.figures().items():
+        record.finish()
+        for name, value in record.summary.figures().items():
             say(f"{name}: {value}")
         if page:
-            page.write(render_page(*heading, summary, series))
+            page.write(render_page(*heading, record.summary, record.series))
     if report:
         say(f"\nThe report is in {report}. A web browser opens it.")
+
+
+def present(job: Job, title: str, trace: Path | None, report: Path | None) -> None:
+    for warning in job.warnings:
+        warn(warning)
+    heading = title, job.basis
+    with presenting(
+        job.installation, job.duration_ms, trace, report, heading, job.unused, job.estimate
+    ) as take:
+        job.play(take)

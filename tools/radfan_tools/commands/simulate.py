@@ -6,11 +6,17 @@ from typing import Annotated
 import typer
 
 from radfan_tools.commands.common import Config, SetOption, Units, load_and_warn, say, table, warn
-from radfan_tools.commands.running import Report, Trace, check_outputs, presenting, progress
+from radfan_tools.commands.running import (
+    Report,
+    Trace,
+    check_outputs,
+    present,
+    progress,
+)
 from radfan_tools.files import read_text, write_new
 from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.sim.jobs import MODEL_CAUTION, scenario_job
 from radfan_tools.sim.scenario import Scenario, load_scenario, scenario_path
-from radfan_tools.sim.simulate import simulate
 from radfan_tools.sim.summary import Summary
 from radfan_tools.sim.trace import Row
 
@@ -20,19 +26,10 @@ ScenarioName = Annotated[
 Duration = Annotated[
     str | None, typer.Option(metavar="TIME", help="Run for this long instead, such as 10h.")
 ]
-_MODEL = "The car is a simple model, not yours: use it to compare settings."
 
 
-def _load(reference: str, duration: str | None, *installations: AnyInstallation) -> Scenario:
+def _load(reference: str, duration: str | None) -> Scenario:
     scenario, warnings = load_scenario(reference, duration)
-    for installation in installations:
-        unwired = {name for step in scenario.at for name in step.inputs} - set(installation.inputs)
-        warnings += [
-            f"{name} is not wired, so setting it has no effect." for name in sorted(unwired)
-        ]
-        hot = any("overheating" in (step.fans, step.fan1, step.fan2) for step in scenario.at)
-        if hot and installation.preset.circuit:
-            warnings.append(f"{installation.preset.name} has no fan module that could overheat.")
     for warning in warnings:
         warn(warning)
     return scenario
@@ -50,23 +47,23 @@ def sim(
     """Run the firmware against a model of a car."""
     check_outputs(trace, report, Path(config), scenario_path(scenario_name))
     installation = load_and_warn(config, overrides, units)
-    scenario = _load(scenario_name, duration, installation)
+    scenario = _load(scenario_name, duration)
     title = f"{Path(config).name}: {scenario.title or Path(scenario_name).name}"
-    heading = title, f"{installation.preset.title}. {_MODEL}"
-    unused = scenario.unused() + ["fuel_c"] * ("fuel_c" not in installation.inputs)
-    with presenting(installation, scenario.duration, trace, report, heading, unused) as take:
-        simulate(installation, scenario, take)
+    present(scenario_job(installation, scenario), title, trace, report)
 
 
 def _summarise(installation: AnyInstallation, scenario: Scenario, title: str) -> dict[str, str]:
-    summary = Summary(installation, scenario.unused())
-    with progress(title, scenario.duration) as show:
+    job = scenario_job(installation, scenario)
+    for warning in job.warnings:
+        warn(warning)
+    summary = Summary(installation, job.unused)
+    with progress(title, job.duration_ms) as show:
 
         def take(row: Row) -> None:
             show(row)
             summary.add(row)
 
-        simulate(installation, scenario, take)
+        job.play(take)
     return summary.for_comparison()
 
 
@@ -82,12 +79,12 @@ def compare(
     """Run two configurations through one scenario, and set the results side by side."""
     first = load_and_warn(a, set_a, units)
     second = load_and_warn(b, set_b, first.units)
-    scenario = _load(scenario_name, duration, first, second)
+    scenario = _load(scenario_name, duration)
     left, right = _summarise(first, scenario, "A"), _summarise(second, scenario, "B")
     say(f"{scenario.title or scenario_name}\n")
     headings = (" ".join([Path(c).name, *(sets or ())]) for c, sets in ((a, set_a), (b, set_b)))
     table(("", *headings), ((name, left[name], right[name]) for name in left))
-    say(_MODEL)
+    say(MODEL_CAUTION)
 
 
 def scenario(

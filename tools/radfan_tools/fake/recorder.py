@@ -34,6 +34,7 @@ class Recorder(Rig):
         self._stimulus = next(stimuli)
         self._emit = emit
         self._state: list[Any] = []
+        self._stopped_by: BaseException | None = None
         self._row_due_us = _ROW_EVERY_US
         # The car is in its first state before the board boots. Events wait for the boot.
         while self._stimulus[0] == 0 and len(self._stimulus) > 2:
@@ -43,6 +44,8 @@ class Recorder(Rig):
 
     def play(self) -> None:
         self.run()
+        if self._stopped_by:
+            raise self._stopped_by
         # The firmware would have restarted and carried on, but a simulation must not hide a bug.
         for error in self.modules["machine"].own_errors:
             raise error
@@ -93,6 +96,11 @@ class Recorder(Rig):
             down = RESTARTING if self.powered else UNPOWERED
             reasons = [controller.reason if controller else down] * self._fan_count
         self._state = self._watched_state()
-        self._emit([now_us // 1000, inputs, self.outputs, reasons, codes])
+        try:
+            self._emit([now_us // 1000, inputs, self.outputs, reasons, codes])
+        except (Exception, KeyboardInterrupt) as error:
+            # This is called from inside the firmware, which would take it for its own and go on.
+            self._stopped_by = error
+            raise Finished from None
         self._row_due_us = (now_us // _ROW_EVERY_US + 1) * _ROW_EVERY_US
         self._plan()

@@ -9,15 +9,12 @@ from enum import StrEnum
 from pathlib import Path
 
 from radfan_tools import fake
-from radfan_tools.config.pack import config_files
 from radfan_tools.errors import UserError
-from radfan_tools.fake.recorder import Recorder
 from radfan_tools.host.bundle import write_bundle
-from radfan_tools.host.micropython import find_micropython
 from radfan_tools.logs.drive import Drive
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.sim.electrics import rig_spec, stimuli
-from radfan_tools.sim.on_cpython import SourceFirmware
+from radfan_tools.sim.jobs import play_drive
 from radfan_tools.sim.trace import Row
 
 
@@ -29,16 +26,8 @@ class Runtime(StrEnum):
 def replay(
     installation: AnyInstallation, drive: Drive, runtime: Runtime, emit: Callable[[Row], None]
 ) -> None:
-    if runtime is Runtime.MICROPYTHON:
-        _replay_on_micropython(installation, drive, emit)
-        return
-    recorder = Recorder(
-        rig_spec(installation),
-        SourceFirmware(config_files(installation)),
-        stimuli(installation, drive),
-        lambda row: emit(Row(*row)),
-    )
-    recorder.play()
+    play = _replay_on_micropython if runtime is Runtime.MICROPYTHON else play_drive
+    play(installation, drive, emit)
 
 
 def copy_fake(folder: Path) -> None:
@@ -50,6 +39,8 @@ def copy_fake(folder: Path) -> None:
 def _replay_on_micropython(
     installation: AnyInstallation, drive: Drive, emit: Callable[[Row], None]
 ) -> None:
+    from radfan_tools.host.micropython import find_micropython  # It is slow to load.
+
     micropython = find_micropython()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -50,9 +50,11 @@ class _Reader:
     def _where(self, line: int, column: Column | None = None) -> str:
         return f"{self._table.path}, line {line}" + (f", column {column.heading}" if column else "")
 
-    def read(self) -> None:
+    def read(self, still_reading: Callable[[], object]) -> None:
         width = len(self._table.headings)
         for line, cells in self._table.rows():
+            if line % _SAMPLE_ROWS == 0:
+                still_reading()
             if not self._advance(line, cells):
                 self.counts["markers"] += 1
                 continue
@@ -139,18 +141,23 @@ def read_drive(
     column_choices: Sequence[str] = (),
     unit_choices: Sequence[str] = (),
     captured: Collection[str] = (),
+    text: str | None = None,
+    still_reading: Callable[[], object] = lambda: None,
 ) -> Drive:
-    """`captured` are the inputs that come from a capture of the bus instead."""
+    """`captured` are the inputs that come from a capture of the bus instead.
+
+    Given `text`, the file is not read. `still_reading` is called now and then, and may raise.
+    """
     installation = installation.without_inputs(captured)
     named, units = parse_choices("--column", column_choices), parse_choices("--unit", unit_choices)
-    table = Table(path, [name.lower() for name in named.values()])
+    table = Table(path, [name.lower() for name in named.values()], text)
     no_rows = UserError(f"{path} has no rows under its headings. Add some, starting with a time.")
     if not next(table.rows(), None):
         raise no_rows
     mark = decimal_mark(cell for _, cells in islice(table.rows(), _SAMPLE_ROWS) for cell in cells)
     columns = Columns(table, installation, named, units, mark)
     reader = _Reader(table, columns, mark, installation)
-    reader.read()
+    reader.read(still_reading)
     if not reader.moments:
         raise no_rows
     drive = Drive(reader.moments, notes=columns.notes)

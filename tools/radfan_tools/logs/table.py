@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from radfan_tools.errors import UserError
-from radfan_tools.files import read_text
+from radfan_tools.files import check_size, read_text
 from radfan_tools.logs.names import DATE, TIME, recognise
 
 LIMIT_MB = 1000
@@ -25,10 +25,14 @@ Cells = list[str]
 class Table:
     """A file with one reading in each row is shown as if each had a column of its own."""
 
-    def __init__(self, path: Path, named: Collection[str]) -> None:
-        """`named` are headings that the user has asked for, in lower case."""
+    def __init__(self, path: Path, named: Collection[str], text: str | None = None) -> None:
+        """`named` are headings that the user has asked for, in lower case.
+
+        Given `text`, the file is not read, and `path` only names it in messages.
+        """
         self.path = path
-        self._text = read_text(path, LIMIT_MB)
+        self._text = read_text(path, LIMIT_MB) if text is None else text.removeprefix("\ufeff")
+        check_size(str(path), len(self._text), LIMIT_MB)
         self._named = named
         found = [
             (self._score(cells, separator), -line, -_SEPARATORS.index(separator), separator, cells)

@@ -2,8 +2,6 @@
 
 from html import escape
 
-import plotly.io
-
 from radfan_tools.report.figure import figure
 from radfan_tools.report.series import Series
 from radfan_tools.sim.summary import Summary
@@ -21,6 +19,8 @@ dd { font-weight: 600; margin: 0; }
 
 def render_page(title: str, basis: str, summary: Summary, series: Series) -> str:
     """`basis` says where the figures come from."""
+    import plotly.io  # Only a page needs it, and a browser has the library itself.
+
     chart = plotly.io.to_html(
         figure(series),
         validate=False,

@@ -15,7 +15,7 @@ class Capture:
     """It is read through once to check it, and again as it is played, so it takes no memory."""
 
     def __init__(self, path: Path, installation: AnyInstallation) -> None:
-        self._path = path
+        self.path = path
         if not installation.can_inputs:
             raise UserError("This configuration has no CAN inputs. `radfan can` adds them.")
         if path.stat().st_size > _LIMIT_MB << 20:
@@ -37,7 +37,7 @@ class Capture:
 
         first_s, time_us, count = None, 0, 0
         try:
-            with can.LogReader(self._path) as reader:
+            with can.LogReader(self.path) as reader:
                 for frame in reader:
                     count += 1
                     first_s = frame.timestamp if first_s is None else first_s
@@ -47,7 +47,7 @@ class Capture:
                         yield time_us, key, bytes(frame.data[:8])
         except Exception as error:  # Its readers' errors share no other base.
             raise UserError(
-                f"{self._path}: cannot read frame {count + 1}: {str(error)[:200]}\n"
+                f"{self.path}: cannot read frame {count + 1}: {str(error)[:200]}\n"
                 f"radfan reads {_FORMATS}."
             ) from None
 

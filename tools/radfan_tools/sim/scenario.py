@@ -129,7 +129,14 @@ def scenario_path(reference: str) -> Path:
 
 def load_scenario(reference: str, duration: str | None = None) -> tuple[Scenario, list[str]]:
     """Also returns its warnings."""
-    document = Document.read(scenario_path(reference))
+    path = scenario_path(reference)
+    if path.parent == _FOLDER:  # The words of our own titles follow the user's units.
+        scenario, warnings = check_scenario(Document(path.read_text("utf-8"), str(path)), duration)
+        return scenario.model_copy(update={"title": units.restate(scenario.title)}), warnings
+    return check_scenario(Document.read(path), duration)
+
+
+def check_scenario(document: Document, duration: str | None) -> tuple[Scenario, list[str]]:
     if duration:
         document.override(f"duration={duration}")
     document.require_format(FORMAT)

@@ -1,0 +1,82 @@
+"""A replay or a simulation that is ready to run, with what the user should know of it."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from functools import partial
+
+from radfan_tools.config.pack import config_files
+from radfan_tools.fake.recorder import Recorder
+from radfan_tools.logs.drive import Drive, first_values
+from radfan_tools.presets import fan_check
+from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.sim.capture import Capture
+from radfan_tools.sim.car.meter import Meter
+from radfan_tools.sim.electrics import rig_spec, stimuli
+from radfan_tools.sim.on_cpython import SourceFirmware
+from radfan_tools.sim.scenario import Scenario
+from radfan_tools.sim.simulate import simulate
+from radfan_tools.sim.trace import Row
+
+Take = Callable[[Row], None]
+MODEL_CAUTION = "The car is a simple model, not yours: use it to compare settings."
+_REPLAY_BASIS = (
+    "The temperatures are the file's, so these fans do not change them. The current is an "
+    "estimate, for fans of 18 A."
+)
+
+
+@dataclass(frozen=True)
+class Job:
+    installation: AnyInstallation
+    duration_ms: int
+    play: Callable[[Take], None]  # Hands over each row of the trace. What that raises ends it.
+    basis: str  # Where its figures come from.
+    unused: Collection[str]  # Inputs that the run gives no cause to show.
+    warnings: list[str]
+    estimate: Callable[[Row], Row] = lambda row: row  # Adds columns for the report.
+
+
+def play_drive(installation: AnyInstallation, drive: Drive, emit: Take) -> None:
+    firmware = SourceFirmware(config_files(installation))
+    moves = stimuli(installation, drive)
+    Recorder(rig_spec(installation), firmware, moves, lambda row: emit(Row(*row))).play()
+
+
+def replay_job(
+    installation: AnyInstallation,
+    drive: Drive,
+    name: str,
+    capture: Capture | None = None,
+    play: Callable[[AnyInstallation, Drive, Take], None] = play_drive,
+) -> Job:
+    """`name` is the drive's, for warnings. A capture feeds the CAN inputs."""
+    warnings, given = list(drive.notes), {*first_values(drive.moments), "battery_v"}
+    if capture:
+        drive.capture = capture.stimuli
+        given |= installation.can_inputs.keys()
+        warnings += capture.notes
+        if capture.duration_ms > drive.duration_ms + 1000:
+            warnings.append(f"The run ends with {name}, and {capture.path} goes on longer.")
+    unused = installation.inputs.keys() - given
+    if absent := unused & set(fan_check.INPUTS):  # Read as zero, they would make a fan look dead.
+        lacking = " or ".join(sorted(absent))
+        warnings.append(f"{name} has no {lacking}, so that fan check is left out.")
+        installation = installation.without_inputs(absent)
+    run, meter = partial(play, installation, drive), Meter(installation)
+    return Job(installation, drive.duration_ms, run, _REPLAY_BASIS, unused, warnings, meter.measure)
+
+
+def scenario_job(installation: AnyInstallation, scenario: Scenario) -> Job:
+    unwired = {name for step in scenario.at for name in step.inputs} - set(installation.inputs)
+    warnings = [f"{name} is not wired, so setting it has no effect." for name in sorted(unwired)]
+    hot = any("overheating" in (step.fans, step.fan1, step.fan2) for step in scenario.at)
+    if hot and installation.preset.circuit:
+        warnings.append(f"{installation.preset.name} has no fan module that could overheat.")
+    return Job(
+        installation,
+        scenario.duration,
+        partial(simulate, installation, scenario),
+        f"{installation.preset.title}. {MODEL_CAUTION}",
+        scenario.unused() + ["fuel_c"] * ("fuel_c" not in installation.inputs),
+        warnings,
+    )
