@@ -28,15 +28,15 @@ class _OldModules:
         return spec
 
 
-def old_names(module: str) -> object:
-    """The `__getattr__` of a module that is still here, but has lost names to another."""
+def keep_old_names(module: str) -> None:
+    """For a module that is still here, but has lost names to another."""
 
     def find(name: str) -> object:
         if name.startswith("_"):
-            raise AttributeError(name)
+            raise AttributeError(f"module {module!r} has no attribute {name!r}")
         return import_module(f"{__name__}.moved").find(module, name)
 
-    return find
+    vars(sys.modules[module])["__getattr__"] = find
 
 
 sys.meta_path.append(_OldModules)

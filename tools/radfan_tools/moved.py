@@ -82,6 +82,7 @@ MOVED: dict[str, str] = {
     "sim.cells": "logs.cells",
     "sim.drive": "logs.drive",
     "sim.drive:stimuli": "sim.electrics",
+    "sim.electrics:Stimulus": "logs.drive",
     "sim.electrics:Value": "schema.input_record",
     "sim.electrics:fan_names": "presets.fans",
     "sim.electrics:wired_outputs": "presets.fans",

@@ -9,7 +9,7 @@ import typer
 from rich.console import Console
 from rich.table import Table
 
-from radfan_tools import old_names
+from radfan_tools import keep_old_names
 from radfan_tools.config.load import load
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.units import System, show_in
@@ -83,4 +83,4 @@ def table(headings: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> None:
     out.print()
 
 
-__getattr__ = old_names(__name__)
+keep_old_names(__name__)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from radfan_tools import old_names
+from radfan_tools import keep_old_names
 from radfan_tools.commands.can import can_entries
 from radfan_tools.commands.common import (
     CanUnits,
@@ -73,4 +73,4 @@ def check(config: Config, overrides: SetOption = None, units: Units = None) -> N
         say_list(heading, sentences)
 
 
-__getattr__ = old_names(__name__)
+keep_old_names(__name__)

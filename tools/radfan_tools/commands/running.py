@@ -65,7 +65,8 @@ def presenting(
 ) -> Iterator[Take]:
     """`unused` inputs are not shown. `estimate` adds columns to the report, but not the trace."""
     with ExitStack() as stack:
-        page, table = (path and stack.enter_context(replacing(path)) for path in (report, trace))
+        page = stack.enter_context(replacing(report)) if report else None
+        table = stack.enter_context(replacing(trace)) if trace else None
         charted = estimate if page else None
         record = RunRecord(installation, duration_ms, unused, say, table, charted)
         with progress("Running", duration_ms) as show:

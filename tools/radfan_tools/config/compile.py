@@ -5,7 +5,7 @@ import zlib
 
 from radfan.storage import record
 from radfan_tools.config import can_bus
-from radfan_tools.config.sensor_specs import adc_limits, sensor_specs
+from radfan_tools.config.sensor_specs import sensor_specs
 from radfan_tools.presets import demands, extras
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.presets.judge import judge_spec
@@ -82,11 +82,11 @@ def _overheat_watch(installation: AnyInstallation, overheat_dc: int) -> Spec | N
     if not (channel := installation.channels.get("coolant_c")):
         return None
     overheat_raw = channel.raw(channel.pin_mv(overheat_dc))
-    return adc_limits(installation, "coolant_c") | {"overheat_raw": overheat_raw}
+    return installation.adc_limits("coolant_c") | {"overheat_raw": overheat_raw}
 
 
 def _minimal_battery(installation: AnyInstallation) -> Spec | None:
     if not (channel := installation.channels.get("battery_v")):
         return None
     full_scale_mv = round(channel.value(channel.mv(1 << 16)))
-    return adc_limits(installation, "battery_v") | {"full_scale_mv": full_scale_mv}
+    return installation.adc_limits("battery_v") | {"full_scale_mv": full_scale_mv}

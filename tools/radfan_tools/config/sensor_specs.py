@@ -19,12 +19,6 @@ def sensor_specs(installation: AnyInstallation) -> list[Spec]:
     return [_spec(installation, name) for name in (*installation.channels, *others)]
 
 
-def adc_limits(installation: AnyInstallation, name: str) -> Spec:
-    channel = installation.channels[name]
-    limits_raw = [channel.raw(channel.short_mv), channel.raw(channel.open_mv)]
-    return {"pin": installation.wired_inputs[name].pin, "limits_raw": limits_raw}
-
-
 def _spec(installation: AnyInstallation, name: str) -> Spec:
     sensors = installation.settings.sensors
     spec: Spec = {
@@ -47,7 +41,7 @@ def _spec(installation: AnyInstallation, name: str) -> Spec:
 
 
 def _on_adc(installation: AnyInstallation, name: str) -> Spec:
-    channel, limits = installation.channels[name], adc_limits(installation, name)
+    channel, limits = installation.channels[name], installation.adc_limits(name)
     shared = bool(getattr(installation.inputs[name], "ecu_supply", None))
     short_code, open_code = SIGNALS[name].codes
     source = {"type": "inputs.adc:Adc", "pin": limits["pin"], "ecu_powered": shared}

@@ -34,11 +34,16 @@ def render_template(
     without: Collection[str] = (),
     taken: Collection[int] = (),
     system: units.System = units.System.METRIC,
+    board: Board | None = None,
 ) -> str:
-    """`folder` is where the file will be, which a path to a board file is made relative to."""
-    board = find_board(board_reference)
-    if not is_board_name(board_reference):
-        board_reference = Path(os.path.relpath(board_reference, folder)).as_posix()
+    """`folder` is where the file will be, which a path to a board file is made relative to.
+
+    Given `board`, no file is looked for, and the reference is written as it is.
+    """
+    if board is None:
+        board = find_board(board_reference)
+        if not is_board_name(board_reference):
+            board_reference = Path(os.path.relpath(board_reference, folder)).as_posix()
     inputs = [name for name in preset.inputs if name not in without]
     pins = _assign_pins(preset, board, inputs, taken)
     lines = [

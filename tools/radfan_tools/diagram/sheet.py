@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple
 
 from radfan_tools.config.explain import wiring_cautions
 from radfan_tools.diagram.circuits import KEY_OUT_WARNING, circuits, parts_to_buy
-from radfan_tools.diagram.drawing import draw
 from radfan_tools.presets.fans import wired_outputs
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.inputs import SIGNALS
@@ -38,6 +37,8 @@ def _pins(installation: AnyInstallation) -> list[PinUse]:
 
 
 def wiring_of(installation: AnyInstallation) -> Wiring:
+    from radfan_tools.diagram.drawing import draw  # schemdraw is slow to load.
+
     plan = circuits(installation)
     cautions = [line for line in wiring_cautions(installation) if line != KEY_OUT_WARNING]
     return Wiring(

@@ -7,7 +7,7 @@ from typing import Any, Generic
 
 from pydantic import create_model
 
-from radfan_tools import old_names
+from radfan_tools import keep_old_names
 from radfan_tools.presets.circuit import Branch
 from radfan_tools.presets.installation import Installation, SettingsT
 from radfan_tools.presets.patterns import Pattern, declared_patterns, fan_lines, way_to_full
@@ -154,4 +154,4 @@ def minimal_step(
 WARNING_LAMP = OUTPUTS["warning_lamp"].slot
 
 
-__getattr__ = old_names(__name__)
+keep_old_names(__name__)

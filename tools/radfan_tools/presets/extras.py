@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from radfan_tools import old_names
+from radfan_tools import keep_old_names
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema import outputs
 from radfan_tools.schema.extra_inputs import EXTRA_INPUTS, RoadSpeed
@@ -83,4 +83,4 @@ def cautions(installation: AnyInstallation) -> Iterator[str]:
             yield record.caution
 
 
-__getattr__ = old_names(__name__)
+keep_old_names(__name__)

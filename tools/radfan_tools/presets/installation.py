@@ -105,6 +105,12 @@ class Installation(Generic[SettingsT]):
         pin = self.wired_inputs[name].pin
         return {"pin": pin, "pull": "none" if pin in self.board.mcu.input_only else pull}
 
+    def adc_limits(self, name: str) -> Spec:
+        """An analogue input's pin, and the raw readings between which it is good."""
+        channel = self.channels[name]
+        limits_raw = [channel.raw(channel.short_mv), channel.raw(channel.open_mv)]
+        return {"pin": self.wired_inputs[name].pin, "limits_raw": limits_raw}
+
     def without_inputs(self, names: Iterable[str]) -> "Installation[SettingsT]":
         gone = dict.fromkeys(names)
         tables = {

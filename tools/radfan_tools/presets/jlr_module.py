@@ -1,7 +1,6 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
-from radfan_tools.config.sensor_specs import adc_limits
 from radfan_tools.presets.base import WARNING_LAMP, Preset, fan_spec, minimal_step
 from radfan_tools.presets.installation import Installation
 from radfan_tools.presets.installation import Settings as BaseSettings
@@ -132,7 +131,7 @@ class JlrModule(Preset[Settings]):
             "power_temp_c": (power.stop_at, power.resume_at),
         }
         return [
-            adc_limits(installation, name)
+            installation.adc_limits(name)
             | {
                 "bit": _STOP_BITS[name],
                 "raw": [channel.raw(channel.pin_mv(limit_dc)) for limit_dc in limits_dc[name]],

@@ -72,7 +72,7 @@ class Connection:
         installation: AnyInstallation,
         firmware: Mapping[str, bytes],
         replace_main: bool,
-        progress: Callable[[int, int], None],
+        progress: Callable[[int, int], object],
     ) -> str | None:
         """Install, and restart. Returns where the user's own main.py was kept, if there was one.
 

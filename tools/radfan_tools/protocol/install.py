@@ -53,7 +53,7 @@ def install_slot(
     board: BoardFiles,
     files: dict[str, bytes],
     replace_main: bool,
-    progress: Callable[[int, int], None],
+    progress: Callable[[int, int], object],
 ) -> str | None:
     """Returns the name under which the user's own main.py was kept, if there was one.
 

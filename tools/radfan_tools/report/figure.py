@@ -84,8 +84,8 @@ def _thresholds(series: Series, name: str, colour: str, unit: str) -> Iterator[J
     for key, value in installation.preset.thresholds(installation.settings, name):
         if not key.startswith("broken_ignition"):
             keys[value / SIGNALS[name].per_unit].append(key)
-    for value, names in sorted(keys.items(), reverse=True):
-        level, shown_unit = convert(value, unit)
+    for metric, names in sorted(keys.items(), reverse=True):
+        level, shown_unit = convert(metric, unit)
         yield {
             "name": f"{level if shown_unit == unit else round(level):g}: {', '.join(names)}",
             "x": [0, _minutes(series.duration_ms)],

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from radfan_tools.errors import UserError
+from radfan_tools.logs.drive import Stimulus
 from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.sim.electrics import Stimulus
 
 _LIMIT_MB = 1000
 _FORMATS = ".log (candump), .asc, .blf, .trc or .csv (python-can)"

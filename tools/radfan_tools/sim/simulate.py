@@ -6,10 +6,11 @@ from typing import Any
 
 from radfan_tools.config.pack import config_files
 from radfan_tools.fake.recorder import Recorder
+from radfan_tools.logs.drive import Stimulus
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.input_record import Value
 from radfan_tools.sim.car.vehicle import Vehicle
-from radfan_tools.sim.electrics import Stimulus, rig_spec, stimulus
+from radfan_tools.sim.electrics import rig_spec, stimulus
 from radfan_tools.sim.on_cpython import SourceFirmware
 from radfan_tools.sim.scenario import Scenario
 from radfan_tools.sim.trace import Row

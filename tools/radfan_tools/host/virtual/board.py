@@ -19,12 +19,12 @@ from radfan_tools.fake.chip import POWER_ON, REQUESTED, WATCHDOG
 from radfan_tools.host import uf2
 from radfan_tools.host.micropython import find_micropython
 from radfan_tools.host.runtimes import copy_fake
-from radfan_tools.logs.drive import absent_value
+from radfan_tools.logs.drive import Stimulus, absent_value
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.board import Board
 from radfan_tools.schema.input_record import Value
 from radfan_tools.schema.source import Source
-from radfan_tools.sim.electrics import Stimulus, bare_rig_spec, rig_spec, stimulus
+from radfan_tools.sim.electrics import bare_rig_spec, rig_spec, stimulus
 
 
 class VirtualHardware:
