@@ -296,3 +296,21 @@ def test_a_jammed_fans_rest_counts_against_the_patience_with_cranking_pulses():
         car.wait(1.8, cranking=0)
     (off_s, _), (on_s, _) = car.changes("fan_relay", 15)[:2]
     assert on_s - off_s == at(6, 0.2)
+
+
+@pytest.mark.parametrize(("off_s", "cools"), [(0.3, True), (1.9, True), (2.3, False)])
+def test_a_loose_key_does_not_give_a_dead_ecu_new_time_to_wake(off_s, cools):
+    car = running(RELAY, *SPI_PINS, *CAN_COOLANT, "can.timeout=2s", ignition=0, coolant_c="open")
+    for _ in range(6):
+        car.wait(0.7, ignition=1)
+        car.wait(off_s, ignition=0)
+    assert bool(car.changes("fan_relay")) == cools
+
+
+def test_an_ecu_that_woke_last_time_gets_its_time_at_every_quick_key_on():
+    car = running(RELAY, *SPI_PINS, *CAN_COOLANT, ignition=0, coolant_c="open")
+    for _ in range(4):
+        car.wait(0.6, ignition=1)
+        car.wait(0.6, coolant_c=80)
+        car.wait(1.5, ignition=0, coolant_c="open")
+    assert car.changes("fan_relay") == []

@@ -6,6 +6,7 @@ from radfan.core.car_state import CarState
 from radfan.core.faults import Faults
 from radfan.core.hooks import Hooks
 from radfan.core.readings import ASLEEP, DEAF, LIVE, LOST, WAITING, Readings
+from radfan.core.timing import NOT_HELD, held
 from radfan.hal.clock import Clock
 from radfan.inputs.can.mcp2515 import Mcp2515, Message
 from radfan.inputs.can.signal import Signal, SwitchSignal
@@ -14,6 +15,7 @@ _OVERDUE_MS = const(100)
 _LONGEST_SAMPLE_MS = const(150)
 _SETUP_MS = const(300)  # From boot until the chip listens.
 _DRAIN_FOR_MS = const(10_000)
+_LOOSE_KEY_MS = const(2000)  # The key may be off this briefly because its wire is loose.
 
 
 class CanBus:
@@ -32,7 +34,7 @@ class CanBus:
         self._ignition = self.signals.get("ignition")
         self._others = [one for one in self.signals.values() if one is not self._ignition]
         self._chip = Mcp2515(spec, by_key)
-        self._was_due = False
+        self._not_due_ms = _LOOSE_KEY_MS
         self._drain_ms = self._dither = 0
         hooks.polls.append(self._poll)
         hooks.samples.append(self._sample)
@@ -92,14 +94,16 @@ class CanBus:
         in_doubt = ignition is not None and self._watch_ignition(ignition, elapsed_ms)
         lost = ignition is not None and ignition.silence >= LOST
         due = self._car.sensors_due
-        waking = due and not (self._was_due or lost)
-        self._was_due = due
+        waking = due and self._not_due_ms != NOT_HELD and not lost
+        rested = self._not_due_ms >= _LOOSE_KEY_MS
+        self._not_due_ms = held(self._not_due_ms, not due, elapsed_ms)
         for signal in self._others:
             if signal.heard:  # As nearly always, so it is worth saving the calls.
                 signal.heard = False
                 signal.silent_ms = 0
                 continue
-            if waking:  # The ECU needs time to wake.
+            # The ECU needs time to wake, but a loose key must not renew that for ever.
+            if waking and (rested or not signal.awaited):
                 _wait_again(signal)
             if self._timed_out(signal, elapsed_ms) and not in_doubt:
                 signal.fall_silent(LOST if due else ASLEEP)
@@ -121,6 +125,7 @@ class CanBus:
 
 
 def _wait_again(signal: Signal) -> None:
+    signal.awaited = True
     signal.silent_ms = min(signal.silent_ms, 0)
     if signal.silence != LIVE:
         signal.fall_silent(WAITING)

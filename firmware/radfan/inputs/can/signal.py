@@ -24,6 +24,7 @@ class Signal(Source):
         self.silence = WAITING
         self.silent_ms = 0
         self.heard = False
+        self.awaited = False  # It has been given time to wake, and has not spoken since.
 
     def decode(self, frame: bytearray) -> bool:
         """True if a switch has moved."""
@@ -36,6 +37,7 @@ class Signal(Source):
         if not self._least_raw <= raw <= self._most_raw:
             return False
         self.heard = True
+        self.awaited = False
         return self._take(raw)
 
     def _take(self, raw: int) -> bool:
