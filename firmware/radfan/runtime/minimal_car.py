@@ -59,7 +59,7 @@ class MinimalCar:
         self._charging_mv: int = spec["broken_ignition"]["charging_below_mv"]
         self._cranking_limit_ms: int = spec["cranking"]["limit_ms"]
         self._cranking_ms = NOT_HELD
-        self._judge: Judge | None = None
+        self._judge: Judge | None
         try:
             from radfan.supervisor import judge
 

@@ -57,8 +57,6 @@ class AfterRun:
         self._battery_below_mv: int = spec["battery_below_mv"]
         self._battery_delay_ms: int = spec["battery_delay_ms"]
         self._battery_fault = faults.add("P0562")
-        self._since_trigger_ms = FOREVER_MS
-        self.restore(0, 0)
 
     def update(self, key_on: bool, cranking: bool, elapsed_ms: int) -> bool:
         """True while the fans should run."""
@@ -147,6 +145,7 @@ class AfterRun:
         return steps << 8 | self._key_seen << 7 | self._coolant << 5 | self._fuel << 3 | self.phase
 
     def restore(self, saved: int, downtime_ms: int) -> None:
+        """From `save`, or 0 after a power cut. It comes before any `update`."""
         self._since_trigger_ms = FOREVER_MS
         self._low_battery_ms = NOT_HELD
         self._enter(saved & 7)

@@ -20,10 +20,7 @@ class BrokenIgnition:
         self._drops = Chatter(_LOOSE_AFTER_DROPS)
         self._hot_drops = Chatter(_LOOSE_AFTER_DROPS)
         self._held_off = HeldOff()
-        self._running_ms = self._broken_ms = NOT_HELD
-        self._key_was_on = self._was_overheated = self._watching = False
-        self.broken = False
-        self._was_running = False
+        self._key_was_on = self._was_overheated = False
 
     def recall(self, was_broken: bool) -> None:
         """A reset brings no new delay."""

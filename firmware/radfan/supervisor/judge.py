@@ -32,9 +32,10 @@ class Judge:
         self.ignition = BrokenIgnition(spec["broken_ignition"], readings)
         self.battery = Parked(spec["parked"], readings, car)
         self._overheat_at_dc, self._overheat_ends_dc = spec["overheat_dc"]
-        self._overheated = False  # By the last reading, whatever the key says.
 
     def recall(self, downtime_ms: int, power_on: bool) -> None:
+        """It and its parts take their first state from this, so it comes before any `update`."""
+        # The first is by the last reading, whatever the key says.
         self._overheated = self._car.overheating = False
         memory = self._memory
         saved = memory.get(backup.JUDGEMENT)

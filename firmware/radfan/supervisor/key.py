@@ -31,14 +31,8 @@ class Key:
         self._proof_ms: int = spec["proof_ms"]
         self._window_ms: int = spec["window_ms"]
         self._lasts_ms: int = spec["lasts_ms"] - _ENDS_EARLY_MS
-        self._window_left_ms = self._guess_left_ms = 0
-        self._charging_ms = self._running_ms = NOT_HELD
-        self._must_fall = False
-        self.state = _OFF
-        self.on = False
-        self.certain = False  # It is on, and that is no guess from the engine or the battery.
-        self.last_on = False  # It read on when it was last heard.
-        self.in_doubt = False  # Evidence is gathering.
+        # `last_on`: it read on when it was last heard. `in_doubt`: evidence is gathering.
+        self.on = self.last_on = self.in_doubt = False
 
     def recall(self, state: int, memory: Backup, downtime_ms: int, power_on: bool) -> None:
         window_ms = memory.get(backup.WINDOW) * backup.WINDOW_STEP_MS - downtime_ms
@@ -46,6 +40,7 @@ class Key:
         self._guess_left_ms = memory.get(backup.GUESS) * backup.GUESS_STEP_MS - downtime_ms
         # After a long pause, the drive that was under way may well be over.
         self.state = _LAST_ON if state == _ON and window_ms <= 0 else state
+        # It is on, and that is no guess from the engine or the battery.
         self.certain = self.state == _ON or self.state == _DEAF
         self._must_fall = state == _OFF and not power_on
         # A reset in the middle of a drive brings no new wait.

@@ -43,8 +43,6 @@ class ModuleSupervisor(Supervisor):
         self._failed_sensor_level: int = spec["failed_sensor_level"]
         self._feedback_delay_ms: int = spec["feedback_delay_ms"]
         self._fault = faults.add("P0634")
-        self._logic_stop = self._power_stop = False
-        self._stopped_ms = NOT_HELD
 
     def recall(self, downtime_ms: int, power_on: bool) -> None:
         saved = self._memory.get(backup.TIMER)

@@ -18,12 +18,12 @@ class Pacer:
         self._stagger_ms: int = spec["stagger_ms"]
         self._lead_ms: int = spec["idle_lead_ms"]  # 0 with no idle-up output.
         self._staged: bool = spec["staged"]  # Levels are relay stages, not speeds.
-        self._run_left_ms = 0
         self._stagger_left_ms = 0
         self._stepping = False
         self._idle_up_ms = NOT_HELD
         self._leads = HeldOff()
         self._leading = False
+        self.forget()
 
     def forget(self) -> None:
         """No run or rest time is left to serve."""

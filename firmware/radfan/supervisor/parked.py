@@ -23,16 +23,12 @@ class Parked:
         self._resting_below_mv: int = spec["resting_below_mv"]
         self._flat_below_mv: int = spec["flat_below_mv"]
         self._flat_after_ms: int = spec["flat_after_ms"]
-        self._uncharged_ms = 0
-        self._low_ms = NOT_HELD
-        self.parked = False
-        self.draining = False  # Parked, at a voltage too low for any alternator.
-        self.flat = False  # The battery cannot afford a guess.
+        self.parked = self.draining = False  # The second: at a voltage too low for any alternator.
 
     def recall(self, was_flat: bool, memory: Backup) -> None:
         self._uncharged_ms = (memory.get(backup.PARKED) >> _SAVED_SHIFT) * _SAVED_STEP_MS
         self._low_ms = NOT_HELD
-        self.flat = was_flat
+        self.flat = was_flat  # The battery cannot afford a guess.
 
     def remember(self, memory: Backup) -> None:
         memory.put(backup.PARKED, self._uncharged_ms // _SAVED_STEP_MS << _SAVED_SHIFT)

@@ -16,10 +16,8 @@ class Starter:
         self._delay_ms: int = spec["delay_ms"]
         self._chatter = Chatter(_LOOSE_AFTER_STARTS)
         self._held_off = HeldOff()
-        self._signal_ms = NOT_HELD
         self._delay_left_ms = 0
-        self.cranking = self.stuck = self.loose = False
-        self.fans_off = False
+        self.cranking = self.fans_off = False
 
     def recall(self, was_stuck: bool, was_loose: bool) -> None:
         self.stuck = was_stuck

@@ -39,7 +39,6 @@ class VehicleSupervisor(Supervisor):
         self._pacer = Pacer(spec["pacing"], fans, car)
         self._now = Situation()
         self._engine_wait_ms: int = spec["engine_wait_ms"]
-        self._engine_wait_left_ms = 0
         self._key_off_ms = NOT_HELD
         self._cranking_fault = faults.add("P0615")
         self._ignition_fault = faults.add("P2534")

@@ -13,7 +13,6 @@ from radfan.inputs.can.signal import Signal, SwitchSignal
 
 _OVERDUE_MS = const(100)
 _LONGEST_SAMPLE_MS = const(150)
-_SETUP_MS = const(300)  # From boot until the chip listens.
 _DRAIN_FOR_MS = const(10_000)
 _LOOSE_KEY_MS = const(2000)  # The key may be off this briefly because its wire is loose.
 
@@ -42,7 +41,6 @@ class CanBus:
 
     def _add(self, spec: dict, readings: Readings) -> Signal:
         signal = SwitchSignal(spec, readings) if spec["switch"] else Signal(spec)
-        signal.silent_ms = -_SETUP_MS
         self.signals[spec["reading"]] = signal
         return signal
 

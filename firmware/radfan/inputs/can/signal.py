@@ -6,6 +6,7 @@ from radfan.core.readings import LIVE, LOST, WAITING, Readings
 from radfan.inputs.can.mcp2515 import DATA_AT
 from radfan.inputs.source import Source
 
+_SETUP_MS = const(300)  # From boot until the chip listens.
 _OFF_THE_SCALE = const(1 << 28)
 
 
@@ -22,7 +23,7 @@ class Signal(Source):
         self._conversion: list[int] = spec["conversion"]
         self._value = 0
         self.silence = WAITING
-        self.silent_ms = 0
+        self.silent_ms = -_SETUP_MS
         self.heard = False
         self.awaited = False  # It has been given time to wake, and has not spoken since.
 

@@ -55,6 +55,7 @@ class FanModule:
             load_module("radfan.storage.backup").Backup(),
             load_module("radfan.core.hooks").Hooks(),
         )
+        self._rules.recall(0, True)
         self._ramp_per_ms = dict(config["outputs"])["motor"]["ramp_permille_per_s"] / 1e6
         self.duty = 0.0
         self.feedback = False
