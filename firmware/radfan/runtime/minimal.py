@@ -33,19 +33,19 @@ class _Line(Output):
 
     def __init__(self, spec: dict) -> None:
         self.needs: list[str] | None = spec.get("needs")  # With None, it stays off.
-        self._safe_level = int(spec.get("safe_on", 0))
+        self._safe_on = bool(spec.get("safe_on"))
         self._duties_permille: list[int] = spec.get("duties_permille", [])
         self._pwm = PwmPin(spec, self._duties_permille[0]) if self._duties_permille else None
         self._relay = None if self._pwm else OutputPin(spec)
 
-    def drive(self, level: int, elapsed_ms: int) -> None:
+    def set(self, on: bool) -> None:
         if self._pwm:
-            self._pwm.set(self._duties_permille[level])
+            self._pwm.set(self._duties_permille[on])
         elif self._relay:
-            self._relay.set(level > 0)
+            self._relay.set(on)
 
     def release(self) -> None:
-        self.drive(self._safe_level, 0)
+        self.set(self._safe_on)
 
 
 class MinimalMode(Control):
@@ -89,7 +89,7 @@ class MinimalMode(Control):
             ("warning_lamp", car.in_use),
         ):
             if name in self._others:
-                self._others[name].drive(on, elapsed_ms)
+                self._others[name].set(on)
         if car.key_on and self._off_ms == _RETRY_AFTER_OFF_MS:
             # A new drive is the safest time to give the full firmware another chance.
             self.health.forgive(for_good=False)
@@ -101,10 +101,10 @@ class MinimalMode(Control):
         self._steps_wanted = wanted
         while self._steps_on > wanted:
             self._steps_on -= 1
-            self._steps[self._steps_on].drive(0, 0)
+            self._steps[self._steps_on].set(False)
             self._since_step_ms = 0
         if self._steps_on < wanted and self._since_step_ms == _STEP_MS:
-            self._steps[self._steps_on].drive(1, 0)
+            self._steps[self._steps_on].set(True)
             self._steps_on += 1
             self._since_step_ms = 0
 
