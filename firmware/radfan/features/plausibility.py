@@ -56,13 +56,12 @@ class Plausibility:
 
         change_dc = (self._level_dc or 0) - self._second_dc
         self._second_dc += change_dc
-        if self._rise_dc or self._fall_dc or not -_FAST_DC < change_dc < _FAST_DC:
-            self._rise_dc = _add_swing(self._rise_dc, change_dc)
-            self._fall_dc = _add_swing(self._fall_dc, -change_dc)
-            both_dc = self._rise_dc if self._rise_dc < self._fall_dc else self._fall_dc
-            self._swinging.active = both_dc >= (1 if self._swinging.active else _SWING_TO_WARN_DC)
+        self._rise_dc = _add_swing(self._rise_dc, change_dc)
+        self._fall_dc = _add_swing(self._fall_dc, -change_dc)
+        both_dc = min(self._rise_dc, self._fall_dc)
+        self._swinging.active = both_dc >= (1 if self._swinging.active else _SWING_TO_WARN_DC)
 
 
 def _add_swing(total_dc: int, change_dc: int) -> int:
     total_dc += (change_dc if change_dc >= _FAST_DC else 0) - _SWING_FORGOTTEN_DC
-    return 0 if total_dc < 0 else _MOST_SWING_DC if total_dc > _MOST_SWING_DC else total_dc
+    return max(0, min(total_dc, _MOST_SWING_DC))
