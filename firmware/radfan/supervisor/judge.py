@@ -102,4 +102,4 @@ class Judge:
     def needs_board(self) -> bool:
         """Is the engine running, or might it turn out to be?"""
         car = self._car
-        return car.in_use or car.cranking or self.key.in_doubt or self.ignition.engine_shows()
+        return car.in_use or car.cranking or self.ignition.engine_shows()

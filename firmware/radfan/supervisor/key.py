@@ -31,8 +31,7 @@ class Key:
         self._proof_ms: int = spec["proof_ms"]
         self._window_ms: int = spec["window_ms"]
         self._lasts_ms: int = spec["lasts_ms"] - _ENDS_EARLY_MS
-        # `last_on`: it read on when it was last heard. `in_doubt`: evidence is gathering.
-        self.on = self.last_on = self.in_doubt = False
+        self.on = self.last_on = False  # The second: it read on when it was last heard.
 
     def recall(self, state: int, memory: Backup, downtime_ms: int, power_on: bool) -> None:
         window_ms = memory.get(backup.WINDOW) * backup.WINDOW_STEP_MS - downtime_ms
@@ -60,7 +59,6 @@ class Key:
         on = self.on = self.certain = self.last_on = readings.ignition
         self._must_fall = not on
         self.state = _ON if on else _OFF
-        self.in_doubt = False
         self._guess_left_ms = 0
         self._charging_ms = self._running_ms = NOT_HELD
         if on:
@@ -102,4 +100,3 @@ class Key:
         self.certain = self.state == _ON or self.state == _DEAF
         self.last_on = self.state != _OFF
         self.on = self.certain or self._guess_left_ms > 0 or self._running_ms >= self._proof_ms
-        self.in_doubt = self._charging_ms != NOT_HELD or self._running_ms != NOT_HELD
