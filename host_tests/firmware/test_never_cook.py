@@ -283,7 +283,7 @@ def test_a_wire_that_breaks_as_an_overheat_begins_is_doubted_sooner(cooled_s, wa
 def test_a_restart_does_not_begin_the_wait_for_a_broken_wire_again_in_an_overheat(event):
     car = running(RELAY, battery_v=14, coolant_c=120)
     car.wait(6, ignition=0)
-    restart(car, 1.5, event)
+    restart(car, 2, event)
     assert (car.outputs, car.reasons) == ([1], ["overheat"])
 
 

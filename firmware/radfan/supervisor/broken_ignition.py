@@ -34,7 +34,8 @@ class BrokenIgnition:
         self._key_was_on = key_on
         if overheated and not self._was_overheated:
             # One that began before a restart may have had its whole wait already.
-            self._held_off.update(True, _READING_LAG_MS if self._watching else _OVERHEAT_WAITS_MS)
+            served_ms = _READING_LAG_MS if self._watching else _OVERHEAT_WAITS_MS - _READING_LAG_MS
+            self._held_off.update(True, served_ms)
         self._was_overheated = overheated
         self._watching = not self._readings.coolant_dc.pending
         timing = self._drops.count or self._hot_drops.count or self._held_off.total_ms
