@@ -17,6 +17,7 @@ from radfan_proof.figures import Figure
 ORDINARY_RUNS = 400  # The broken controllers must be caught within these.
 _FEWEST_BROKEN = 25
 _SHOWN_FAILURES = 20
+_PROGRESS_EVERY = 500
 # An oracle that has lost its way is unsure, and so passes everything.
 _LEAST_DECIDED_PCT = 70
 
@@ -61,7 +62,13 @@ def campaign(pool: Executor, count: int) -> Iterator[Figure]:
     patches = load_patches()
     # Seeds that share an installation go to one worker, which then loads it once.
     seeds = sorted(range(count), key=lambda seed: seed % POOL)
-    results = sorted(pool.map(fault_run, seeds, chunksize=10), key=lambda result: result.seed)
+    results = []
+    for result in pool.map(fault_run, seeds, chunksize=10):
+        results.append(result)
+        if len(results) % _PROGRESS_EVERY == 0:
+            failed = [one.seed for one in results if one.breaches]
+            print(f"    {len(results):,} runs; seeds that broke a rule: {failed}", flush=True)
+    results.sort(key=lambda result: result.seed)
     yield Figure("Runs", len(results), at_least=count)
     yield from run_figures(results)
 
