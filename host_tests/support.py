@@ -132,3 +132,14 @@ def stored(car):
 
 def at(time_s, within_s=0.025):
     return pytest.approx(time_s, abs=within_s)
+
+
+def shift_passes(car, by_ms):
+    """The next pass, and so all that follow it, comes this much later."""
+    sleep_us = car.chip.sleep_us
+
+    def once(duration_us):
+        car.chip.sleep_us = sleep_us
+        sleep_us(duration_us + 1000 * by_ms)
+
+    car.chip.sleep_us = once
