@@ -1,0 +1,129 @@
+"""What is written to flash and to backup memory, and when."""
+
+import pytest
+
+from host_tests.support import (
+    AFTER_RUN,
+    CAN_IGNITION,
+    RELAY,
+    SPI_PINS,
+    ask,
+    at,
+    restart,
+    running,
+    shift_passes,
+    stored,
+)
+from radfan_proof.car import Car
+
+
+def write_times_ms(car):
+    times_ms = []
+    car.flash.before_change = lambda: times_ms.append(car.now_ms)
+    return times_ms
+
+
+def test_a_backup_word_that_fails_its_check_is_empty():
+    car = running(RELAY, AFTER_RUN, coolant_c=112)
+    car.wait(1, ignition=0, coolant_c=80)
+    car.chip.scratch[1] ^= 1 << 20
+    restart(car, 2)
+    assert car.outputs == [0]
+
+
+def test_a_bench_override_counts_against_after_run():
+    car = running(RELAY, AFTER_RUN, "after_run.duration=20s", coolant_c=112)
+    car.wait(1, ignition=0)
+    ask(car, "inject ac 1")
+    car.wait(25)
+    assert car.changes("fan_relay", 15) == [(at(35, 0.3), 0)]
+
+
+def test_the_last_good_configuration_and_the_log_keep_their_names_and_form():
+    car = running(RELAY, coolant_c="open")
+    files = car.flash.files
+    assert files["radfan_a/radfan.good"] == files["radfan_a/radfan.cfg"]
+    assert b" " not in files["radfan.log"].partition(b"\n")[2]
+
+
+@pytest.mark.parametrize(("wiring", "sees_key"), [((), True), ((*SPI_PINS, *CAN_IGNITION), False)])
+def test_the_board_says_whether_a_pause_ends_with_the_key(wiring, sees_key):
+    car = Car(RELAY, *wiring)
+    car.wait(1)
+    assert ask(car, "hello")["pause_ends_with_key"] is sees_key
+
+
+@pytest.mark.parametrize(
+    ("named", "full", "trial", "after"),
+    [
+        (b"radfan_a", False, [False, False], b"radfan_a"),
+        (b"radfan_a radfan_b", False, [True, False], b"radfan_a"),
+        (b"radfan_a radfan_b", True, [True, True], b"radfan_b"),
+    ],
+)
+def test_a_slot_is_on_trial_until_it_has_run_and_has_said_so_in_flash(named, full, trial, after):
+    car = Car(RELAY)
+    car.flash.files["radfan.slot"] = named
+    car.wait(1)
+    car.flash.full = full
+    seen = [ask(car, "hello", seconds)["radfan"]["on_trial"] for seconds in (4, 1)]
+    assert (seen, car.flash.files["radfan.slot"]) == (trial, after)
+
+
+def test_faults_that_cannot_be_erased_stay():
+    car = running(RELAY, coolant_c="open")
+    car.wait(6, coolant_c=80)
+    car.flash.full = True
+    assert "cannot be written" in ask(car, "clear")
+    assert "P0118" in ask(car, "faults")
+    car.flash.full = False
+    assert ask(car, "clear") == {}
+    assert list(ask(car, "faults")) == ["totals"]
+
+
+@pytest.mark.parametrize("first_write_fails", [False, True])
+def test_faults_are_written_before_a_reset_only_if_they_are_not_yet_in_flash(first_write_fails):
+    car = running(RELAY)
+    car.flash.full = first_write_fails
+    car.wait(5, coolant_c="open")
+    car.flash.full = False
+    commits = car.flash.commits
+    ask(car, "reset", 0.2)
+    assert (car.flash.commits > commits) == first_write_fails
+    assert "P0118" in stored(car)["faults"]
+
+
+def test_a_parked_car_with_nothing_to_report_writes_nothing():
+    car = running(RELAY, "inputs.coolant_c=none", ignition=0)
+    times_ms = write_times_ms(car)
+    car.wait(55)
+    assert (times_ms, stored(car)) == ([], None)
+
+
+@pytest.mark.parametrize(("shift_ms", "gap_ms"), [(0, 60_000), (-1, 60_099)])
+def test_a_fault_that_keeps_returning_is_written_once_a_minute(shift_ms, gap_ms):
+    car = running(RELAY, "sensors.trust_after=1s", coolant_c="open")
+    times_ms = write_times_ms(car)
+    for minute in range(2):
+        car.wait(2, coolant_c=80)
+        shift_passes(car, shift_ms * minute)
+        car.wait(58, coolant_c="open")
+    assert times_ms[-1] - times_ms[0] == gap_ms
+
+
+def test_faults_are_history_again_once_an_override_has_ended():
+    car = running(RELAY)
+    ask(car, "inject ac 1")
+    ask(car, "release")
+    car.wait(4, coolant_c="open")
+    assert list(stored(car)["faults"]) == ["P0118"]
+
+
+def test_no_fan_time_is_lost_or_gained_by_asking_for_it():
+    car = Car(RELAY, ac=1, ignition=0)
+    car.wait(1)
+    car.set(ignition=1)
+    for _ in range(65):
+        ask(car, "faults", 0.3)
+    car.wait(1, ignition=0)
+    assert ask(car, "faults")["totals"]["fan_s"] == {"fan": 19}
