@@ -2,7 +2,23 @@
 
 import pytest
 
-from host_tests.support import AFTER_RUN, LR, MODULE, PWM, RELAY, ExactCar, at, restart, running
+from host_tests.support import (
+    AFTER_RUN,
+    CAN_IGNITION,
+    ENGINE,
+    GM,
+    LR,
+    MODULE,
+    PWM,
+    RELAY,
+    SPI_PINS,
+    TWO_FANS,
+    ExactCar,
+    ask,
+    at,
+    restart,
+    running,
+)
 from radfan_proof.car import Car
 
 HOLD, WAKE = "outputs.power_hold.pin=21", "outputs.fan_wake.pin=22"
@@ -131,3 +147,108 @@ def test_chatter_is_forgotten_after_ten_quiet_seconds(quiet_s, loose):
         car.wait(0.2, cranking=1)
     car.wait(quiet_s - 0.05, cranking=0)
     assert car.faults == ["P0615"] * loose
+
+
+PARKS, FLAT_SOON = "stuck_ignition.drop_ac_after=30s", "guess.battery_delay=5s"
+UNPACED = ("timing.rest=0s", "timing.minimum_run=0s")
+
+
+def test_a_flat_battery_is_the_reason_only_for_a_guess_and_frees_no_request():
+    car = running(RELAY, PARKS, FLAT_SOON, battery_v=11, ac=1)
+    car.wait(20)
+    assert (car.outputs, car.reasons) == ([0], ["parked with ignition on"])
+
+
+@pytest.mark.parametrize("pressure", [1800, "open"])
+def test_a_run_on_keeps_its_kind_in_a_parked_car(pressure):
+    car = Car(GM, PARKS, "ac.run_on=10s", ac=1, ac_pressure_kpa=pressure, battery_v=12.4)
+    car.wait(32)
+    before = car.outputs
+    car.wait(5, ac=0)
+    assert car.outputs == before != [0, 0, 0]
+
+
+def test_a_running_engine_earns_a_guess_before_its_silent_ignition_counts_as_on():
+    waits = ("broken_ignition.delay=2s", "guess.charging_for=8s")
+    car = running(RELAY, *SPI_PINS, *CAN_IGNITION, ENGINE, *waits, *UNPACED, coolant_c="open")
+    car.wait(4, ignition="open", engine_running=1)
+    assert car.reasons == ["coolant sensor failed"]
+
+
+def test_a_reset_does_not_let_a_charger_pass_for_a_start():
+    car = running(RELAY, *SPI_PINS, *CAN_IGNITION, coolant_c="open", battery_v=14)
+    car.wait(1, ignition=0)
+    restart(car, 1)
+    car.wait(10, ignition="open")
+    assert car.outputs == [0]
+
+
+@pytest.mark.parametrize(("battery_v", "runs"), [(13.5, 0), (13.501, 1)])
+def test_the_voltage_that_shows_a_drive(battery_v, runs):
+    car = ExactCar(RELAY, *SPI_PINS, *CAN_IGNITION, *UNPACED, ac=1)
+    car.hold(2, battery_v=battery_v)
+    car.wait(8, ignition="open")
+    assert car.outputs == [runs]
+
+
+def test_a_broken_wire_is_still_a_loose_one_after_a_reset():
+    car = running(RELAY, *UNPACED, coolant_c=105, ignition=0, battery_v=14)
+    restart(car, 2)
+    car.wait(1, battery_v=12.5)
+    car.wait(1, battery_v=14)
+    assert car.changes("fan_relay")[-1] == (at(18.3, 0.2), 1)
+
+
+def test_the_board_stays_on_through_cranking_that_cuts_its_ignition_feed():
+    car = running(RELAY, HOLD, "inputs.coolant_c=none", battery_v=12)
+    car.wait(8, ignition=0, cranking=1)
+    assert car.changes("power_hold", 1) == []
+
+
+def test_the_fan_modules_stay_awake_for_heat_while_ignition_is_silent():
+    wiring = (*SPI_PINS, *CAN_IGNITION, WAKE)
+    car = running(PWM, *wiring, coolant_c=104, battery_v=12.4)
+    car.wait(3, ignition="open")
+    assert (car["fan_wake"], car.reasons[0]) == (1, "coolant hot")
+
+
+@pytest.mark.parametrize("fan", ["first", "second"])
+def test_idle_up_leads_either_fan_and_ends_with_it(fan):
+    car = running(TWO_FANS, "outputs.idle_up.pin=21", f"ac.fan={fan}", *UNPACED)
+    car.wait(2, ac=1)
+    car.wait(2, ac=0)
+    (raised_s, _), (dropped_s, _) = car.changes("idle_up")
+    assert car.changes(f"{fan}_relay") == [(at(raised_s + 0.5, 0.001), 1), (dropped_s, 0)]
+    assert raised_s == at(15.02)
+
+
+def test_a_fault_that_does_not_last_is_not_confirmed():
+    car = running(RELAY, "inputs.fan_current_a.pin=28", coolant_c=104, fan_current_a=15)
+    car.wait(1, fan_current_a=45)
+    car.wait(0.5, fan_current_a=15)
+    assert (car.faults, len(car.changes("fan_relay"))) == ([], 1)
+
+
+def test_a_coolant_switch_asks_for_the_one_speed_that_there_is():
+    car = running(LR, "inputs.coolant_switch.pin=9", coolant_switch=1)
+    assert ask(car, "status")["fans"] == {"fans": [1, "coolant switch closed"]}
+
+
+def test_a_module_takes_a_forced_speed_but_no_raw_duty():
+    car = running(MODULE)
+    assert "not a PWM fan module" in ask(car, "duty motor 500")
+    ask(car, "force motor 200")
+    assert (car["motor_pct"], car.reasons) == (200, ["bench override"])
+
+
+def test_forcing_a_running_pwm_fan_does_not_stop_it_first():
+    car = running(PWM, coolant_c=106)
+    ask(car, "force main 1000")
+    assert car.changes("main_duty_pct", 15) == []
+
+
+def test_the_lamps_self_test_is_never_short_of_a_second():
+    car = running(RELAY, "outputs.warning_lamp.pin=21", ignition=0)
+    car.wait(2, ignition=1)
+    (on_s, _), (off_s, _) = car.changes("warning_lamp")
+    assert off_s - on_s == at(1, 0.001)

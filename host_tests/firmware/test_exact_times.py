@@ -8,18 +8,28 @@ from host_tests.support import (
     CAN_IGNITION,
     ENGINE,
     GM,
+    HOLD,
     HONDA,
+    LAMP,
     LR,
     MODULE,
     PWM,
     RELAY,
     SERIES,
+    SHARED,
     SPI_PINS,
+    at,
+    break_firmware,
+    broken,
+    running,
+    shift_passes,
 )
 from radfan_proof.car import Car
 
 HOT = {"coolant_c": 112}
 PARKED = {"battery_v": 12.4, "engine_running": 0}
+SHORTED_AT_KEY_ON = {"ignition": 1, "coolant_c": "short"}
+JAMMABLE, JAMMED = (RELAY, "inputs.fan_current_a.pin=28"), {"fan_current_a": 45}
 SILENT = (RELAY, *SPI_PINS, *CAN_IGNITION, "timing.rest=0s", "timing.minimum_run=0s")
 # A setting, its value in ms, the car, and its drive. The last change of an output is timed.
 TIMERS = [
@@ -89,6 +99,24 @@ TIMERS = [
         [(2, {"coolant_c": "short"}), (2, {"coolant_c": 80})],
     ),
     ("can.timeout", 1000, (RELAY, *SPI_PINS, *CAN_COOLANT), [(1, {}), (2, {"coolant_c": "open"})]),
+    ("sensors.fail_after", 1000, (RELAY,), [(3, {"coolant_c": "short"})]),
+    ("sensors.fail_after", 1000, (RELAY, SHARED), [(1, {"ignition": 0}), (3, SHORTED_AT_KEY_ON)]),
+    ("can.timeout", 1000, SILENT, [(1, {"ac": 1, "battery_v": 12.4}), (3, {"ignition": "open"})]),
+    (
+        "can.timeout",
+        1000,
+        (RELAY, *SPI_PINS, *CAN_COOLANT),
+        [(3, {"ignition": 0, "coolant_c": "open"}), (3, {"ignition": 1})],
+    ),
+    ("stuck_ignition.drop_ac_after", 30_000, (HONDA,), [(1, {"ac": 1}), (32, PARKED)]),
+    (
+        "stuck_ignition.drop_ac_after",
+        30_000,
+        (RELAY, "sensors.trust_after=1s"),
+        [(2, {"ac": 1, "battery_v": "open"}), (33, {"battery_v": 12.4})],
+    ),
+    ("fan_check.confirm", 1000, JAMMABLE, [(4, HOT | {"fan_current_a": 15}), (3, JAMMED)]),
+    ("fan_check.retry_every", 10_000, JAMMABLE, [(15, {"coolant_c": 104} | JAMMED)]),
     ("timing.feedback", 1000, (PWM,), [(2, {"ac": 1}), (4, {"feedback_main": 1})]),
     ("idle_up.lead", 500, (RELAY, "outputs.idle_up.pin=21"), [(1, {}), (1, {"ac": 1})]),
     ("compressor.delay", 1000, (GM, "outputs.compressor_permit.pin=21"), [(2, {})]),
@@ -128,3 +156,49 @@ def test_the_heat_soak_window_includes_its_last_moment():
 
     after_key_off_ms = starts(5000) - 1020
     assert [bool(starts(after_key_off_ms - early_ms)) for early_ms in (100, 99)] == [False, True]
+
+
+@pytest.mark.parametrize(("shift_ms", "later_ms"), [(0, 0), (-1, 99)])
+class TestAFixedWaitIsOverWhenItsTimeIsReached:
+    """With the passes a millisecond early, it takes one more round."""
+
+    def test_for_the_board_to_let_its_supply_go(self, shift_ms, later_ms):
+        car = running(RELAY, HOLD, "inputs.coolant_c=none")
+        car.wait(1, ignition=0, battery_v=12.6)
+        shift_passes(car, shift_ms)
+        car.wait(6)
+        assert car.changes("power_hold", 1)[0][0] == at(20.2 + later_ms / 1000, 0.05)
+
+    def test_for_a_blink(self, shift_ms, later_ms):
+        car = Car(RELAY, LAMP, coolant_c="open")
+        while len(car.changes("warning_lamp")) < 3:
+            car.wait(0.1)
+        shift_passes(car, shift_ms)
+        car.wait(0.5)
+        (lit_s, _), (dark_s, _) = car.changes("warning_lamp")[2:4]
+        assert dark_s - lit_s == at(0.3 + later_ms / 1000, 0.0001)
+
+
+@pytest.mark.parametrize(("shift_ms", "gap_ms"), [(0, 1000), (-1, 1019)])
+@pytest.mark.parametrize("after", ["closing", "opening"])
+def test_minimal_mode_moves_a_relay_a_second_after_the_last(after, shift_ms, gap_ms):
+    car = Car(GM)
+    break_firmware(car)
+    while not car.changes("mid"):
+        car.wait(0.1)
+    if after == "opening":
+        car.wait(0.1, ignition=0)
+    shift_passes(car, shift_ms)
+    moved_ms = car.history[-1][0]
+    car.wait(1.1, ignition=1)
+    assert car.history[-1][0] - moved_ms == gap_ms
+
+
+@pytest.mark.parametrize(("shift_ms", "tried_again"), [(0, True), (-1, False)])
+def test_minimal_mode_takes_ten_seconds_off_for_a_new_drive(shift_ms, tried_again):
+    car = broken(RELAY)
+    car.wait(1, ignition=0)
+    shift_passes(car, shift_ms)
+    car.wait(8.985)
+    car.wait(0.1, ignition=1)
+    assert (car.chip.reset_us > 15e6) == tried_again

@@ -1,5 +1,7 @@
 """A damaged configuration, and a crash that repeats."""
 
+from itertools import pairwise
+
 import pytest
 
 from host_tests.support import (
@@ -12,6 +14,9 @@ from host_tests.support import (
     OFF,
     PRESETS,
     VEHICLES,
+    ask,
+    at,
+    break_firmware,
     broken,
     running,
     stored,
@@ -128,3 +133,53 @@ def test_crashes_that_come_later_end_in_minimal_mode_only_if_they_are_frequent(g
         car.event("crash")
         car.wait(gap_s)
     assert car.reasons == [reason]
+
+
+def test_only_a_board_with_no_configuration_blinks_and_its_console_is_there_at_once():
+    assert broken(LR).chip.pads[25].mode == "off"
+    car, levels = Car(LR), []
+    spoil(car, DAMAGE[0])
+    car.wait(0.8)
+    assert ask(car, "status", 0.2)["mode"] == "no valid configuration"
+    for _ in range(128):
+        car.wait(0.02)
+        levels.append(car.chip.pads[25].latch)
+    assert sum(before != after for before, after in pairwise(levels)) == at(20, 1)
+
+
+def test_minimal_mode_starts_the_fans_before_it_loads_the_console():
+    car = Car(LR, ignition=0)
+    break_firmware(car)
+    car.wait(2)
+    assert (ask(car, "status", 1), car.reasons) == (" ", ["minimal mode"])
+    car.wait(2)
+    assert b"minimal mode" in car.chip.usb.received_by_host
+
+
+def test_minimal_mode_tries_only_once_to_store_its_fault():
+    car, tries = Car(LR), []
+    break_firmware(car)
+    car.flash.full, car.flash.before_change = True, lambda: tries.append(1)
+    car.wait(10)
+    assert len(tries) == 1
+
+
+def test_if_the_console_is_broken_too_ctrl_c_is_the_way_in():
+    def sabotage(module):
+        if module.__name__ == "radfan.console.loader":
+            raise InjectedCrash
+
+    car = Car(LR)
+    car.source.on_load = sabotage
+    car.wait(6)
+    assert (car.outputs, car.chip.usb.interrupt_char) == ([1], 3)
+
+
+@pytest.mark.parametrize(("ignition", "waits"), [(1, True), (0, False)])
+def test_a_second_ctrl_c_waits_while_minimal_mode_cools(ignition, waits):
+    car = broken(LR, ignition=ignition)
+    car.chip.usb.send(b"\x03")
+    car.wait(7)
+    car.chip.usb.send(b"\x03")
+    car.wait(1)
+    assert (car.controller() is not None) == waits

@@ -100,3 +100,20 @@ def test_the_backup_words_keep_its_layout():
 def test_drop_all_after_still_loads_and_says_that_it_does_nothing():
     installation = load(LR, ["stuck_ignition.drop_all_after=10min"])
     assert ["drop_all_after" in warning for warning in installation.warnings] == [True]
+
+
+@pytest.mark.parametrize(
+    ("body", "reason"),
+    [("pass", "no demand"), ("self.cooling_level, self.blocked_reason = 1, 'mine'", "mine")],
+)
+def test_a_strategy_asks_for_nothing_unless_it_says_so_and_may_block_its_fan(body, reason):
+    def replace_update(module):
+        if module.__name__ == "radfan.strategies.staged":
+            names = {}
+            exec(f"def update(self, readings): {body}", names)
+            module.Staged.update = names["update"]
+
+    car = Car(RELAY)
+    car.source.on_load = replace_update
+    car.wait(2)
+    assert (car.changes("fan_relay"), car.reasons) == ([], [reason])

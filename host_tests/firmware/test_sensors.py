@@ -8,7 +8,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from host_tests.support import CHIP_BOARDS, GM, LR, ExactCar, at, between, running
+from host_tests.support import (
+    CAN_COOLANT,
+    CHIP_BOARDS,
+    GM,
+    LR,
+    RELAY,
+    SHARED,
+    SPI_PINS,
+    ExactCar,
+    ask,
+    at,
+    between,
+    running,
+)
 from radfan.inputs.median import Median
 from radfan_proof.car import Car
 from radfan_tools.config.load import load
@@ -157,3 +170,23 @@ def test_a_small_step_is_followed_by_quarters_and_a_large_one_at_once(sign, step
     first_raw = 16_000 + sign * (math.ceil(step_raw / 4) if smoothed else step_raw)
     raws = (16_000, first_raw, 16_000 + sign * step_raw)
     assert seen == [round(between(table, raw / 256)) for raw in raws]
+
+
+def test_a_first_reading_near_the_bottom_of_the_adc_is_not_smoothed():
+    car, seen = Car(RELAY, "inputs.coolant_c.pullup=10k", coolant_c=114), []
+    for coolant_c in [114] * 15 + ["open"] * 20 + [114] * 70:
+        car.wait(0.1, coolant_c=coolant_c)
+        seen.append(car.reading("coolant_dc"))
+    assert set(seen) == {None, seen[-1]}
+
+
+def test_a_sensor_that_sleeps_has_no_raw_reading():
+    car = running(RELAY, SHARED)
+    car.wait(1, ignition=0)
+    assert ask(car, "status")["raw"][0] is None
+
+
+def test_a_bad_reading_with_the_key_off_does_not_start_the_fans_at_key_on():
+    car = running(RELAY, *SPI_PINS, *CAN_COOLANT, ignition=0, coolant_c=195)
+    car.wait(2, ignition=1, coolant_c=80)
+    assert car.changes("fan_relay") == []
