@@ -3,6 +3,7 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import HealthCheck, settings
 
+from host_tests.virtual_board import VirtualBoard
 from radfan_tools.cli import main
 
 settings.register_profile(
@@ -35,3 +36,12 @@ def radfan(tmp_path, monkeypatch, capsys):
         return Result(exit_.value.code, " ".join(out.split()), " ".join(err.split()))
 
     return run
+
+
+@pytest.fixture
+def board(tmp_path, monkeypatch, request):
+    """A blank virtual board, which the commands then find by themselves."""
+    name = getattr(request, "param", "pico")
+    with VirtualBoard.running(tmp_path / "tty", "--board", name) as board:
+        monkeypatch.setenv("RADFAN_PORT", str(board.link))
+        yield board

@@ -1,11 +1,9 @@
-"""End to end: the commands, with the real mpremote, against real MicroPython on a pty."""
+"""End to end: the commands, against real MicroPython on a pty."""
 
 import csv
 import io
 import json
 import re
-import subprocess
-import sys
 import threading
 import time
 from pathlib import Path
@@ -15,36 +13,6 @@ import serial
 
 from host_tests.support import GM, LR, PWM
 from radfan_tools.commands import bench
-from radfan_tools.host.virtual.server import control
-
-
-class VirtualBoard:
-    def __init__(self, link, process):
-        self.link, self.process = link, process
-
-    def set(self, *words):
-        return control(self.link, list(words))["outputs"]
-
-    def reaches(self, **outputs):
-        deadline = time.monotonic() + 20
-        while not outputs.items() <= self.set().items() and time.monotonic() < deadline:
-            time.sleep(0.05)
-        return outputs.items() <= self.set().items()
-
-    def mpremote(self, *arguments):
-        command = [sys.executable, "-m", "mpremote", "connect", self.link, *arguments]
-        return subprocess.run(command, capture_output=True, text=True, check=True).stdout
-
-
-@pytest.fixture
-def board(tmp_path, monkeypatch, request):
-    link, name = tmp_path / "tty", getattr(request, "param", "pico")
-    command = [sys.executable, "-m", "radfan_tools", "virtual", "--board", name, "--link", link]
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as process:
-        assert b"virtual" in process.stdout.readline()
-        monkeypatch.setenv("RADFAN_PORT", str(link))
-        yield VirtualBoard(link, process)
-        process.terminate()
 
 
 @pytest.fixture
