@@ -20,7 +20,7 @@ def check_call(function, old_parameters, bound):
     """Each way of calling that the old signature allowed must still bind."""
     signature = inspect.signature(function)
     own = [None] * (not bound and "self" in signature.parameters)
-    positional, _, keyword = old_parameters.partition("*, ")
+    positional, _, keyword = re.sub(r"\*\w*", "*", old_parameters).partition("*, ")
     names = [name for name in f"{positional}, {keyword}".split(", ") if name and name[0] != "*"]
     ordered = [name.rstrip("=") for name in names if name in positional.split(", ")]
     for given in (names, [name for name in names if not name.endswith("=")]):
