@@ -1,4 +1,6 @@
 import csv
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -127,3 +129,10 @@ def test_the_timeline_gives_one_line_for_a_relay_sequence_or_a_ramp(radfan, pres
     assert f"0:05.2 {line}" in said
     assert said.count(f" {line.split()[0]} ") == 1
     assert "fault raised P0217 engine overheating" in said
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it limits the address space")
+def test_a_small_file_needs_little_memory(tmp_path):
+    (tmp_path / "in.csv").write_text("time_s,coolant_c\n0,90\n5,105\n")
+    command = f"ulimit -v 600000; {sys.executable} -m radfan_tools replay landrover-v8 in.csv"
+    assert "Peak coolant" in subprocess.check_output(command, shell=True, cwd=tmp_path, text=True)
