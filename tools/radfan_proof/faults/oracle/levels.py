@@ -27,9 +27,8 @@ def judge_levels(verdict: Verdict, state: State, order: Order) -> None:
 def _judge_floor(verdict: Verdict, state: State, order: Order, plan: Plan) -> int:
     """Returns when the fan had to run."""
     fan, board, timing = plan.fan, state.board, state.settings.timing
-    free = ~(board.down | may_rest(state, plan) | may_stagger(state, order) | plan.motors.resting)
-    start_ms = REACTION_MS + SLACK_MS + fan.dead_ms
-    start_ms += getattr(timing, "stagger", 0) if len(order.plans) > 1 else 0
+    free = ~(board.down | may_rest(state, plan) | may_stagger(order) | plan.motors.resting)
+    start_ms = REACTION_MS + SLACK_MS + fan.dead_ms + order.stagger_ms
     start_ms += state.settings.idle_up.lead if board.has_output("idle_up") else 0
     minimal_ms = MINIMAL_STEP_MS * sum(len(other.fan.lines) for other in order.plans) + SLACK_MS
     had_to = 0

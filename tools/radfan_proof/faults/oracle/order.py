@@ -63,6 +63,7 @@ class Order:
     def __init__(self, state: State, fans: list[Fan]) -> None:
         self.running = union(fan.running for fan in fans)
         self.sequence_ms = max(fan.dead_ms + fan.step_ms for fan in fans)
+        self.stagger_ms: int = getattr(state.settings.timing, "stagger", 0) * (len(fans) > 1)
         after_run = AfterRun(state)
         powered = state.key.needs_power | after_run.course().running
         powered |= perhaps(state.heat_counts.possibly | state.overridden)

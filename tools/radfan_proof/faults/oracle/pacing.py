@@ -33,10 +33,10 @@ def may_rest(state: State, plan: Plan) -> int:
     return resting & ~plan.urgent.surely & ~after_run_alone & ~board.minimal
 
 
-def may_stagger(state: State, order: Order) -> int:
+def may_stagger(order: Order) -> int:
     """When a motor that started and at once stopped again may still delay the next start."""
-    stagger_ms = getattr(state.settings.timing, "stagger", 0) if len(order.plans) > 1 else 0
-    return union(within(plan.fan.starts, stagger_ms) & ~plan.fan.running for plan in order.plans)
+    fans = (plan.fan for plan in order.plans)
+    return union(within(fan.starts, order.stagger_ms) & ~fan.running for fan in fans)
 
 
 def judge_pacing(verdict: Verdict, state: State, order: Order) -> None:
@@ -59,7 +59,7 @@ def judge_pacing(verdict: Verdict, state: State, order: Order) -> None:
         if timing.rest:
             verdict.require("a stopped fan rests", must_rest, ~fan.starts, fan.name)
         _judge_handover(verdict, state, order, plan)
-    if len(order.plans) > 1 and hasattr(timing, "stagger"):
+    if order.stagger_ms:
         _judge_stagger(verdict, state, order)
 
 
@@ -76,7 +76,7 @@ def _judge_handover(verdict: Verdict, state: State, order: Order, plan: Plan) ->
 
 
 def _judge_stagger(verdict: Verdict, state: State, order: Order) -> None:
-    board, stagger_ms = state.board, state.settings.timing.stagger
+    board, stagger_ms = state.board, order.stagger_ms
     first, second = order.plans
     for fan, other in ((first.fan, second.fan), (second.fan, first.fan)):
         too_soon = within(other.starts, MINIMAL_STEP_MS - _DECISION_MS) & board.minimal
