@@ -38,7 +38,7 @@ verify-full: setup
 	$(BIN)/python -m radfan_proof.verify --full
 
 bench: setup
-	$(BIN)/python -m radfan_proof.bench
+	$(BIN)/python -m radfan_proof.benchmark
 
 mutate: setup
 	$(BIN)/pip install --quiet --editable '.[dev,mutate]'

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from radfan.storage import record
-from radfan_proof.car import Car
+from radfan_proof.fake_board import FakeBoard
 from radfan_tools.config.load import load
 from radfan_tools.config.pack import config_files
 from radfan_tools.fake.chip import InjectedCrash
@@ -40,14 +40,14 @@ HOLD, PERMIT = "outputs.power_hold.pin=21", "outputs.compressor_permit.pin=22"
 
 def running(preset, *overrides, **inputs):
     """A car that has had time to act on its inputs, and to get past its minimum run time."""
-    car = Car(preset, *overrides, **inputs)
+    car = FakeBoard(preset, *overrides, **inputs)
     car.wait(15)
     return car
 
 
 def broken(preset, *settings, hang=False, **inputs):
     """A car whose firmware fails while it loads, at every boot."""
-    car = Car(preset, *settings, **inputs)
+    car = FakeBoard(preset, *settings, **inputs)
     break_firmware(car, hang)
     car.wait(15)
     return car
@@ -91,7 +91,7 @@ def between(table, index):
     return table[whole] + (table[whole + 1] - table[whole]) * (index - whole)
 
 
-class ExactCar(Car):
+class ExactBoard(FakeBoard):
     """Its ADC has no steps, so a reading can be put exactly on a threshold."""
 
     def __init__(self, *arguments, **inputs):

@@ -1,7 +1,7 @@
 import pytest
 
 from host_tests.support import AFTER_RUN, CHIP_BOARDS, GM, HONDA, LR, PWM, at, running
-from radfan_proof.car import Car
+from radfan_proof.fake_board import FakeBoard
 
 HOT = {"coolant_c": 112, "fuel_c": 75}
 COLD = {"coolant_c": 80, "fuel_c": 40}
@@ -245,7 +245,7 @@ def test_a_power_on_that_starts_nothing_is_not_counted():
 
 
 def test_a_power_on_run_is_counted_before_the_fan_starts():
-    car = Car(LR, ignition=0, **HOT)
+    car = FakeBoard(LR, ignition=0, **HOT)
     relay_at_writes = []
     car.flash.before_change = lambda: relay_at_writes.append(car["fan_relay"])
     car.wait(2)
@@ -275,7 +275,7 @@ def test_with_a_broken_ignition_wire_the_higher_of_coolant_and_after_run_wins():
 
 @pytest.mark.parametrize(("slow", "other"), [("coolant_c", "fuel_c"), ("fuel_c", "coolant_c")])
 def test_at_power_on_it_waits_for_either_sensor(slow, other):
-    car = Car(LR, ignition=0, **{slow: "open", other: HOT[other]})
+    car = FakeBoard(LR, ignition=0, **{slow: "open", other: HOT[other]})
     car.wait(0.9)
     car.wait(2, **{slow: COLD[slow]})
     assert car.changes("fan_relay") == []

@@ -9,9 +9,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from host_tests.support import FULL, GM, HONDA, MODULE, OFF, PWM, running
-from radfan_proof.car import Car
+from radfan_proof.every_state import over_can
+from radfan_proof.fake_board import FakeBoard
 from radfan_proof.search.explore import idle_board
-from radfan_proof.workout import over_can
 from radfan_tools.schema.can.settings import CanInput
 from radfan_tools.schema.can.signals import CanSignal
 
@@ -49,7 +49,7 @@ def test_it_acknowledges_only_when_told_to():
     ("crystal", "rate"), [(c, r) for c in (8, 16) for r in (125, 250, 500)] + [(16, 1000)]
 )
 def test_bit_timing(crystal, rate):
-    car = Car(HONDA, *TWO, f"can.crystal={crystal}MHz", f"can.bitrate={rate}kbit/s", ac=1)
+    car = FakeBoard(HONDA, *TWO, f"can.crystal={crystal}MHz", f"can.bitrate={rate}kbit/s", ac=1)
     car.wait(2)
     bits_per_s, sample_point_pct = car.can.timing()
     assert (bits_per_s, car.faults) == (1000 * rate, [])
@@ -65,7 +65,7 @@ def test_bit_timing(crystal, rate):
     ],
 )
 def test_the_fake_reads_timing_as_widely_used_drivers_write_it(registers, crystal_hz, bits_per_s):
-    chip = Car(HONDA, *TWO, f"can.crystal={crystal_hz:.0f}Hz").can
+    chip = FakeBoard(HONDA, *TWO, f"can.crystal={crystal_hz:.0f}Hz").can
     chip.registers[0x28:0x2B] = bytes(registers[::-1])
     assert chip.timing()[0] == bits_per_s
 
@@ -93,7 +93,7 @@ def test_silence_with_ignition_off_is_normal_and_the_ecu_has_time_to_wake():
 
 
 def test_a_slow_boot_does_not_count_as_silence():
-    car = Car(HONDA, *TWO, "can.timeout=0.5s", coolant_c=80)
+    car = FakeBoard(HONDA, *TWO, "can.timeout=0.5s", coolant_c=80)
     car.source.load_times_us = {"radfan.runtime.controller": 1_500_000}
     for _ in range(40):
         car.wait(0.1)
@@ -109,7 +109,7 @@ def test_after_run_is_judged_on_the_last_reading():
 @pytest.mark.parametrize("acknowledge", ["true", "false"])
 @pytest.mark.parametrize("stuck_at", [0, 0xFF, 0x60, 0x80])
 def test_a_missing_chip_never_stops_control_and_is_picked_up_later(stuck_at, acknowledge):
-    car = Car(HONDA, *TWO, f"can.acknowledge={acknowledge}", coolant_c=80)
+    car = FakeBoard(HONDA, *TWO, f"can.acknowledge={acknowledge}", coolant_c=80)
     car.can.stuck_at = stuck_at
     car.wait(3)
     assert (car.outputs, car.faults) == (FULL[HONDA], ["U0100"])
@@ -126,7 +126,7 @@ def test_a_chip_that_browns_out_is_set_up_again_before_anything_fails():
 
 
 def test_the_wrong_bitrate_is_a_fault_but_disturbs_nothing():
-    car = Car(HONDA, *TWO)
+    car = FakeBoard(HONDA, *TWO)
     car.can.wire.bitrate_kbps = 250
     car.wait(3)
     assert (car.faults, car.can.bus_disturbances) == (["U0100"], 0)
@@ -143,7 +143,7 @@ def test_the_wrong_bitrate_is_a_fault_but_disturbs_nothing():
     ],
 )
 def test_frames_that_must_not_be_believed(key, data, damaged):
-    car = Car(HONDA, *TWO, "can_inputs.coolant_c.max=210", coolant_c="open", ac="open")
+    car = FakeBoard(HONDA, *TWO, "can_inputs.coolant_c.max=210", coolant_c="open", ac="open")
     car.wait(0.3)
     for _ in range(7):
         send(car, 0x100, [120], 0.1)
@@ -163,7 +163,7 @@ def test_the_filters_pass_what_is_wanted_whatever_its_data(keys, data):
         f"can_inputs.{name}={{id={key % LONG}, extended={str(key >= LONG).lower()}, start=16}}"
         for name, key in zip(names, keys, strict=False)
     ]
-    car = Car(HONDA, *PINS, "inputs.ac=none", "inputs.cranking=none", *entries)
+    car = FakeBoard(HONDA, *PINS, "inputs.ac=none", "inputs.cranking=none", *entries)
     car.set(**dict.fromkeys(car.installation.can_inputs, "open"))
     car.can.filters_while_listening = True
     car.wait(0.25)
@@ -181,7 +181,7 @@ def test_the_filters_pass_what_is_wanted_whatever_its_data(keys, data):
 @pytest.mark.parametrize("phase_us", [0, 7000, 19_900])
 def test_a_full_bus_starves_neither_a_signal_nor_the_pass(filters_work, phase_us):
     fast = "can_inputs.speed_kmh.period=1ms", "can_inputs.engine_running.period=1ms"
-    car = Car(HONDA, *over_can(HONDA, "pico"), *fast, "can_inputs.ac.period=300ms")
+    car = FakeBoard(HONDA, *over_can(HONDA, "pico"), *fast, "can_inputs.ac.period=300ms")
     car.can.filters_while_listening = filters_work
     for key in (0x50, 0x101, 0x6FF):
         car.can.wire.repeat(phase_us, key, 100)

@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 
 from host_tests.support import CAN_COOLANT, CAN_IGNITION, RELAY, SPI_PINS, at
-from radfan_proof.car import Car
+from radfan_proof.fake_board import FakeBoard
 from radfan_tools.schema.can.registers import identifier_bytes
 
 LONG = 1 << 29
@@ -15,7 +15,9 @@ CANSTAT, CANINTF, EFLG, BUFFER = 0x0E, 0x2C, 0x2D, 0x61
 
 
 def listening(*settings, **inputs):
-    car = Car(RELAY, *SPI_PINS, "timing.minimum_run=0s", "timing.rest=0s", *settings, **inputs)
+    car = FakeBoard(
+        RELAY, *SPI_PINS, "timing.minimum_run=0s", "timing.rest=0s", *settings, **inputs
+    )
     car.wait(1)
     return car
 
@@ -113,7 +115,7 @@ def test_a_signal_may_stop_half_a_time_out_before_ignition_does(lead_s, fault):
 
 
 def test_a_crowded_out_signal_has_the_time_between_passes_for_ten_seconds():
-    car = Car(RELAY, *SPI_PINS, *CAN_COOLANT)
+    car = FakeBoard(RELAY, *SPI_PINS, *CAN_COOLANT)
     sleeps = calls(car.chip, "sleep_us")
     car.wait(1)
     assert len(sleeps) == at(50, 1)

@@ -20,8 +20,8 @@ from host_tests.support import (
     running,
     stored,
 )
-from radfan_proof.car import Car
 from radfan_proof.circuit_rules import five_relay_breach
+from radfan_proof.fake_board import FakeBoard
 
 
 def longest_gap_ms(car, seconds, data):
@@ -91,7 +91,7 @@ CHUNKS = st.binary(max_size=60) | st.lists(st.sampled_from(WORDS.split()), max_s
 
 @given(st.lists(CHUNKS, max_size=25))
 def test_no_bytes_keep_an_overheating_engine_from_being_cooled(chunks):
-    car = Car(GM, coolant_c=120)
+    car = FakeBoard(GM, coolant_c=120)
     car.wait(4)
     for chunk in chunks:
         car.chip.usb.send(chunk)
@@ -187,7 +187,7 @@ class TestOverrides:
 
     @given(st.lists(st.tuples(st.integers(0, 3), st.sampled_from([0.1, 0.3, 1.1])), max_size=12))
     def test_obey_the_relay_rules(self, steps):
-        car = Car(GM)
+        car = FakeBoard(GM)
         car.wait(1)
         for level, seconds in steps:
             car.chip.usb.send(f"force fans {level}\r".encode())

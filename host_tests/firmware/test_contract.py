@@ -8,7 +8,7 @@ from host_tests.support import CHIP_BOARDS, FULL, OFF, PRESETS, VEHICLES, at, ru
 from radfan.core import reasons
 from radfan.core.readings import Readings
 from radfan.parts import part
-from radfan_proof.car import Car
+from radfan_proof.fake_board import FakeBoard
 from radfan_tools.config.compile import compile_config
 from radfan_tools.config.load import load
 
@@ -84,7 +84,7 @@ class TestStrategy:
 @pytest.mark.parametrize("board", CHIP_BOARDS)
 @pytest.mark.parametrize("preset", PRESETS)
 def test_boots_to_off_without_a_pulse(preset, board):
-    car = Car(preset, board)
+    car = FakeBoard(preset, board)
     car.wait(5)
     assert car.outputs == OFF[preset]
     assert {time_ms for time_ms, _ in car.history} == {0}
@@ -97,7 +97,7 @@ def test_boots_to_off_without_a_pulse(preset, board):
 @pytest.mark.parametrize("preset", VEHICLES)
 class TestVehicle:
     def test_is_in_control_within_two_seconds_of_boot(self, preset):
-        car = Car(preset, coolant_c=112)
+        car = FakeBoard(preset, coolant_c=112)
         car.wait(1)
         assert car.outputs != OFF[preset]
 
@@ -122,7 +122,7 @@ class TestVehicle:
     @pytest.mark.parametrize("phase_ms", [0, 1, 10, 19])
     @pytest.mark.parametrize("switch", [{"cranking": 1}, {"ignition": 0}])
     def test_sheds_even_an_overheat_within_50_ms(self, preset, phase_ms, switch):
-        car = Car(preset, coolant_c=120)
+        car = FakeBoard(preset, coolant_c=120)
         car.wait(4 + phase_ms / 1000)
         assert car.outputs == FULL[preset]
         car.wait(0.05, **switch)
@@ -140,7 +140,7 @@ class TestVehicle:
     @pytest.mark.parametrize("phase_ms", [0, 20, 50, 99])
     @pytest.mark.parametrize("wild", [150, "open", "short"])
     def test_ignores_a_100_ms_spike(self, preset, phase_ms, wild):
-        car = Car(preset, coolant_c=85)
+        car = FakeBoard(preset, coolant_c=85)
         car.wait(1 + phase_ms / 1000)
         car.wait(0.1, coolant_c=wild)
         for _ in range(30):

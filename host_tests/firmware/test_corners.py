@@ -13,22 +13,22 @@ from host_tests.support import (
     RELAY,
     SPI_PINS,
     TWO_FANS,
-    ExactCar,
+    ExactBoard,
     ask,
     at,
     restart,
     running,
 )
-from radfan_proof.car import Car
+from radfan_proof.fake_board import FakeBoard
 
 HOLD, WAKE = "outputs.power_hold.pin=21", "outputs.fan_wake.pin=22"
 
 
 def test_cranking_at_boot_is_believed_and_the_first_reason_is_starting_up():
-    car = Car(RELAY, coolant_c=112, cranking=1)
+    car = FakeBoard(RELAY, coolant_c=112, cranking=1)
     car.wait(5)
     assert (car.outputs, car.faults) == ([0], [])
-    car = Car(RELAY, coolant_c=112)
+    car = FakeBoard(RELAY, coolant_c=112)
     for seconds in (0, 0.2):
         car.wait(seconds)
         assert car.reasons == ["starting up"]
@@ -36,7 +36,7 @@ def test_cranking_at_boot_is_believed_and_the_first_reason_is_starting_up():
 
 @pytest.mark.parametrize("earlier_starts", [0, 1])
 def test_five_starts_in_a_row_are_still_a_hand_on_the_key(earlier_starts):
-    car = Car(RELAY, cranking=earlier_starts)
+    car = FakeBoard(RELAY, cranking=earlier_starts)
     car.wait(0.5 * earlier_starts)
     car.wait(0.1 + 11 * earlier_starts, cranking=0)
     for _ in range(5):
@@ -54,7 +54,7 @@ def test_cranking_alone_does_not_wake_the_fan_modules():
 
 
 def test_a_board_that_has_never_seen_the_key_has_two_runs():
-    car, runs = Car(RELAY, AFTER_RUN, ignition=0, coolant_c=112), []
+    car, runs = FakeBoard(RELAY, AFTER_RUN, ignition=0, coolant_c=112), []
     car.wait(2)
     for _ in range(3):
         runs += car.outputs
@@ -63,7 +63,7 @@ def test_a_board_that_has_never_seen_the_key_has_two_runs():
 
 
 def test_a_reset_does_not_pass_for_the_key():
-    car = Car(RELAY, AFTER_RUN, "after_run.power_on_runs=0", ignition=0, coolant_c=80)
+    car = FakeBoard(RELAY, AFTER_RUN, "after_run.power_on_runs=0", ignition=0, coolant_c=80)
     car.wait(2)
     restart(car, 2)
     car.wait(2, coolant_c=112)
@@ -110,25 +110,25 @@ def test_the_board_lets_its_supply_go_five_seconds_after_the_key():
 
 @pytest.mark.parametrize(("battery_v", "runs"), [(13, 1), (12.999, 0)])
 def test_the_voltage_that_counts_as_charging(battery_v, runs):
-    car = ExactCar(RELAY, "stuck_ignition.drop_ac_after=30s", ac=1)
+    car = ExactBoard(RELAY, "stuck_ignition.drop_ac_after=30s", ac=1)
     assert car.hold(32, battery_v=battery_v) == [runs]
 
 
 def test_a_failed_sensor_is_not_blamed_for_a_cap_that_it_does_not_lower():
-    car = ExactCar(MODULE, "motor.failed_sensor_speed=75", command_pct=90, logic_temp_c="open")
+    car = ExactBoard(MODULE, "motor.failed_sensor_speed=75", command_pct=90, logic_temp_c="open")
     car.hold(5, power_temp_c=140)
     assert (car["motor_pct"], car.reasons) == (750, ["power stage hot: derated"])
 
 
 def test_the_lamp_lights_steadily_for_its_self_test_from_boot():
-    car = Car(RELAY, "outputs.warning_lamp.pin=21", "inputs.ignition=none")
+    car = FakeBoard(RELAY, "outputs.warning_lamp.pin=21", "inputs.ignition=none")
     car.wait(5)
     (on_s, _), (off_s, _) = car.changes("warning_lamp")
     assert off_s - on_s == at(1, 0.11)
 
 
 def test_each_run_after_a_power_on_is_counted_in_flash_first():
-    car = Car(RELAY, AFTER_RUN, "after_run.power_on_runs=3", ignition=0, coolant_c=112)
+    car = FakeBoard(RELAY, AFTER_RUN, "after_run.power_on_runs=3", ignition=0, coolant_c=112)
     runs = []
     for _ in range(4):
         car.wait(3)
@@ -140,7 +140,7 @@ def test_each_run_after_a_power_on_is_counted_in_flash_first():
 
 @pytest.mark.parametrize(("quiet_s", "loose"), [(10, True), (10.1, False)])
 def test_chatter_is_forgotten_after_ten_quiet_seconds(quiet_s, loose):
-    car = Car(RELAY)
+    car = FakeBoard(RELAY)
     car.wait(1)
     for _ in range(6):
         car.wait(0.2, cranking=0)
@@ -161,7 +161,7 @@ def test_a_flat_battery_is_the_reason_only_for_a_guess_and_frees_no_request():
 
 @pytest.mark.parametrize("pressure", [1800, "open"])
 def test_a_run_on_keeps_its_kind_in_a_parked_car(pressure):
-    car = Car(GM, PARKS, "ac.run_on=10s", ac=1, ac_pressure_kpa=pressure, battery_v=12.4)
+    car = FakeBoard(GM, PARKS, "ac.run_on=10s", ac=1, ac_pressure_kpa=pressure, battery_v=12.4)
     car.wait(32)
     before = car.outputs
     car.wait(5, ac=0)
@@ -185,7 +185,7 @@ def test_a_reset_does_not_let_a_charger_pass_for_a_start():
 
 @pytest.mark.parametrize(("battery_v", "runs"), [(13.5, 0), (13.501, 1)])
 def test_the_voltage_that_shows_a_drive(battery_v, runs):
-    car = ExactCar(RELAY, *SPI_PINS, *CAN_IGNITION, *UNPACED, ac=1)
+    car = ExactBoard(RELAY, *SPI_PINS, *CAN_IGNITION, *UNPACED, ac=1)
     car.hold(2, battery_v=battery_v)
     car.wait(8, ignition="open")
     assert car.outputs == [runs]

@@ -24,7 +24,7 @@ from host_tests.support import (
     running,
     shift_passes,
 )
-from radfan_proof.car import Car
+from radfan_proof.fake_board import FakeBoard
 
 HOT = {"coolant_c": 112}
 PARKED = {"battery_v": 12.4, "engine_running": 0}
@@ -125,7 +125,7 @@ TIMERS = [
 
 
 def last_change_ms(key, value_ms, car, drive):
-    car = Car(*car, f"{key}={value_ms}ms")
+    car = FakeBoard(*car, f"{key}={value_ms}ms")
     for seconds, inputs in drive:
         car.wait(seconds, **inputs)
     return car.history[-1][0]
@@ -148,7 +148,7 @@ def test_cranking_is_stuck_only_beyond_its_limit():
 
 def test_the_heat_soak_window_includes_its_last_moment():
     def starts(window_ms):
-        car = Car(LR, f"after_run.window={window_ms}ms", coolant_c=80, fuel_c=80)
+        car = FakeBoard(LR, f"after_run.window={window_ms}ms", coolant_c=80, fuel_c=80)
         car.wait(1)
         car.wait(2, ignition=0)
         car.wait(1, coolant_c=112)
@@ -170,7 +170,7 @@ class TestAFixedWaitIsOverWhenItsTimeIsReached:
         assert car.changes("power_hold", 1)[0][0] == at(20.2 + later_ms / 1000, 0.05)
 
     def test_for_a_blink(self, shift_ms, later_ms):
-        car = Car(RELAY, LAMP, coolant_c="open")
+        car = FakeBoard(RELAY, LAMP, coolant_c="open")
         while len(car.changes("warning_lamp")) < 3:
             car.wait(0.1)
         shift_passes(car, shift_ms)
@@ -182,7 +182,7 @@ class TestAFixedWaitIsOverWhenItsTimeIsReached:
 @pytest.mark.parametrize(("shift_ms", "gap_ms"), [(0, 1000), (-1, 1019)])
 @pytest.mark.parametrize("after", ["closing", "opening"])
 def test_minimal_mode_moves_a_relay_a_second_after_the_last(after, shift_ms, gap_ms):
-    car = Car(GM)
+    car = FakeBoard(GM)
     break_firmware(car)
     while not car.changes("mid"):
         car.wait(0.1)

@@ -21,12 +21,12 @@ from host_tests.support import (
     SERIES,
     TWO_FANS,
     TWO_SPEED,
-    ExactCar,
+    ExactBoard,
     at,
     running,
     stored,
 )
-from radfan_proof.car import Car
+from radfan_proof.fake_board import FakeBoard
 
 OIL = 'inputs.oil_c={pin=28, sensor="gm", pullup="470"}'
 PRESSURE = "inputs.ac_pressure_kpa.pin=28"
@@ -37,7 +37,7 @@ IDLE_UP, PERMIT = "outputs.idle_up.pin=21", "outputs.compressor_permit.pin=22"
 
 @pytest.mark.parametrize("preset", [TWO_FANS, TWO_SPEED, SERIES])
 def test_two_stages_by_coolant_and_by_pressure(preset):
-    car, stages = ExactCar(preset, PRESSURE), (OFF[preset], [1, 0], FULL[preset])
+    car, stages = ExactBoard(preset, PRESSURE), (OFF[preset], [1, 0], FULL[preset])
     for coolant_c, stage in (
         (95, 0),
         (95.1, 1),
@@ -81,7 +81,9 @@ ACTS = st.sampled_from([80, 96, 110, 120, "open", "reset", "crash", "cranking"])
 @pytest.mark.parametrize(("preset", "never"), [(TWO_SPEED, [1, 1]), (SERIES, [0, 1])])
 @given(st.lists(st.tuples(ACTS, st.sampled_from([0.05, 0.4, 1.5])), max_size=15))
 def test_the_forbidden_pattern_never_appears(preset, never, acts):
-    car = Car(preset, CHIP_BOARDS[1], "timing.minimum_run=0s", "timing.rest=0s", coolant_c=110)
+    car = FakeBoard(
+        preset, CHIP_BOARDS[1], "timing.minimum_run=0s", "timing.rest=0s", coolant_c=110
+    )
     car.wait(2)
     for act, seconds in acts:
         if act in ("reset", "crash"):
@@ -149,7 +151,7 @@ def test_curves_of_several_points_on_a_fan_of_your_own():
     own = 'outputs.main={pin=10, polarity="low", off_duty=0, min_duty=0, max_duty=100}'
     curve = 'main_fan.curve=[["92 C", 20], ["100 C", 30], ["104 C", 90], ["110 C", 100]]'
     ac = 'main_fan.ac_curve=[["10 bar", 10], ["20 bar", 20], ["22 bar", 100]]'
-    car = ExactCar(ONE_PWM, own, curve, ac, PRESSURE)
+    car = ExactBoard(ONE_PWM, own, curve, ac, PRESSURE)
     assert [1000 - car.hold(coolant_c=c)[0] for c in (96, 102, 107, 80)] == [250, 600, 950, 0]
     car.set(ac=1)
     assert [1000 - car.hold(ac_pressure_kpa=kpa)[0] for kpa in (500, 1500, 2100)] == [100, 150, 600]
@@ -157,7 +159,7 @@ def test_curves_of_several_points_on_a_fan_of_your_own():
 
 class TestOil:
     def test_its_band(self):
-        car = ExactCar(SERIES, OIL)
+        car = ExactBoard(SERIES, OIL)
         assert [car.hold(oil_c=c)[1] for c in (115, 115.1, 108, 107.9)] == [0, 1, 1, 0]
 
     def test_it_still_cools_with_a_broken_ignition_wire(self):
@@ -209,14 +211,14 @@ def test_an_extra_keeps_what_the_circuit_forbids():
 class TestRoadSpeed:
     @pytest.mark.parametrize("demand", [{"ac": 1}, {"coolant_c": 100}, {"ac": 1, "coolant_c": 100}])
     def test_cuts_with_hysteresis(self, demand):
-        car, seen = Car(RELAY, SPEED, **demand), []
+        car, seen = FakeBoard(RELAY, SPEED, **demand), []
         for speed_kmh in (76, 86, 75, 66, 86):
             car.wait(15, speed_kmh=speed_kmh)
             seen += car.outputs
         assert (seen, car.reasons) == ([1, 0, 0, 1, 0], ["road speed"])
 
     def test_never_beats_a_hot_engine(self):
-        car = ExactCar(RELAY, SPEED, speed_kmh=120)
+        car = ExactBoard(RELAY, SPEED, speed_kmh=120)
         assert [car.hold(coolant_c=c)[0] for c in (105, 105.1, 100, 99.9)] == [0, 1, 1, 0]
 
     @pytest.mark.parametrize(
@@ -279,7 +281,7 @@ class TestIdleUp:
         assert car.changes(car.columns[0]) == [(at(on_s + 0.5, 0.001), 1), (off_s, 0)]
 
     def test_delays_no_overheat_and_is_off_in_after_run(self):
-        car = Car(RELAY, IDLE_UP, AFTER_RUN, coolant_c=116)
+        car = FakeBoard(RELAY, IDLE_UP, AFTER_RUN, coolant_c=116)
         car.wait(0.65)
         assert car.outputs == [1, 1]
         car.wait(1, ignition=0)
@@ -288,7 +290,7 @@ class TestIdleUp:
 
 class TestCompressorPermit:
     def test_its_window(self):
-        car = ExactCar(GM, PERMIT)
+        car = ExactBoard(GM, PERMIT)
         pressures = (196, 195, 225, 226, 3140, 3141, 2550, 2549)
         assert [car.hold(ac_pressure_kpa=kpa)[3] for kpa in pressures] == [1, 0, 0, 1] * 2
 

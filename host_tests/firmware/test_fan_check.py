@@ -2,8 +2,8 @@
 
 import pytest
 
-from host_tests.support import GM, HIGH, HONDA, LR, PWM, RELAY, ExactCar, at, running
-from radfan_proof.car import Car
+from host_tests.support import GM, HIGH, HONDA, LR, PWM, RELAY, ExactBoard, at, running
+from radfan_proof.fake_board import FakeBoard
 
 S3 = "board=waveshare-esp32s3-relay-6ch"
 CURRENT, CURRENT2 = "inputs.fan_current_a.pin=9", "inputs.fan2_current_a.pin=10"
@@ -12,7 +12,7 @@ TACH, TACH2 = "inputs.fan_rpm.pin=7", "inputs.fan2_rpm.pin=8"
 
 def started(preset, *wiring, coolant_c=101, **inputs):
     """Just after the fans have been told to start."""
-    car = Car(preset, S3, *wiring, coolant_c=coolant_c)
+    car = FakeBoard(preset, S3, *wiring, coolant_c=coolant_c)
     car.wait(0.5)
     car.set(**inputs)
     return car
@@ -102,7 +102,7 @@ def test_current_with_the_relay_open_is_a_welded_relay():
 
 
 def test_speed_with_the_relay_open_is_windmilling_unless_the_car_is_parked():
-    car = Car(LR, S3, TACH, fan_rpm=1500)
+    car = FakeBoard(LR, S3, TACH, fan_rpm=1500)
     car.wait(60)
     car.wait(30, ignition=0)
     assert car.faults == []
@@ -128,7 +128,7 @@ def test_a_failed_current_sensor_drops_out():
     ],
 )
 def test_the_thresholds_of_current(coolant_c, amps, faults):
-    car = ExactCar(RELAY, "inputs.fan_current_a.pin=28", coolant_c=coolant_c)
+    car = ExactBoard(RELAY, "inputs.fan_current_a.pin=28", coolant_c=coolant_c)
     car.hold(4.5, fan_current_a=amps)
     assert car.faults == faults
 
@@ -139,7 +139,7 @@ def test_the_thresholds_of_current(coolant_c, amps, faults):
 )
 def test_the_threshold_of_speed(ignition, rpm, faults):
     settings = ("fan_check.turning_above=240rpm", "fan_check.spin_down=5s")
-    car = Car(RELAY, TACH, *settings, coolant_c=101, ignition=ignition, fan_rpm=rpm)
+    car = FakeBoard(RELAY, TACH, *settings, coolant_c=101, ignition=ignition, fan_rpm=rpm)
     car.wait(7)
     assert car.faults == faults
 
@@ -157,7 +157,7 @@ def test_a_wait_is_over_when_its_time_is_reached(key, inputs):
     def fault_ms(value_ms):
         given = {name: value for name, value in inputs.items() if name != "spin_down"}
         settings = [f"fan_check.spin_down={inputs.get('spin_down', 30_000)}ms"]
-        car = Car(RELAY, TACH, *settings, f"fan_check.{key}={value_ms}ms", **given)
+        car = FakeBoard(RELAY, TACH, *settings, f"fan_check.{key}={value_ms}ms", **given)
         while not car.faults and car.now_ms < 12_000:
             car.wait(0.1)
         return car.now_ms

@@ -21,12 +21,12 @@ from host_tests.support import (
     RELAY,
     SHARED,
     SPI_PINS,
-    ExactCar,
+    ExactBoard,
     at,
     restart,
     running,
 )
-from radfan_proof.car import Car
+from radfan_proof.fake_board import FakeBoard
 
 PARKS = "stuck_ignition.drop_ac_after=30s"
 OIL = 'inputs.oil_c={pin=28, sensor="gm", pullup="470"}'
@@ -60,21 +60,21 @@ class TestWithTheKeyLeftOn:
         ],
     )
     def test_all_but_the_plain_ac_request_stays(self, preset, wiring, inputs, reason):
-        car = Car(preset, PARKS, *wiring, battery_v=12.4, **inputs)
+        car = FakeBoard(preset, PARKS, *wiring, battery_v=12.4, **inputs)
         car.wait(32)
         assert ("P2535" in car.faults, car.reasons[0]) == (True, reason)
         assert car.outputs != OFF[preset]
         assert car.history[-1][0] < 5000
 
     def test_high_pressure_has_its_own_band_where_it_sets_no_speed(self):
-        car = ExactCar(RELAY, PARKS, PRESSURE, battery_v=12.4, ac=1)
+        car = ExactBoard(RELAY, PARKS, PRESSURE, battery_v=12.4, ac=1)
         car.wait(20)
         pressures = (1700, 1701, 1400, 1399)
         assert [car.hold(12, ac_pressure_kpa=kpa)[0] for kpa in pressures] == [0, 1, 1, 0]
 
     @pytest.mark.parametrize(("battery_v", "faults"), [(12.7, []), (12.699, ["P2535"])])
     def test_an_alternator_that_holds_a_low_voltage_is_no_fault(self, battery_v, faults):
-        car = ExactCar(RELAY, PARKS)
+        car = ExactBoard(RELAY, PARKS)
         car.hold(32, battery_v=battery_v)
         assert (car.reasons, car.faults) == (["parked with ignition on"], faults)
         car.hold(2, battery_v=12.8)
@@ -83,12 +83,14 @@ class TestWithTheKeyLeftOn:
 
 class TestAFlatBattery:
     def flat(self, *settings, **inputs):
-        car = Car(RELAY, FLAT_SOON, *settings, battery_v=11.3, **inputs or {"coolant_c": "open"})
+        car = FakeBoard(
+            RELAY, FLAT_SOON, *settings, battery_v=11.3, **inputs or {"coolant_c": "open"}
+        )
         car.wait(13)
         return car
 
     def test_ends_a_guess_after_a_minute_and_the_recovery_does_not_restart_it(self):
-        car = Car(RELAY, coolant_c="open", battery_v=11.3)
+        car = FakeBoard(RELAY, coolant_c="open", battery_v=11.3)
         car.wait(61)
         car.wait(8, battery_v=12.4)
         restart(car, 3)
@@ -97,7 +99,7 @@ class TestAFlatBattery:
 
     @pytest.mark.parametrize(("battery_v", "runs"), [(11.5, 1), (11.499, 0)])
     def test_its_threshold(self, battery_v, runs):
-        car = ExactCar(RELAY, FLAT_SOON, coolant_c="open")
+        car = ExactBoard(RELAY, FLAT_SOON, coolant_c="open")
         assert car.hold(13, battery_v=battery_v) == [runs]
 
     @pytest.mark.parametrize(
@@ -121,7 +123,7 @@ class TestAFlatBattery:
         assert self.flat(coolant_c=80).reasons == ["no demand"]
 
     def test_needs_a_battery_reading(self):
-        car = Car(RELAY, FLAT_SOON, coolant_c="open", battery_v="open")
+        car = FakeBoard(RELAY, FLAT_SOON, coolant_c="open", battery_v="open")
         car.wait(14)
         assert car.outputs == [1]
 
@@ -131,7 +133,7 @@ class TestAFlatBattery:
     [("coolant_switch", "coolant switch closed"), ("ac_trinary", "A/C pressure high")],
 )
 def test_a_lost_switch_that_measures_heat_is_a_guess(name, reason):
-    car = Car(LR, FLAT_SOON, *on_can(name))
+    car = FakeBoard(LR, FLAT_SOON, *on_can(name))
     car.wait(3)
     assert car.outputs == [0]
     car.wait(2, **{name: "open"})
@@ -150,7 +152,7 @@ def test_a_lost_switch_that_measures_heat_is_a_guess(name, reason):
     ],
 )
 def test_with_ignition_reading_off_a_guess_needs_engine_running(inputs, runs):
-    car = Car(RELAY, OIL, ENGINE, "inputs.ac_trinary.pin=8", ignition=0, **inputs)
+    car = FakeBoard(RELAY, OIL, ENGINE, "inputs.ac_trinary.pin=8", ignition=0, **inputs)
     car.wait(11)
     assert car.outputs == [runs]
 
@@ -184,7 +186,7 @@ class TestASilentBus:
 
     def silent(self, *settings, preset=RELAY, last_ignition=1, battery_v, **inputs):
         wiring = (*SPI_PINS, *CAN_IGNITION, *CAN_COOLANT, *QUICK)
-        car = ExactCar(preset, *wiring, *settings, battery_v=14.2, **{"coolant_c": 85} | inputs)
+        car = ExactBoard(preset, *wiring, *settings, battery_v=14.2, **{"coolant_c": 85} | inputs)
         car.wait(2.7)
         car.wait(0.3, ignition=last_ignition)
         car.can.wire.cut = True
@@ -319,7 +321,7 @@ class TestAWiredSensorWithIgnitionOnCan:
         ],
     )
     def test_measured_heat_cools_if_it_last_read_on(self, wiring, inputs, measured, last_ignition):
-        car = Car(GM, *self.WIRING, *wiring, battery_v=12.4, **inputs)
+        car = FakeBoard(GM, *self.WIRING, *wiring, battery_v=12.4, **inputs)
         car.wait(1)
         car.wait(0.3, ignition=last_ignition)
         car.can.wire.cut = True
@@ -333,13 +335,13 @@ class TestAWiredSensorWithIgnitionOnCan:
     )
     def test_only_a_bonnet_that_is_seen_open_blocks_an_overheat(self, bonnet, coolant_c, runs):
         entry = "can_inputs.bonnet_open={id=9, start=0}"
-        car = Car(RELAY, *self.WIRING, entry, battery_v=12.8, coolant_c=coolant_c)
+        car = FakeBoard(RELAY, *self.WIRING, entry, battery_v=12.8, coolant_c=coolant_c)
         car.wait(2)
         car.wait(3, ignition="open", bonnet_open=bonnet)
         assert car.outputs == [runs]
 
     def test_a_chip_that_dies_with_ignition_on_leaves_it_on_until_it_is_back(self):
-        car = Car(RELAY, *self.WIRING, battery_v=12.4, ac=1)
+        car = FakeBoard(RELAY, *self.WIRING, battery_v=12.4, ac=1)
         car.wait(2)
         car.can.stuck_at = 0
         car.wait(14)
@@ -350,7 +352,7 @@ class TestAWiredSensorWithIgnitionOnCan:
         assert (car.changes("fan_relay", 18), car.faults) == ([], [])
 
     def test_a_chip_that_comes_back_to_a_sleeping_bus_opens_the_window(self):
-        car = Car(RELAY, *self.WIRING, battery_v=12.4, ac=1)
+        car = FakeBoard(RELAY, *self.WIRING, battery_v=12.4, ac=1)
         car.wait(2)
         car.can.stuck_at = 0
         car.wait(14, ignition="open")
@@ -362,7 +364,7 @@ class TestAWiredSensorWithIgnitionOnCan:
 
     @pytest.mark.parametrize("last_ignition", [0, 1])
     def test_a_chip_that_dies_in_a_parked_car_starts_nothing(self, last_ignition):
-        car = Car(RELAY, *self.WIRING, battery_v=12.4, ignition=last_ignition, ac=1)
+        car = FakeBoard(RELAY, *self.WIRING, battery_v=12.4, ignition=last_ignition, ac=1)
         car.wait(1)
         car.wait(2, ignition="open")
         car.can.stuck_at = 0
@@ -378,7 +380,7 @@ class TestAWiredSensorWithIgnitionOnCan:
         assert car.faults == []
 
     def test_hondas_condenser_goes_by_the_same_judgement(self):
-        car = Car(HONDA, *self.WIRING, coolant_c=100, battery_v=12.4, engine_running=1)
+        car = FakeBoard(HONDA, *self.WIRING, coolant_c=100, battery_v=12.4, engine_running=1)
         car.wait(3)
         car.can.wire.cut = True
         car.wait(3)
@@ -387,7 +389,7 @@ class TestAWiredSensorWithIgnitionOnCan:
         assert car.outputs == FULL[HONDA]
 
     def test_a_fan_module_obeys_a_valid_command_but_not_a_steady_line(self):
-        car = Car(MODULE, *SPI_PINS, *CAN_IGNITION, command_pct=50)
+        car = FakeBoard(MODULE, *SPI_PINS, *CAN_IGNITION, command_pct=50)
         car.wait(2)
         car.wait(3, ignition="open")
         assert car["motor_pct"] == 500
@@ -397,7 +399,7 @@ class TestAWiredSensorWithIgnitionOnCan:
     @pytest.mark.parametrize("name", ["logic_temp_c", "power_temp_c"])
     def test_a_fan_module_is_capped_while_a_temperature_sleeps(self, name):
         moved = f"inputs.{name}=none", f'can_inputs.{name}={{id=9, start=0, length=8, unit="C"}}'
-        car = Car(MODULE, *SPI_PINS, *CAN_IGNITION, *moved, command_pct=90)
+        car = FakeBoard(MODULE, *SPI_PINS, *CAN_IGNITION, *moved, command_pct=90)
         car.wait(3)
         assert car["motor_pct"] == 1000
         car.can.wire.cut = True

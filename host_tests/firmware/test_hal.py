@@ -3,8 +3,8 @@
 import pytest
 
 from host_tests.support import CHIP_BOARDS, GM, HIGH, LR, PWM, at, running
-from radfan_proof.car import Car
 from radfan_proof.circuit_rules import five_relay_breach
+from radfan_proof.fake_board import FakeBoard
 
 pytestmark = pytest.mark.parametrize("board", CHIP_BOARDS)
 
@@ -75,7 +75,7 @@ def test_a_requested_reset_leaves_no_fault(board, event):
 @pytest.mark.parametrize("event", ["reset", "power_cycle", "crash"])
 @pytest.mark.parametrize("after_s", [0.6, 2.4, 4])
 def test_five_relays_keep_their_rules_through_a_reset(board, event, after_s):
-    car = Car(GM, board, coolant_c=110)
+    car = FakeBoard(GM, board, coolant_c=110)
     car.wait(after_s)
     car.event(event)
     car.wait(5)

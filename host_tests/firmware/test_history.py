@@ -3,7 +3,7 @@
 import pytest
 
 from host_tests.support import GM, LR, at, running, stored
-from radfan_proof.car import Car
+from radfan_proof.fake_board import FakeBoard
 from radfan_tools.fake.chip import POWER_ON, Reset
 
 
@@ -35,7 +35,7 @@ def test_a_crash_counts_once_however_many_resets_follow():
 
 
 def test_totals_are_saved_at_key_off_and_add_up_over_drives():
-    car = Car(GM)
+    car = FakeBoard(GM)
     for coolant_c in (110, 97):
         car.wait(100, ignition=1, coolant_c=coolant_c)
         car.wait(5, ignition=0)
@@ -46,7 +46,7 @@ def test_totals_are_saved_at_key_off_and_add_up_over_drives():
 
 
 def test_totals_are_saved_every_ten_minutes_for_a_board_that_dies_with_the_key():
-    car = Car(LR, coolant_c=105)
+    car = FakeBoard(LR, coolant_c=105)
     car.wait(601)
     assert stored(car)["fan_s"] == {"fans": 599}
 
@@ -97,14 +97,14 @@ def test_a_power_cut_in_a_write_loses_only_that_write(changes_before_the_cut):
 
 @pytest.mark.parametrize("content", [b"", b"radfan-log 1 00000000\n{}", bytes(range(256))])
 def test_a_corrupt_store_starts_again(content):
-    car = Car(LR, coolant_c=116)
+    car = FakeBoard(LR, coolant_c=116)
     car.flash.files["radfan.log"] = content
     car.wait(5)
     assert (car.outputs, list(stored(car)["faults"])) == ([1], ["P0217"])
 
 
 def test_a_full_store_does_not_stop_control_and_catches_up_later():
-    car = Car(LR, coolant_c=116)
+    car = FakeBoard(LR, coolant_c=116)
     car.flash.full = True
     car.wait(15)
     assert (car.outputs, car.faults, stored(car)) == ([1], ["P0217"], None)

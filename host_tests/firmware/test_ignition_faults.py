@@ -3,14 +3,14 @@
 import pytest
 
 from host_tests.support import GM, HONDA, LR, MEDIUM, at, running
-from radfan_proof.car import Car
+from radfan_proof.fake_board import FakeBoard
 
 QUICK = ("stuck_ignition.drop_ac_after=40s",)
 PARKED = {"battery_v": 12.4, "engine_running": 0, "ac": 1}
 
 
 def test_with_the_real_times_the_ac_goes_after_30_minutes_and_coolant_stays():
-    car = Car(LR, battery_v=12.4, ac=1, blower=1)
+    car = FakeBoard(LR, battery_v=12.4, ac=1, blower=1)
     car.wait(1810)
     assert car.changes("fan_relay", 1) == [(at(1800.1, 0.15), 0)]
     assert (car.faults, car.reasons) == (["P2535"], ["parked with ignition on"])
@@ -31,7 +31,7 @@ def test_with_the_real_times_the_ac_goes_after_30_minutes_and_coolant_stays():
     ],
 )
 def test_any_sign_of_life_or_any_doubt_starts_the_wait_again(sign):
-    car = Car(HONDA, *QUICK, **PARKED)
+    car = FakeBoard(HONDA, *QUICK, **PARKED)
     car.wait(70)
     car.wait(2, **sign)
     car.wait(39, **PARKED, cranking=0, ignition=1)
@@ -42,13 +42,13 @@ def test_any_sign_of_life_or_any_doubt_starts_the_wait_again(sign):
 
 @pytest.mark.parametrize("sign", [{"engine_running": 1}, {"battery_v": 14}])
 def test_a_running_engine_never_loses_its_ac_fan(sign):
-    car = Car(HONDA, *QUICK, **PARKED | sign)
+    car = FakeBoard(HONDA, *QUICK, **PARKED | sign)
     car.wait(200)
     assert (car.changes("radiator_relay", 1), car.faults) == ([], [])
 
 
 def test_the_wait_survives_a_reset():
-    car = Car(GM, *QUICK, battery_v=12.4, ac=1)
+    car = FakeBoard(GM, *QUICK, battery_v=12.4, ac=1)
     car.wait(30)
     car.event("reset")
     car.wait(20)

@@ -1,7 +1,7 @@
 import pytest
 
 from host_tests.support import GM, LR, MODULE, at, running
-from radfan_proof.car import Car
+from radfan_proof.fake_board import FakeBoard
 
 LAMP, HOLD = "outputs.warning_lamp.pin=20", "outputs.power_hold.pin=21"
 SHORT = ("after_run.duration=100s", "after_run.window=80s")
@@ -30,7 +30,7 @@ def test_the_lamp_counts_out_the_most_urgent_fault():
 
 
 def test_a_fault_at_key_on_waits_for_the_self_test():
-    car = Car(LR, LAMP, fuel_c="open")
+    car = FakeBoard(LR, LAMP, fuel_c="open")
     car.wait(7)
     assert flashes(car, 0) == [(0, 1), *((at(3.3 + 0.6 * i, 0.11), 0.3) for i in range(4))]
 
@@ -53,7 +53,7 @@ def switched_off_s(car):
 
 
 def drive_then_park(preset, *settings, **inputs):
-    car = Car(preset, HOLD, *settings, **inputs)
+    car = FakeBoard(preset, HOLD, *settings, **inputs)
     car.wait(100)
     car.set(ignition=0)
     return car
@@ -92,7 +92,7 @@ def test_without_after_run_power_goes_soon_after_key_off():
 
 
 def test_power_is_held_until_the_fault_memory_is_saved():
-    car = Car(GM, HOLD, coolant_c=90)
+    car = FakeBoard(GM, HOLD, coolant_c=90)
     car.wait(10)
     car.wait(70, ignition=0)
     assert (switched_off_s(car), "radfan.log" in car.flash.files) == (at(60.1, 0.2), True)

@@ -22,8 +22,8 @@ from host_tests.support import (
     stored,
 )
 from radfan import record
-from radfan_proof.car import Car
 from radfan_proof.circuit_rules import five_relay_breach
+from radfan_proof.fake_board import FakeBoard
 from radfan_tools.fake.chip import InjectedCrash
 
 DAMAGE = [
@@ -43,7 +43,7 @@ def spoil(car, damage):
 @pytest.mark.parametrize("board", CHIP_BOARDS[:2])
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_with_no_good_configuration_the_pins_stay_undriven_and_it_says_so(board, damage):
-    car = Car(LR, board, coolant_c=105)
+    car = FakeBoard(LR, board, coolant_c=105)
     spoil(car, damage)
     led = set()
     for _ in range(60):
@@ -105,7 +105,7 @@ def test_a_module_in_minimal_mode_runs_at_half_speed_within_its_thermal_stops():
 
 
 def test_a_failure_before_the_watchdog_is_armed_is_tried_again():
-    car = Car(LR, coolant_c=105)
+    car = FakeBoard(LR, coolant_c=105)
     errors = [InjectedCrash()]
 
     def fail_once(module):
@@ -137,7 +137,7 @@ def test_crashes_that_come_later_end_in_minimal_mode_only_if_they_are_frequent(g
 
 def test_only_a_board_with_no_configuration_blinks_and_its_console_is_there_at_once():
     assert broken(LR).chip.pads[25].mode == "off"
-    car, levels = Car(LR), []
+    car, levels = FakeBoard(LR), []
     spoil(car, DAMAGE[0])
     car.wait(0.8)
     assert ask(car, "status", 0.2)["mode"] == "no valid configuration"
@@ -148,7 +148,7 @@ def test_only_a_board_with_no_configuration_blinks_and_its_console_is_there_at_o
 
 
 def test_minimal_mode_starts_the_fans_before_it_loads_the_console():
-    car = Car(LR, ignition=0)
+    car = FakeBoard(LR, ignition=0)
     break_firmware(car)
     car.wait(2)
     assert (ask(car, "status", 1), car.reasons) == (" ", ["minimal mode"])
@@ -157,7 +157,7 @@ def test_minimal_mode_starts_the_fans_before_it_loads_the_console():
 
 
 def test_minimal_mode_tries_only_once_to_store_its_fault():
-    car, tries = Car(LR), []
+    car, tries = FakeBoard(LR), []
     break_firmware(car)
     car.flash.full, car.flash.before_change = True, lambda: tries.append(1)
     car.wait(10)
@@ -169,7 +169,7 @@ def test_if_the_console_is_broken_too_ctrl_c_is_the_way_in():
         if module.__name__ == "radfan.console.loader":
             raise InjectedCrash
 
-    car = Car(LR)
+    car = FakeBoard(LR)
     car.source.on_load = sabotage
     car.wait(6)
     assert (car.outputs, car.chip.usb.interrupt_char) == ([1], 3)

@@ -16,7 +16,7 @@ from host_tests.support import (
     PERMIT,
     RELAY,
     SPI_PINS,
-    ExactCar,
+    ExactBoard,
     ask,
     at,
     break_firmware,
@@ -25,7 +25,7 @@ from host_tests.support import (
     running,
     stored,
 )
-from radfan_proof.car import Car
+from radfan_proof.fake_board import FakeBoard
 from radfan_tools.fake.chip import InjectedCrash
 
 ON_CAN = (*SPI_PINS, *CAN_IGNITION, "guess.window=10s", "guess.lasts=26s")
@@ -113,7 +113,7 @@ def test_it_stores_its_fault_once():
 
 
 def test_the_fans_come_before_the_console_and_the_fault_memory():
-    car = Car(GM)
+    car = FakeBoard(GM)
     break_firmware(car)
     car.wait(1)
     assert ask(car, "hello", 2.8) == " "
@@ -132,7 +132,7 @@ def with_a_broken_judge(method, *arguments, **inputs):
         if module.__name__ == "radfan.supervisor.judge":
             setattr(module.Judge, method, fail)
 
-    car = Car(*arguments, **inputs)
+    car = FakeBoard(*arguments, **inputs)
     car.source.on_load = sabotage
     car.wait(3)
     return car
@@ -163,7 +163,7 @@ def test_if_the_judge_is_what_is_broken_the_bare_wires_decide(method):
 
 class TestIgnitionOnCan:
     def test_a_parked_car_stays_still_on_a_charger_until_the_starter_dips_the_battery(self):
-        car = Car(RELAY, *ON_CAN, ignition=0)
+        car = FakeBoard(RELAY, *ON_CAN, ignition=0)
         car.wait(11)
         car.set(battery_v=14.4)
         breaks_down(car, 12)
@@ -194,7 +194,7 @@ class TestIgnitionOnCan:
 )
 class TestThermalStops:
     def test_their_thresholds(self, name, stop_c, resume_c):
-        car, speeds = ExactCar(MODULE), []
+        car, speeds = ExactBoard(MODULE), []
         breaks_down(car)
         for celsius in (stop_c - 0.2, stop_c + 0.2, resume_c + 0.2, resume_c - 0.2):
             car.wait(1.5, **{name: celsius})
@@ -204,7 +204,7 @@ class TestThermalStops:
     @pytest.mark.parametrize("board", CHIP_BOARDS[:2])
     @pytest.mark.parametrize("failure", ["open", "short"])
     def test_outlast_their_sensor_and_a_reset(self, name, stop_c, resume_c, failure, board):
-        car = Car(MODULE, board, command_pct=50, **{name: stop_c + 5})
+        car = FakeBoard(MODULE, board, command_pct=50, **{name: stop_c + 5})
         car.wait(1)
         car.set(**{name: failure})
         restart(breaks_down(car, 3), 3)
@@ -212,7 +212,7 @@ class TestThermalStops:
 
     def test_stand_when_their_sensor_is_on_can(self, name, stop_c, resume_c):
         moved = f"inputs.{name}=none", f'can_inputs.{name}={{id=9, start=0, length=8, unit="C"}}'
-        car = Car(MODULE, *SPI_PINS, *moved, command_pct=50, **{name: stop_c + 5})
+        car = FakeBoard(MODULE, *SPI_PINS, *moved, command_pct=50, **{name: stop_c + 5})
         assert any(f"can_inputs.{name}" in warning for warning in car.installation.warnings)
         car.wait(2)
         assert breaks_down(car, 4).changes("motor_pct") == []

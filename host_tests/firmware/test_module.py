@@ -3,7 +3,7 @@
 import pytest
 
 from host_tests.support import CHIP_BOARDS, MODULE, at, running
-from radfan_proof.car import Car
+from radfan_proof.fake_board import FakeBoard
 
 STOPS = [("logic_temp_c", 136, "logic too hot"), ("power_temp_c", 146, "power stage too hot")]
 
@@ -11,7 +11,7 @@ STOPS = [("logic_temp_c", 136, "logic too hot"), ("power_temp_c", 146, "power st
 @pytest.mark.parametrize("board", CHIP_BOARDS[:2])
 @pytest.mark.parametrize("frequency", ["10Hz", "140Hz", "500Hz"])
 def test_duty_becomes_speed(board, frequency):
-    car = Car(MODULE, board, f"command.frequency={frequency}")
+    car = FakeBoard(MODULE, board, f"command.frequency={frequency}")
     speeds = {0: 1000, 2.9: 1000, 3: 0, 10: 0, 12: 25, 50: 500, 90: 1000, 90.1: 1000, 100: 1000}
     for duty_pct, speed in speeds.items():
         car.wait(3, command_pct=duty_pct)
@@ -56,7 +56,7 @@ def test_it_never_starts_when_it_boots_hot():
 
 
 def test_it_waits_for_a_slow_sensor_at_boot():
-    car = Car(MODULE, command_pct=90, logic_temp_c="open")
+    car = FakeBoard(MODULE, command_pct=90, logic_temp_c="open")
     car.wait(1.2)
     assert (car.outputs, car.reasons) == ([0, 0], ["starting up"])
 

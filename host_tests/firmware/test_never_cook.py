@@ -22,14 +22,14 @@ from host_tests.support import (
     restart,
     running,
 )
-from radfan_proof.car import Car
+from radfan_proof.fake_board import FakeBoard
 
 LONG_DELAY = "cranking.delay=15s"
 SWITCH = "inputs.coolant_switch.pin=9"
 
 
 def started(preset, *settings, **inputs):
-    car = Car(preset, *settings, **inputs)
+    car = FakeBoard(preset, *settings, **inputs)
     car.wait(3)
     return car
 
@@ -138,7 +138,7 @@ class TestIgnition:
 
 @pytest.mark.parametrize("coolant_c", [125, "open"])
 def test_a_jams_rest_is_cut_short(coolant_c):
-    car = Car(RELAY, "inputs.fan_current_a.pin=28", coolant_c=105, fan_current_a=40)
+    car = FakeBoard(RELAY, "inputs.fan_current_a.pin=28", coolant_c=105, fan_current_a=40)
     car.wait(5)
     car.wait(6, coolant_c=coolant_c, fan_current_a=0)
     (off_s, _), (on_s, _) = car.changes("fan_relay", 1)
@@ -174,7 +174,7 @@ def test_a_false_key_off_does_not_put_the_real_sensor_to_sleep(wiring, coolant_c
 
 
 def test_an_override_yields_while_the_key_is_on_by_a_guess():
-    car = Car(RELAY, *SPI_PINS, *CAN_IGNITION, *CAN_COOLANT, battery_v=14.2)
+    car = FakeBoard(RELAY, *SPI_PINS, *CAN_IGNITION, *CAN_COOLANT, battery_v=14.2)
     car.can.wire.cut = True
     car.wait(7)
     assert "has failed" in ask(car, "force fan 0")
@@ -203,13 +203,13 @@ def test_a_forced_fan_has_its_module_woken_and_is_no_broken_ignition():
 
 @pytest.mark.parametrize("slow", ["fuel_c", "battery_v"])
 def test_boot_does_not_wait_for_a_sensor_that_the_demand_does_not_need(slow):
-    car = Car(LR, "sensors.fail_after=5s", coolant_c=105, **{slow: "open"})
+    car = FakeBoard(LR, "sensors.fail_after=5s", coolant_c=105, **{slow: "open"})
     car.wait(0.6)
     assert car.outputs == [1]
 
 
 def test_hondas_ac_does_need_its_pressure():
-    car = Car(HONDA, "sensors.fail_after=3s", ac=1, ac_pressure_kpa="open")
+    car = FakeBoard(HONDA, "sensors.fail_after=3s", ac=1, ac_pressure_kpa="open")
     car.wait(4)
     assert car.changes("radiator_relay") == [(at(3.4, 0.1), 1)]
 
@@ -223,7 +223,7 @@ def test_a_hang_while_loading_gets_no_second_try():
 
 @pytest.mark.parametrize(("after_s", "reason"), [(0.8, "minimal mode"), (1.2, "no demand")])
 def test_nor_does_a_hang_in_the_first_second(after_s, reason):
-    car = Car(RELAY)
+    car = FakeBoard(RELAY)
     car.wait(after_s)
     restart(car, 4, "hang")
     assert car.reasons == [reason]
@@ -231,7 +231,7 @@ def test_nor_does_a_hang_in_the_first_second(after_s, reason):
 
 @pytest.mark.parametrize(("ran_s", "reason"), [(2, "minimal mode"), (3, "coolant sensor failed")])
 def test_crashes_that_let_the_fans_only_twitch_count_as_early(ran_s, reason):
-    car = Car(RELAY, coolant_c="open")
+    car = FakeBoard(RELAY, coolant_c="open")
     car.wait(0.3)
     for _ in range(3):
         car.wait(1.6 + ran_s)
@@ -262,7 +262,7 @@ def test_a_demand_that_keeps_dropping_does_not_wait_for_idle_up_for_ever():
 
 @pytest.mark.parametrize(("coolant_c", "run_s"), [(120, 5), (112, 0.4)])
 def test_fans_that_drag_the_voltage_down_still_cool_an_overheat_with_no_ignition(coolant_c, run_s):
-    car = Car(RELAY, ignition=0, coolant_c=coolant_c, battery_v=13.8)
+    car = FakeBoard(RELAY, ignition=0, coolant_c=coolant_c, battery_v=13.8)
     while car.outputs == [0] and car.now_ms < 12_000:
         car.wait(0.1)
     car.wait(6, battery_v=12.85)

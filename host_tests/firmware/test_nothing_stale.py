@@ -22,14 +22,14 @@ from host_tests.support import (
     restart,
     running,
 )
-from radfan_proof.car import Car
+from radfan_proof.fake_board import FakeBoard
 
 TIMER = (AFTER_RUN, "after_run.duration=30s")
 
 
 def in_after_run(*settings):
     """It began at 2 s, and the engine has since gone cold."""
-    car = Car(RELAY, *TIMER, *settings, coolant_c=112)
+    car = FakeBoard(RELAY, *TIMER, *settings, coolant_c=112)
     car.wait(2)
     car.wait(1, ignition=0)
     car.wait(1, coolant_c=40)
@@ -56,7 +56,7 @@ def test_a_change_of_settings_grants_no_second_run(change):
 
 def test_a_change_of_settings_is_no_power_on():
     wiring = (*SPI_PINS, *CAN_IGNITION, *CAN_COOLANT, "guess.window=10s")
-    car = Car(RELAY, *wiring, ignition="open", coolant_c="open", battery_v=12.6)
+    car = FakeBoard(RELAY, *wiring, ignition="open", coolant_c="open", battery_v=12.6)
     car.wait(11)
     reconfigure(car, RELAY, *wiring, AFTER_RUN)
     car.set(battery_v=14.4)
@@ -91,7 +91,7 @@ def test_a_timer_can_run_out_in_a_pause():
 
 def test_a_long_pause_outdates_what_was_read_with_the_key_on():
     wiring = (*SPI_PINS, *CAN_IGNITION, *CAN_COOLANT, "guess.window=10s")
-    car = Car(RELAY, *TIMER, *wiring, coolant_c=112)
+    car = FakeBoard(RELAY, *TIMER, *wiring, coolant_c=112)
     car.wait(2)
     ask(car, "service begin")
     car.wait(12, ignition="open", coolant_c="open", battery_v=14.4)
@@ -112,7 +112,7 @@ def test_minimal_mode_forgets_an_after_run():
 @pytest.mark.parametrize("board", CHIP_BOARDS[:2])
 @pytest.mark.parametrize("key_at_first", [0, 1])
 def test_a_service_pause_ends_at_the_next_key_on(board, key_at_first):
-    car = Car(RELAY, board, ignition=key_at_first, coolant_c=100)
+    car = FakeBoard(RELAY, board, ignition=key_at_first, coolant_c=100)
     car.wait(1)
     ask(car, "service begin", 5)
     car.wait(5, ignition=0)
@@ -133,7 +133,7 @@ def test_a_service_pause_ends_at_the_next_key_on(board, key_at_first):
     ],
 )
 def test_the_key_on_that_ends_a_pause_is_a_new_key_cycle(settings, before, after, runs):
-    car = Car(RELAY, *settings, **before)
+    car = FakeBoard(RELAY, *settings, **before)
     car.wait(33)
     assert car.outputs == [0]
     ask(car, "service begin", 1)

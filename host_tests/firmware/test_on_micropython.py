@@ -12,8 +12,8 @@ from host_tests.support import (
     PRESETS,
     TWO_FANS,
 )
-from radfan_proof.lean_run import run_lean
-from radfan_proof.workout import everything_wired, extras_wired, over_can, workout
+from radfan_proof.every_state import every_state_drive, everything_wired, extras_wired, over_can
+from radfan_proof.run_measurement import run_measurement
 from radfan_tools.config.load import load
 from radfan_tools.host.micropython import find_micropython
 from radfan_tools.host.runtimes import Runtime, replay
@@ -33,7 +33,7 @@ pytestmark = pytest.mark.parametrize("case", CASES)
 
 def test_the_trace_is_the_same_as_on_cpython(case):
     installation = load(*CASES[case])
-    drive = workout(installation, longest_step_s=130)
+    drive = every_state_drive(installation, longest_step_s=130)
     drive.moments += [
         Moment(drive.duration_ms + 6000 * i, {}, e) for i, e in enumerate((*EVENTS, None))
     ]
@@ -46,7 +46,9 @@ def test_the_trace_is_the_same_as_on_cpython(case):
 
 def test_no_pass_allocates_in_any_state_or_fault(case):
     installation = load(*CASES[case])
-    result = run_lean([find_micropython()], installation, workout(installation), "allocation")
+    result = run_measurement(
+        [find_micropython()], installation, every_state_drive(installation), "allocation"
+    )
     assert result["allocating_passes"] == 0
     raised_at_boot = {"P0601", "P0606"}
     assert set(result["possible_faults"]) - set(result["faults"]) == raised_at_boot

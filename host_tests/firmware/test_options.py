@@ -19,13 +19,13 @@ from host_tests.support import (
     SPI_PINS,
     TWO_FANS,
     TWO_SPEED,
-    ExactCar,
+    ExactBoard,
     ask,
     at,
     restart,
     running,
 )
-from radfan_proof.car import Car
+from radfan_proof.fake_board import FakeBoard
 from radfan_tools.config.load import load
 from radfan_tools.errors import UserError
 
@@ -36,7 +36,7 @@ UNPACED = ("timing.minimum_run=0s", "timing.rest=0s")
 
 class TestWaitForEngine:
     def waiting(self, preset=RELAY, *settings, **inputs):
-        car = Car(preset, ENGINE, *WAITS, *settings, **{"engine_running": 0} | inputs)
+        car = FakeBoard(preset, ENGINE, *WAITS, *settings, **{"engine_running": 0} | inputs)
         car.wait(3)
         return car
 
@@ -82,7 +82,7 @@ class TestWaitForEngine:
 
     def test_a_lost_signal_is_not_waited_for(self):
         entry = "can_inputs.engine_running={id=9, start=0}"
-        car = Car(RELAY, *SPI_PINS, entry, *WAITS, coolant_c=100, engine_running="open")
+        car = FakeBoard(RELAY, *SPI_PINS, entry, *WAITS, coolant_c=100, engine_running="open")
         car.wait(3)
         assert car.changes("fan_relay") == [(at(1.4, 0.2), 1)]
 
@@ -94,7 +94,7 @@ class TestWaitForEngine:
 
 class TestAcRunOn:
     def cycling(self, preset=RELAY, **inputs):
-        car = Car(preset, "ac.run_on=4s", *UNPACED, ac=1, **inputs)
+        car = FakeBoard(preset, "ac.run_on=4s", *UNPACED, ac=1, **inputs)
         car.wait(3)
         return car
 
@@ -129,7 +129,7 @@ class TestAcRunOn:
     def test_yields_to_road_speed_once_a_lost_switch_is_back(self):
         on_can = "inputs.ac=none", "can_inputs.ac={id=1,start=0,length=1}", *SPI_PINS
         speed = "inputs.speed_kmh.pin=20"
-        car = Car(RELAY, "ac.run_on=1min", speed, *UNPACED, *on_can, speed_kmh=120)
+        car = FakeBoard(RELAY, "ac.run_on=1min", speed, *UNPACED, *on_can, speed_kmh=120)
         car.wait(5)
         car.wait(3, ac="open")
         assert car.outputs == [1]
@@ -144,7 +144,7 @@ class TestAcRunOn:
         assert car.outputs == [0]
 
     def test_starts_nothing_at_boot(self):
-        car = Car(RELAY, "ac.run_on=4s")
+        car = FakeBoard(RELAY, "ac.run_on=4s")
         car.wait(0.5)
         car.wait(0.1, ac=1)
         assert car.changes("fan_relay") == [(0.52, 1)]
@@ -159,7 +159,7 @@ def test_two_fans_gives_the_ac_the_fan_that_the_user_chose():
 
 class TestATransducerAlone:
     def test_on_gm(self):
-        car = ExactCar(GM, "inputs.ac=none", *UNPACED)
+        car = ExactBoard(GM, "inputs.ac=none", *UNPACED)
         speeds = [car.hold(4, ac_pressure_kpa=kpa) for kpa in (1700, 1701, 2401, 1400, 1399)]
         assert speeds == [OFF[GM], MEDIUM, HIGH, MEDIUM, OFF[GM]]
 
@@ -168,14 +168,14 @@ class TestATransducerAlone:
         ("kpa", "reason"), [(2900, "A/C pressure high"), ("open", "pressure sensor failed")]
     )
     def test_gives_full_speed(self, preset, kpa, reason):
-        car = Car(preset, "inputs.ac=none", PRESSURE)
+        car = FakeBoard(preset, "inputs.ac=none", PRESSURE)
         car.wait(1)
         assert car.outputs == OFF[preset]
         car.wait(4, ac_pressure_kpa=kpa)
         assert (car.outputs, set(car.reasons)) == (FULL[preset], {reason})
 
     def test_on_a_curve(self):
-        car = ExactCar(ONE_PWM, "inputs.ac=none", PRESSURE, *UNPACED)
+        car = ExactBoard(ONE_PWM, "inputs.ac=none", PRESSURE, *UNPACED)
         assert [car.hold(3, ac_pressure_kpa=kpa)[0] for kpa in (1600, 1601, 1300)] == [60, 420, 420]
         assert car.reasons == ["A/C pressure high"]
         assert car.hold(3, ac_pressure_kpa=1299) == [60]
@@ -183,7 +183,7 @@ class TestATransducerAlone:
     @pytest.mark.parametrize("preset", [RELAY, HONDA])
     @pytest.mark.parametrize("kpa", [2900, "open"])
     def test_does_nothing_where_pressure_sets_no_speed(self, preset, kpa):
-        car = Car(preset, "inputs.ac=none", PRESSURE, ac_pressure_kpa=kpa)
+        car = FakeBoard(preset, "inputs.ac=none", PRESSURE, ac_pressure_kpa=kpa)
         car.wait(3)
         assert car.outputs == OFF[preset]
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 
 from host_tests.support import GM, HIGH, HONDA, LOW, LR, MEDIUM, PWM, at, running
-from radfan_proof.car import Car
+from radfan_proof.fake_board import FakeBoard
 
 
 def test_runs_ten_seconds_then_rests_five():
@@ -67,7 +67,7 @@ def test_the_condenser_fan_starts_a_second_after_the_radiator_fan():
 
 
 def test_a_stalled_engine_drops_the_condenser_fan_which_then_rests():
-    car = Car(HONDA, coolant_c=100, engine_running=1)
+    car = FakeBoard(HONDA, coolant_c=100, engine_running=1)
     car.wait(3)
     car.wait(1, engine_running=0)
     assert car.reasons == ["coolant hot", "engine not running"]

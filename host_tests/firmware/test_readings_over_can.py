@@ -14,13 +14,13 @@ from host_tests.support import (
     at,
     restart,
 )
-from radfan_proof.car import Car
+from radfan_proof.fake_board import FakeBoard
 
 COLD_LIMIT = "sensors.cold_limit=1min"
 
 
 def with_ecu(*settings, **inputs):
-    car = Car(RELAY, *SPI_PINS, *CAN_COOLANT, *settings, **inputs)
+    car = FakeBoard(RELAY, *SPI_PINS, *CAN_COOLANT, *settings, **inputs)
     car.wait(2)
     return car
 
@@ -46,7 +46,7 @@ def send_raw(car, raw, seconds):
 )
 def test_the_range_checks_and_codes_of_a_pin_apply(preset, name, keys, good, bad, code):
     entry = f"can_inputs.{name}={{id=9, start=0, length=16, signed=true, {keys}}}"
-    car = Car(preset, *SPI_PINS, f"inputs.{name}=none", entry, **{name: "open"})
+    car = FakeBoard(preset, *SPI_PINS, f"inputs.{name}=none", entry, **{name: "open"})
     send_raw(car, good, 2)
     send_raw(car, bad, 1)
     assert code not in car.faults
@@ -145,7 +145,7 @@ def test_a_freezing_morning_is_no_fault(excuse):
 
 def test_a_shared_sensor_on_an_esp32_may_be_cold_after_a_warm_drive():
     shared = '{pin=34, sensor="gm", pullup="1k", ecu_supply="5 V", top="56k", bottom="100k"}'
-    car = Car(RELAY, "board=esp32-devkit", f"inputs.coolant_c={shared}", coolant_c=90)
+    car = FakeBoard(RELAY, "board=esp32-devkit", f"inputs.coolant_c={shared}", coolant_c=90)
     car.wait(2)
     car.wait(2, ignition=0)
     car.wait(3, ignition=1, coolant_c=0)
@@ -170,7 +170,7 @@ class TestAfterRun:
         assert (car.outputs, car.reasons) == ([1], ["after-run"])
 
     def test_waits_for_a_sensor_that_has_yet_to_speak(self):
-        car = Car(LR, *SPI_PINS, *CAN_COOLANT, ignition=0, fuel_c=80, coolant_c="open")
+        car = FakeBoard(LR, *SPI_PINS, *CAN_COOLANT, ignition=0, fuel_c=80, coolant_c="open")
         car.wait(0.9)
         car.wait(3, coolant_c=80)
         assert car.changes("fan_relay") == []

@@ -3,7 +3,7 @@
 import pytest
 
 from host_tests.support import AFTER_RUN, LR, RELAY, ask, restart, running, stored
-from radfan_proof.car import Car
+from radfan_proof.fake_board import FakeBoard
 from radfan_tools.config.explain import explain
 from radfan_tools.config.load import load
 from radfan_tools.presets import all_presets
@@ -76,7 +76,7 @@ def test_its_fault_memory_is_read_and_added_to():
         "fan_s": {"fans": 5000},
         "relay_cycles": {"fan_relay": 70},
     }
-    car = Car(LR, coolant_c=116)
+    car = FakeBoard(LR, coolant_c=116)
     car.flash.files["radfan.log"] = record.pack("radfan-log 1", log)
     car.wait(10)
     ask(car, "reset")
@@ -113,7 +113,7 @@ def test_a_strategy_asks_for_nothing_unless_it_says_so_and_may_block_its_fan(bod
             exec(f"def update(self, readings): {body}", names)
             module.Staged.update = names["update"]
 
-    car = Car(RELAY)
+    car = FakeBoard(RELAY)
     car.source.on_load = replace_update
     car.wait(2)
     assert (car.changes("fan_relay"), car.reasons) == ([], [reason])

@@ -16,14 +16,14 @@ from host_tests.support import (
     RELAY,
     SHARED,
     SPI_PINS,
-    ExactCar,
+    ExactBoard,
     ask,
     at,
     between,
     running,
 )
 from radfan.inputs.median import Median
-from radfan_proof.car import Car
+from radfan_proof.fake_board import FakeBoard
 from radfan_tools.config.load import load
 from radfan_tools.schema import units
 from radfan_tools.schema.channels import best_pullup_mohm
@@ -46,7 +46,7 @@ def test_the_median_is_the_median(samples):
 def test_temperature_is_within_half_a_degree_two_seconds_after_a_step(board, sensor):
     pullup = best_pullup_mohm(THERMISTORS[sensor].curve, load(LR, [board]).board.mcu)
     wiring = (f"inputs.coolant_c.sensor={sensor}", f"inputs.coolant_c.pullup={pullup // 1000}")
-    car = Car(LR, board, *wiring)
+    car = FakeBoard(LR, board, *wiring)
     for celsius in (70, 150, 149, 143, 100.3, 97, 110, 111, 125.5, 131, 84.7, 150):
         car.wait(2, coolant_c=celsius)
         assert car.reading("coolant_dc") / 10 == at(celsius, 0.5), units.show_resistance(pullup)
@@ -58,7 +58,7 @@ def test_temperature_is_within_half_a_degree_two_seconds_after_a_step(board, sen
     [(board, *point) for board in CHIP_BOARDS for point in ((519_882, 100), (805_669, 80))],
 )
 def test_a_hand_calculated_voltage_reads_right(board, pin_uv, celsius):
-    car = Car(LR, board, "inputs.coolant_c.sensor=bosch", "inputs.coolant_c.pullup=1k")
+    car = FakeBoard(LR, board, "inputs.coolant_c.sensor=bosch", "inputs.coolant_c.pullup=1k")
     car.apply(["microvolts", car.installation.inputs["coolant_c"].pin, pin_uv])
     car.wait(1)
     assert car.reading("coolant_dc") / 10 == at(celsius, 0.11)
@@ -66,7 +66,7 @@ def test_a_hand_calculated_voltage_reads_right(board, pin_uv, celsius):
 
 @pytest.mark.parametrize("board", CHIP_BOARDS)
 def test_pressure_and_battery_read_right(board):
-    car = Car(GM, board)
+    car = FakeBoard(GM, board)
     for kpa, volts in ((0, 9), (196, 11.5), (1700, 12.6), (1750, 13.5), (3140, 14.4), (3440, 16)):
         car.wait(2, ac_pressure_kpa=kpa, battery_v=volts)
         assert car.reading("ac_pressure_kpa") == at(kpa, 4)
@@ -102,14 +102,14 @@ def test_a_sensor_fails_after_one_second_and_is_trusted_after_five(
 
 @pytest.mark.parametrize("board", CHIP_BOARDS)
 def test_a_cold_morning_is_not_an_open_sensor(board):
-    car = Car(LR, board, ignition=0, coolant_c=-30, fuel_c=-30)
+    car = FakeBoard(LR, board, ignition=0, coolant_c=-30, fuel_c=-30)
     car.wait(700)
     car.wait(300, ignition=1)
     assert (car.faults, car.changes("fan_relay")) == ([], [])
 
 
 def test_where_the_adc_saturates_ten_minutes_of_cold_is_an_open_sensor():
-    car = Car(LR, CLASSIC, coolant_c="open")
+    car = FakeBoard(LR, CLASSIC, coolant_c="open")
     car.wait(599)
     assert (car.outputs, car.reading("coolant_dc")) == ([0], at(160, 10))
     car.wait(4)
@@ -160,7 +160,7 @@ def test_noise_is_smoothed():
 @pytest.mark.parametrize("sign", [1, -1])
 @pytest.mark.parametrize(("step_raw", "smoothed"), [(1, True), (511, True), (512, False)])
 def test_a_small_step_is_followed_by_quarters_and_a_large_one_at_once(sign, step_raw, smoothed):
-    car = ExactCar(LR, "inputs.battery_v.top=220k")  # A raw step is then most of a millivolt.
+    car = ExactBoard(LR, "inputs.battery_v.top=220k")  # A raw step is then most of a millivolt.
     pad = car.chip.pads[car.installation.inputs["battery_v"].pin]
     table, seen = car.installation.channels["battery_v"].spec()["table"], []
     for raw, seconds in ((16_000, 1), (16_000 + sign * step_raw, 0.3), (None, 3)):
@@ -173,7 +173,7 @@ def test_a_small_step_is_followed_by_quarters_and_a_large_one_at_once(sign, step
 
 
 def test_a_first_reading_near_the_bottom_of_the_adc_is_not_smoothed():
-    car, seen = Car(RELAY, "inputs.coolant_c.pullup=10k", coolant_c=114), []
+    car, seen = FakeBoard(RELAY, "inputs.coolant_c.pullup=10k", coolant_c=114), []
     for coolant_c in [114] * 15 + ["open"] * 20 + [114] * 70:
         car.wait(0.1, coolant_c=coolant_c)
         seen.append(car.reading("coolant_dc"))

@@ -3,8 +3,8 @@
 import pytest
 
 from host_tests.support import FACTORY, HONDA, SERIES
-from radfan_proof.car import Car
-from radfan_proof.workout import everything_wired, extras_wired, over_can, workout
+from radfan_proof.every_state import every_state_drive, everything_wired, extras_wired, over_can
+from radfan_proof.fake_board import FakeBoard
 
 # These are annotated as optional.
 MAY_BE_NONE = {
@@ -47,7 +47,7 @@ def shapes(objects):
 )
 @pytest.mark.parametrize("longest_step_s", [0.01, 2.5])
 def test_every_attribute_is_there_from_boot_and_keeps_its_type(preset, settings, longest_step_s):
-    car = Car(preset, *settings)
+    car = FakeBoard(preset, *settings)
     car.source.power_up(car.modules)
     car.modules["sys"].path.append("radfan_a")
     health = car.source.load("radfan.runtime.health").Health()
@@ -55,13 +55,13 @@ def test_every_attribute_is_there_from_boot_and_keeps_its_type(preset, settings,
     at_boot = shapes(firmware_objects(built, []))
     assert not any("NoneType" in shape.values() for shape in at_boot)
 
-    car = Car(preset, *settings)
+    car = FakeBoard(preset, *settings)
     car.wait(0.001)
     controller = car.controller()
     objects = firmware_objects(controller, [])
     parts = [controller.supervisor, controller.fans[0].strategy, *controller.outputs.values()]
     assert all(part in objects for part in (*parts, *controller.sensors, *controller.features))
-    for moment in workout(car.installation, longest_step_s).moments:
+    for moment in every_state_drive(car.installation, longest_step_s).moments:
         car.wait(max(moment.time_ms - car.now_ms, 0) / 1000)
         car.set(**{n: value for n, value in moment.values.items() if n in car.installation.inputs})
         assert shapes(objects) == at_boot

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from host_tests.support import CHIP_BOARDS, FULL, GM, HONDA, LR, OFF, VEHICLES
-from radfan_proof.car import Car
 from radfan_proof.circuit_rules import five_relay_breach
+from radfan_proof.fake_board import FakeBoard
 
 pauses = st.sampled_from([0.01, 0.06, 0.24, 0.3, 0.9, 1.1, 2.5, 6, 12])
 levels = st.integers(0, 1)
@@ -38,7 +38,9 @@ class PriorityOrder(Driven):
     @initialize(preset=st.sampled_from(VEHICLES))
     def boot(self, preset):
         self.preset = preset
-        self.start(Car(preset, "after_run.enabled=false", "cranking.limit=2min", battery_v=12.6))
+        self.start(
+            FakeBoard(preset, "after_run.enabled=false", "cranking.limit=2min", battery_v=12.6)
+        )
         self.car.wait(0.1)
 
     @rule(name=st.sampled_from(["ignition", "ac"]), level=levels, pause_s=pauses)
@@ -95,7 +97,7 @@ class FiveRelayRules(Driven):
     def boot(self, board, paced):
         # Without pacing, the sequencer alone stands between the demands and the relays.
         unpaced = ("timing.minimum_run=0s", "timing.rest=0s", "cranking.delay=0s")
-        self.start(Car(GM, board, *(() if paced else unpaced), coolant_c=80))
+        self.start(FakeBoard(GM, board, *(() if paced else unpaced), coolant_c=80))
         self.car.wait(0.1)
 
     @rule(coolant_c=st.sampled_from([80, 97, 103, 110, "open"]), pause_s=pauses)
@@ -126,7 +128,9 @@ class AfterRunRules(Driven):
 
     @initialize(board=st.sampled_from(CHIP_BOARDS))
     def boot(self, board):
-        self.start(Car(LR, board, "after_run.duration=15s", "after_run.window=10s", fuel_c=75))
+        self.start(
+            FakeBoard(LR, board, "after_run.duration=15s", "after_run.window=10s", fuel_c=75)
+        )
         self.car.wait(1)
         self.key_off_ms = None
 

@@ -14,7 +14,7 @@ from host_tests.support import (
     shift_passes,
     stored,
 )
-from radfan_proof.car import Car
+from radfan_proof.fake_board import FakeBoard
 
 
 def write_times_ms(car):
@@ -48,7 +48,7 @@ def test_the_last_good_configuration_and_the_log_keep_their_names_and_form():
 
 @pytest.mark.parametrize(("wiring", "sees_key"), [((), True), ((*SPI_PINS, *CAN_IGNITION), False)])
 def test_the_board_says_whether_a_pause_ends_with_the_key(wiring, sees_key):
-    car = Car(RELAY, *wiring)
+    car = FakeBoard(RELAY, *wiring)
     car.wait(1)
     assert ask(car, "hello")["pause_ends_with_key"] is sees_key
 
@@ -62,7 +62,7 @@ def test_the_board_says_whether_a_pause_ends_with_the_key(wiring, sees_key):
     ],
 )
 def test_a_slot_is_on_trial_until_it_has_run_and_has_said_so_in_flash(named, full, trial, after):
-    car = Car(RELAY)
+    car = FakeBoard(RELAY)
     car.flash.files["radfan.slot"] = named
     car.wait(1)
     car.flash.full = full
@@ -120,7 +120,7 @@ def test_faults_are_history_again_once_an_override_has_ended():
 
 
 def test_no_fan_time_is_lost_or_gained_by_asking_for_it():
-    car = Car(RELAY, ac=1, ignition=0)
+    car = FakeBoard(RELAY, ac=1, ignition=0)
     car.wait(1)
     car.set(ignition=1)
     for _ in range(65):

@@ -13,7 +13,7 @@ from host_tests.support import (
     MODULE,
     OFF,
     PWM,
-    ExactCar,
+    ExactBoard,
 )
 
 AC = {"ac": 1}
@@ -55,7 +55,7 @@ INCLUSIVE = [
 
 def approach(preset, others, name, start, threshold):
     """The outputs one step short of the threshold, on it, and one step past it."""
-    car = ExactCar(preset, **others, **{name: start})
+    car = ExactBoard(preset, **others, **{name: start})
     car.wait(15)
     step = (0.1 if name.endswith("_c") else 1) * (1 if threshold > start else -1)
     return [car.hold(**{name: round(threshold + i * step, 1)}) for i in (-1, 0, 1)]
@@ -74,7 +74,7 @@ def test_reaches_and_falls_to_take_in_the_value(case):
 
 
 def test_overheat_starts_at_115_and_ends_below_110():
-    car = ExactCar(GM)
+    car = ExactBoard(GM)
     seen = []
     for celsius in (114.9, 115, 110, 109.9, 114.9):
         car.hold(3, coolant_c=celsius)
@@ -86,14 +86,14 @@ def test_overheat_starts_at_115_and_ends_below_110():
     ("power_c", "motor"), [(134.9, 1000), (135, 1000), (135.1, 995), (140, 750), (144.9, 505)]
 )
 def test_the_module_derates_in_a_line(power_c, motor):
-    assert ExactCar(MODULE, command_pct=90).hold(power_temp_c=power_c) == [motor, 0]
+    assert ExactBoard(MODULE, command_pct=90).hold(power_temp_c=power_c) == [motor, 0]
 
 
 @pytest.mark.parametrize(
     ("coolant_c", "duty"), [(99, 600), (105.9, 895), (106, 900), (106.1, 900), (114, 900)]
 )
 def test_pwm_duty_follows_coolant(coolant_c, duty):
-    assert ExactCar(PWM).hold(coolant_c=coolant_c) == [duty, duty]
+    assert ExactBoard(PWM).hold(coolant_c=coolant_c) == [duty, duty]
 
 
 @pytest.mark.parametrize(
@@ -108,13 +108,13 @@ def test_pwm_duty_follows_coolant(coolant_c, duty):
     ],
 )
 def test_pwm_duty_follows_pressure(kpa, duty, reason):
-    car = ExactCar(PWM, ac=1)
+    car = ExactBoard(PWM, ac=1)
     assert car.hold(ac_pressure_kpa=kpa) == [duty, duty]
     assert car.reasons == [reason, reason]
 
 
 def test_battery_thresholds():
-    car = ExactCar(GM, AFTER_RUN, ignition=0, coolant_c=105)
+    car = ExactBoard(GM, AFTER_RUN, ignition=0, coolant_c=105)
     assert car.hold(battery_v=13.5) == OFF[GM]
     assert car.hold(battery_v=13.501) == MEDIUM
     assert car.hold(battery_v=13.0) == MEDIUM

@@ -15,7 +15,7 @@ from host_tests.support import (
     at,
     running,
 )
-from radfan_proof.car import Car
+from radfan_proof.fake_board import FakeBoard
 
 SWITCH = "inputs.coolant_switch.pin=20"
 
@@ -160,7 +160,7 @@ def test_the_other_fan_covers_even_if_its_own_curve_asks_nothing():
 
 @pytest.mark.parametrize("frequency", ["10Hz", "50Hz", "100Hz", "25kHz"])
 def test_a_healthy_signal_in_step_with_the_pass_is_not_feedback(frequency):
-    car = Car(PWM, f"outputs.main.frequency={frequency}", "outputs.main.off_duty=0.1%")
+    car = FakeBoard(PWM, f"outputs.main.frequency={frequency}", "outputs.main.off_duty=0.1%")
     car.wait(0.005)
     car.event("reset")  # Shifts the passes into the low part of every cycle.
     for _ in range(20):

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from host_tests.support import GM, HONDA, LR, MODULE, PRESETS, PWM
-from radfan_proof.car import Car
+from radfan_proof.fake_board import FakeBoard
 from radfan_tools.config.boards import board_names
 from radfan_tools.config.compile import compile_config
 from radfan_tools.config.explain import explain
@@ -33,7 +33,7 @@ def test_every_preset_fits_every_board_and_boots(radfan, preset, board):
     assert (result.status, result.err) == (0, "")
     assert len(Path("fans.toml").read_text().splitlines()) < 50
     assert compile_config(load("fans.toml")) == compile_config(load(preset, [f"board={board}"]))
-    car = Car(preset, f"board={board}")
+    car = FakeBoard(preset, f"board={board}")
     car.wait(2)
     assert set(car.reasons) == {"no demand"}
     assert {fault.code for fault in car.controller().faults.all} <= FAULTS.keys()
@@ -178,7 +178,7 @@ def test_deleting_the_ignition_line_drops_after_run_with_a_warning(radfan):
     ['points=[["212 F", "187 ohm"], ["20 C", "2.5k"]]', 'beta=3546, resistance_at_25c="2041"'],
 )
 def test_a_sensor_of_ones_own(own):
-    car = Car(LR, f'inputs.coolant_c={{pin=26, pullup="1k", {own}}}')
+    car = FakeBoard(LR, f'inputs.coolant_c={{pin=26, pullup="1k", {own}}}')
     car.apply(["microvolts", 26, 519_882])  # 187 ohm under 1k.
     car.wait(1)
     assert car.reading("coolant_dc") == pytest.approx(1000, abs=2)

@@ -7,7 +7,7 @@ import pytest
 
 from host_tests.support import LR
 from radfan.storage import record
-from radfan_proof.car import Car
+from radfan_proof.fake_board import FakeBoard
 from radfan_tools.config.load import load
 from radfan_tools.config.pack import SLOTS
 from radfan_tools.errors import UserError
@@ -60,7 +60,7 @@ def flash(board, installation=NEW, force=False):
 
 def boot(files, seconds=1, on_load=lambda car, module: None):
     """At 95 °C, only the new configuration runs the fan."""
-    car = Car(LR, coolant_c=95)
+    car = FakeBoard(LR, coolant_c=95)
     car.flash.files = dict(files)
     car.allow_own_errors = True
     car.source.on_load = lambda module: on_load(car, module)

@@ -9,7 +9,7 @@ import pytest
 import serial
 
 from host_tests.support import GM, LR, PRESETS
-from radfan_proof.workout import everything_wired
+from radfan_proof.every_state import everything_wired
 from radfan_tools.config.load import load
 from radfan_tools.errors import UserError
 from radfan_tools.host import port, uf2

@@ -8,15 +8,15 @@ from functools import partial
 from multiprocessing import get_context
 from typing import Any
 
+from radfan_proof.every_state import every_state_drive
 from radfan_proof.faults.campaign import ORDINARY_RUNS, campaign
 from radfan_proof.figures import Figure, report
-from radfan_proof.lean_run import run_lean
 from radfan_proof.micropython32 import find_micropython32
+from radfan_proof.run_measurement import run_measurement
 from radfan_proof.search.after_run import AfterRunSearch
 from radfan_proof.search.explore import Outcome
 from radfan_proof.search.five_relay import FiveRelaySearch
 from radfan_proof.search.thermal import ThermalSearch
-from radfan_proof.workout import workout
 from radfan_tools.config.load import load
 from radfan_tools.host.micropython import find_micropython
 
@@ -45,9 +45,9 @@ def _fault_runs(count: int) -> Iterator[Figure]:
 
 def _soak(days: float, micropython: tuple[str, ...]) -> Iterator[Figure]:
     installation = load("landrover-v8")
-    drive = workout(installation)
+    drive = every_state_drive(installation)
     rounds = math.ceil(days * 86_400_000 / drive.duration_ms)
-    result = run_lean(micropython, installation, drive, "soak", rounds)
+    result = run_measurement(micropython, installation, drive, "soak", rounds)
     prints, heap_bytes = (result[key][_WARM_UP_ROUNDS:] for key in ("prints", "heap_bytes"))
     yield Figure("Simulated days", rounds * drive.duration_ms / 86_400_000, at_least=days)
     differing = sum(fingerprint != prints[0] for fingerprint in prints)

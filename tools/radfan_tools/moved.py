@@ -60,6 +60,8 @@ MOVED: dict[str, str] = {
     "device.status": "protocol.status",
     "device.status:render_status": "commands.status_view",
     "device.sweep": "protocol.sweep",
+    "fake.loom": "fake.signal_wires",
+    "fake.loom:Loom": "fake.signal_wires:SignalWires",
     "fault_codes": "schema.fault_codes",
     "micropython": "host.micropython",
     "model.battery": "sim.car.battery",

@@ -5,7 +5,7 @@ from functools import cache
 from types import ModuleType
 from typing import NamedTuple
 
-from radfan_proof.car import Car
+from radfan_proof.fake_board import FakeBoard
 from radfan_proof.faults.setups import Setup
 from radfan_proof.faults.world import OnLoad, World
 
@@ -20,7 +20,7 @@ class Method(NamedTuple):
 @cache
 def methods(setup: Setup) -> list[Method]:
     """Every method that this installation loads, but for those that minimal mode stands on."""
-    car = Car(setup.preset, *setup.overrides)
+    car = FakeBoard(setup.preset, *setup.overrides)
     normal: list[ModuleType] = []
     car.source.on_load = normal.append
     car.wait(0.1)

@@ -7,7 +7,7 @@ from itertools import count
 from types import ModuleType
 from typing import Any, NoReturn
 
-from radfan_proof.car import Car
+from radfan_proof.fake_board import FakeBoard
 from radfan_proof.faults.recording import CTRL_C, SILENT, Boot, Recording, Request
 from radfan_proof.faults.setups import Setup
 from radfan_proof.faults.spans import span
@@ -27,7 +27,7 @@ _RUNNING_A, _JAMMED_A, _RUNNING_RPM = 12, 45, 600
 _SWITCH_BELOW_OVERHEAT_C = 8
 
 
-class World(Car):
+class World(FakeBoard):
     def __init__(self, setup: Setup, keeps_outputs: bool, patch: OnLoad | None = None) -> None:
         self.boots = [Boot(0, POWER_ON)]
         super().__init__(setup.preset, *setup.overrides)

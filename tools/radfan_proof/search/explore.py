@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
-from radfan_proof.car import Car
+from radfan_proof.fake_board import FakeBoard
 
 State = TypeVar("State", bound=Hashable)
 
@@ -67,8 +67,8 @@ class Frozen:
         self._attributes.update(zip(self._names, values, strict=True))
 
 
-def idle_board(preset: str, *overrides: str) -> Car:
+def idle_board(preset: str, *overrides: str) -> FakeBoard:
     """A board whose modules can be loaded and used without its loop running."""
-    car = Car(preset, *overrides)
+    car = FakeBoard(preset, *overrides)
     car.source.power_up(car.modules)
     return car

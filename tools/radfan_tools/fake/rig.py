@@ -2,10 +2,10 @@
 
 from .can_wire import CanWire
 from .chip import POWER_ON, REQUESTED, Chip, Reset, World
-from .loom import Loom
 from .mcp2515 import Mcp2515
 from .modules import fake_modules
 from .pad import PPM
+from .signal_wires import SignalWires
 from .supply import HeldSupply
 
 TYPE_CHECKING = False
@@ -37,15 +37,15 @@ class Rig(World):
         self.firmware = firmware
         self._ready = self._up = False
         self.chip = Chip(spec["chip"], self)
-        self.loom = Loom(spec, self.chip)
+        self.signal_wires = SignalWires(spec, self.chip)
         self.modules = fake_modules(self.chip)
         self.supply = HeldSupply(spec["supply"], self.chip) if spec["supply"] else None
         if can := spec["can"]:
             self.can = Mcp2515(can["crystal_hz"], CanWire(can["bitrate_kbps"]))
             self.chip.spi_pins, self.chip.spi_device = can["pins"], self.can
         self.powered = True
-        self.outputs = self.loom.outputs()
-        self.loom.update_senses()
+        self.outputs = self.signal_wires.outputs()
+        self.signal_wires.update_senses()
         self._ready = True
 
     def controller(self) -> "Any":
@@ -63,9 +63,9 @@ class Rig(World):
         elif kind == "microvolts":
             self.chip.pads[stimulus[1]].wired_uv = stimulus[2]
         elif kind == "command":
-            self.loom.command(stimulus[1], stimulus[2], stimulus[3])
+            self.signal_wires.command(stimulus[1], stimulus[2], stimulus[3])
         elif kind == "hold_low":
-            self.loom.hold_low(stimulus[1], stimulus[2])
+            self.signal_wires.hold_low(stimulus[1], stimulus[2])
         elif kind == "can_frame":
             self.can.catch_up(self.chip.now_us)
             self.can.wire.send(stimulus[1], stimulus[2], bytes(stimulus[3]))
@@ -87,10 +87,10 @@ class Rig(World):
 
     def on_output(self) -> None:
         if self._ready:
-            outputs = self.loom.outputs()
+            outputs = self.signal_wires.outputs()
             if outputs != self.outputs:
                 self.outputs = outputs
-                self.loom.update_senses()
+                self.signal_wires.update_senses()
                 self.update_supply()
                 self.on_outputs_changed()
 

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-class Loom:
+class SignalWires:
     def __init__(self, spec: "dict[str, Any]", chip: Chip) -> None:
         self._outputs = spec["outputs"]
         self._senses = spec["senses"]

@@ -24,7 +24,7 @@ def _prepare(preset: str, overrides: tuple[str, ...]) -> tuple[AnyInstallation, 
     return installation, config_files(installation)
 
 
-class Car(Rig):
+class FakeBoard(Rig):
     """The real `main.py` runs in a greenlet, which hands back when the time asked for is up."""
 
     def __init__(self, preset: str, *overrides: str, **inputs: Value) -> None:

@@ -4,12 +4,12 @@ import sys
 from collections.abc import Iterator
 from functools import partial
 
-from radfan_proof.car import Car
+from radfan_proof.every_state import every_extra_and_can, every_state_drive
+from radfan_proof.fake_board import FakeBoard
 from radfan_proof.figures import Figure, report
-from radfan_proof.lean_run import run_lean
+from radfan_proof.host_benchmark import sim_figures
 from radfan_proof.micropython32 import find_micropython32
-from radfan_proof.sim_bench import sim_figures
-from radfan_proof.workout import every_extra_and_can, workout
+from radfan_proof.run_measurement import run_measurement
 from radfan_tools.config.load import load
 from radfan_tools.host.bundle import firmware_files
 from radfan_tools.presets import all_presets
@@ -32,7 +32,7 @@ def _cranking_latency_ms(preset: str, settings: tuple[str, ...]) -> float:
     """From the edge to the last pin, at every half millisecond of a round of five passes."""
     worst_ms = 0.0
     for half_ms in range(200):
-        car = Car(preset, *settings, coolant_c=120)
+        car = FakeBoard(preset, *settings, coolant_c=120)
         car.wait(0.1)
         lines = sum(bool(slot.fan) for slot in wired_outputs(car.installation))
         off = car.outputs[:lines]
@@ -51,14 +51,18 @@ def _figures(preset: str, *settings: str) -> Iterator[Figure]:
     micropython = find_micropython32()
     installation = load(preset, settings)
     heap_kb, mean_calls, worst_calls = _WITH_EVERYTHING if installation.can_inputs else _ANY_PRESET
-    memory = run_lean(micropython, installation, workout(installation), "allocation")
+    memory = run_measurement(
+        micropython, installation, every_state_drive(installation), "allocation"
+    )
     yield Figure("Passes that allocated anything, under heap_lock", memory["allocating_passes"], 0)
     yield Figure("Heap held after boot, KB", memory["heap_bytes"] / 1024, heap_kb)
     yield Figure("...and after every state and fault", memory["later_heap_bytes"] / 1024, heap_kb)
     yield Figure(".mpy loaded at boot, KB", _loaded_kb(memory["modules"]))
     # Without the long quiet waits, which would flatter the mean.
-    busy = workout(installation, longest_step_s=4)
-    cost = run_lean(micropython, installation, busy, "timing", _BOARDS_TIMED_TOGETHER, _ROUNDS)
+    busy = every_state_drive(installation, longest_step_s=4)
+    cost = run_measurement(
+        micropython, installation, busy, "timing", _BOARDS_TIMED_TOGETHER, _ROUNDS
+    )
     yield Figure("Mean pass, in empty method calls", cost["mean_calls"], mean_calls)
     yield Figure(f"Worst pass (at {cost['worst_at_s']:.2f} s)", cost["worst_calls"], worst_calls)
     if "cranking" in installation.inputs:

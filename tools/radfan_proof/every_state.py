@@ -90,7 +90,7 @@ _MODULE: list[Step] = [
 # fmt: on
 
 
-def workout(installation: AnyInstallation, longest_step_s: float = 3600) -> Drive:
+def every_state_drive(installation: AnyInstallation, longest_step_s: float = 3600) -> Drive:
     """Cutting the steps short leaves out the long waits, and whatever happens at their ends."""
     steps: list[Step] = [(1, dict(_SENSORS))]
     steps += _MODULE if "command_pct" in installation.inputs else _CAR

@@ -1,4 +1,4 @@
-"""Runs one of the measurements in `lean/` on a built bundle."""
+"""Runs one of the measurements in `measure/` on a built bundle."""
 
 import json
 import shutil
@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from radfan_proof.lean.machine import CAN_PLACE
+from radfan_proof.measure.machine import CAN_PLACE
 from radfan_tools.host.bundle import write_bundle
 from radfan_tools.logs.drive import Drive
 from radfan_tools.presets.installation import AnyInstallation
@@ -70,7 +70,7 @@ def _script(installation: AnyInstallation, drive: Drive) -> Spec:
     }
 
 
-def run_lean(
+def run_measurement(
     micropython: Sequence[str],
     installation: AnyInstallation,
     drive: Drive,
@@ -80,11 +80,11 @@ def run_lean(
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         write_bundle(installation, folder / "board")
-        shutil.copytree(Path(__file__).with_name("lean"), folder / "host/lean")
+        shutil.copytree(Path(__file__).with_name("measure"), folder / "host/measure")
         (folder / "script").write_text(json.dumps(_script(installation, drive)))
         program = (
-            "import sys; sys.path[:] = ['radfan_a', '../host']; from lean import bench; "
-            f"bench.{function}(*{('../script', *arguments)})"
+            "import sys; sys.path[:] = ['radfan_a', '../host']; from measure import measurements; "
+            f"measurements.{function}(*{('../script', *arguments)})"
         )
         done = subprocess.run(
             [*micropython, "-X", "heapsize=16M", "-c", program],
