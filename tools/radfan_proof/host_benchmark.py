@@ -1,20 +1,31 @@
-"""The speed and memory of the whole `radfan sim` command, with its trace and its report."""
+"""The speed and memory of whole commands: `radfan check`, and `sim` with its trace and report."""
 
+import compileall
 import os
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from statistics import median
 
+import radfan
+import radfan_tools
 from radfan_proof.figures import Figure
 from radfan_tools.errors import UserError
 
+_TIMES = 9
 
-def _run(preset: str, hours: int) -> tuple[float, float]:
+
+def _compile_as_pip_would() -> None:
+    """A checkout may never have been allowed to keep its bytecode."""
+    for package in (radfan, radfan_tools):
+        compileall.compile_dir(package.__path__[0], quiet=1)
+
+
+def _run(*arguments: str) -> tuple[float, float]:
     """Seconds, and peak MB."""
-    command = [sys.executable, "-m", "radfan_tools", "sim", preset, "traffic-jam"]
-    command += [f"--duration={hours}h", "--trace=trace.csv", "--report=report.html"]
+    command = [sys.executable, *arguments]
     with tempfile.TemporaryDirectory() as folder:
         started = time.monotonic()
         with subprocess.Popen(
@@ -26,10 +37,26 @@ def _run(preset: str, hours: int) -> tuple[float, float]:
         return time.monotonic() - started, usage.ru_maxrss / 1024
 
 
+def _sim(preset: str, hours: int) -> tuple[float, float]:
+    options = f"--duration={hours}h", "--trace=trace.csv", "--report=report.html"
+    return _run("-m", "radfan_tools", "sim", preset, "traffic-jam", *options)
+
+
+def check_figures() -> Iterator[Figure]:
+    """The two are timed by turns, since a host's speed wanders."""
+    _compile_as_pip_would()
+    libraries = "-c", "import typer, rich.console, tomlkit; from pydantic import BaseModel"
+    check = "-m", "radfan_tools", "check", "landrover-v8"
+    pairs = [(_run(*check)[0], _run(*libraries)[0]) for _ in range(_TIMES)]
+    yield Figure("Seconds", median(check_s for check_s, _ in pairs))
+    yield Figure("Times the import of its libraries", median(a / b for a, b in pairs), 2.5)
+
+
 def sim_figures(presets: list[str]) -> Iterator[Figure]:
-    runs = {preset: _run(preset, 1) for preset in presets}
+    _compile_as_pip_would()
+    runs = {preset: _sim(preset, 1) for preset in presets}
     for preset, (seconds, _) in runs.items():
         yield Figure(f"{preset}: times real time", 3600 / seconds, at_least=500)
     short_mb = runs[presets[0]][1]
     yield Figure(f"{presets[0]}: peak memory, MB", short_mb)
-    yield Figure("...at ten times the length, %", 100 * _run(presets[0], 10)[1] / short_mb, 110)
+    yield Figure("...at ten times the length, %", 100 * _sim(presets[0], 10)[1] / short_mb, 110)
