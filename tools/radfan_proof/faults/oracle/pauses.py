@@ -5,7 +5,7 @@ from radfan_proof.faults.oracle.fans import Fan
 from radfan_proof.faults.oracle.readings import Switch
 from radfan_proof.faults.oracle.verdict import Verdict
 from radfan_proof.faults.recording import CTRL_C
-from radfan_proof.faults.spans import held, rises, span, union, within
+from radfan_proof.faults.spans import held, latch, rises, span, union, within
 
 _UPDATE_MS = 8000
 _KEY_ON_MS = 1000
@@ -14,7 +14,8 @@ _KEY_ON_MS = 1000
 def judge_pauses(verdict: Verdict, board: Board, fans: list[Fan]) -> None:
     recording = board.recording
     interrupted = union(span(r.sent_ms) for r in recording.requests if r.line == CTRL_C)
-    asked = interrupted | within(board.leaving, 2000)
+    # A hang on the way out delays it until the watchdog's reset.
+    asked = interrupted | within(latch(board.leaving, ~board.leaving & ~board.hung), 2000)
     verdict.require("a pause is asked for", rises(board.paused), asked)
     updating = board.paused & ~board.serviced
     verdict.require("an abandoned pause ends", updating, ~held(updating, _UPDATE_MS + 50))
