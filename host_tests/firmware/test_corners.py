@@ -13,6 +13,7 @@ from host_tests.support import (
     RELAY,
     SPI_PINS,
     TWO_FANS,
+    TWO_SPEED,
     ExactBoard,
     ask,
     at,
@@ -178,8 +179,8 @@ def test_a_running_engine_earns_a_guess_before_its_silent_ignition_counts_as_on(
 def test_a_reset_does_not_let_a_charger_pass_for_a_start():
     car = running(RELAY, *SPI_PINS, *CAN_IGNITION, coolant_c="open", battery_v=14)
     car.wait(1, ignition=0)
-    restart(car, 1)
-    car.wait(10, ignition="open")
+    car.set(ignition="open")
+    restart(car, 10)
     assert car.outputs == [0]
 
 
@@ -252,3 +253,33 @@ def test_the_lamps_self_test_is_never_short_of_a_second():
     car.wait(2, ignition=1)
     (on_s, _), (off_s, _) = car.changes("warning_lamp")
     assert off_s - on_s == at(1, 0.001)
+
+
+@pytest.mark.parametrize(("battery_v", "runs"), [(13, 1), (12.999, 0)])
+def test_the_voltage_to_which_fans_may_pull_a_car_with_a_broken_wire(battery_v, runs):
+    car = ExactBoard(RELAY, coolant_c=105, ignition=0, battery_v=14)
+    car.wait(12)
+    assert car.hold(2, battery_v=battery_v) == [runs]
+
+
+def test_idle_up_lasts_through_the_minimum_run():
+    car = running(RELAY, "outputs.idle_up.pin=21")
+    car.wait(1, ac=1)
+    car.wait(11, ac=0)
+    assert car.changes("idle_up")[1:] == car.changes("fan_relay")[1:] == [(at(25.6, 0.15), 0)]
+
+
+def test_a_quiet_bus_is_not_drained_even_just_after_boot():
+    car, sleeps = FakeBoard(RELAY, *SPI_PINS, *CAN_IGNITION), []
+    sleep_us = car.chip.sleep_us
+    car.chip.sleep_us = lambda duration_us: sleeps.append(duration_us) or sleep_us(duration_us)
+    car.wait(0.99)
+    assert len(sleeps) == 50
+
+
+@pytest.mark.parametrize("preset", [GM, TWO_SPEED])
+def test_a_dead_time_has_ten_milliseconds_to_spare(preset):
+    car = running(preset, "timing.dead_time=200ms", ac=1)
+    car.wait(2, coolant_c=105)
+    (opened_ms, _), (closed_ms, _) = car.history[-2:]
+    assert closed_ms - opened_ms == 220

@@ -234,3 +234,9 @@ class TestThermalStops:
         car.chip.pads[car.installation.inputs[name].pin].adc_fault = fail
         car.wait(2)
         assert (car["motor_pct"], car.chip.reset_us < 1e6) == (500, True)
+
+
+def test_it_keeps_the_boards_own_supply_on_when_it_gives_control_up():
+    car = broken(RELAY, HOLD)
+    ask(car, "update begin")
+    assert (car["fan_relay"], car["power_hold"]) == (0, 1)

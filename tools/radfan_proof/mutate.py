@@ -64,6 +64,10 @@ def mutation() -> Iterator[Figure]:
         count = sum(area_of[mutant.path] == area for mutant in mutants)
         yield Figure(f"Mutants in {area}", count, at_least=1)
     yield Figure("Killed, %", 100 * (1 - len(survivors) / len(mutants)), at_least=_LEAST_KILLED_PCT)
+    gone = sorted(explained - {mutant.name for mutant in mutants})
+    for name in gone:
+        print(f"    No longer a mutant: {name}")
+    yield Figure("Entries of survivors.toml that are out of date", len(gone), 0)
     yield Figure("Survivors that survivors.toml does not explain", len(unexplained), 0)
 
 
