@@ -69,7 +69,8 @@ class Board:
             had_after_run = boot.after_run
         self.undriven |= self.restarting
         # With the code that judges the car broken too, minimal mode has only the bare wires.
-        self.bare = self.minimal & recording.troubles["bug in the judge"]
+        crashes = union(span(t, t + REACTION_MS) for t, _ in recording.failures)
+        self.bare = self.minimal & (recording.troubles["bug in the judge"] | crashes)
         # Nothing can be asked of the pins while it is `frozen`, nor any running while it is `down`.
         self.frozen = self.hung | self.stalled | self.undriven
         self.down = self.frozen | self.booting | self.paused | self.leaving
