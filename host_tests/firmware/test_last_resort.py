@@ -183,3 +183,31 @@ def test_a_second_ctrl_c_waits_while_minimal_mode_cools(ignition, waits):
     car.chip.usb.send(b"\x03")
     car.wait(1)
     assert (car.controller() is not None) == waits
+
+
+def test_minimal_mode_goes_on_if_the_fault_memory_is_what_is_broken():
+    def sabotage(module):
+        if module.__name__ == "radfan.storage.fault_log":
+            raise InjectedCrash
+
+    car = FakeBoard(LR)
+    car.source.on_load = sabotage
+    car.wait(8)
+    assert (car.outputs, stored(car), car.chip.reset_us < 1e6) == ([1], None, True)
+
+
+def test_minimal_mode_forgets_a_ctrl_c_after_a_minute():
+    car = broken(LR)
+    car.chip.usb.send(b"\x03")
+    car.wait(62)
+    assert car.controller().health.interrupted
+    car.wait(2)
+    assert not car.controller().health.interrupted
+
+
+def test_a_configuration_that_is_damaged_after_boot_does_not_become_the_last_good_one():
+    car = FakeBoard(LR)
+    car.wait(1)
+    spoil(car, DAMAGE[0])
+    car.wait(5)
+    assert "radfan_a/radfan.good" not in car.flash.files

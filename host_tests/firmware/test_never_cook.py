@@ -284,7 +284,7 @@ def test_a_restart_does_not_begin_the_wait_for_a_broken_wire_again_in_an_overhea
     car = running(RELAY, battery_v=14, coolant_c=120)
     car.wait(6, ignition=0)
     restart(car, 2, event)
-    assert (car.outputs, car.reasons) == ([1], ["overheat"])
+    assert car.changes("fan_relay")[-1] == (at(22.3, 0.15), 1)
 
 
 def test_a_jammed_fans_rest_counts_against_the_patience_with_cranking_pulses():

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from host_tests.support import MODULE, RELAY
+from host_tests.support import MODULE, RELAY, running
 from radfan_proof.search.explore import idle_board
 from radfan_tools.config.compile import compile_config
 
@@ -213,3 +213,10 @@ class TestMinimalModesOwnSensors:
             self.settle(board, stop, raw)
             seen.append(memory.get(backup.TIMER) - other["bit"])
         assert seen == [0, spec["bit"], spec["bit"], 0]
+
+
+def test_the_time_since_the_last_write_stops_short_of_overflow():
+    history = running(RELAY, "inputs.coolant_c=none", ignition=0).controller().history
+    for _ in range(9):
+        history._sample(1 << 27)
+    assert history._since_write_ms < 1 << 29

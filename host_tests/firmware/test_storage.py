@@ -5,6 +5,7 @@ import pytest
 from host_tests.support import (
     AFTER_RUN,
     CAN_IGNITION,
+    HOLD,
     RELAY,
     SPI_PINS,
     ask,
@@ -120,10 +121,18 @@ def test_faults_are_history_again_once_an_override_has_ended():
 
 
 def test_no_fan_time_is_lost_or_gained_by_asking_for_it():
-    car = FakeBoard(RELAY, ac=1, ignition=0)
-    car.wait(1)
-    car.set(ignition=1)
-    for _ in range(65):
-        ask(car, "faults", 0.3)
+    car = running(RELAY)
+    car.wait(0.05)
+    car.set(ac=1)
+    history = car.controller().history
+    for seconds in range(1, 4):
+        car.wait(1)
+        assert history.up_to_date().fan_s["fan"] == seconds
+
+
+def test_the_board_does_not_stay_on_for_a_fault_memory_with_nothing_new():
+    car = running(RELAY, HOLD, "inputs.coolant_c=none")
     car.wait(1, ignition=0)
-    assert ask(car, "faults")["totals"]["fan_s"] == {"fan": 19}
+    for _ in range(10):
+        car.wait(0.02)
+        assert not car.controller().history.unsaved

@@ -41,7 +41,7 @@ class _Line(Output):
     def set(self, on: bool) -> None:
         if self._pwm:
             self._pwm.set(self._duties_permille[on])
-        elif self._relay:
+        elif self._relay:  # pragma: no branch - it has one or the other.
             self._relay.set(on)
 
     def release(self) -> None:
