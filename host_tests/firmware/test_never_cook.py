@@ -314,3 +314,11 @@ def test_an_ecu_that_woke_last_time_gets_its_time_at_every_quick_key_on():
         car.wait(0.6, coolant_c=80)
         car.wait(1.5, ignition=0, coolant_c="open")
     assert car.changes("fan_relay") == []
+
+
+def test_a_first_start_is_believed_however_long_a_stalled_fan_has_rested():
+    stalled = ("inputs.fan_rpm.pin=9", "fan_check.short_rest=8s")
+    car = FakeBoard(RELAY, *stalled, coolant_c=118, fan_rpm=0)
+    car.wait(37)
+    car.wait(5, cranking=1)
+    assert (car.changes("fan_relay", 31), "P0615" in car.faults) == ([], False)

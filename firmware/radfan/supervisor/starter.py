@@ -38,7 +38,7 @@ class Starter:
             self._delay_left_ms -= elapsed_ms
         if self._held_off.total_ms >= _PATIENCE_MS:
             self._delay_left_ms = 0
-            if signal and self._signal_ms == NOT_HELD:
+            if signal and self._signal_ms == NOT_HELD and self._chatter.count:  # Never a first one.
                 self._chatter.assume(True)
         self.loose = self._chatter.update(signal, elapsed_ms)
         self._signal_ms = held(self._signal_ms, signal, elapsed_ms)
