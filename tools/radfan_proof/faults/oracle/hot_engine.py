@@ -24,7 +24,7 @@ RULE = "a hot engine is never uncooled for over 10 s in all"
 _COOLING_COUNTS_AFTER_MS = 2000
 _HOT_C = 110  # Above every on point that the runs draw, and the road-speed cut's.
 _UPDATE_MS = 9000
-_FIRST_PULSES_MS = 11_000  # To boot, the 6 s that pulses get, and the last pulse.
+_FIRST_PULSES_MS = 7000  # To boot, and then the 6 s that pulses get.
 
 
 def judge_uncooled(verdict: Verdict, hot: int, excused: int, running: int) -> None:

@@ -18,7 +18,7 @@ from radfan_proof.faults.spans import (
 )
 
 _NEAR_MS = 1000
-_MANY_LEADS = 4
+_MANY_LEADS, _MORE_LEADS_MS = 4, 3000
 _LETS_GO_MS = 72_000  # It may wait for its next write to flash.
 
 
@@ -45,7 +45,8 @@ def _judge_idle_up(verdict: Verdict, state: State, order: Order) -> None:
     on, lead_ms = board.output_on("idle_up"), state.settings.idle_up.lead
     raised = held(on, lead_ms - SLACK_MS)
     # A demand that keeps dropping does not get a whole lead each time.
-    raised |= nth_pulse(on, _MANY_LEADS, ~within(rises(on), lead_ms + 2000 + SLACK_MS))
+    chain = within(rises(on), lead_ms + 2000 + SLACK_MS)
+    raised |= nth_pulse(on, _MANY_LEADS, ~chain) & held(chain, lead_ms + _MORE_LEADS_MS - SLACK_MS)
     for plan in order.plans:
         hurried = (plan.urgent | plan.for_a_fault() | plan.named("after-run") | ~key.on).possibly
         calm = ~around(hurried | state.overridden | board.frozen | board.minimal, _NEAR_MS)

@@ -43,7 +43,7 @@ class State:
         self.overridden = self.injected | any_of(self.forced.values()).possibly
 
         urgent = overheated | coolant.failed.possibly | board.minimal | self.injected
-        self.starter = Starter(board, urgent)
+        self.starter = Starter(board, urgent, overheated | self.injected)
         self.flat = key.flat(self.starter.cranking)
         self.parked = key.parked(self.starter.cranking)
         self.waiting = key.waiting_for_engine()
