@@ -283,3 +283,33 @@ def test_a_dead_time_has_ten_milliseconds_to_spare(preset):
     car.wait(2, coolant_c=105)
     (opened_ms, _), (closed_ms, _) = car.history[-2:]
     assert closed_ms - opened_ms == 220
+
+
+def test_a_fan_that_coasts_after_an_after_run_is_not_taken_to_be_running_on():
+    wiring = (
+        "inputs.fan_rpm.pin=9",
+        AFTER_RUN,
+        "after_run.duration=15s",
+        "fan_check.spin_down=10s",
+    )
+    car = running(RELAY, *wiring, coolant_c=112, fan_rpm=2000)
+    car.wait(23, ignition=0)
+    assert (car.outputs, car.faults) == ([0], [])
+    car.wait(5)
+    assert car.faults == ["P0495"]
+
+
+def test_a_bench_override_may_end_on_a_low_battery():
+    car = running(RELAY, battery_v=11)
+    ask(car, "force fan 1")
+    ask(car, "release")
+    assert (car.outputs, car.faults) == ([0], [])
+
+
+def test_a_module_that_stands_still_has_proved_its_boot_as_soon_as_any_board():
+    car = FakeBoard(MODULE)
+    for _ in range(3):
+        car.wait(3.5)
+        car.event("crash")
+    car.wait(2)
+    assert car.reasons == ["no demand"]

@@ -99,3 +99,13 @@ def test_two_drops_of_ignition_each_get_the_full_wait():
 def test_a_running_engine_with_no_ignition_and_no_coolant_reading_is_cooled():
     car = running(HONDA, ignition=0, engine_running=1, coolant_c="open")
     assert (car.outputs, car.faults) == ([1, 0], ["P0118", "P2534"])
+
+
+def test_drops_long_ago_on_a_cool_engine_do_not_make_a_wire_loose():
+    car = running(LR, "timing.rest=0s", battery_v=14)
+    for _ in range(2):
+        car.wait(0.2, ignition=0)
+        car.wait(0.2, ignition=1)
+    car.wait(11, coolant_c=105)
+    car.wait(2, ignition=0)
+    assert car.outputs == [0]

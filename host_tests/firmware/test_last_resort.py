@@ -211,3 +211,16 @@ def test_a_configuration_that_is_damaged_after_boot_does_not_become_the_last_goo
     spoil(car, DAMAGE[0])
     car.wait(5)
     assert "radfan_a/radfan.good" not in car.flash.files
+
+
+def test_the_bare_wires_can_take_over_in_the_middle_of_cranking():
+    def sabotage(module):
+        if module.__name__ == "radfan.supervisor.judge":
+            raise InjectedCrash
+
+    car = FakeBoard(LR, cranking=1)
+    car.source.on_load = sabotage
+    car.wait(5)
+    assert (car.outputs, car.reasons) == ([0], ["minimal mode"])
+    car.wait(1, cranking=0)
+    assert car.outputs == [1]
