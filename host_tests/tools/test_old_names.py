@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from radfan_proof.fake_board import FakeBoard
+
 LISTING = (Path(__file__).parents[1] / "release_0_1/names.txt").read_text()
 MODULES = {
     module: names.split("\n")[:-1] for module, names in re.findall(r"(\S+)\n((?: .*\n)*)", LISTING)
@@ -65,3 +67,13 @@ assert radfan_tools.config.units.TIME is units.TIME and signals.SIGNALS and CanI
 def test_what_never_existed_is_still_an_import_error(statement):
     with pytest.raises(ImportError):
         exec(statement)
+
+
+def test_attributes_that_a_program_may_have_used():
+    from radfan_tools import cli
+
+    board = FakeBoard("single-relay")
+    assert board.loom.outputs() == [0]
+    assert {"oil", "compressor"} < board.installation.preset.settings.model_fields.keys()
+    assert cli.app is cli.app
+    del cli.app

@@ -59,17 +59,19 @@ def _app(wanted: str | None = None) -> typer.Typer:
 
 
 def __getattr__(name: str) -> typer.Typer:
-    """`app` has every command."""
+    """`app` has every command. Once a program has asked for it, `main` runs that one."""
     if name != "app":
         raise AttributeError(name)
-    return _app()
+    app: typer.Typer = globals().setdefault("app", _app())
+    return app
 
 
 def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every terminal has a degree sign.
     try:
-        app = _app(next(iter(sys.argv[1:] if arguments is None else arguments), None))
+        first = next(iter(sys.argv[1:] if arguments is None else arguments), None)
+        app = globals().get("app") or _app(first)
         copy_context().run(app, arguments, prog_name="radfan")  # Its choice of units ends with it.
     except UserError as error:
         err.print(str(error), style="red")

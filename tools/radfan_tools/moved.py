@@ -53,6 +53,7 @@ MOVED: dict[str, str] = {
     "device.port:NoBoard": "protocol.stream",
     "device.record_csv": "protocol.record_csv",
     "device.repl": "protocol.board_files",
+    "device.repl:BoardFiles": "host.serial_board:TransportFiles",
     "device.repl:NoMicroPython": "protocol.raw_repl",
     "device.repl:enter_repl": "host.serial_board",
     "device.repl:paused_board": "host.serial_board",

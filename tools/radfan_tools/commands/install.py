@@ -77,7 +77,7 @@ def flash(
         try:
             _write(board, installation, device, force)
         except NoMicroPython as error:
-            raise UserError(f"{error}\n{how_to}") from None
+            raise UserError(f"{device}: {error}\n{how_to}") from None
         _confirm_control(board, installation)
 
 

@@ -48,6 +48,11 @@ class Rig(World):
         self.signal_wires.update_senses()
         self._ready = True
 
+    @property
+    def loom(self) -> SignalWires:
+        """Release 0.1's name."""
+        return self.signal_wires
+
     def controller(self) -> "Any":
         """The firmware's controller, or None while it is not running."""
         boot = self.firmware.module("radfan.boot") if self._up else None

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, redirect_stdout, suppress
 
-from mpremote.transport import TransportError
+from mpremote.transport import TransportError, TransportExecError
 from mpremote.transport_serial import SerialTransport
 
 from radfan_tools.errors import UserError
@@ -17,7 +17,7 @@ from radfan_tools.protocol.board_files import RESTART, BoardFiles, paused
 from radfan_tools.protocol.connection import Connection
 from radfan_tools.protocol.console import ANSWER_S, Console, NotRunning, Reply, wait_for_board
 from radfan_tools.protocol.install import confirm_control, install_slot
-from radfan_tools.protocol.raw_repl import NoMicroPython
+from radfan_tools.protocol.raw_repl import BoardError, NoMicroPython, RawRepl
 from radfan_tools.protocol.stream import Disconnected
 
 
@@ -79,9 +79,29 @@ def resume(device: str | None) -> None:
         try:
             console.greet(0)
         except NotRunning:
-            enter_repl(console.transport)
-            restart(console.transport)
+            RawRepl(console.link).start(RESTART)
     reconnect(device).close()
+
+
+# For programs written against release 0.1: single steps, on one of mpremote's ports.
+
+
+class _TransportRepl:
+    def __init__(self, transport: SerialTransport) -> None:
+        self._transport = transport
+
+    def eval(self, expression: str) -> object:
+        try:
+            return self._transport.eval(expression)
+        except TransportExecError as error:
+            raise BoardError(error.error_output.strip().splitlines()[-1]) from None
+        except (TransportError, OSError, SyntaxError):
+            raise Disconnected from None
+
+
+class TransportFiles(BoardFiles):
+    def __init__(self, transport: SerialTransport) -> None:
+        super().__init__(_TransportRepl(transport))
 
 
 def enter_repl(transport: SerialTransport) -> None:
@@ -97,9 +117,6 @@ def enter_repl(transport: SerialTransport) -> None:
 def restart(transport: SerialTransport) -> None:
     with suppress(TransportError, OSError):
         transport.exec_raw_no_follow(RESTART)
-
-
-# Single steps of what a `Connection` does, for a serial port.
 
 
 @contextmanager

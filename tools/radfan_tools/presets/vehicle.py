@@ -10,7 +10,7 @@ from radfan_tools.presets.demands import pressure_acts_alone, pressure_band
 from radfan_tools.presets.installation import Installation
 from radfan_tools.presets.vehicle_settings import Ac, Guess, VehicleSettings, shared_table
 from radfan_tools.schema.inputs import SENSORS
-from radfan_tools.schema.outputs import OUTPUTS, IdleUp
+from radfan_tools.schema.outputs import OUTPUTS
 from radfan_tools.schema.settings import Problem, Section
 from radfan_tools.schema.units import show_pressure, show_temperature, show_time, show_voltage
 from radfan_tools.schema.wires import AnalogueInput, Spec
@@ -69,7 +69,6 @@ class VehiclePreset(Preset[VehicleT]):
 
     def supervisor(self, installation: Installation[VehicleT]) -> Spec:
         settings = installation.settings
-        idle_up = shared_table(settings, "idle_up", IdleUp)
         return {
             "type": "supervisor.vehicle:VehicleSupervisor",
             "engine_wait_ms": settings.cranking.wait_limit * waits_for_engine(installation),
@@ -78,7 +77,7 @@ class VehiclePreset(Preset[VehicleT]):
                 "min_run_ms": settings.timing.minimum_run,
                 "rest_ms": settings.timing.rest,
                 "stagger_ms": self.stagger_ms(settings),
-                "idle_lead_ms": idle_up.lead * ("idle_up" in installation.outputs),
+                "idle_lead_ms": settings.idle_up.lead * ("idle_up" in installation.outputs),
                 "staged": self.staged,
             },
             "after_run": _after_run_spec(settings) if has_after_run(installation) else None,

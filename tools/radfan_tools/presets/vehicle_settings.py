@@ -7,6 +7,8 @@ from pydantic import field_validator
 from radfan_tools.presets.fan_check import FanCheck
 from radfan_tools.presets.installation import Settings
 from radfan_tools.schema import units
+from radfan_tools.schema.extra_inputs import Oil, RoadSpeed
+from radfan_tools.schema.outputs import Compressor, IdleUp
 from radfan_tools.schema.settings import (
     BATTERY,
     COOLANT,
@@ -171,6 +173,11 @@ class VehicleSettings(Settings):
     stuck_ignition: StuckIgnition = section()
     after_run: AfterRun = section()
     fan_check: FanCheck = section()
+    # A user's own preset may extend these. Any later extra's table comes from its record alone.
+    oil: Oil = section()
+    road_speed: RoadSpeed = section()
+    idle_up: IdleUp = section()
+    compressor: Compressor = section()
 
     @classmethod
     def with_implied(cls, given: dict[str, Any]) -> dict[str, Any]:

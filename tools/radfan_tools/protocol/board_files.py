@@ -5,7 +5,7 @@ import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 from radfan_tools.errors import UserError
 from radfan_tools.protocol.console import Console, NotRunning
@@ -57,10 +57,15 @@ class Identity:
     version: tuple[int, ...]
 
 
+class Evaluator(Protocol):
+    def eval(self, expression: str) -> Any:
+        """Raises BoardError or Disconnected."""
+
+
 class BoardFiles:
     """From `paused`. Each method raises UserError if the board or the stream fails."""
 
-    def __init__(self, transport: RawRepl) -> None:
+    def __init__(self, transport: Evaluator) -> None:
         self._transport = transport
 
     def _call(self, expression: str) -> Any:
