@@ -39,8 +39,7 @@ class Channel(ABC):
     def __init__(self, chip: Chip, supply_mv: int) -> None:
         self._raw_per_mv = chip.raw_per_mv(supply_mv)
         self._adc_low_mv = chip.adc_low_mv
-        # The RP2040 measures against its supply; an ESP32 against a reference of its own.
-        self._adc_high_mv = chip.adc_high_mv * (supply_mv / 3300 if chip.port == "rp2" else 1)
+        self._adc_high_mv = chip.highest_mv(supply_mv)
 
     @abstractmethod
     def pin_mv(self, value: float) -> float: ...

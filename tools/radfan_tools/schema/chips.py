@@ -21,6 +21,10 @@ class Chip:
         """The scale of the firmware's `adc_reader`."""
         return 65535 / 4095 * 4096 / supply_mv if self.port == "rp2" else 1000 / 64
 
+    def highest_mv(self, supply_mv: int) -> float:
+        """An RP2040 measures against its supply, and an ESP32 against a reference of its own."""
+        return self.adc_high_mv * (supply_mv / 3300 if self.port == "rp2" else 1)
+
     def spi_bus(self, sck: int, mosi: int, miso: int) -> int | None:
         """An ESP32 can route its bus to any pins. An RP2040's come in fixed groups."""
         if self.port != "rp2":

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from radfan_tools.schema import units
-from radfan_tools.schema.column_units import RANGES, kind_of
+from radfan_tools.schema.column_units import RANGES, kind_of, own_unit
 from radfan_tools.schema.rule import Rule
 from radfan_tools.schema.wires import AnalogueInput, Wire
 
@@ -78,6 +78,11 @@ class Sensor(Input):
     def unit(self) -> units.Unit:
         """Of the settings that are compared with it."""
         return _SETTING_UNITS[kind_of(self.name)]
+
+    @property
+    def setting_steps(self) -> int:
+        """Of such a setting, in each step of the reading."""
+        return self.unit.parse(f"1 {own_unit(self.name)}") // self.per_unit
 
 
 TEMP = "(temp|temperature|tmp)"  # For `log_names`.

@@ -7,11 +7,11 @@ from radfan_tools.config.advice.figures import Figure, warning
 from radfan_tools.config.range_checks import NOISE_MV
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.can.signals import CanSignal
+from radfan_tools.schema.inputs import SENSORS
 from radfan_tools.schema.settings import Problem
 from radfan_tools.schema.wires import PulseInput
 
 _PULSE_STEP_HZ = 2  # The firmware counts pulses for half a second.
-_SETTING_STEPS = {"speed_kmh": 10}  # In each step of the reading.
 
 
 class Span(NamedTuple):
@@ -30,7 +30,7 @@ def span(installation: AnyInstallation, name: str) -> Span | None:
     if entry := installation.can_inputs.get(name):
         spec = CanSignal(name, entry).spec()
         times, plus, over = spec["conversion"]
-        ends = ((raw * times + plus) // over * _SETTING_STEPS.get(name, 1) for raw in spec["valid"])
+        ends = ((raw * times + plus) // over * SENSORS[name].setting_steps for raw in spec["valid"])
         return Span(*sorted(ends))
     return None
 
@@ -46,7 +46,7 @@ def jitter(installation: AnyInstallation, name: str, value: float) -> float:
         step = abs(times / over)
     elif isinstance(wire := installation.inputs[name], PulseInput):
         step = _PULSE_STEP_HZ / wire.pulses_hz(1)
-    return step * _SETTING_STEPS.get(name, 1)
+    return step * SENSORS[name].setting_steps
 
 
 def reach_warnings(installation: AnyInstallation, figures: list[Figure]) -> Iterator[Problem]:
