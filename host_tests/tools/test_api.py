@@ -83,7 +83,7 @@ def test_every_default_can_be_written_back(preset):
 
 def test_edit_takes_numbers_tables_and_lists():
     changes = {
-        "inputs.fans_on": {"pin": 20, "active": "high"},
+        "inputs.fans_on": {"pin": 20, "active": None},
         "after_run.enabled": True,
         "main_fan.curve": [["92 C", "30 %"], ["104 °C", "100 %"]],
     }
@@ -95,6 +95,9 @@ def test_edit_takes_numbers_tables_and_lists():
 def test_a_board_file_is_text_too(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     own = (BOARDS_DIR / "pico.toml").read_text()
+    Path("mine.toml").write_text(own)  # Which must not be opened.
+    with pytest.raises(api.UserError, match="no board"):
+        api.init(LR, "mine.toml")
     text = api.init(LR, "mine.toml", board_text=own)
     assert (api.check(api.Source(text, own)).valid, api.check(text).valid) == (True, False)
 
@@ -132,7 +135,6 @@ def test_a_cancelled_install_leaves_the_old_firmware_in_control(board):
         connected.install(api.init(LR))
         with pytest.raises(api.Cancelled):
             connected.install(api.init(GM), progress=cancel)
-        connected.reconnect()
         assert (connected.status()["preset"], connected.status()["faults"]) == (LR, [])
 
 
@@ -141,3 +143,8 @@ def test_a_stream_that_has_gone():
     stream.close()
     with pytest.raises(api.NoBoard, match="stopped answering"):
         api.Board(stream).status()
+
+
+def test_a_port_that_never_comes_back():
+    with pytest.raises(api.NoBoard):
+        api.Board(io.BytesIO(), Path("/no/such/port").read_bytes).reconnect(0)

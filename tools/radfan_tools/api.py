@@ -11,10 +11,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TextIO
 
-from radfan_tools.config.boards import board_names, find_board, parse_board
+from radfan_tools.config.boards import board_names, find_board, is_board_name, parse_board
 from radfan_tools.config.document import Document
 from radfan_tools.config.explain import explain
-from radfan_tools.config.load import DEFAULT_BOARD, check_document, load_source
+from radfan_tools.config.load import DEFAULT_BOARD, check_document
 from radfan_tools.config.pack import board_content
 from radfan_tools.config.reference import Setting, all_settings
 from radfan_tools.config.template import render_template
@@ -28,7 +28,7 @@ from radfan_tools.protocol.connection import Connection
 from radfan_tools.protocol.console import Console
 from radfan_tools.protocol.fault_memory import FaultMemory, StoredFault, read_fault_memory
 from radfan_tools.protocol.status import Status
-from radfan_tools.protocol.stream import NoBoard, Stream
+from radfan_tools.protocol.stream import Disconnected, NoBoard, Stream
 from radfan_tools.report.figure import figure
 from radfan_tools.report.page import render_page
 from radfan_tools.report.record import RunRecord
@@ -105,20 +105,27 @@ def _source(config: Config) -> Source:
     return source._replace(text=source.text.removeprefix("\ufeff"))
 
 
+def _written(value: object) -> str:
+    if isinstance(value, Mapping):
+        pairs = (f"{key} = {_written(item)}" for key, item in value.items() if item is not None)
+        return "{" + ", ".join(pairs) + "}"
+    return "none" if value is None else json.dumps(value, ensure_ascii=False)
+
+
+def _load(config: Config, changes: Mapping[str, object], units: str | None) -> AnyInstallation:
+    text, board_text = _source(config)
+    assignments = [f"{key}={_written(value)}" for key, value in changes.items()]
+    system = _system(units) if units else None
+    return check_document(
+        Document(text, _NAME, "as changed"), assignments, None, board_text, system
+    )
+
+
 @contextmanager
 def _loaded(config: Config, units: str | None) -> Iterator[AnyInstallation]:
-    installation = load_source(_source(config), _NAME, (), _system(units) if units else None)
+    installation = _load(config, {}, units)
     with shown_in(installation.units):
         yield installation
-
-
-def _assignments(changes: Mapping[str, object]) -> list[str]:
-    def written(value: object) -> str:
-        if isinstance(value, Mapping):
-            return "{" + ", ".join(f"{key} = {written(v)}" for key, v in value.items()) + "}"
-        return "none" if value is None else json.dumps(value, ensure_ascii=False)
-
-    return [f"{key}={written(value)}" for key, value in changes.items()]
 
 
 def catalogue(units: str = "metric") -> Catalogue:
@@ -142,6 +149,8 @@ def init(
     preset: str, board: str = DEFAULT_BOARD, units: str = "metric", board_text: str | None = None
 ) -> str:
     """A new file, with its pins assigned. With `board_text`, `board` is that file's name."""
+    if board_text is None and not is_board_name(board):
+        raise UserError(f'There is no board "{board}". {suggest(board.lower(), board_names())}')
     own = None if board_text is None else parse_board(board_text, board)
     return render_template(find_preset(preset), board, Path(), system=_system(units), board=own)
 
@@ -152,7 +161,7 @@ def check(config: Config, units: str | None = None) -> Check:
     try:
         document = Document(source.text, _NAME)
         problems = document.problems
-        installation = check_document(document, (), Path(), source.board_text, system)
+        installation = check_document(document, (), None, source.board_text, system)
     except UserError as error:
         named = any(not problem.warning for problem in problems)
         return Check(problems if named else [*problems, Problem("", str(error))], {})
@@ -165,7 +174,7 @@ def edit(config: Config, changes: Mapping[str, object]) -> str:
 
     Raises UserError unless the result is valid.
     """
-    return load_source(_source(config), _NAME, _assignments(changes)).source.text
+    return _load(config, changes, None).source.text
 
 
 def wiring(config: Config, units: str | None = None) -> Wiring:
@@ -297,9 +306,14 @@ class Board:
 
     def __init__(self, stream: Stream, reopen: Callable[[], Stream] | None = None) -> None:
         unused = [stream]
-        self._connection = Connection(
-            lambda: Console(unused.pop() if unused else reopen() if reopen else stream)
-        )
+
+        def console() -> Console:
+            try:
+                return Console(unused.pop() if unused else reopen() if reopen else stream)
+            except OSError:
+                raise Disconnected from None
+
+        self._connection = Connection(console)
         self._session: BenchSession | None = None
 
     def configuration(self) -> Source:
@@ -337,7 +351,7 @@ class Board:
 
     def change(self, changes: Mapping[str, object]) -> list[str]:
         """Edit the board's own file, as `edit` does, and restart it. Returns any warnings."""
-        changed = self._connection.edited(_assignments(changes))
+        changed = _load(self.configuration(), changes, None)
         self._session = None
         self._connection.replace_config(changed)
         return [*changed.warnings, *self._connection.confirm(changed)]

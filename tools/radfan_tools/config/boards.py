@@ -24,10 +24,13 @@ def parse_board(text: str, name: str) -> Board:
     return document.validate(Board)
 
 
-def board_path(reference: str, folder: Path) -> Path:
+def board_path(reference: str, folder: Path | None) -> Path:
     """A built-in board's name, or a file relative to `folder`. Raises LookupError if neither."""
     if is_board_name(reference):
         return BOARDS_DIR / f"{reference.strip().lower()}.toml"
+    if folder is None:
+        remedy = suggest(reference.lower(), board_names())
+        raise LookupError(f"there is no such board, and no board file's text was given. {remedy}")
     if not (path := folder / reference).is_file():
         remedy = suggest(reference.lower(), board_names())
         raise LookupError(f"there is no such board, and no file {path}. {remedy}")

@@ -52,10 +52,11 @@ def parse_override(override: str) -> tuple[list[str], object]:
 class Document:
     """Keys may be in any letter case."""
 
-    def __init__(self, text: str, name: str) -> None:
+    def __init__(self, text: str, name: str, changed: str = "as set on the command line") -> None:
+        """`changed` marks an error in a key that was overridden."""
         check_size(name, len(text), LIMIT_MB)
         self.text = text
-        self.name = name
+        self.name, self._changed = name, changed
         self.problems: list[Problem] = []  # Each that has been put into words, in those words.
         self._overridden: list[str] = []
         self._model: type[Section] = Section
@@ -198,6 +199,6 @@ class Document:
             problem.message,
         )
         overridden = any(f"{key}.".startswith(f"{problem.key}.") for key in self._overridden)
-        where = f"{self.name} (as set on the command line)" if overridden else self.name
+        where = f"{self.name} ({self._changed})" if overridden else self.name
         self.problems.append(replace(problem, message=message))
         return f"{where}: {self._with_value(problem.key)}: {message}"

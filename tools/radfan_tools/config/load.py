@@ -78,11 +78,11 @@ def units_of(file: Path | Source) -> System:
 def check_document(
     document: Document,
     overrides: Sequence[str],
-    folder: Path,
+    folder: Path | None,
     board_text: str | None,
     units: System | None = None,
 ) -> AnyInstallation:
-    """A board file of the user's own is looked for in `folder`, unless its text is given."""
+    """A user's own board file is looked for in `folder`, if any, unless its text is given."""
     for override in overrides:
         document.override(override)
     with shown_in(units or document.units):
@@ -90,7 +90,7 @@ def check_document(
 
 
 def _check(
-    document: Document, overrides: Sequence[str], folder: Path, board_text: str | None
+    document: Document, overrides: Sequence[str], folder: Path | None, board_text: str | None
 ) -> AnyInstallation:
     document.require_format(FORMAT)
     name = str(document.data.get("preset", "")).strip().lower()

@@ -1,13 +1,14 @@
 """Whole jobs on one board, which is followed through its restarts."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 
 from radfan_tools.config.load import load_source, units_of
 from radfan_tools.config.pack import identity, slot_content
 from radfan_tools.errors import UserError
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.protocol import install
-from radfan_tools.protocol.board_files import paused
+from radfan_tools.protocol.board_files import BoardFiles, paused
 from radfan_tools.protocol.console import Console, wait_for_board
 from radfan_tools.protocol.polarity import polarity_warnings
 from radfan_tools.protocol.status import Status, read_status
@@ -25,12 +26,16 @@ class Connection:
         self._reopen = reopen
         self._console = reopen()
         self._installation: AnyInstallation | None = None
+        self._restarted = False
 
     def close(self) -> None:
         self._console.close()
 
     @property
     def console(self) -> Console:
+        """Greeted. After this has restarted the board, it waits for the board to be back."""
+        if self._restarted:
+            self.reconnect()
         self._console.greet()
         return self._console
 
@@ -49,6 +54,14 @@ class Connection:
         self.close()
         self._installation = None
         self._console = wait_for_board(self._reopen, patience_s)
+        self._restarted = False
+
+    def _paused(self) -> AbstractContextManager[BoardFiles]:
+        if self._restarted:  # It may have no firmware yet, so no greeting is waited for.
+            self.close()
+            self._console = self._reopen()
+        self._installation, self._restarted = None, True
+        return paused(self._console)
 
     def status(self) -> Status:
         return read_status(self.console, self.installation)
@@ -80,7 +93,7 @@ class Connection:
         """
         # Whatever cannot be built fails now, before the board is stopped.
         files = slot_content(installation, firmware)
-        with paused(self._console) as board:
+        with self._paused() as board:
             install.check_board(board, installation)
             return install.install_slot(board, files, replace_main, progress)
 
@@ -99,12 +112,11 @@ class Connection:
         """Keep the firmware, and restart. Follow it with `confirm`."""
         self.require_this_firmware()
         slot = self.console.hello["radfan"]["slot"]
-        with paused(self._console) as board:
+        with self._paused() as board:
             install.check_board(board, installation)
             install.replace_config(board, slot, installation)
 
     def confirm(self, installation: AnyInstallation) -> list[str]:
         """Wait until the restarted board controls with this, for good. Returns any warnings."""
-        self.reconnect()
-        hello = install.confirm_control(self._console, installation)
+        hello = install.confirm_control(self.console, installation)
         return list(polarity_warnings(installation, hello))

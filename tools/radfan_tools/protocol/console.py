@@ -98,7 +98,7 @@ def wait_for_board(reopen: Callable[[], ConsoleT], patience_s: float) -> Console
     while True:
         late = time.monotonic() > deadline
         # A USB port goes away and comes back, at first perhaps with no permissions.
-        with suppress(*(() if late else (UserError, OSError))), ExitStack() as stack:
+        with suppress(*(() if late else (UserError,))), ExitStack() as stack:
             console = stack.enter_context(closing(reopen()))
             console.greet(0)
             stack.pop_all()
