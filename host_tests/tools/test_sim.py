@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from host_tests.support import GM, LR, PRESETS
+from radfan_tools.fake.modules import Time
 from radfan_tools.report.series import Line
 
 SHORT = 'duration = "40 s"\nstart_coolant = "104 C"\n'
@@ -93,3 +94,16 @@ def test_outputs_cannot_replace_inputs_or_each_other(radfan):
     assert "destroy" in radfan("sim", LR, "s.toml", "--trace", "s.toml").err
     assert "destroy" in radfan("sim", LR, "s.toml", "--trace=a.html", "--report=a.html").err
     assert "heat-soak" in radfan("sim", LR, "heatsoak").err
+
+
+@pytest.mark.parametrize("command", ["sim single-relay traffic-jam", "replay single-relay in.csv"])
+def test_ctrl_c_inside_the_firmware_ends_the_run(radfan, command):
+    def interrupt(time, duration_ms):
+        monkeypatch.undo()
+        raise KeyboardInterrupt
+
+    Path("in.csv").write_text("time_s,coolant_c\n0,90\n5,\n")
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        monkeypatch.setattr(Time, "sleep_ms", interrupt)
+        result = radfan(*command.split())
+    assert (result.status, "P0606" in result.out) == (130, False)

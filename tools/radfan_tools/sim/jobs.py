@@ -37,7 +37,7 @@ class Job:
 
 
 def play_drive(installation: AnyInstallation, drive: Drive, emit: Take) -> None:
-    firmware = SourceFirmware(config_files(installation))
+    firmware = SourceFirmware(config_files(installation), has_console=False)
     moves = stimuli(installation, drive)
     Recorder(rig_spec(installation), firmware, moves, lambda row: emit(Row(*row))).play()
 

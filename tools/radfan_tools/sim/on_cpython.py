@@ -40,8 +40,13 @@ class _Gc:
         pass
 
 
+class _NeverRaised(BaseException):
+    pass
+
+
 class SourceFirmware(Firmware):
-    def __init__(self, files: dict[str, bytes]) -> None:
+    def __init__(self, files: dict[str, bytes], has_console: bool = True) -> None:
+        """With no console, a KeyboardInterrupt is the host's, and the firmware cannot catch it."""
         self.flash = MemoryFlash(files)
         self.printed: list[str] = []
         self.on_load: Callable[[ModuleType], None] = lambda module: None  # To inject a fault.
@@ -50,6 +55,7 @@ class SourceFirmware(Firmware):
         self._builtins = vars(builtins) | {
             "__import__": self._import,
             "open": self.flash.open,
+            "KeyboardInterrupt": KeyboardInterrupt if has_console else _NeverRaised,
             "print": lambda *words: self.printed.append(" ".join(map(str, words))),
         }
 

@@ -38,7 +38,7 @@ class ClosedLoop(Recorder):
         self._vehicle = Vehicle(installation, scenario)
         self._wires: dict[str, Value] = {}
         self._emit_row = emit
-        firmware = SourceFirmware(config_files(installation))
+        firmware = SourceFirmware(config_files(installation), has_console=False)
         super().__init__(rig_spec(installation), firmware, _agenda(scenario), self._take)
         self._vehicle.set_outputs(self.outputs)
         self._update_wires()
