@@ -51,7 +51,12 @@ def _write(board: Connection, installation: AnyInstallation, device: str, force:
                 stack.enter_context(bar)
             bar.update(task, completed=done, total=total)
 
-        kept_as = board.flash(installation, firmware_files(), force, show)
+        try:
+            kept_as = board.flash(installation, firmware_files(), force, show)
+        except KeyboardInterrupt:
+            stack.close()
+            warn("Stopped. The board restarts within 10 s, with the firmware that it had.")
+            raise
     if kept_as:
         say(f"Your own main.py is now {kept_as} on the board.")
     say("Every file's hash is verified. Restarting.")
