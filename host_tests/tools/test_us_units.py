@@ -11,6 +11,7 @@ from radfan_tools import api
 from radfan_tools.config.advice.figures import all_figures
 from radfan_tools.config.load import load_text
 from radfan_tools.schema import units
+from radfan_tools.sim.scenario import load_scenario
 
 METRIC = re.compile(r"°C|\d C\b|\d kPa|km/h")
 MOST_MOVED = {"temperature": 3, "pressure": 4}  # In the board's units.
@@ -50,11 +51,11 @@ def test_the_ends_of_a_range_are_rounded_inwards():
         ("check fans.toml --set overheat.ends_below=250F", 'overheat.starts_at = "239 F"'),
         ("check fans.toml --set ac_pressure.medium_off_below=246psi", "at least 3 psi apart"),
         (f"list {GM}", 'low_on_above = "205 F"'),
-        ("list scenario", 'ambient = "86 F"'),
+        ("list scenario", "hotter by 18 °F"),
         ("replay fans.toml in.csv", "coolant hot (coolant 221 °F)"),
         ("replay fans.toml bad.csv", "Give -76 to 572 °F"),
         ("sim fans.toml traffic-jam --duration 5s", "Peak coolant: 19"),
-        (f"compare fans.toml {LR} traffic-jam --duration 5s", "95 °F"),
+        (f"compare {LR} fans.toml traffic-jam --duration 5s", "95 °F"),
         ("calibrate --point 68F=3.5k --point 212F=177 --write", '["212 F", "177 ohm"]'),
     ],
 )
@@ -96,6 +97,7 @@ def test_a_boards_commands_follow_the_file_that_is_on_it(board, radfan):
         result = radfan(*command.split())
         assert "°F" in result.out + result.err
         assert not METRIC.search(result.out + result.err)
+    assert "could be °F or °C" in radfan("bench", "--inject", "coolant_c=220").err
     assert "°C" in radfan("status", "--units", "metric").out
     assert round(json.loads(radfan("status", "--json").out)["inputs"]["coolant_c"]) == 120
 
@@ -103,3 +105,11 @@ def test_a_boards_commands_follow_the_file_that_is_on_it(board, radfan):
 def test_a_difference_is_not_converted_as_a_temperature():
     with units.shown_in(units.System.US):
         assert units.restate("From 80 °C it is low by 5 °C") == "From 176 °F it is low by 9 °F"
+
+
+@pytest.mark.parametrize("name", api.catalogue().scenarios)
+def test_a_copy_of_a_scenario(radfan, name):
+    radfan("scenario", name, "--units", "us", "-o", "mine.toml")
+    assert not METRIC.search(Path("mine.toml").read_text())
+    ours, mine = (load_scenario(each)[0] for each in (name, "mine.toml"))
+    assert (mine.ambient, len(mine.at)) == (pytest.approx(ours.ambient, abs=3), len(ours.at))

@@ -5,7 +5,16 @@ from typing import Annotated
 
 import typer
 
-from radfan_tools.commands.common import Config, SetOption, Units, load_and_warn, say, table, warn
+from radfan_tools.commands.common import (
+    DEFAULT_FILE,
+    Config,
+    SetOption,
+    Units,
+    load_and_warn,
+    say,
+    table,
+    warn,
+)
 from radfan_tools.commands.running import (
     Report,
     Trace,
@@ -13,10 +22,12 @@ from radfan_tools.commands.running import (
     present,
     progress,
 )
-from radfan_tools.files import read_text, write_new
+from radfan_tools.config.load import units_of
+from radfan_tools.files import write_new
 from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.schema.units import System, show_in
 from radfan_tools.sim.jobs import MODEL_CAUTION, scenario_job
-from radfan_tools.sim.scenario import Scenario, load_scenario, scenario_path
+from radfan_tools.sim.scenario import Scenario, load_scenario, scenario_path, scenario_text
 from radfan_tools.sim.summary import Summary
 from radfan_tools.sim.trace import Row
 
@@ -77,8 +88,8 @@ def compare(
     units: Units = None,
 ) -> None:
     """Run two configurations through one scenario, and set the results side by side."""
-    first = load_and_warn(a, set_a, units)
-    second = load_and_warn(b, set_b, first.units)
+    first, second = load_and_warn(a, set_a, units), load_and_warn(b, set_b, units)
+    show_in(System.US if System.US in (first.units, second.units) else System.METRIC)
     scenario = _load(scenario_name, duration)
     left, right = _summarise(first, scenario, "A"), _summarise(second, scenario, "B")
     say(f"{scenario.title or scenario_name}\n")
@@ -93,9 +104,11 @@ def scenario(
         Path | None, typer.Option("--output", "-o", help="The file to write.")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+    units: Units = None,
 ) -> None:
     """Copy a scenario, to edit it."""
     source = scenario_path(name)
     output = output or Path(source.name)
-    write_new(output, read_text(source, 1), force)
+    show_in(units or units_of(DEFAULT_FILE))
+    write_new(output, scenario_text(source), force)
     say(f"Wrote {output}. `radfan list scenario` shows every key.")

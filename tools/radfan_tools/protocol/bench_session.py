@@ -11,8 +11,10 @@ from radfan_tools.presets import fan_check
 from radfan_tools.presets.fans import fan_names, parse_speed
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.protocol.console import Console
+from radfan_tools.schema.column_units import own_unit
 from radfan_tools.schema.input_record import Value
-from radfan_tools.schema.inputs import SIGNALS
+from radfan_tools.schema.inputs import SENSORS, SIGNALS
+from radfan_tools.schema.units import convert
 from radfan_tools.schema.wires import FeedbackInput, SwitchInput
 
 _RENEW_EVERY_S = 1.5
@@ -69,6 +71,10 @@ class BenchSession:
             if (name := normal_key(written)) not in installation.inputs:
                 raise UserError(f'"{name}" is not wired. {suggest(name, installation.inputs)}')
             values[name] = parse_value(name, text, f"{written}={text}")
+            if name in SENSORS and text.strip()[-1].isdigit():
+                own, (_, shown) = own_unit(name), convert(0, own_unit(name))
+                if own != shown:
+                    raise UserError(f"{written}={text} could be {shown} or {own}. Add the unit.")
         if levels:
             self.pretend_engine_runs()
         for name, value in values.items():

@@ -8,8 +8,9 @@ from typing import Any, Literal
 
 from pydantic import field_validator
 
-from radfan_tools.config.document import Document, normal_key
+from radfan_tools.config.document import LIMIT_MB, Document, normal_key
 from radfan_tools.errors import UserError, suggest
+from radfan_tools.files import read_text
 from radfan_tools.logs.cells import parse_value
 from radfan_tools.logs.drive import EVENTS
 from radfan_tools.schema import units
@@ -125,6 +126,12 @@ def scenario_path(reference: str) -> Path:
         remedy = suggest(reference.lower(), shipped)
         raise UserError(f'There is no file or scenario "{reference}". {remedy}')
     return shipped[reference.lower()]
+
+
+def scenario_text(path: Path) -> str:
+    """For the user to edit. One of our own is put into the units to show."""
+    text = read_text(path, LIMIT_MB)
+    return units.restate(text) if path.parent == _FOLDER else text
 
 
 def load_scenario(reference: str, duration: str | None = None) -> tuple[Scenario, list[str]]:

@@ -16,7 +16,7 @@ class CarParameters(Section):
     metal: int = setting("90 kJ/K", "Heat capacity of the hot metal", _CAPACITY)
     coolant: int = setting("75 kJ/K", "...and of the coolant and the cooler metal", _CAPACITY)
     metal_to_coolant: int = setting("800 W/K", "With the pump turning", _CONDUCTANCE)
-    thermostat: int = setting("85 C", "Starts to open; it is fully open 10 °C higher", COOLANT)
+    thermostat: int = setting("85 C", "Starts to open; hotter by 10 °C, it is fully open", COOLANT)
     radiator: int = setting("560 W/K", "In a standing car, with all fans at full", _CONDUCTANCE)
     condenser: int = setting("330 W/K", "Likewise", _CONDUCTANCE)
     ac_heat: int = setting("6 kW", "What the A/C puts into the condenser", _HEAT)
