@@ -64,6 +64,7 @@ def test_it_gives_what_the_commands_give(radfan):
         ('"95 C"', '"101 C"', "coolant.off_below", 'below coolant.on_above = "100 C"', False),
         ('"95 C"', '"60 C"', "coolant.off_below", "never ends", True),
         ('"95 C"', "95 C", "", "cannot read", False),
+        pytest.param("pin = 12", "pin = " + "1" * 5000, "", "too many digits", False, id="digits"),
         ("format = 1", "format = 9", "", "Upgrade radfan", False),
     ],
 )
@@ -98,6 +99,9 @@ def test_a_board_file_is_text_too(tmp_path, monkeypatch):
     Path("mine.toml").write_text(own)  # Which must not be opened.
     with pytest.raises(api.UserError, match="no board"):
         api.init(LR, "mine.toml")
+    with pytest.raises(api.UserError, match="a name of its own"):
+        api.init(LR, board_text=own)
+    own = "\ufeff" + own
     text = api.init(LR, "mine.toml", board_text=own)
     assert (api.check(api.Source(text, own)).valid, api.check(text).valid) == (True, False)
 

@@ -100,9 +100,15 @@ def _system(units: str) -> System:
     return System(units.lower())
 
 
+def _text(text: str) -> str:
+    if not isinstance(text, str):
+        raise TypeError(f"this takes a file's text, not {type(text).__name__}")
+    return text.removeprefix("\ufeff")
+
+
 def _source(config: Config) -> Source:
-    source = config if isinstance(config, Source) else Source(config)
-    return source._replace(text=source.text.removeprefix("\ufeff"))
+    text, board_text = config if isinstance(config, Source) else Source(config)
+    return Source(_text(text), board_text and _text(board_text))
 
 
 def _written(value: object) -> str:
@@ -151,7 +157,9 @@ def init(
     """A new file, with its pins assigned. With `board_text`, `board` is that file's name."""
     if board_text is None and not is_board_name(board):
         raise UserError(f'There is no board "{board}". {suggest(board.lower(), board_names())}')
-    own = None if board_text is None else parse_board(board_text, board)
+    if board_text is not None and is_board_name(board):
+        raise UserError('Give the board file a name of its own, such as board="mine.toml".')
+    own = None if board_text is None else parse_board(_text(board_text), board)
     return render_template(find_preset(preset), board, Path(), system=_system(units), board=own)
 
 
@@ -221,13 +229,13 @@ def replay(
     named, in_units = ([f"{k}={v}" for k, v in given.items()] for given in (columns, column_units))
     with _loaded(config, units) as installation:
         path = Path("the log")
-        drive = read_drive(path, installation, named, in_units, (), log, lambda: progress(0))
+        drive = read_drive(path, installation, named, in_units, (), _text(log), lambda: progress(0))
         return _run(replay_job(installation, drive, path.name), drive.taken, trace, progress)
 
 
 def _scenario(scenario: str, duration: str | None) -> tuple[Scenario, list[str]]:
     if "=" in scenario:
-        return check_scenario(Document(scenario.removeprefix("\ufeff"), "scenario"), duration)
+        return check_scenario(Document(_text(scenario), "scenario"), duration)
     if not (path := shipped_scenarios().get(scenario.lower())):
         remedy = suggest(scenario.lower(), shipped_scenarios())
         raise UserError(f'There is no scenario "{scenario}". {remedy}')
@@ -356,13 +364,13 @@ class Board:
         self._connection.replace_config(changed)
         return [*changed.warnings, *self._connection.confirm(changed)]
 
-    def hold(self, speeds: Mapping[str, str] = {}, readings: Mapping[str, str] = {}) -> None:
+    def hold(self, speeds: Mapping[str, str] = {}, readings: Mapping[str, object] = {}) -> None:
         """Force fans to speeds, and inputs to readings, for 8 s. `keep_alive` renews that."""
         connection = self._connection
         connection.require_control()
         self._session = self._session or BenchSession(connection.console, connection.installation)
         with shown_in(connection.installation.units):
-            self._session.hold(speeds, readings)
+            self._session.hold(speeds, {name: str(value) for name, value in readings.items()})
 
     def keep_alive(self) -> None:
         """Call it every second or two. Raises UserError if the board has ended the override."""

@@ -12,4 +12,6 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     """A remedy for an unknown word: the nearest spelling, or else all the choices."""
     choices = list(choices)
     near = get_close_matches(word, choices, n=1) or [c for c in choices if word and word in c]
-    return f'Did you mean "{near[0]}"?' if near else f"Choose from: {', '.join(choices)}."
+    if near:
+        return f'Did you mean "{near[0]}"?'
+    return f"Choose from: {', '.join(choices)}." if choices else "Check its name."

@@ -66,6 +66,8 @@ class Document:
             self.data: dict[str, Any] = self._normalise(tomllib.loads(text))
         except tomllib.TOMLDecodeError as error:
             raise UserError(self._explain_syntax(str(error))) from None
+        except ValueError:
+            raise UserError(f"{name}: one of its numbers has too many digits.") from None
         except RecursionError:
             raise UserError(f"{name}: its brackets are nested too deeply.") from None
 

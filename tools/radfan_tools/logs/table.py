@@ -31,7 +31,7 @@ class Table:
         Given `text`, the file is not read, and `path` only names it in messages.
         """
         self.path = path
-        self._text = read_text(path, LIMIT_MB) if text is None else text.removeprefix("\ufeff")
+        self._text = read_text(path, LIMIT_MB) if text is None else text
         check_size(str(path), len(self._text), LIMIT_MB)
         self._named = named
         found = [
