@@ -61,6 +61,7 @@ print(api.check(text.replace("65 C", "55.2 C")).problems, len(api.build(text)))
         "intake air is above 65 °C",
         "on      intake air hot (intake 70",
         "P0113 intake air temperature sensor open",
+        "on      intake air sensor failed",
         "65: intake.on_above",
         "Temperature sensor for intake_c",
         "\nnone\n",
