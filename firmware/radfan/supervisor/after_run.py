@@ -61,7 +61,7 @@ class AfterRun:
     def update(self, key_on: bool, cranking: bool, elapsed_ms: int) -> bool:
         """True while the fans should run."""
         readings = self._readings
-        self._since_trigger_ms = held(
+        self._since_trigger_ms: int = held(
             self._since_trigger_ms, not readings.after_run_trigger, elapsed_ms
         )
         if key_on or cranking:
