@@ -42,7 +42,7 @@ text = api.init("jlr-pwm")
 assert api.check(text).valid and api.wiring(text).svg and api.catalogue().boards
 assert api.chart(api.simulate(text, "traffic-jam", duration="5 s"))["data"]
 assert api.replay(text, {LOG!r}).starts["main"] == 1
-assert "radfan_a/x.mpy" in api.build(text, {{"x.mpy": b""}})
+assert api.build(text, {{"radfan/archive.mpy": b"x"}})["radfan_a/radfan.mpy"] == b"x"
 """
     subprocess.run([sys.executable, "-c", program], check=True)
 

@@ -249,7 +249,7 @@ def test_no_value_gives_a_traceback(key, value):
 def test_build_writes_a_bundle_and_replaces_only_an_earlier_one(radfan):
     assert radfan("build", GM, "-o", "out").status == 0
     assert [path.name for path in Path("out").rglob("*.py")] == ["main.py"]
-    stale = next(Path("out").rglob("boot.mpy")).with_name("stale.mpy")
+    stale = next(Path("out").rglob("radfan.mpy")).with_name("stale.mpy")
     stale.touch()
     assert radfan("build", LR, "-o", "out").status == 0
     assert not stale.exists()

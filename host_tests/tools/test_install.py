@@ -36,7 +36,15 @@ class Board:
     def read(self, path):
         return self.files.get(path)
 
-    def write(self, path, content):
+    def is_empty(self, path):
+        return not self.read(path)
+
+    def copy(self, old, new, content):
+        if self.read(old) == content:
+            self.write(new, content)
+        return self.read(old) == content
+
+    def write(self, path, content, progress=None):
         for part in (b"", content[: len(content) // 2], content):
             self._change()
             self.files[path] = part
@@ -99,7 +107,7 @@ def test_every_cut_point(before):
         car.close()
         if board.changes_left >= 0:
             break
-    assert len(fans) > 100
+    assert len(fans) > 12  # Three places in each of four writes, and more.
     assert (fans[0], fans[-1], fans) == (0, 1, sorted(fans))
 
 

@@ -120,7 +120,7 @@ class EmulatedPico:
         while (left_us := end_us - simulator.clock.micros) > 0:
             self._alarm.schedule(1000 * left_us + 1)
             simulator.stopped = False
-            simulator._execute_batch()  # Its public way in runs on a thread, against the wall clock.
+            simulator._execute_batch()  # Its public way in runs against the wall clock.
             self._note_outputs()
 
     def time_to_ms(self, outputs: tuple[int, ...], **inputs: Value) -> float:

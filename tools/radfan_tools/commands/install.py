@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.progress import BarColumn, MofNCompleteColumn, Progress
+from rich.progress import BarColumn, DownloadColumn, Progress
 
 from radfan_tools.commands.common import (
     DEFAULT_FILE,
@@ -41,12 +41,12 @@ def _confirm_control(board: Connection, installation: AnyInstallation) -> None:
 
 
 def _write(board: Connection, installation: AnyInstallation, device: str, force: bool) -> None:
-    bar = Progress(BarColumn(), MofNCompleteColumn(), "files", console=out)
+    bar = Progress(BarColumn(), DownloadColumn(), console=out)
     task = bar.add_task("")
     with ExitStack() as stack:
 
         def show(done: int, total: int) -> None:
-            if not done:
+            if not bar.live.is_started:
                 say(f"Writing to {device}. The fans are not controlled until this is done.")
                 stack.enter_context(bar)
             bar.update(task, completed=done, total=total)

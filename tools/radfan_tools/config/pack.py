@@ -4,13 +4,16 @@ import hashlib
 import json
 from collections.abc import Mapping
 from functools import cache
+from pathlib import PurePosixPath
 
 from radfan.storage import record
 from radfan_tools.config.compile import compile_config
+from radfan_tools.errors import UserError
 from radfan_tools.files import FIRMWARE_DIR, MAIN_PY
 from radfan_tools.presets.installation import AnyInstallation
 
 SLOTS = ("radfan_a", "radfan_b")
+_LOADER = "radfan/archive.mpy"
 
 
 @cache
@@ -41,9 +44,31 @@ def config_files(installation: AnyInstallation) -> dict[str, bytes]:
     return {f"{SLOTS[0]}/{record.CONFIG_FILE}": packed_config(installation)}
 
 
+def _piece(content: bytes) -> bytes:
+    return len(content).to_bytes(2, "little") + content
+
+
+def _archive(firmware: Mapping[str, bytes]) -> bytes:
+    """As `radfan.archive` reads it. A folder has no offset."""
+    offsets: dict[str, int | None] = {}
+    modules = b""
+    for name, content in firmware.items():
+        if name != _LOADER:
+            path = PurePosixPath(name.removeprefix("radfan"))
+            offsets |= {str(path.parent): None, str(path): len(modules)}
+            modules += _piece(content)
+    return _piece(json.dumps(offsets, separators=(",", ":")).encode()) + modules
+
+
 def slot_content(installation: AnyInstallation, firmware: Mapping[str, bytes]) -> dict[str, bytes]:
     """The configuration comes last: a slot that has one is complete."""
-    return {**firmware, record.CONFIG_FILE: packed_config(installation)}
+    if _LOADER not in firmware:
+        raise UserError("The compiled firmware is not this release's. Compile it again.")
+    return {
+        "radfan.mpy": firmware[_LOADER],
+        "radfan.pak": _archive(firmware),
+        record.CONFIG_FILE: packed_config(installation),
+    }
 
 
 def board_content(installation: AnyInstallation, firmware: Mapping[str, bytes]) -> dict[str, bytes]:

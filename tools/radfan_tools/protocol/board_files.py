@@ -2,7 +2,7 @@
 
 import base64
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -11,7 +11,8 @@ from radfan_tools.errors import UserError
 from radfan_tools.protocol.console import Console, NotRunning
 from radfan_tools.protocol.raw_repl import BoardError, RawRepl
 
-_CHUNK_BYTES = 1536
+# A heap that has been in use may have no hole for a whole file.
+_CHUNK_BYTES, _READ_BYTES = 1536, 1024
 RESTART = "import machine, time; time.sleep_ms(50); machine.reset()"
 
 # Every call feeds the watchdog. If the laptop goes away, the board restarts and controls again.
@@ -19,17 +20,37 @@ _HELPERS = """
 import binascii, hashlib, machine, os, sys
 def feed():
     machine.WDT(timeout=8000).feed()
-def put(path, mode, data):
-    with open(path, mode) as file:
-        file.write(binascii.a2b_base64(data))
-def get(path):
+def begin(path):
+    global draft
+    draft = open(path, 'wb')
+def put(data):
+    draft.write(binascii.a2b_base64(data))
+def pieces(path):
+    try:
+        file = open(path, 'rb')
+    except OSError:
+        return
+    with file:
+        while piece := file.read(1024):
+            yield piece
+def get(path, start):
     try:
         with open(path, 'rb') as file:
-            return file.read()
-    except OSError:
-        return None
+            file.seek(start)
+            return file.read(1024)
+    except OSError as error:
+        if error.errno != 2:
+            raise
 def digest(path):
-    return hashlib.sha256(get(path)).digest()
+    state = hashlib.sha256()
+    for piece in pieces(path):
+        state.update(piece)
+    return state.digest()
+def copy(old, new):
+    with open(new, 'wb') as file:
+        for piece in pieces(old):
+            feed()
+            file.write(piece)
 def make(path):
     try:
         os.stat(path)
@@ -85,18 +106,39 @@ class BoardFiles:
         return Identity(chip, version)
 
     def read(self, path: str) -> bytes | None:
-        content: bytes | None = self._call(f"get({path!r})")
-        return content
+        """None if there is no such file."""
+        content = b""
+        while (piece := self._call(f"get({path!r}, {len(content)})")) is not None:
+            content += piece
+            if len(piece) < _READ_BYTES:
+                return content
+        return None
 
-    def write(self, path: str, content: bytes) -> None:
-        """Straight to its name, and then checked."""
-        for start in range(0, len(content) or 1, _CHUNK_BYTES):
-            data = base64.b64encode(content[start : start + _CHUNK_BYTES])
-            last = start + _CHUNK_BYTES >= len(content)
-            mode = "ab" if start else "wb"
-            digest = self._call(f"put({path!r}, {mode!r}, {data!r}) or {last} and digest({path!r})")
-        if digest != hashlib.sha256(content).digest():
+    def is_empty(self, path: str) -> bool:
+        """Or missing."""
+        return not self._call(f"bool(get({path!r}, 0))")
+
+    def holds(self, path: str, content: bytes) -> bool:
+        return bool(self._call(f"digest({path!r})") == hashlib.sha256(content).digest())
+
+    def write(
+        self, path: str, content: bytes, progress: Callable[[int], object] = lambda done: None
+    ) -> None:
+        """Straight to its name, and then checked. `progress` is told the bytes so far."""
+        self._call(f"begin({path!r})")
+        for start in range(0, len(content), _CHUNK_BYTES):
+            progress(start)
+            self._call(f"put({base64.b64encode(content[start : start + _CHUNK_BYTES])!r})")
+        self._call("draft.close()")
+        if not self.holds(path, content):
             raise UserError(f"{path} was damaged on its way to the board. Try another USB cable.")
+
+    def copy(self, old: str, new: str, content: bytes) -> bool:
+        """Copy a file that is already on the board, if it has this content. True if it did."""
+        if not self.holds(old, content):
+            return False
+        self._call(f"copy({old!r}, {new!r})")
+        return self.holds(new, content)
 
     def rename(self, old: str, new: str) -> None:
         self._call(f"os.rename({old!r}, {new!r})")

@@ -44,9 +44,33 @@ def settled_slot(board: BoardFiles) -> str | None:
     """The slot that runs if no new one proves itself."""
     named = (board.read(record.SLOT_FILE) or b"").decode(errors="replace").split()
     candidates = [*named[-1:], *SLOTS]
-    return next(
-        (s for s in candidates if s in SLOTS and board.read(f"{s}/{record.CONFIG_FILE}")), None
-    )
+    slots = (name for name in candidates if name in SLOTS)
+    return next((s for s in slots if not board.is_empty(f"{s}/{record.CONFIG_FILE}")), None)
+
+
+def _fill(
+    board: BoardFiles,
+    slot: str,
+    old_slot: str | None,
+    files: dict[str, bytes],
+    progress: Callable[[int, int], object],
+) -> None:
+    files = dict(files)
+    config = files.pop(record.CONFIG_FILE)
+    done, total = 0, sum(map(len, files.values()))
+
+    def show(written: int) -> None:
+        progress(done + written, total)
+
+    show(0)
+    board.make_folder(slot)
+    for name, content in files.items():
+        # The fans are off meanwhile, and a copy is far quicker than the cable.
+        if not (old_slot and board.copy(f"{old_slot}/{name}", f"{slot}/{name}", content)):
+            board.write(f"{slot}/{name}", content, show)
+        done += len(content)
+        show(0)
+    _replace(board, f"{slot}/{record.CONFIG_FILE}", config)
 
 
 def install_slot(
@@ -57,7 +81,7 @@ def install_slot(
 ) -> str | None:
     """Returns the name under which the user's own main.py was kept, if there was one.
 
-    `files` are a slot's. `progress` is told how many are done, and how many there are.
+    `files` are a slot's. `progress` is told how many bytes are done, and how many there are.
     """
     main, our_main = board.read("main.py"), MAIN_PY.read_bytes()
     kept_as = None
@@ -77,15 +101,7 @@ def install_slot(
         _replace(board, record.SLOT_FILE, old_slot.encode())
     board.wipe(f"{slot}/{record.CONFIG_FILE}")
     board.wipe(slot)
-    files = dict(files)
-    config = files.pop(record.CONFIG_FILE)
-    progress(0, len(files))
-    for folder in sorted({f"{slot}/{name}".rpartition("/")[0] for name in files} | {slot}):
-        board.make_folder(folder)
-    for done, (name, content) in enumerate(files.items(), 1):
-        board.write(f"{slot}/{name}", content)
-        progress(done, len(files))
-    _replace(board, f"{slot}/{record.CONFIG_FILE}", config)
+    _fill(board, slot, old_slot, files, progress)
     _replace(board, record.SLOT_FILE, f"{slot} {old_slot or ''}".strip().encode())
     if main != our_main:
         _replace(board, "main.py", our_main)
