@@ -306,7 +306,7 @@ class TestCompressorPermit:
     )
     def test_is_withdrawn_in_trouble(self, trouble):
         car = running(HONDA, PERMIT)
-        assert car.changes("compressor_permit") == [(at(5.45, 0.1), 1)]  # From its first reading.
+        assert car.changes("compressor_permit") == [(at(5.25, 0.1), 1)]  # From its first reading.
         car.wait(2, **trouble)
         assert car["compressor_permit"] == 0
 

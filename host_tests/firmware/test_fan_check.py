@@ -43,7 +43,7 @@ def test_a_jam_is_retried_at_spaced_times_until_it_clears(coolant_c, rest_s):
     car.wait(2, fan_current_a=45)
     car.wait(10, fan_current_a=15)
     times = [time_s for time_s, _ in car.changes("fan_relay")]
-    assert times == [at(0.5, 0.1), at(4.1, 0.2), at(4.1 + rest_s, 0.3)]
+    assert times == [at(0.3, 0.1), at(3.9, 0.2), at(3.9 + rest_s, 0.3)]
     assert "P0484" not in car.faults
 
 
@@ -55,7 +55,7 @@ def test_a_fan_that_seems_still_is_left_mostly_on_since_the_sensor_may_be_wrong(
     car.wait(72)
     assert car.faults == ["P0483"]
     assert [time_s for time_s, _ in car.changes("fan_relay")] == at(
-        [0.5, 30.6, 35.6, 65.7, 70.7], 0.1
+        [0.3, 30.4, 35.4, 65.5, 70.5], 0.1
     )
 
 

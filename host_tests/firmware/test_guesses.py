@@ -94,7 +94,7 @@ class TestAFlatBattery:
         car.wait(61)
         car.wait(8, battery_v=12.4)
         restart(car, 3)
-        assert car.changes("fan_relay", 2) == [(at(60.5, 0.1), 0)]
+        assert car.changes("fan_relay", 2) == [(at(60.3, 0.1), 0)]
         assert car.reasons == ["battery low"]
 
     @pytest.mark.parametrize(("battery_v", "runs"), [(11.5, 1), (11.499, 0)])

@@ -55,7 +55,7 @@ def test_a_hang_or_a_crash_restarts_and_leaves_a_fault_until_the_next_key_cycle(
     car = running(LR, board, coolant_c=105)
     car.event(event)
     car.wait(5)
-    assert car.changes("fan_relay", 1) == [(at(15 + down_s), 0), (at(15.8 + down_s, 0.1), 1)]
+    assert car.changes("fan_relay", 1) == [(at(15 + down_s), 0), (at(15.6 + down_s, 0.1), 1)]
     car.event("reset")
     car.wait(2)
     car.wait(1, ignition=0)

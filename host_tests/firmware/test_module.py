@@ -57,7 +57,7 @@ def test_it_never_starts_when_it_boots_hot():
 
 def test_it_waits_for_a_slow_sensor_at_boot():
     car = FakeBoard(MODULE, command_pct=90, logic_temp_c="open")
-    car.wait(1.2)
+    car.wait(1)
     assert (car.outputs, car.reasons) == ([0, 0], ["starting up"])
 
 

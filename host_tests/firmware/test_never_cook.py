@@ -211,7 +211,7 @@ def test_boot_does_not_wait_for_a_sensor_that_the_demand_does_not_need(slow):
 def test_hondas_ac_does_need_its_pressure():
     car = FakeBoard(HONDA, "sensors.fail_after=3s", ac=1, ac_pressure_kpa="open")
     car.wait(4)
-    assert car.changes("radiator_relay") == [(at(3.4, 0.1), 1)]
+    assert car.changes("radiator_relay") == [(at(3.2, 0.1), 1)]
 
 
 def test_a_hang_while_loading_gets_no_second_try():
@@ -284,7 +284,7 @@ def test_a_restart_does_not_begin_the_wait_for_a_broken_wire_again_in_an_overhea
     car = running(RELAY, battery_v=14, coolant_c=120)
     car.wait(6, ignition=0)
     restart(car, 2, event)
-    assert car.changes("fan_relay")[-1] == (at(22.3, 0.15), 1)
+    assert car.changes("fan_relay")[-1] == (at(22.05, 0.15), 1)
 
 
 def test_a_jammed_fans_rest_counts_against_the_patience_with_cranking_pulses():

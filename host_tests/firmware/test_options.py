@@ -59,7 +59,7 @@ class TestWaitForEngine:
     def test_a_fan_that_an_overheat_started_keeps_its_minimum_run(self):
         car = self.waiting(RELAY, "timing.minimum_run=6s", coolant_c=120)
         car.wait(5, coolant_c=100)
-        assert car.changes("fan_relay", 1) == [(at(6.5, 0.1), 0)]
+        assert car.changes("fan_relay", 1) == [(at(6.3, 0.1), 0)]
 
     @pytest.mark.parametrize(("drop_s", "runs"), [(0.48, 1), (0.52, 0)])
     def test_a_loose_ignition_wire_does_not_renew_it(self, drop_s, runs):

@@ -49,7 +49,7 @@ def test_time_without_fans_is_forgotten_after_two_seconds(part, free_ms, total_m
 
 @given(st.lists(st.integers(-9, 9), min_size=12))
 def test_the_median_is_of_the_last_five(samples):
-    window = idle_board(RELAY).source.load("radfan.inputs.median").Median()
+    window = idle_board(RELAY).source.load("radfan.inputs.median").Median(0)
     expected = [median(samples[i - 5 : i]) for i in range(5, len(samples) + 1)]
     assert [window.add(sample) for sample in samples] == [None] * 4 + expected
 

@@ -32,9 +32,33 @@ from radfan_tools.schema.thermistors import THERMISTORS
 CLASSIC = "board=esp32-devkit"
 
 
+@pytest.mark.parametrize(
+    ("samples", "medians"),
+    [
+        ([7, 5, 6, 99, 99], [None, None, 6, 6, 7]),
+        ([5, 8, 6, 9, 9], [None, None, None, None, 8]),
+        ([99, 99, 5, 5, 5], [None, None, None, None, 5]),
+    ],
+)
+def test_at_boot_three_samples_that_agree_are_enough(samples, medians):
+    median = Median(3)
+    assert [median.add(sample) for sample in samples] == medians
+    median.clear()
+    assert [median.add(5) for _ in range(5)] == [None] * 4 + [5]
+
+
+@pytest.mark.parametrize("start_ms", range(0, 240, 20))
+def test_a_spike_during_boot_starts_no_fan(start_ms):
+    car = FakeBoard(LR, coolant_c=60)
+    car.wait(start_ms / 1000)
+    car.wait(0.1, coolant_c=130)
+    car.wait(2, coolant_c=60)
+    assert (car.history, car.faults) == ([(0, [0])], [])
+
+
 @given(st.lists(st.integers(-1, 9), min_size=5, max_size=20))
 def test_the_median_is_the_median(samples):
-    median = Median()
+    median = Median(0)
     expected = [None] * 4 + [
         statistics.median(samples[i - 5 : i]) for i in range(5, len(samples) + 1)
     ]

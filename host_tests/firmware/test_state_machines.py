@@ -2,7 +2,7 @@
 
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from host_tests.support import CHIP_BOARDS, FULL, GM, HONDA, LR, OFF, VEHICLES
 from radfan_proof.circuit_rules import five_relay_breach
@@ -38,6 +38,7 @@ class PriorityOrder(Driven):
     @initialize(preset=st.sampled_from(VEHICLES))
     def boot(self, preset):
         self.preset = preset
+        self.cranks = 0
         self.start(
             FakeBoard(preset, "after_run.enabled=false", "cranking.limit=2min", battery_v=12.6)
         )
@@ -47,8 +48,10 @@ class PriorityOrder(Driven):
     def switch(self, name, level, pause_s):
         self.change(pause_s, **{name: level})
 
+    @precondition(lambda self: self.cranks < 5)  # A sixth in quick succession is a loose wire.
     @rule(pause_s=pauses)
     def crank(self, pause_s):
+        self.cranks += 1
         self.change(pause_s, cranking=1)
         if pause_s > 0.05:
             assert self.car.outputs == OFF[self.preset]

@@ -16,6 +16,7 @@ class Adc(Source):
     """The host works out the curve in this chip's raw units (0 to 65535)."""
 
     silence = ASLEEP
+    noise_raw = 256
 
     def __init__(self, spec: dict, car: CarState) -> None:
         self._car = car

@@ -4,16 +4,18 @@
 class Median:
     """The median of the last five samples. At ten a second, a 100 ms spike spoils at most two."""
 
-    def __init__(self) -> None:
+    def __init__(self, agree_within: int) -> None:
         self._window = [0] * 5
-        self.clear()
-
-    def clear(self) -> None:
+        self._agree_within = agree_within
         self._index = 0
         self._full = False
 
+    def clear(self) -> None:
+        self._index = self._agree_within = 0  # Only a boot is in a hurry.
+        self._full = False
+
     def add(self, sample: int) -> int | None:
-        """Returns None until there have been five samples."""
+        """Returns None until there have been five samples, or at boot three that agree."""
         index = self._index
         window = self._window
         window[index] = sample
@@ -22,7 +24,7 @@ class Median:
             self._full = True
         else:
             self._index = index + 1
-            if not self._full:
+            if not (self._full or (index == 2 and self._first_three_agree())):
                 return None
         # The least and the greatest of any four cannot be the median. Drop them; three remain.
         a, b, c, d, e = window
@@ -35,3 +37,10 @@ class Median:
         if low > high:
             low, high = high, low
         return low if e < low else high if e > high else e
+
+    def _first_three_agree(self) -> bool:
+        """Whatever the next two are, the median will then lie among these."""
+        a, b, c, _, _ = self._window
+        self._window[3] = self._window[4] = c
+        self._full = max(a, b, c) - min(a, b, c) < self._agree_within
+        return self._full

@@ -34,7 +34,7 @@ class Sensor:
         self.raw: int | None = None
         self._car = car
         self._read, self._convert = source.read, source.convert
-        self._median = Median()
+        self._median = Median(source.noise_raw)
         self._low_raw, self._high_raw = spec["limits_raw"]  # Good readings lie between them.
         self._saturates: bool = spec["saturates"]  # The high limit is then only very cold.
         self._sleeps: bool = spec["sleeps"]  # It goes off with the key, which is no fault.

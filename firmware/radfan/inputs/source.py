@@ -8,6 +8,7 @@ class Source:
 
     # Why `read` last gave None: WAITING, ASLEEP or LOST.
     silence = WAITING
+    noise_raw = 1  # Two samples that differ by less than this are of the same value.
 
     def read(self, elapsed_ms: int) -> int | None:
         """The raw number now, or None if there is none. Called ten times a second."""
