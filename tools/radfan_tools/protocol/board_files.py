@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -12,19 +13,21 @@ from radfan_tools.protocol.console import Console, NotRunning
 from radfan_tools.protocol.raw_repl import BoardError, RawRepl
 
 # A heap that has been in use may have no hole for a whole file.
-_CHUNK_BYTES, _READ_BYTES = 1536, 1024
+_CHUNK_BYTES, _READ_BYTES = 4096, 1024
+_WINDOW_BITS = 12
 RESTART = "import machine, time; time.sleep_ms(50); machine.reset()"
 
 # Every call feeds the watchdog. If the laptop goes away, the board restarts and controls again.
 _HELPERS = """
-import binascii, hashlib, machine, os, sys
+import binascii, hashlib, io, machine, os, sys
 def feed():
     machine.WDT(timeout=8000).feed()
 def begin(path):
     global draft
     draft = open(path, 'wb')
 def put(data):
-    draft.write(binascii.a2b_base64(data))
+    import deflate
+    draft.write(deflate.DeflateIO(io.BytesIO(binascii.a2b_base64(data))).read(4096))
 def pieces(path):
     try:
         file = open(path, 'rb')
@@ -128,7 +131,8 @@ class BoardFiles:
         self._call(f"begin({path!r})")
         for start in range(0, len(content), _CHUNK_BYTES):
             progress(start)
-            self._call(f"put({base64.b64encode(content[start : start + _CHUNK_BYTES])!r})")
+            packed = zlib.compress(content[start : start + _CHUNK_BYTES], 9, _WINDOW_BITS)
+            self._call(f"put({base64.b64encode(packed)!r})")
         self._call("draft.close()")
         if not self.holds(path, content):
             raise UserError(f"{path} was damaged on its way to the board. Try another USB cable.")

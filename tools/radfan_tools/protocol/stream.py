@@ -5,7 +5,8 @@ from typing import Protocol
 
 from radfan_tools.errors import UserError
 
-_POLL_S = 0.005
+# A transfer waits for the board every 128 bytes, so the first looks come quickly.
+_SHORTEST_POLL_S, _LONGEST_POLL_S = 0.0002, 0.005
 
 
 class NoBoard(UserError):  # noqa: N818
@@ -33,6 +34,7 @@ class Link:
     def __init__(self, stream: Stream) -> None:
         self._stream = stream
         self.unread = b""
+        self._poll_s = _SHORTEST_POLL_S
 
     def send(self, data: bytes) -> None:
         try:
@@ -49,8 +51,10 @@ class Link:
             raise Disconnected from None
         if data:
             self.unread += data
+            self._poll_s = _SHORTEST_POLL_S
         else:
-            time.sleep(_POLL_S)
+            time.sleep(self._poll_s)
+            self._poll_s = min(1.2 * self._poll_s, _LONGEST_POLL_S)
 
     def read_until(self, ending: bytes, patience_s: float) -> bytes | None:
         """What comes before `ending`, which is dropped. None, with nothing taken, if it is late."""
