@@ -1,5 +1,6 @@
 """A board: which of a chip's pins it brings out, and which drive its relays."""
 
+import re
 from collections.abc import Iterator
 from typing import Literal
 
@@ -10,6 +11,7 @@ from radfan_tools.schema.settings import Problem, Section
 class Board(Section):
     title: str = "your board"
     chip: Literal[*CHIPS]  # type: ignore[valid-type]
+    micropython: str = ""  # The build's name at micropython.org, if it is not the chip's usual one.
     relays: list[int] = []
     relay_active: Literal["high", "low"] = "high"
     analogue: list[int] = []
@@ -21,8 +23,14 @@ class Board(Section):
     def mcu(self) -> ChipRecord:
         return CHIPS[self.chip]
 
+    @property
+    def micropython_build(self) -> str:
+        return self.micropython.upper() or self.mcu.micropython
+
     def problems(self) -> Iterator[Problem]:
         mcu = self.mcu
+        if not re.fullmatch(r"[A-Z0-9_]+", self.micropython_build):
+            yield Problem("micropython", "this must be a build's name, such as RPI_PICO_W.")
         seen = set(self.taken)
         for key in ("relays", "analogue", "digital"):
             for pin in getattr(self, key):

@@ -1,6 +1,6 @@
 """One record for each chip: its pins, its ADC, and how MicroPython gets on to it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 
 @dataclass(frozen=True)
@@ -22,11 +22,11 @@ class Chip:
         return 65535 / 4095 * 4096 / supply_mv if self.port == "rp2" else 1000 / 64
 
     def highest_mv(self, supply_mv: int) -> float:
-        """An RP2040 measures against its supply, and an ESP32 against a reference of its own."""
+        """A Pico measures against its supply, and an ESP32 against a reference of its own."""
         return self.adc_high_mv * (supply_mv / 3300 if self.port == "rp2" else 1)
 
     def spi_bus(self, sck: int, mosi: int, miso: int) -> int | None:
-        """An ESP32 can route its bus to any pins. An RP2040's come in fixed groups."""
+        """An ESP32 can route its bus to any pins. A Pico's come in fixed groups."""
         if self.port != "rp2":
             return 1
         buses = {pin // 8 % 2 for pin in (sck, mosi, miso)}
@@ -47,37 +47,75 @@ class ChipRecord(Chip):
     input_only: frozenset[int] = field()
     strapping: frozenset[int] = field()
     adc_span_uv: tuple[int, int] | None  # Where `read_uv` stops following the pin, if it has that.
-    takes_uf2: bool
-    to_install_micropython: str
+    adc_error_mv: int  # The most that its data sheet allows, against its own reference.
+    pull_down_works: bool
+    boot_levels: dict[int, int]  # It starts only if these pins have these levels at reset.
+    pwm_timers: int
+    pwm_settles_in_periods: int  # A duty that is written sooner after the last is lost.
+    scratch_address: int | None  # The watchdog's registers that outlive a reset.
+    micropython: str  # The usual build's name at micropython.org.
+    image_id: int  # What marks an image as this chip's: a UF2 family, or Espressif's chip number.
+    image_address: int
+    drive_id: str | None  # Of the drive that it shows in BOOTSEL mode.
+
+    def lacks_pull(self, pin: int, active: str) -> bool:
+        """Does a switch on this pin need a resistor fitted, to hold it off?"""
+        return pin in self.input_only or (active == "high" and not self.pull_down_works)
+
+    @property
+    def takes_uf2(self) -> bool:
+        return self.drive_id is not None
+
+    @property
+    def to_install_micropython(self) -> str:
+        page = f"https://micropython.org/download/{self.micropython}/"
+        if self.takes_uf2:
+            return (
+                "Hold BOOTSEL while you plug the board in, then run `radfan flash`. Or copy the "
+                f".uf2 file from {page} to the {self.drive_id} drive yourself."
+            )
+        return (
+            f"Download the .bin file from {page}, then:\n  pip install esptool\n"
+            f"  esptool write-flash {self.image_address:#x} FILE.bin"
+        )
 
 
-def _with_esptool(page: str, address: str) -> str:
-    return (
-        f"Download the .bin file from https://micropython.org/download/{page}/, then:\n"
-        f"  pip install esptool\n  esptool erase-flash\n  esptool write-flash {address} FILE.bin"
-    )
-
-
+_RP2040 = ChipRecord(
+    "rp2040",
+    "RP2040",
+    "rp2",
+    pins=frozenset(range(30)),
+    adc_pins=frozenset(range(26, 30)),
+    adc_low_mv=20,
+    adc_high_mv=3280,
+    lowest_pwm_hz=8,
+    reserved={},
+    input_only=frozenset(),
+    strapping=frozenset(),
+    adc_span_uv=None,
+    adc_error_mv=0,
+    pull_down_works=True,
+    boot_levels={},
+    pwm_timers=8,
+    pwm_settles_in_periods=0,
+    scratch_address=0x4005800C,
+    micropython="RPI_PICO",
+    image_id=0xE48BFF56,
+    image_address=0x10000000,
+    drive_id="RPI-RP2",
+)
 _CHIPS = (
-    ChipRecord(
-        "rp2040",
-        "RP2040",
-        "rp2",
-        pins=frozenset(range(30)),
-        adc_pins=frozenset(range(26, 30)),
-        adc_low_mv=20,
-        adc_high_mv=3280,
-        lowest_pwm_hz=8,
-        reserved={},
-        input_only=frozenset(),
-        strapping=frozenset(),
-        adc_span_uv=None,
-        takes_uf2=True,
-        to_install_micropython=(
-            "Download the .uf2 file from https://micropython.org/download/RPI_PICO/ (RPI_PICO_W "
-            "for a Pico W). Hold BOOTSEL while you plug the board in, and copy the file to the "
-            "RPI-RP2 drive."
-        ),
+    _RP2040,
+    replace(
+        _RP2040,
+        name="rp2350",
+        title="RP2350",
+        lowest_pwm_hz=9,  # Its clock is faster.
+        pull_down_works=False,  # Erratum E9: a pin that has been high stays near 2.2 V.
+        scratch_address=0x400D800C,
+        micropython="RPI_PICO2",
+        image_id=0xE48BFF59,
+        drive_id="RP2350",
     ),
     ChipRecord(
         "esp32",
@@ -92,8 +130,16 @@ _CHIPS = (
         input_only=frozenset(range(34, 40)),
         strapping=frozenset({0, 2, 5, 12, 15}),
         adc_span_uv=(142_000, 2_450_000),
-        takes_uf2=False,
-        to_install_micropython=_with_esptool("ESP32_GENERIC", "0x1000"),
+        adc_error_mv=60,
+        pull_down_works=True,
+        boot_levels={0: 1, 12: 0},
+        pwm_timers=8,
+        pwm_settles_in_periods=2,
+        scratch_address=None,
+        micropython="ESP32_GENERIC",
+        image_id=0,
+        image_address=0x1000,
+        drive_id=None,
     ),
     ChipRecord(
         "esp32s3",
@@ -112,8 +158,16 @@ _CHIPS = (
         input_only=frozenset(),
         strapping=frozenset({0, 3, 45, 46}),
         adc_span_uv=(0, 3_100_000),
-        takes_uf2=False,
-        to_install_micropython=_with_esptool("ESP32_GENERIC_S3", "0"),
+        adc_error_mv=50,
+        pull_down_works=True,
+        boot_levels={0: 1},
+        pwm_timers=4,
+        pwm_settles_in_periods=0,
+        scratch_address=None,
+        micropython="ESP32_GENERIC_S3",
+        image_id=9,
+        image_address=0,
+        drive_id=None,
     ),
 )
 CHIPS = {chip.name: chip for chip in _CHIPS}
