@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 _UNCHANGED = -1
 _RP2_PULL_DOWN_LOAD_PPM = 20_000  # About 50k across a 1k divider.
 _ESP32_LOW_ATTENUATION_UV = 950_000
+_RADIO_LOADS_US = 3_000_000  # A Pico W's LED hangs on its radio. A guess, on the slow side.
 
 
 class Pin:
@@ -30,6 +31,8 @@ class Pin:
     ) -> None:
         chip = self.chip
         if gpio == "LED" and chip.port == "rp2":
+            if " W " in chip.spec["machine"]:
+                chip.run_for(_RADIO_LOADS_US)
             gpio = 25
         if gpio not in chip.pads:
             raise ValueError("invalid pin")
@@ -110,11 +113,13 @@ class Esp32Adc(_Adc):
         super().__init__(source.pad.gpio)
         self._pad.mode = "adc"
         self._floor_uv, self._top_uv = self.chip.spec["adc_span_uv"]
+        self._top_uv = self.chip.hardships.adc_top_uv or self._top_uv
         if atten != self.ATTN_11DB:
             self._top_uv = _ESP32_LOW_ATTENUATION_UV
 
     def read_uv(self) -> int:
-        clipped_uv: int = max(self._floor_uv, min(self._pin_uv(), self._top_uv))
+        read_uv = self._pin_uv() + self.chip.hardships.adc_error_uv
+        clipped_uv: int = max(self._floor_uv, min(read_uv, self._top_uv))
         return (clipped_uv + 500) // 1000 * 1000
 
 
@@ -131,16 +136,38 @@ class Pwm:
             duty_u16 = 32768 if duty_u16 is None else duty_u16
         if freq is not None and freq < chip.spec["lowest_pwm_hz"]:
             raise ValueError("freq too small")
+        others = [other for other in chip.pads.values() if other.mode == "pwm" and other is not pad]
+        if len({freq} | {other.pwm_hz for other in others}) > chip.spec["pwm_timers"]:
+            raise RuntimeError("out of PWM timers")
         pad.mode = "pwm"
         for other in self._sharing(2):
             other.pwm_hz = freq or 0
-        self.duty_u16(duty_u16 or 0)
+        self._written_us = chip.now_us
+        self._apply(self._checked(duty_u16 or 0))
+
+    def _checked(self, duty: int) -> int:
+        if 0 <= duty <= 65535:
+            return duty
+        if self.chip.port == "esp32":
+            raise ValueError("duty_u16 must be from 0 to 65535")
+        return 65535 if duty > 0 else duty * 7919 & 65535
 
     def duty_u16(self, duty: int) -> None:
-        if not 0 <= duty <= 65535:
-            if self.chip.port == "esp32":
-                raise ValueError("duty_u16 must be from 0 to 65535")
-            duty = 65535 if duty > 0 else duty * 7919 & 65535
+        chip, duty = self.chip, self._checked(duty)
+        period_us = 1_000_000 // (self._pad.pwm_hz or 1)
+        early_us = self._written_us + period_us - chip.now_us
+        if early_us > 0 and chip.spec["pwm_settles_in_periods"]:
+            if not chip.hardships.pwm_spins:
+                return
+            chip.stall(early_us)
+        self._written_us = chip.now_us
+        if chip.hardships.pwm_waits_for_period:
+            due_us = chip.now_us + period_us - chip.now_us % period_us
+            chip.set_alarm(self._pad, due_us, lambda: self._apply(duty))
+        else:
+            self._apply(duty)
+
+    def _apply(self, duty: int) -> None:
         for pad in self._sharing(1):
             pad.pwm_u16 = duty
             self.chip.world.on_output()

@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 _TICKS_MASK = (1 << 30) - 1
 _TICKS_HALF = 1 << 29
 _WRAP_AFTER_US = 3_000_000  # Both tick counters wrap this soon after every reset.
-_RP2_SCRATCH_ADDRESS = 0x4005800C
 _RP2_LONGEST_WATCHDOG_MS = 8388
 _RP2_WATCHDOG_ARMED_MARK = 0x6AB73121
 
@@ -49,9 +48,10 @@ class Wdt:
                 raise ValueError("timeout exceeds 8388")
             self.chip.scratch[4] = _RP2_WATCHDOG_ARMED_MARK
         self.chip.watchdog_us = timeout * 1000
-        self.feed()
+        self.chip.feed_watchdog()
 
     def feed(self) -> None:
+        self.chip.work(self.chip.hardships.pass_us)  # Every pass ends here.
         self.chip.feed_watchdog()
 
 
@@ -87,9 +87,8 @@ class _Scratch:
     def __init__(self, chip: Chip) -> None:
         self._chip = chip
 
-    @staticmethod
-    def _index(address: int) -> int:
-        index, misaligned = divmod(address - _RP2_SCRATCH_ADDRESS, 4)
+    def _index(self, address: int) -> int:
+        index, misaligned = divmod(address - self._chip.spec["scratch_address"], 4)
         if misaligned or not 0 <= index < 8:
             raise ValueError("only the watchdog's scratch registers are modelled")
         return index
@@ -140,8 +139,17 @@ class Machine:
         return self.WDT_RESET if cause == WATCHDOG or self._chip.port == "rp2" else self.HARD_RESET
 
 
+class _Implementation:
+    def __init__(self, machine: str) -> None:
+        self._machine = machine
+
+    def __getattr__(self, name: str) -> "Any":
+        return getattr(sys.implementation, name)
+
+
 class Sys:
     def __init__(self, chip: Chip) -> None:
+        self.implementation = _Implementation(chip.spec["machine"])
         self.platform = chip.port
         self.modules = sys.modules
         self.path = sys.path

@@ -18,6 +18,7 @@ class Pad:
         self.wave_high_ppm = 0
         self.wired_uv = 0
         self.falls = 0
+        self.stuck_high = False  # Its own pull-down cannot bring it back: an RP2350's erratum E9.
         self.adc_fault: Callable[[int], int] | None = None  # Alters a reading, or raises.
         self.reset(None)
 
@@ -41,7 +42,7 @@ class Pad:
         if self.wired_level is not None:
             return self.wired_level
         if self.pull is not None:
-            return self.pull
+            return self.pull or int(self.stuck_high)
         return now_us // 70_000 & 1  # A floating input picks up noise.
 
     def next_edge_us(self, now_us: int) -> int:

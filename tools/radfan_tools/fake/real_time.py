@@ -43,14 +43,6 @@ class _FlashFile:
         return {4: self._sectors, 5: _SECTOR_BYTES}.get(operation, 0)
 
 
-class _Implementation:
-    def __init__(self, machine: str) -> None:
-        self._machine = machine
-
-    def __getattr__(self, name: str) -> "Any":
-        return getattr(sys.implementation, name)
-
-
 def _poll_for(stream: "Any", events: int) -> "Any":
     poll = select.poll()
     poll.register(stream, events)
@@ -127,11 +119,10 @@ class VirtualBoard(Rig):
         flash = _FlashFile(self._setup["flash"])
         _vfs.umount("/")
         _vfs.mount(_vfs.VfsLfs2(flash, progsize=256), "/")
-        self.modules["sys"].implementation = _Implementation(self._setup["machine"])
         sys.modules.update(self.modules)
         setattr(builtins, "print", self._print)  # noqa: B010
         keep = set(sys.modules)
-        repl = Repl(self.chip.usb, f"MicroPython; {self._setup['machine']}\n", self._set_running)
+        repl = Repl(self.chip.usb, f"MicroPython; {self.chip.spec['machine']}\n", self._set_running)
         try:
             while True:
                 _soft_reset(self.chip, repl, keep)

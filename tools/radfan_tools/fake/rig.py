@@ -106,6 +106,11 @@ class Rig(World):
     def on_outputs_changed(self) -> None:
         """Called after every pin write that a load would notice."""
 
+    def _idle(self) -> None:
+        """Until a reset."""
+        while True:
+            self.chip.run_for(1_000_000)
+
     def run(self) -> None:
         """Until `act` raises Finished."""
         delay_us = 0
@@ -116,14 +121,15 @@ class Rig(World):
                     self.chip.run_for(0 if self.powered else 20_000)
                 if delay_us:
                     self.chip.run_for(delay_us)
+                if not self.chip.can_start():
+                    self._idle()
                 self._up = True
                 self.update_supply()
                 self.firmware.boot(self.chip, self.modules)
                 self.chip.usb.interrupt_char = 3
                 # main.py has ended, so a board would now sit at its REPL.
                 self._up = False
-                while True:
-                    self.chip.run_for(1_000_000)
+                self._idle()
             except Reset as reset:
                 self._up = False
                 self.powered = self.powered and not (reset.cause == POWER_ON and self.supply)

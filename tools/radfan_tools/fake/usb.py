@@ -4,7 +4,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .chip import Chip
 
-_RECEIVE_BYTES = 512
+_RECEIVE_BYTES = {"rp2": 512, "esp32": 260}
 _TRANSMIT_BYTES = 256
 _WRITE_TIMEOUT_US = 500_000
 
@@ -24,7 +24,7 @@ class Usb:
 
     def send(self, data: bytes) -> None:
         """From the host. What does not fit is lost."""
-        self.incoming = (self.incoming + data)[:_RECEIVE_BYTES]
+        self.incoming = (self.incoming + data)[: _RECEIVE_BYTES[self._chip.port]]
 
     def readinto(self, buffer: bytearray) -> int:
         while len(self.incoming) < len(buffer):
@@ -37,7 +37,7 @@ class Usb:
         return self.host_reads or self.unread_bytes < _TRANSMIT_BYTES
 
     def has_space(self) -> bool:
-        return len(self.incoming) < _RECEIVE_BYTES
+        return len(self.incoming) < _RECEIVE_BYTES[self._chip.port]
 
     def say(self, text: str) -> None:
         self.write(text.replace("\n", "\r\n").encode())

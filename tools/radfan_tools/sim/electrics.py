@@ -38,6 +38,12 @@ def bare_rig_spec(mcu: ChipRecord, supply_mv: int = 3300) -> Spec:
         "adc_span_uv": mcu.adc_span_uv,
         "supply_uv": supply_mv * 1000,
         "lowest_pwm_hz": mcu.lowest_pwm_hz,
+        "machine": f"Virtual board with {mcu.name.upper()}",
+        "scratch_address": mcu.scratch_address,
+        "pull_down_works": mcu.pull_down_works,
+        "boot_levels": list(mcu.boot_levels.items()),
+        "pwm_timers": mcu.pwm_timers,
+        "pwm_settles_in_periods": mcu.pwm_settles_in_periods,
     }
     return {"chip": chip, "outputs": [], "senses": [], "supply": None, "can": None}
 
@@ -45,7 +51,11 @@ def bare_rig_spec(mcu: ChipRecord, supply_mv: int = 3300) -> Spec:
 def rig_spec(installation: AnyInstallation) -> Spec:
     inputs = installation.inputs
     index = {slot.name: i for i, slot in enumerate(wired_outputs(installation))}
-    return bare_rig_spec(installation.board.mcu, installation.settings.sensors.supply) | {
+    board = installation.board
+    bare = bare_rig_spec(board.mcu, installation.settings.sensors.supply)
+    if board.micropython_build.endswith("_W"):
+        bare["chip"]["machine"] = f"Virtual Pico W with {board.chip.upper()}"
+    return bare | {
         "outputs": [_output(installation.outputs[name]) for name in index],
         "senses": [
             {
@@ -101,8 +111,9 @@ def stimulus(installation: AnyInstallation, name: str, value: Value) -> Stimulus
     wire = installation.wired_inputs[name]
     if isinstance(wire, SwitchInput):
         on_level = int(wire.active == "high")
+        lacks_pull = installation.board.mcu.lacks_pull(wire.pin, wire.active)
         # An open contact floats, except on a pin that needs a pull resistor fitted outside.
-        off_level = 1 - on_level if wire.pin in installation.board.mcu.input_only else None
+        off_level = 1 - on_level if lacks_pull else None
         return ("level", wire.pin, on_level if value else off_level)
     if isinstance(wire, FeedbackInput):
         return ("hold_low", wire.pin, bool(value))

@@ -15,11 +15,17 @@ class MemoryFlash:
         self.commits = 0
         # Called before each change. It can pass time, or raise a reset to cut the power.
         self.before_change: Callable[[], None] = lambda: None
+        self.on_use: Callable[[int | None], None] = lambda read_bytes: None  # None is a write.
+        self.failing_reads = 0  # How many of the next reads fail.
+        self.largest_hole_bytes = 1 << 20  # In the heap. Reading more at once is a MemoryError.
 
     def open(self, path: str, mode: str) -> BinaryIO:
         if mode == "rb":
             self._require(path)
-            return io.BytesIO(self.files[path])
+            return _Reader(self, self.files[path])
+        folder = path.rpartition("/")[0]
+        if folder and not any(name.startswith(f"{folder}/") for name in self.files):
+            raise OSError(errno.ENOENT, folder)
         if path not in self.files:
             self.commit(path, b"")
         return _Draft(self, path)
@@ -28,6 +34,8 @@ class MemoryFlash:
         self.before_change()
         if self.full:
             raise OSError(errno.ENOSPC, "no space")
+        if content:
+            self.on_use(None)
         self.commits += 1
         self.files[path] = content
 
@@ -44,6 +52,22 @@ class MemoryFlash:
     def _require(self, path: str) -> None:
         if path not in self.files:
             raise OSError(errno.ENOENT, path)
+
+
+class _Reader(io.BytesIO):
+    def __init__(self, flash: MemoryFlash, content: bytes) -> None:
+        super().__init__(content)
+        self._flash = flash
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        flash, piece = self._flash, super().read(size)
+        flash.on_use(len(piece))
+        if flash.failing_reads:
+            flash.failing_reads -= 1
+            raise OSError(errno.EIO, "cannot read")
+        if len(piece) > flash.largest_hole_bytes:
+            raise MemoryError
+        return piece
 
 
 class _Draft(io.BytesIO):

@@ -65,7 +65,7 @@ class SourceFirmware(Firmware):
         modules["sys"].path = []
 
     def boot(self, chip: Chip, modules: dict[str, Any]) -> None:
-        self._chip = chip
+        self._chip, self.flash.on_use = chip, chip.use_flash
         self.power_up(modules)
         exec(_code(MAIN_PY), {"__name__": "__main__", "__builtins__": self._builtins})
 

@@ -123,7 +123,6 @@ class VirtualHardware:
                 "rtc_memory": self._rtc_memory,
                 "stimuli": self._stimuli(),
                 "flash": str(self._flash),
-                "machine": f"Virtual board with {self._board.chip.upper()}",
             }
         )
 
