@@ -10,6 +10,20 @@ from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.thermistors import THERMISTORS
 from radfan_tools.schema.wires import SwitchInput, ThermistorInput
 
+_ERROR_EXAMPLES = (
+    (
+        "coolant_c",
+        1000,
+        "To remove most of that, run `radfan calibrate` with this board and sensor in hot water.",
+    ),
+    (
+        "battery_v",
+        12_600,
+        "Compare `radfan status` with a meter. If it reads 3 % low, set the top of "
+        "inputs.battery_v 3 % higher than the resistor's marking.",
+    ),
+)
+
 
 def explain(installation: AnyInstallation) -> dict[str, list[str]]:
     """Sentences under headings."""
@@ -17,7 +31,8 @@ def explain(installation: AnyInstallation) -> dict[str, list[str]]:
     sections = {
         "What the fans will do": list(preset.describe(installation)),
         "What the sensors can measure": [
-            _sensor(installation, name, channel) for name, channel in installation.channels.items()
+            *(_sensor(installation, *named) for named in installation.channels.items()),
+            *_adc_error(installation),
         ],
         "CAN": list(can_bus.describe(installation)),
         "Before you wire it": list(wiring_cautions(installation)),
@@ -42,6 +57,21 @@ def _sensor(installation: AnyInstallation, name: str, channel: Channel) -> str:
             f"from warm, or after {limit} with ignition on."
         )
     return " ".join(filter(None, words))
+
+
+def _adc_error(installation: AnyInstallation) -> Iterator[str]:
+    mcu = installation.board.mcu
+    for name, value, remedy in _ERROR_EXAMPLES if mcu.adc_error_mv else ():
+        if channel := installation.channels.get(name):
+            value *= installation.battery_scale if name == "battery_v" else 1
+            errors_mv = (-mcu.adc_error_mv, mcu.adc_error_mv)
+            ends = sorted(channel.value(channel.pin_mv(value) + error) for error in errors_mv)
+            step = 10 if name == "coolant_c" else 100
+            low, high = (channel.show(round(end / step) * step) for end in ends)
+            yield (
+                f"An {mcu.title} can be {mcu.adc_error_mv} mV out, so {channel.show(value)} may "
+                f"read as anything from {low} to {high}. {remedy}"
+            )
 
 
 def wiring_cautions(installation: AnyInstallation) -> Iterator[str]:

@@ -148,7 +148,7 @@ _CHIPS = (
         pins=frozenset(range(49)) - {22, 23, 24, 25},
         adc_pins=frozenset(range(1, 11)),
         adc_low_mv=20,
-        adc_high_mv=3050,
+        adc_high_mv=2890,  # Its top depends on the chip, and is specified only to 2900.
         lowest_pwm_hz=10,
         reserved={
             **dict.fromkeys((19, 20), "USB"),
