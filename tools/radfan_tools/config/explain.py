@@ -78,9 +78,12 @@ def wiring_cautions(installation: AnyInstallation) -> Iterator[str]:
     yield from installation.preset.cautions(installation)
     board = installation.board
     for name, wire in installation.inputs.items():
-        if isinstance(wire, SwitchInput) and wire.pin in board.mcu.input_only:
+        if isinstance(wire, SwitchInput) and board.mcu.lacks_pull(wire.pin, wire.active):
             rail = "3.3 V" if wire.active == "low" else "ground"
-            yield f"Pin {wire.pin} ({name}) has no pull resistor: fit 10k from it to {rail}."
+            yield (
+                f"Pin {wire.pin} ({name}) has no pull resistor that works: "
+                f"fit {board.mcu.pull_resistor} from it to {rail}."
+            )
     for name, channel in installation.channels.items():
         if isinstance(channel, TransducerChannel):
             yield f"Fit 4.7k from the signal of {name} to 5 V, so that a cut wire is seen."

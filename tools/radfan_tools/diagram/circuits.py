@@ -98,7 +98,7 @@ _FAN_FUSE = _fuse("to suit the fan")
 
 def _input(installation: AnyInstallation, name: str, wire: Wire) -> Circuit:
     pin, title = f"GPIO {wire.pin}", SIGNALS[name].title
-    no_pull = wire.pin in installation.board.mcu.input_only
+    mcu, active = installation.board.mcu, getattr(wire, "active", "low")
     if isinstance(wire, ThermistorInput) and wire.ecu_supply:
         top, bottom = (_resistor(show_resistance(r)) for r in (wire.top, wire.bottom))
         note = "The ECU has the pull-up: fit none. Ground the board at the ECU's sensor ground."
@@ -125,10 +125,10 @@ def _input(installation: AnyInstallation, name: str, wire: Wire) -> Circuit:
         )
         items = (Rung("3.3 V", (_resistor("10k"),), pin), Rung(pin, (_SENSE_DIODE,), source))
         return Circuit(title, items, "The diode passes the wire's low level, but not its 12 V.")
-    off_rail, on_rail = (
-        ("3.3 V", GROUND) if getattr(wire, "active", "low") == "low" else (GROUND, "3.3 V")
+    off_rail, on_rail = ("3.3 V", GROUND) if active == "low" else (GROUND, "3.3 V")
+    pull = (Rung(off_rail, (_resistor(mcu.pull_resistor),), pin),) * mcu.lacks_pull(
+        wire.pin, active
     )
-    pull = (Rung(off_rail, (_resistor("10k"),), pin),) * no_pull
     brings = SWITCHES[name].brings if name in SWITCHES else "ground"
     if brings == "ground":
         contact = Part("switch", "open collector" if isinstance(wire, PulseInput) else "contact")

@@ -63,6 +63,10 @@ class ChipRecord(Chip):
         return pin in self.input_only or (active == "high" and not self.pull_down_works)
 
     @property
+    def pull_resistor(self) -> str:
+        return "10k" if self.pull_down_works else "4.7k"  # Erratum E9 needs 8.2k or less.
+
+    @property
     def takes_uf2(self) -> bool:
         return self.drive_id is not None
 
