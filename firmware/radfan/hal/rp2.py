@@ -1,4 +1,6 @@
-"""What is particular to the RP2040."""
+"""What is particular to the RP2040 and RP2350."""
+
+import sys
 
 from machine import ADC, WDT_RESET, Pin, mem32, reset_cause
 from micropython import const
@@ -7,9 +9,11 @@ TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-# Watchdog scratch registers. These addresses are big integers, so they are built once.
-_BACKUP_ADDRESSES = (0x4005800C, 0x40058010, 0x40058014, 0x40058018)
-_SDK_SCRATCH_ADDRESS = 0x4005801C
+_MACHINE: str = sys.implementation._machine  # Such as "Raspberry Pi Pico W with RP2040".
+# The watchdog's scratch registers. On another chip these addresses belong to something else.
+_SCRATCH = 0x4005800C if "RP2040" in _MACHINE else 0x400D800C if "RP2350" in _MACHINE else 0
+# They are big integers, so they are built once. The fifth is the SDK's.
+_ADDRESSES = [_SCRATCH + 4 * index for index in range(5)] if _SCRATCH else []
 _WATCHDOG_ARMED_MARK = 0x6AB73121
 
 
@@ -25,6 +29,8 @@ def on_both_edges(pin: Pin, handler: "Callable[[Pin], None]") -> None:
 
 def board_led() -> Pin | None:
     """The one pin that is safe to drive without a configuration."""
+    if " W " in _MACHINE:
+        return None  # Its LED is on the radio, which is slow to load.
     try:
         return Pin("LED", Pin.OUT, value=0)
     except ValueError:
@@ -34,12 +40,16 @@ def board_led() -> Pin | None:
 def watchdog_expired() -> bool:
     """Call before arming the watchdog, which overwrites the evidence."""
     # machine.reset() also reports WDT_RESET, but it clears the mark.
-    return reset_cause() == WDT_RESET and mem32[_SDK_SCRATCH_ADDRESS] == _WATCHDOG_ARMED_MARK
+    if not _ADDRESSES or reset_cause() != WDT_RESET:
+        return False
+    return mem32[_ADDRESSES[4]] == _WATCHDOG_ARMED_MARK
 
 
 def load_backup() -> list[int]:
-    return [mem32[address] for address in _BACKUP_ADDRESSES]
+    """A chip that is not known remembers nothing through a reset."""
+    return [mem32[address] for address in _ADDRESSES[:4]] or [0] * 4
 
 
 def store_backup(index: int, word: int) -> None:
-    mem32[_BACKUP_ADDRESSES[index]] = word
+    if _ADDRESSES:
+        mem32[_ADDRESSES[index]] = word

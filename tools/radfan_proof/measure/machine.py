@@ -123,6 +123,9 @@ class Time:
 
 
 class Sys:
+    class implementation:  # noqa: N801
+        _machine = "Raspberry Pi Pico with RP2040"
+
     def __init__(self, platform: str) -> None:
         self.platform = platform
         self.modules = sys.modules
