@@ -37,6 +37,7 @@ def load_backup() -> list[int]:
     # RTC memory can outlive a brown-out, which must still count as a power-on.
     if reset_cause() != PWRON_RESET and len(stored) == 16:
         _backup[:] = array("I", stored)
+    _rtc.memory(_backup)  # Or the next reset would bring it back.
     return list(_backup)
 
 
