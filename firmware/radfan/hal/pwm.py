@@ -1,5 +1,7 @@
 """A PWM output."""
 
+from time import sleep_ms, ticks_diff, ticks_ms
+
 from machine import PWM, Pin
 
 
@@ -8,12 +10,29 @@ class PwmPin:
 
     def __init__(self, spec: dict, duty_permille: int) -> None:
         self._invert_mask = 0xFFFF if spec["inverted"] else 0
-        duty_u16 = (duty_permille * 65535 // 1000) ^ self._invert_mask
+        # A classic ESP32 loses a duty that comes too soon after the last, or spins on it.
+        self._settle_ms: int = spec["settle_ms"]
+        self._duty_permille = duty_permille
         # Without both arguments an ESP32 would start at 5 kHz and 50 %.
-        self._pwm = PWM(Pin(spec["pin"]), freq=spec["frequency_hz"], duty_u16=duty_u16)
+        self._pwm = PWM(Pin(spec["pin"]), freq=spec["frequency_hz"], duty_u16=self._duty_u16())
+        self._written = ticks_ms()
+
+    def _duty_u16(self) -> int:
+        # Out of range, an ESP32 raises and an RP2040 gives an arbitrary duty.
+        return (max(0, min(self._duty_permille, 1000)) * 65535 // 1000) ^ self._invert_mask
+
+    def offer(self, duty_permille: int) -> bool:
+        """False, with nothing changed, if the chip cannot take it yet."""
+        if duty_permille != self._duty_permille:
+            now = ticks_ms()
+            if 0 <= ticks_diff(now, self._written) < self._settle_ms:
+                return False
+            self._duty_permille, self._written = duty_permille, now
+            self._pwm.duty_u16(self._duty_u16())
+        return True
 
     def set(self, duty_permille: int) -> None:
-        # Out of range, an ESP32 raises and an RP2040 gives an arbitrary duty.
-        if not 0 <= duty_permille <= 1000:
-            duty_permille = 0 if duty_permille < 0 else 1000
-        self._pwm.duty_u16((duty_permille * 65535 // 1000) ^ self._invert_mask)
+        """It waits until the chip can take it, which is at most two periods."""
+        self._duty_permille = -1  # An exception may have come between noting a duty and writing it.
+        while not self.offer(duty_permille):
+            sleep_ms(1)

@@ -15,29 +15,32 @@ class PwmFan(Output):
         self.takes_duty = spec.get("takes_duty", False)  # A motor's own power stage does not.
         self._pin = PwmPin(spec, self._off_permille)
         self._speed_ppm = 0  # Finer than a level, so that a slow ramp is not rounded away.
-        self.busy = False
+        self._duty_permille = self._off_permille
+        self._ramping = self.busy = False
 
     def drive(self, level: int, elapsed_ms: int) -> None:
         target_ppm = level * 1000
         speed_ppm = self._speed_ppm
-        if speed_ppm == target_ppm and not self.busy:
-            return
-        # Time from before the rise was asked for does not count towards it.
-        if self.busy:
-            speed_ppm += self._ramp_permille_per_s * elapsed_ms
-        busy = self.busy = speed_ppm < target_ppm
-        self._speed_ppm = speed_ppm = speed_ppm if busy else target_ppm
-        if level:
-            self._pin.set(self._min_permille + self._span_permille * (speed_ppm // 1000) // 1000)
-        else:
-            self.release()
+        if speed_ppm != target_ppm or self._ramping:
+            # Time from before the rise was asked for does not count towards it.
+            if self._ramping:
+                speed_ppm += self._ramp_permille_per_s * elapsed_ms
+            self._ramping = speed_ppm < target_ppm
+            self._speed_ppm = speed_ppm = min(speed_ppm, target_ppm)
+            running = self._min_permille + self._span_permille * (speed_ppm // 1000) // 1000
+            self._put(running if level else self._off_permille)
+        elif self.busy:
+            self._put(self._duty_permille)
+
+    def _put(self, duty_permille: int) -> None:
+        self._duty_permille = duty_permille
+        self.busy = not self._pin.offer(duty_permille) or self._ramping
 
     def release(self) -> None:
-        self._speed_ppm = 0
         self._pin.set(self._off_permille)
 
     def hold_duty(self, duty_permille: int | None) -> None:
         if duty_permille is not None:
-            self._pin.set(duty_permille)
-        elif not (self._speed_ppm or self.busy):
-            self.release()
+            self._put(duty_permille)
+        elif not (self._speed_ppm or self._ramping):
+            self._put(self._off_permille)

@@ -1,5 +1,6 @@
 """One installation: a preset on a board, with its wiring and settings."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -97,6 +98,9 @@ class Installation(Generic[SettingsT]):
 
     def output_spec(self, name: str) -> Spec:
         spec: Spec = self.outputs[name].spec()
+        if "frequency_hz" in spec:
+            periods = self.board.mcu.pwm_settles_in_periods
+            spec["settle_ms"] = math.ceil(1000 * periods / spec["frequency_hz"])
         return spec | {"name": name}
 
     def input_pin_spec(self, name: str, pull: str) -> Spec:
