@@ -10,6 +10,8 @@ from radfan.hal.pins import input_pin
 
 # Two and a half periods of the slowest signal in use, 10 Hz.
 _STEADY_AFTER_MS = const(250)
+# Between two reads. A faster signal is sampled, since all of its edges would starve the loop.
+_MOST_EDGES = const(128)
 _LONGEST_PERIOD_US = const(_STEADY_AFTER_MS * 1000)
 
 
@@ -19,12 +21,19 @@ class DutyMeter:
         self._rose = self._fell = ticks_us()
         self._new_permille = -1
         self._last_permille = -1
-        self._quiet_ms = 0
-        port.on_both_edges(self._pin, self._on_edge)
+        self._quiet_ms = self._edges = 0
+        self._stopped = False
+        self._handler = self._on_edge  # Binding a method allocates, so do it once.
+        port.on_both_edges(self._pin, self._handler)
 
     def _on_edge(self, pin: Pin) -> None:
         now = ticks_us()
-        if not pin.value():
+        high = pin.value()
+        self._edges += 1
+        if self._edges >= _MOST_EDGES:
+            pin.irq(None)
+            self._stopped = True
+        if not high:
             self._fell = now
             return
         rose = self._rose
@@ -37,6 +46,7 @@ class DutyMeter:
 
     def read_permille(self, elapsed_ms: int) -> int:
         """The high share of the latest cycle: 0 or 1000 for a steady line, -1 if not yet known."""
+        self._edges = 0
         if self._new_permille >= 0:
             self._last_permille = self._new_permille
             self._new_permille = -1
@@ -45,4 +55,7 @@ class DutyMeter:
             self._quiet_ms += elapsed_ms
         else:
             self._last_permille = 1000 * self._pin.value()
+        if self._stopped:
+            self._stopped = False
+            port.on_both_edges(self._pin, self._handler)
         return self._last_permille
