@@ -24,6 +24,8 @@ from radfan_tools.schema.wires import PwmOutput, Spec
 _INTERNAL = Range(units.TEMPERATURE, "40 C", "175 C")
 _STOP_BITS = {"logic_temp_c": 1, "power_temp_c": 2}  # In the board's backup memory.
 _TABLES = {"logic_temp_c": "logic", "power_temp_c": "power_stage"}
+# A late interrupt makes a command at the very top of its window read a little over.
+_JITTER_PERMILLE = 9
 
 
 class Command(Section):
@@ -98,7 +100,7 @@ class JlrModule(Preset[Settings]):
             "type": "strategies.jlr_module:JlrModule",
             "full_level": FULL_PERMILLE,
             "command_curve": [[command.min_duty, 0], [command.max_duty, FULL_PERMILLE]],
-            "valid_permille": [max(command.lost_below, 1), command.max_duty],
+            "valid_permille": [max(command.lost_below, 1), command.max_duty + _JITTER_PERMILLE],
         }
         ramp = {"ramp_permille_per_s": installation.settings.motor.ramp}
         return [fan_spec("motor", strategy, installation.output_spec("motor") | ramp)]
@@ -191,6 +193,10 @@ class JlrModule(Preset[Settings]):
 
     def cautions(self, installation: Installation[Settings]) -> Iterator[str]:
         yield "The manual gives no duties, so those under [command] are unconfirmed."
+        yield (
+            "The board reads a command of 10 Hz to 500 Hz. A faster one reads wrongly: set the ECU "
+            "to a frequency in that range."
+        )
         yield "The motor pin drives a gate driver, never a motor. Pull it to off with a resistor."
 
 
