@@ -8,7 +8,7 @@ from cantools.database.conversion import BaseConversion
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from host_tests.support import FULL, GM, HONDA, MODULE, OFF, PWM, running
+from host_tests.support import FULL, GM, HONDA, MODULE, OFF, PWM, RELAY, running
 from radfan_proof.every_state import over_can
 from radfan_proof.fake_board import FakeBoard
 from radfan_proof.search.explore import idle_board
@@ -194,6 +194,19 @@ def test_a_full_bus_starves_neither_a_signal_nor_the_pass(filters_work, phase_us
     gaps_us = [later - earlier for earlier, later in pairwise(fed_us)]
     assert 15_000 < min(gaps_us) <= max(gaps_us) < 22_000
     assert len(car.history) == 1
+
+
+def test_a_slow_message_that_a_flood_crowds_out_during_passes_is_no_fault():
+    car = FakeBoard(RELAY, *PINS, *moved("ac", '{id=5, start=0, period="300 ms"}'), ac=1)
+    car.chip.hardships.pass_us = 4000
+    car.can.filters_while_listening = False
+    car.can.wire.repeat(0, 0x101, 250)
+    car.can.wire.set_signal(0x101, "flood", [[0, 1]])
+    for _ in range(300):
+        car.wait(0.1)
+        assert car.faults == []
+    car.wait(3.5, ac="open")
+    assert car.faults == ["U0100"]
 
 
 def test_a_signal_that_flickers_does_not_freeze_the_sensors():

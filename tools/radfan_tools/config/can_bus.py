@@ -1,5 +1,6 @@
 """An installation's CAN inputs: checked, compiled and explained."""
 
+import math
 from collections.abc import Iterator
 
 from radfan_tools.presets.installation import AnyInstallation
@@ -11,6 +12,7 @@ from radfan_tools.schema.units import show_time
 from radfan_tools.schema.wires import Spec
 
 _TRIES_IN_A_TIMEOUT = 3
+_TRIES_ON_A_FULL_BUS = 10  # A frame that comes during a pass can be lost.
 
 
 def problems(installation: AnyInstallation) -> Iterator[Problem]:
@@ -55,7 +57,9 @@ def spec(installation: AnyInstallation) -> Spec | None:
     can: CanSettings = installation.settings.can
     messages: dict[int, list[Spec]] = {}
     for name, entry in installation.can_inputs.items():
-        messages.setdefault(entry.key, []).append(CanSignal(name, entry).spec())
+        patience = math.ceil((entry.period or 1) * _TRIES_ON_A_FULL_BUS / can.timeout)
+        signal = CanSignal(name, entry).spec() | {"patience": patience}
+        messages.setdefault(entry.key, []).append(signal)
     if not messages:
         return None
     timing = registers.bit_timing(can.crystal, can.bitrate) or []

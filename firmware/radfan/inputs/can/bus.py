@@ -77,8 +77,9 @@ class CanBus:
             signal.silent_ms = 0
             return False
         if signal.silent_ms < self._timeout_ms:
-            signal.silent_ms += elapsed_ms
-        if self._chip.overflowed and signal.silent_ms >= _OVERDUE_MS:
+            # While frames are being lost, a slow message needs more tries than its time-out gives.
+            signal.silent_ms += elapsed_ms // (signal.patience if self._chip.overflowed else 1)
+        if self._chip.overflowed and signal.silent_ms * signal.patience >= _OVERDUE_MS:
             self._drain_ms = _DRAIN_FOR_MS
         return signal.silent_ms >= self._timeout_ms
 

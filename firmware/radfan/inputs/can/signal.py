@@ -21,6 +21,7 @@ class Signal(Source):
         self._least_raw, self._most_raw = spec["spoken"]  # Others mean "not available".
         self._lowest_raw, self._highest_raw = spec["valid"]  # Others would overflow.
         self._conversion: list[int] = spec["conversion"]
+        self.patience: int = spec["patience"]  # How many time-outs it gets on a bus that overflows.
         self._value = 0
         self.silence = WAITING
         self.silent_ms = -_SETUP_MS
