@@ -27,6 +27,7 @@ _MOST_CONFIRMED = const(8)
 _UPDATE_WATCHDOG_MS = const(8000)
 _PASSES_TO_DECIDE = const(5)
 _COOL_FIRST_MS = const(8000)  # mpremote waits ten seconds for the REPL.
+_PIECE_CHARS = const(240)
 _READING = ("help", "hello", "status", "source", "timing", "keep")
 _USAGE = {
     "help": "",
@@ -50,6 +51,17 @@ _USAGE = {
 
 class Refused(Exception):  # noqa: N818
     pass
+
+
+def _field(start: str, value: object) -> "Iterator[str]":
+    if isinstance(value, str) and len(value) > _PIECE_CHARS:
+        # The heap may have no hole for another copy of the user's file.
+        yield start + '"'
+        for at in range(0, len(value), _PIECE_CHARS):
+            yield json.dumps(value[at : at + _PIECE_CHARS])[1:-1]
+        yield '"'
+    else:
+        yield start + json.dumps(value, separators=(",", ":"))
 
 
 class Commands:
@@ -92,7 +104,7 @@ class Commands:
             return
         start = tag + "ok {"
         for name, value in fields:
-            yield start + '"' + name + '":' + json.dumps(value, separators=(",", ":"))
+            yield from _field(start + '"' + name + '":', value)
             start = ","
         yield "}\r\n" if start == "," else start + "}\r\n"
         if self._then:

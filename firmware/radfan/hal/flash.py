@@ -2,22 +2,53 @@
 
 import os
 
+from micropython import const
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+_ENOENT = const(2)
+_READ_TRIES = const(3)
+_PIECE_BYTES = const(512)
+
 
 def read(path: str) -> bytes:
     """The file's content, or nothing if it is missing or unreadable."""
+    for _ in range(_READ_TRIES):  # A read can fail while the supply dips.
+        try:
+            with open(path, "rb") as file:
+                return file.read()
+        except OSError as error:
+            if error.errno == _ENOENT:
+                break
+    return b""
+
+
+def pieces(path: str) -> "Iterator[bytes]":
+    """The file, a little at a time: after boot the heap may have no hole for all of it.
+
+    It ends early if the file is missing or unreadable.
+    """
     try:
         with open(path, "rb") as file:
-            return file.read()
+            while piece := file.read(_PIECE_BYTES):
+                yield piece
     except OSError:
-        return b""
+        pass
 
 
 def write(path: str, content: bytes) -> bool:
     """Replace the file. After a power cut it is wholly old or wholly new."""
+    return write_pieces(path, (content,))
+
+
+def write_pieces(path: str, content: "Iterable[bytes]") -> bool:
     draft = path + ".new"
     try:
         with open(draft, "wb") as file:
-            file.write(content)
+            for piece in content:
+                file.write(piece)
         os.rename(draft, path)
     except OSError:
         return False

@@ -1,9 +1,21 @@
 """The running slot's compiled configuration, and its copy of the last one that ran well."""
 
 import sys
+from binascii import crc32
 
 from radfan.hal import flash
 from radfan.storage import record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+
+def _file_crc(path: str) -> int:
+    crc = 0
+    for piece in flash.pieces(path):
+        crc = crc32(piece, crc)
+    return crc
 
 
 def _unpack(stored: bytes) -> dict | None:
@@ -19,13 +31,14 @@ class Config:
         self.slot = sys.path[0]  # main.py puts it there.
         self._current = self.slot + "/" + record.CONFIG_FILE
         self._last_good = self.slot + "/radfan.good"
-        current, last_good = flash.read(self._current), flash.read(self._last_good)
+        current = flash.read(self._current)
         settings = _unpack(current)
+        self._crc = crc32(current)
         self.damaged = settings is None
-        self._settings = settings = settings or _unpack(last_good)
+        self._settings = settings = settings or _unpack(flash.read(self._last_good))
         self.console: dict = settings["console"] if settings else {}
         self.ignition_on_pin = bool(settings and "ignition" in settings["minimal"]["switches"])
-        self._uncopied = not self.damaged and current != last_good
+        self._uncopied = not self.damaged and _file_crc(self._last_good) != self._crc
         named = flash.read(record.SLOT_FILE)
         # A new slot, which the next reset would roll back.
         self.on_trial = named.startswith(b"radfan_") and named != self.slot.encode()
@@ -40,6 +53,12 @@ class Config:
         if self.on_trial:
             self.on_trial = not flash.write(record.SLOT_FILE, self.slot.encode())
         if self._uncopied:
-            current = flash.read(self._current)
-            if record.is_intact(record.CONFIG_KIND, current):
-                flash.write(self._last_good, current)
+            flash.write_pieces(self._last_good, self._as_it_booted())
+
+    def _as_it_booted(self) -> "Iterator[bytes]":
+        crc = 0
+        for piece in flash.pieces(self._current):
+            crc = crc32(piece, crc)
+            yield piece
+        if crc != self._crc:
+            raise OSError  # So the copy is dropped.
