@@ -37,6 +37,7 @@ class PwmFan(Output):
         self.busy = not self._pin.offer(duty_permille) or self._ramping
 
     def release(self) -> None:
+        self._speed_ppm = 0
         self._pin.set(self._off_permille)
 
     def hold_duty(self, duty_permille: int | None) -> None:

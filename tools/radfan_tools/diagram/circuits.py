@@ -126,9 +126,8 @@ def _input(installation: AnyInstallation, name: str, wire: Wire) -> Circuit:
         items = (Rung("3.3 V", (_resistor("10k"),), pin), Rung(pin, (_SENSE_DIODE,), source))
         return Circuit(title, items, "The diode passes the wire's low level, but not its 12 V.")
     off_rail, on_rail = ("3.3 V", GROUND) if active == "low" else (GROUND, "3.3 V")
-    pull = (Rung(off_rail, (_resistor(mcu.pull_resistor),), pin),) * mcu.lacks_pull(
-        wire.pin, active
-    )
+    resistor = _resistor(mcu.pull_resistor)
+    pull = (Rung(off_rail, (resistor,), pin),) * mcu.lacks_pull(wire.pin, active)
     brings = SWITCHES[name].brings if name in SWITCHES else "ground"
     if brings == "ground":
         contact = Part("switch", "open collector" if isinstance(wire, PulseInput) else "contact")

@@ -160,7 +160,8 @@ class PwmPreset(VehiclePreset[PwmT]):
                 "coolant_curve": curve.coolant_points,
                 "pressure_curve": curve.pressure_points,
             }
-            output = wire.spec() | {"ramp_permille_per_s": settings.timing.ramp}
+            ramp = {"ramp_permille_per_s": settings.timing.ramp}
+            output = installation.output_spec(name) | ramp
             fans.append(fan_spec(name, strategy, output, settings.after_run.speed))
         return fans
 
