@@ -54,6 +54,10 @@ class TestAdc:
         assert "radfan calibrate" in said(RELAY, board)
         assert "may read as" not in said(RELAY)
 
+    def test_a_threshold_that_only_some_s3s_reach_is_a_warning(self):
+        divider = 'inputs.battery_v={pin=2, top="35.7k", bottom="10k"}'  # 13.5 V gives 2.95 V.
+        assert any("can only measure" in line for line in load(RELAY, [S3, divider]).warnings)
+
 
 class TestPwm:
     @pytest.mark.parametrize("phase_ms", range(0, 200, 10))

@@ -1,6 +1,7 @@
 """Can each sensor, as wired, measure the values that the settings depend on?"""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema import units
@@ -10,8 +11,10 @@ from radfan_tools.schema.channels import (
     ThermistorChannel,
     TransducerChannel,
     best_pullup_mohm,
+    channel_for,
 )
 from radfan_tools.schema.settings import Problem
+from radfan_tools.schema.wires import AnalogueInput
 
 _ONE_DEGREE_DC = 10
 NOISE_MV = 1.5  # About two steps of either chip's ADC.
@@ -28,6 +31,15 @@ def range_problems(installation: AnyInstallation) -> Iterator[Problem]:
         problems = _channel_problems(installation, name, channel)
         if first := next(problems, None):
             yield first
+
+
+def _on_the_best_chip(installation: AnyInstallation, name: str) -> Channel:
+    """What only some chips of a kind can measure gets a warning, not an error."""
+    mcu, wire = installation.board.mcu, installation.wired_inputs[name]
+    assert isinstance(wire, AnalogueInput)
+    top_mv = mcu.adc_span_uv[1] // 1000 - mcu.adc_error_mv if mcu.adc_span_uv else 0
+    best = replace(mcu, adc_high_mv=max(mcu.adc_high_mv, top_mv))
+    return channel_for(wire, best, installation.settings.sensors.supply)
 
 
 def _channel_problems(
@@ -48,12 +60,14 @@ def _channel_problems(
         best_mohm = best_pullup_mohm(channel.curve, installation.board.mcu)
         remedy = f'Fit and set pullup = "{units.show_resistance(best_mohm)}" on inputs.{name}'
     thresholds = list(installation.preset.thresholds(installation.settings, name))
+    lowest, highest = _on_the_best_chip(installation, name).measurable()
     for key, value in thresholds:
         if not low < value < high:
             yield Problem(
                 key,
                 f"inputs.{name} can only measure {channel.show(low)} to {channel.show(high)}. "
                 f"{remedy}, or change this value.",
+                warning=lowest < value < highest,
             )
     if isinstance(channel, ThermistorChannel):
         for _, value in thresholds:
