@@ -38,10 +38,11 @@ def build(
         return
     if not installation.board.mcu.takes_uf2:
         raise UserError("Only a Pico takes a .uf2 file. For this board, use `radfan flash`.")
-    image = combine(uf2, bundle_files(installation))
+    image = combine(uf2, bundle_files(installation), installation.board)
     path = output if output.suffix.lower() == ".uf2" else output / "radfan.uf2"
     refuse_overwrite(path, uf2)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(image)
-    say(f"Wrote {path}. Hold BOOTSEL while you plug the Pico in, and copy it to the RPI-RP2 drive.")
+    drive = installation.board.mcu.drive_id
+    say(f"Wrote {path}. Hold BOOTSEL while you plug the Pico in, and copy it to the {drive} drive.")
     say("That erases every file on the board, fault memory included. `radfan flash` keeps them.")

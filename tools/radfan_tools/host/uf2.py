@@ -1,31 +1,60 @@
-"""Joins a MicroPython image for a Pico with a filesystem that holds the firmware."""
+"""Reads a MicroPython image for a Pico, and joins it with a filesystem that holds the firmware."""
 
 import struct
 from pathlib import Path
+from typing import NamedTuple
 
 from littlefs import LittleFS
 
 from radfan_tools.errors import UserError
+from radfan_tools.files import check_size
+from radfan_tools.schema.board import Board
+from radfan_tools.schema.chips import CHIPS
 
 _HEADER = struct.Struct("<8I")
 _MAGIC = (0x0A324655, 0x9E5D5157)
 _MAGIC_END = 0x0AB16F30
 _HAS_FAMILY = 0x2000
-_RP2040_FAMILY = 0xE48BFF56
+_RP2040_FAMILY = CHIPS["rp2040"].image_id
+_ABSOLUTE_FAMILY = 0xE48BFF57  # An RP2350 image starts with one such block, for erratum E10.
 _BLOCK_BYTES = 512
 _PAGE_BYTES = 256
 SECTOR_BYTES = 4096
 _FLASH_START = 0x10000000
-_FLASH_END = 0x10200000
 _LIMIT_BYTES = 16 << 20
 
 PICO_SECTORS = 352
-# With any other count, MicroPython formats the filesystem without a word.
-_SECTORS = {b"Raspberry Pi Pico with RP2040": PICO_SECTORS, b"Raspberry Pi Pico W with RP2040": 212}
+
+
+class _Build(NamedTuple):
+    title: str
+    chip: str
+    sectors: int  # Of its filesystem. With any other count, MicroPython formats it without a word.
+    flash_mb: int
+
+    @property
+    def flash_bytes(self) -> int:
+        return self.flash_mb << 20
+
+
+# By the name that each carries inside it.
+_BUILDS = {
+    b"Raspberry Pi Pico with RP2040": _Build("Pico", "rp2040", PICO_SECTORS, 2),
+    b"Raspberry Pi Pico W with RP2040": _Build("Pico W", "rp2040", 212, 2),
+    b"Raspberry Pi Pico2 with RP2350": _Build("Pico 2", "rp2350", 768, 4),
+    b"Raspberry Pi Pico 2 W with RP2350": _Build("Pico 2 W", "rp2350", 640, 4),
+}
+
+
+class Image(NamedTuple):
+    flash: bytes
+    family: int
+    preamble: bytes  # Whole blocks, which go first.
+    build: _Build | None  # None if it is not for one of Raspberry Pi's own boards.
 
 
 def filesystem(sectors: int, mount: bool = True) -> LittleFS:
-    """As MicroPython sets it up on an RP2040."""
+    """As MicroPython sets it up on a Pico."""
     return LittleFS(
         mount=mount,
         block_size=SECTOR_BYTES,
@@ -49,31 +78,43 @@ def filesystem_image(files: dict[str, bytes], sectors: int) -> bytes:
     return bytes(fs.context.buffer)
 
 
-def _read_flash(path: Path) -> bytearray:
-    wrong = UserError(
-        f"{path} is not a MicroPython image for a Pico or Pico W. Download the .uf2 file from "
-        "https://micropython.org/download/RPI_PICO/."
-    )
-    size = path.stat().st_size
-    if not 0 < size <= _LIMIT_BYTES or size % _BLOCK_BYTES:
+def parse(content: bytes, name: str, board: Board | None = None) -> Image:
+    """Raises UserError unless it is a whole MicroPython image, and for the chip of `board`."""
+    page = f"https://micropython.org/download/{board.micropython_build if board else 'RPI_PICO'}/"
+    remedy = f"Download the .uf2 file from {page}."
+    wrong = UserError(f"{name} is not a MicroPython image for a Pico, or not all of one. {remedy}")
+    if not content or len(content) % _BLOCK_BYTES:
         raise wrong
-    content, flash = path.read_bytes(), bytearray()
-    for start in range(0, size, _BLOCK_BYTES):
+    preamble = content[: _BLOCK_BYTES * (_HEADER.unpack_from(content)[-1] == _ABSOLUTE_FAMILY)]
+    flash, families = bytearray(), set()
+    for start in range(len(preamble), len(content), _BLOCK_BYTES):
         *magic, _, address, length, _, total, family = _HEADER.unpack_from(content, start)
-        known = tuple(magic) == _MAGIC and family == _RP2040_FAMILY and length == _PAGE_BYTES
-        if not (known and total * _BLOCK_BYTES == size and _FLASH_START <= address < _FLASH_END):
+        offset, whole = address - _FLASH_START, total * _BLOCK_BYTES == len(content) - len(preamble)
+        if not (tuple(magic) == _MAGIC and length == _PAGE_BYTES and whole):
             raise wrong
-        offset = address - _FLASH_START
+        if not 0 <= offset < _LIMIT_BYTES:
+            raise wrong
+        families.add(family)
         flash += b"\xff" * (offset + length - len(flash))
         flash[offset : offset + length] = content[
             start + _HEADER.size : start + _HEADER.size + length
         ]
-    if not any(name in flash for name in _SECTORS):
+    chip = next((chip for chip in CHIPS.values() if {chip.image_id} == families), None)
+    if board and len(families) == 1 and chip is not board.mcu:
+        found = f"an {chip.title}" if chip else "another processor"
+        raise UserError(f"{name} is for {found}, and this board has an {board.mcu.title}. {remedy}")
+    build = next((build for mark, build in _BUILDS.items() if mark in flash), None)
+    if not (chip and (build or b"MicroPython" in flash)):
         raise wrong
-    return flash
+    return Image(bytes(flash), chip.image_id, preamble, build)
 
 
-def to_uf2(regions: dict[int, bytes]) -> bytes:
+def read_image(path: Path) -> bytes:
+    check_size(str(path), path.stat().st_size, _LIMIT_BYTES >> 20)
+    return path.read_bytes()
+
+
+def to_uf2(regions: dict[int, bytes], family: int = _RP2040_FAMILY) -> bytes:
     """Regions are padded to whole sectors, which the boot ROM needs (erratum RP2040-E14)."""
     pages = [
         (address + start, padded[start : start + _PAGE_BYTES])
@@ -82,18 +123,22 @@ def to_uf2(regions: dict[int, bytes]) -> bytes:
         for start in range(0, len(padded), _PAGE_BYTES)
     ]
     return b"".join(
-        _HEADER.pack(*_MAGIC, _HAS_FAMILY, address, _PAGE_BYTES, number, len(pages), _RP2040_FAMILY)
+        _HEADER.pack(*_MAGIC, _HAS_FAMILY, address, _PAGE_BYTES, number, len(pages), family)
         + page.ljust(_BLOCK_BYTES - _HEADER.size - 4, b"\0")
         + _MAGIC_END.to_bytes(4, "little")
         for number, (address, page) in enumerate(pages)
     )
 
 
-def combine(base: Path, files: dict[str, bytes]) -> bytes:
-    flash = _read_flash(base)
-    sectors = next(count for name, count in _SECTORS.items() if name in flash)
-    start = _FLASH_END - sectors * SECTOR_BYTES
-    if len(flash) > start - _FLASH_START:
+def combine(base: Path, files: dict[str, bytes], board: Board | None = None) -> bytes:
+    image = parse(read_image(base), str(base), board)
+    if not (build := image.build):
+        titles = ", ".join(build.title for build in _BUILDS.values())
+        raise UserError(f"{base} is for none of these boards: {titles}. Use `radfan flash`.")
+    start = build.flash_bytes - build.sectors * SECTOR_BYTES
+    if len(image.flash) > start:
         raise UserError(f"{base} already holds files. Use the plain MicroPython download.")
     # Every sector is written, or an older filesystem's could be taken for part of this one.
-    return to_uf2({_FLASH_START: bytes(flash), start: filesystem_image(files, sectors)})
+    content = filesystem_image(files, build.sectors)
+    regions = {_FLASH_START: image.flash, _FLASH_START + start: content}
+    return image.preamble + to_uf2(regions, image.family)
