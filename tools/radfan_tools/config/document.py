@@ -176,8 +176,8 @@ class Document:
                 model = section_type(field) if field else None
         return model.model_fields if model else {}
 
-    def _with_value(self, key: str) -> str:
-        """`key = value` as written, or with its default."""
+    def written(self, key: str) -> Any:
+        """A value as it is written, or its default, or None. Call `validate` first."""
         keys = key.split(".")
         value: Any = self.data
         for part in keys:
@@ -188,6 +188,10 @@ class Document:
         field = self._fields(keys[:-1]).get(keys[-1])
         if value is None and field and not field.is_required():
             value = restate(field.default) if isinstance(field.default, str) else field.default
+        return value
+
+    def _with_value(self, key: str) -> str:
+        value = self.written(key)
         if value is None or isinstance(value, dict):
             return key
         return f"{key} = {' '.join(tomlkit.item(value).as_string().split())[:80]}"

@@ -75,6 +75,14 @@ feed()
 """
 
 
+class FlashFull(UserError):  # noqa: N818
+    def __init__(self) -> None:
+        super().__init__(
+            "The board's flash is full, so it keeps what it had. Run `radfan service`, "
+            "remove files of your own with Thonny or mpremote, and try again."
+        )
+
+
 @dataclass(frozen=True)
 class Identity:
     chip: str
@@ -97,7 +105,7 @@ class BoardFiles:
             return self._transport.eval(f"(feed(), {expression})[1]")
         except BoardError as error:
             if "ENOSPC" in error.cause or error.cause.endswith(" 28"):
-                raise UserError("The board's flash is full. Remove files of your own.") from None
+                raise FlashFull from None
             raise
 
     def identity(self) -> Identity:
@@ -105,7 +113,11 @@ class BoardFiles:
             "(sys.platform, sys.implementation._machine, tuple(sys.implementation.version)[:3])"
         )
         # It ends with the chip's name: "Raspberry Pi Pico with RP2040".
-        chip = machine.split()[-1].lower().replace("-", "") if " with " in machine else platform
+        chip = (
+            machine.split()[-1].lower().replace("-riscv", "").replace("-", "")
+            if " with " in machine
+            else platform
+        )
         return Identity(chip, version)
 
     def read(self, path: str) -> bytes | None:
@@ -157,18 +169,18 @@ class BoardFiles:
 @contextmanager
 def paused(console: Console) -> Iterator[BoardFiles]:
     """Stops whatever is running, and restarts the board afterwards, whatever happens."""
-    with suppress(NotRunning):
-        console.greet()
-        console.ask("update begin")
-        # Its outputs are off, and the REPL is listening, once it has said this.
-        console.link.read_until(b"restart it.", 3)
+    if console.answers():
+        with suppress(NotRunning):
+            console.ask("update begin")
+            # Its outputs are off, and the REPL is listening, once it has said this.
+            console.link.read_until(b"restart it.", 3)
     console.hello = {}
     repl = RawRepl(console.link)
     try:
         try:
             repl.exec(_HELPERS)
         except BoardError:
-            raise UserError("This is not an RP2040 or ESP32 board. radfan needs one.") from None
+            raise UserError("This is not a Pico or an ESP32 board. radfan needs one.") from None
         yield BoardFiles(repl)
     finally:
         with suppress(UserError):

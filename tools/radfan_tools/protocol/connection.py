@@ -27,6 +27,7 @@ class Connection:
         self._console = reopen()
         self._installation: AnyInstallation | None = None
         self._restarted = False
+        self._warnings: list[str] = []
 
     def close(self) -> None:
         self._console.close()
@@ -86,16 +87,28 @@ class Connection:
         firmware: Mapping[str, bytes],
         replace_main: bool,
         progress: Callable[[int, int], object],
+        keep: Callable[[Source], object] = lambda source: None,
     ) -> str | None:
         """Install, and restart. Returns where the user's own main.py was kept, if there was one.
 
         However it ends, the board runs the old firmware or the new. Follow it with `confirm`.
+        `keep` is handed the board's own file, if it has one, before anything is changed.
         """
         # Whatever cannot be built fails now, before the board is stopped.
         files = slot_content(installation, firmware)
+        source = self._running_source()
         with self._paused() as board:
-            install.check_board(board, installation)
+            self._warnings = install.check_board(board, installation)
+            if source := source or install.stored_source(board):
+                keep(source)
             return install.install_slot(board, files, replace_main, progress)
+
+    def _running_source(self) -> Source | None:
+        """Asking the firmware costs the fans no time, as reading its files would."""
+        if self._restarted or not self._console.answers():
+            return None
+        packed = self._console.ask("source")["source"]
+        return Source.unpack(packed) if packed else None
 
     def require_this_firmware(self) -> None:
         """A configuration suits only the firmware of the release that compiled it."""
@@ -119,4 +132,4 @@ class Connection:
     def confirm(self, installation: AnyInstallation) -> list[str]:
         """Wait until the restarted board controls with this, for good. Returns any warnings."""
         hello = install.confirm_control(self.console, installation)
-        return list(polarity_warnings(installation, hello))
+        return [*self._warnings, *polarity_warnings(installation, hello)]

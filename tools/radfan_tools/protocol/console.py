@@ -39,6 +39,7 @@ class Console:
         self.link = Link(stream)
         self._number = random.randrange(1000)  # So that a reply left by an earlier run is not ours.
         self.hello: Reply = {}
+        self._silent = False
 
     def ask(self, command: str, patience_s: float = ANSWER_S) -> Reply:
         """Raises Refused, NotRunning or Disconnected."""
@@ -78,6 +79,15 @@ class Console:
                     raise
         if self.hello["protocol"] > PROTOCOL:
             raise UserError("The board has a newer radfan than this one. Upgrade this one.")
+
+    def answers(self) -> bool:
+        """Is radfan running? The wait for a board that has none is served only once."""
+        if not self._silent:
+            try:
+                self.greet()
+            except NotRunning:
+                self._silent = True
+        return bool(self.hello)
 
     def source(self) -> Source:
         packed = self.ask("source")["source"]

@@ -10,17 +10,20 @@ from radfan_tools.config.pack import SLOTS, identity, packed_config
 from radfan_tools.errors import UserError
 from radfan_tools.files import MAIN_PY
 from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.protocol.board_files import BoardFiles
+from radfan_tools.protocol.board_files import BoardFiles, FlashFull
 from radfan_tools.protocol.console import Console, NotRunning, Reply
 from radfan_tools.schema.chips import CHIPS
+from radfan_tools.schema.source import Source
 
 # The ESP32's PWM driver was reworked in 1.26; before that, some duties were unreliable.
 OLDEST_MICROPYTHON = (1, 26)
+FLAWED_MICROPYTHON = (1, 26, 0)
 _OUR_MAIN_STARTS = b'"""radfan:'
 _TRIAL_S = 15
 
 
-def check_board(board: BoardFiles, installation: AnyInstallation) -> None:
+def check_board(board: BoardFiles, installation: AnyInstallation) -> list[str]:
+    """Raises UserError if it is the wrong board. Returns any warnings."""
     found, wanted = board.identity(), installation.board.mcu
     if found.chip != wanted.name:
         title = CHIPS[found.chip].title if found.chip in CHIPS else found.chip.upper()
@@ -33,6 +36,12 @@ def check_board(board: BoardFiles, installation: AnyInstallation) -> None:
             f"The board has MicroPython {'.'.join(map(str, found.version))}, and radfan needs "
             f"1.26 or newer. {wanted.to_install_micropython}"
         )
+    if found.version == FLAWED_MICROPYTHON:
+        return [
+            "MicroPython 1.26.0 can hang while it writes to USB, which restarts the board. "
+            f"Install a newer one. {wanted.to_install_micropython}"
+        ]
+    return []
 
 
 def _replace(board: BoardFiles, path: str, content: bytes) -> None:
@@ -46,6 +55,15 @@ def settled_slot(board: BoardFiles) -> str | None:
     candidates = [*named[-1:], *SLOTS]
     slots = (name for name in candidates if name in SLOTS)
     return next((s for s in slots if not board.is_empty(f"{s}/{record.CONFIG_FILE}")), None)
+
+
+def stored_source(board: BoardFiles) -> Source | None:
+    """The user's file that the board carries, read with the firmware stopped."""
+    slot = settled_slot(board)
+    for name in (record.CONFIG_FILE, "radfan.good") if slot else ():
+        if config := record.unpack(record.CONFIG_KIND, board.read(f"{slot}/{name}") or b""):
+            return Source.unpack(config["console"]["source"])
+    return None
 
 
 def _fill(
@@ -101,7 +119,12 @@ def install_slot(
         _replace(board, record.SLOT_FILE, old_slot.encode())
     board.wipe(f"{slot}/{record.CONFIG_FILE}")
     board.wipe(slot)
-    _fill(board, slot, old_slot, files, progress)
+    try:
+        _fill(board, slot, old_slot, files, progress)
+    except FlashFull:
+        board.wipe(slot)  # Or the fault memory would have no room.
+        board.wipe("radfan.new")
+        raise
     _replace(board, record.SLOT_FILE, f"{slot} {old_slot or ''}".strip().encode())
     if main != our_main:
         _replace(board, "main.py", our_main)
