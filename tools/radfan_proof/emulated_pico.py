@@ -18,7 +18,7 @@ from radfan_tools.errors import UserError
 from radfan_tools.host.uf2 import combine
 from radfan_tools.logs.drive import absent_value
 from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.protocol import console, install, stream
+from radfan_tools.protocol import connection, console, install, stream
 from radfan_tools.protocol.connection import Connection
 from radfan_tools.schema.input_record import Value
 from radfan_tools.sim.electrics import stimulus
@@ -159,6 +159,6 @@ class EmulatedPico:
             monotonic=lambda: self.now_ms / 1000, sleep=lambda time_s: self.wait(1000 * time_s)
         )
         with ExitStack() as stack:
-            for module in (console, install, stream):
+            for module in (connection, console, install, stream):
                 stack.enter_context(patch.object(module, "time", clock))
             yield Connection(lambda: console.Console(self))

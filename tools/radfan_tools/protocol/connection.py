@@ -1,5 +1,6 @@
 """Whole jobs on one board, which is followed through its restarts."""
 
+import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 
@@ -12,10 +13,13 @@ from radfan_tools.protocol.board_files import BoardFiles, paused
 from radfan_tools.protocol.console import Console, wait_for_board
 from radfan_tools.protocol.polarity import polarity_warnings
 from radfan_tools.protocol.status import Status, read_status
+from radfan_tools.protocol.stream import NoBoard
 from radfan_tools.schema.source import Source
 from radfan_tools.schema.units import System
 
 _RESTART_S = 20
+_STOPS_S = 0.3  # Until it has restarted, the REPL has the port.
+_TRIAL_ENDS_S = 6
 
 
 class Connection:
@@ -36,7 +40,7 @@ class Connection:
     def console(self) -> Console:
         """Greeted. After this has restarted the board, it waits for the board to be back."""
         if self._restarted:
-            self.reconnect()
+            self._follow_restart()
         self._console.greet()
         return self._console
 
@@ -50,6 +54,21 @@ class Connection:
         """The choice in the board's file. This works even if the board has no valid one."""
         packed = self.console.ask("source")["source"]
         return units_of(Source.unpack(packed)) if packed else System.METRIC
+
+    def _follow_restart(self) -> None:
+        """Opening the port restarts some boards, which would roll back a firmware on trial.
+
+        So a port that has outlived the restart is kept. One that has not is left until then.
+        """
+        settled_at = time.monotonic() + _TRIAL_ENDS_S
+        try:
+            time.sleep(_STOPS_S)
+            self._console.greet(_TRIAL_ENDS_S)
+            self._restarted = False
+        except NoBoard:
+            self.close()  # While it is open, the port would come back under another name.
+            time.sleep(max(settled_at - time.monotonic(), 0))
+            self.reconnect()
 
     def reconnect(self, patience_s: float = _RESTART_S) -> None:
         self.close()

@@ -110,7 +110,8 @@ def wait_for_board(reopen: Callable[[], ConsoleT], patience_s: float) -> Console
         # A USB port goes away and comes back, at first perhaps with no permissions.
         with suppress(*(() if late else (UserError,))), ExitStack() as stack:
             console = stack.enter_context(closing(reopen()))
-            console.greet(0)
+            # Opening the port restarts some boards, so each try must outlast a boot.
+            console.greet(0 if late else ANSWER_S)
             stack.pop_all()
             return console
         time.sleep(0.1)
