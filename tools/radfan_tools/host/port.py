@@ -3,6 +3,7 @@
 import errno
 import os
 import time
+from collections.abc import Collection
 from contextlib import suppress
 
 import serial
@@ -18,8 +19,12 @@ _VENDORS = (0x2E8A, 0x303A, 0xF055, 0x10C4, 0x1A86, 0x0403)
 _BYTE_TIMEOUT_S = 3
 
 
-def find_port() -> str:
-    ports = sorted(port.device for port in comports() if port.vid in _VENDORS)
+def likely_ports() -> set[str]:
+    return {port.device for port in comports() if port.vid in _VENDORS}
+
+
+def find_port(taken: Collection[str] = ()) -> str:
+    ports = sorted(likely_ports().difference(taken))
     if not ports:
         raise NoBoard(
             "No board was found. Plug it in with a USB cable that carries data, or name its port "
