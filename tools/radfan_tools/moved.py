@@ -21,6 +21,7 @@ MOVED: dict[str, str] = {
     "can.signals": "schema.can.signals",
     "commands.common:Overrides": "commands.common:SetOption",
     "commands.configure:build": "commands.build",
+    "commands.install:flash": "commands.flash",
     "commands.running:Take": "sim.jobs",
     "config.boards:Board": "schema.board",
     "config.channels": "schema.channels",
