@@ -63,11 +63,12 @@ def test_its_board_is_used_and_then_updated_with_nothing_lost(radfan, tmp_path, 
         assert "P0183 fuel temperature sensor open: once" in stored
         assert "P0217 engine overheating: once" in stored
         assert "fans: on (bench override)" in radfan("bench", "--force=on", "--seconds=1").out
-        assert "Run `radfan flash` first" in radfan("set", "coolant.on_above=99C").err
+        assert "Run `radfan update` first" in radfan("set", "coolant.on_above=99C").err
 
         radfan("pull", "-o", "pulled.toml")
         assert Path("pulled.toml").read_text() == (OLD / "pulled.toml").read_text()
-        assert "is controlling" in radfan("flash", "pulled.toml").out
+        assert "is controlling" in radfan("update").out
+        assert radfan("pull", "-o", "pulled.toml").status == 0  # It would refuse another text.
         assert radfan("faults").out.startswith(f"{stored}Totals - Peak coolant: 118.1 °C")
         board.set("coolant_c=99")
         assert board.reaches(fan_relay=1)

@@ -18,7 +18,7 @@ _COMMANDS = {
     " calibrate.calibrate",
     "Without hardware": "simulate.sim simulate.compare simulate.scenario replay.replay"
     " virtual.virtual virtual.pins",
-    "Install": "flash.flash install.set_ install.pull build.build install.service",
+    "Install": "flash.flash flash.update install.set_ install.pull build.build install.service",
     "On a board": "bench.bench watch.status watch.monitor watch.faults",
 }
 

@@ -1,10 +1,13 @@
-"""flash."""
+"""flash and update."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from typing import Annotated
 
 import typer
 from rich.progress import BarColumn, DownloadColumn, Progress
+from rich.prompt import Confirm
 
 from radfan_tools.commands.common import (
     Config,
@@ -14,16 +17,33 @@ from radfan_tools.commands.common import (
     load_and_warn,
     out,
     say,
+    table,
     warn,
 )
+from radfan_tools.config.differences import differences
+from radfan_tools.config.keeping import save_beside
+from radfan_tools.config.load import load_source
 from radfan_tools.errors import UserError
+from radfan_tools.host import blank_board, images
 from radfan_tools.host.bundle import firmware_files
-from radfan_tools.host.port import find_port
+from radfan_tools.host.port import NO_PORT, find_port, likely_ports
 from radfan_tools.host.serial_board import open_board
+from radfan_tools.host.uf2 import read_image
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.protocol.connection import Connection
 from radfan_tools.protocol.raw_repl import NoMicroPython
-from radfan_tools.protocol.stream import NoBoard
+from radfan_tools.schema.board import Board
+from radfan_tools.schema.source import Source
+from radfan_tools.schema.units import show_in
+
+_HOW_TO_BE_FOUND = {
+    True: "For a new Pico, hold BOOTSEL while you plug it in, then run this command again.",
+    False: "For a new ESP32, hold its BOOT button while you plug it in.",
+}
+_NOT_STARTED = (
+    "MicroPython was written, but has not started. Press the board's RESET button, then run this "
+    "command again. Its port may have a new name."
+)
 
 
 def confirm_control(board: Connection, installation: AnyInstallation) -> None:
@@ -33,7 +53,27 @@ def confirm_control(board: Connection, installation: AnyInstallation) -> None:
         warn(warning)
 
 
-def _write(board: Connection, installation: AnyInstallation, device: str, force: bool) -> None:
+def _keep(source: Source, new: AnyInstallation, beside: Path) -> None:
+    """Show what is about to change, and save the board's file."""
+    try:
+        changes = differences(load_source(source, "the board's configuration"), new)
+        if not changes:
+            return
+    except UserError:
+        changes = []  # Such as a later release's file, which is all the more worth saving.
+    path = save_beside(source, beside)
+    if changes:
+        table(("Setting", "On the board", "New"), changes)
+    say(f"The board has other settings than these. Its file is saved as {path}.")
+
+
+def _write(
+    board: Connection,
+    installation: AnyInstallation,
+    device: str,
+    force: bool,
+    keep: Callable[[Source], object] = lambda source: None,
+) -> None:
     bar = Progress(BarColumn(), DownloadColumn(), console=out)
     task = bar.add_task("")
     with ExitStack() as stack:
@@ -45,7 +85,7 @@ def _write(board: Connection, installation: AnyInstallation, device: str, force:
             bar.update(task, completed=done, total=total)
 
         try:
-            kept_as = board.flash(installation, firmware_files(), force, show)
+            kept_as = board.flash(installation, firmware_files(), force, show, keep)
         except KeyboardInterrupt:
             stack.close()
             warn("Stopped. The board restarts within 10 s, with the firmware that it had.")
@@ -53,6 +93,48 @@ def _write(board: Connection, installation: AnyInstallation, device: str, force:
     if kept_as:
         say(f"Your own main.py is now {kept_as} on the board.")
     say("Every file's hash is verified. Restarting.")
+    confirm_control(board, installation)
+
+
+def _image_to_install(board: Board, file: Path | None, question: str, yes: bool) -> images.Image:
+    """Checked, and agreed to."""
+    image = images.Image(str(file), read_image(file)) if file else None
+    if image:
+        images.check(image, board)
+    source = image.name if image else "the newest MicroPython from micropython.org"
+    say(question.format(source))
+    try:
+        agreed = yes or Confirm.ask("Go ahead?", console=out, default=False)
+    except EOFError:
+        agreed = False
+    if not agreed:
+        raise UserError("Nothing was changed. To go ahead without being asked, add --yes.")
+    if not image:
+        say("Downloading.")
+        image = images.download(board)
+        images.check(image, board)
+    say(f"Installing {image.name}. Do not unplug the board.")
+    return image
+
+
+def _install_by_drive(board: Board, drive: Path, file: Path | None, yes: bool) -> set[str]:
+    """Returns the ports that were there before."""
+    blank_board.check_drive(drive, board.mcu)
+    say(f"A Pico is in BOOTSEL mode on {drive}.")
+    question = "radfan can install {}, which replaces the program that is on it."
+    image, taken = _image_to_install(board, file, question, yes), likely_ports()
+    blank_board.copy_to_drive(drive, image)
+    return taken
+
+
+def _install_by_esptool(board: Board, device: str, file: Path | None, yes: bool) -> set[str]:
+    """Returns the ports of other devices."""
+    say(f"There is no MicroPython on {device}.")
+    blank_board.require_esptool()
+    question = "radfan can install {}, which ERASES EVERYTHING on that board."
+    image, taken = _image_to_install(board, file, question, yes), likely_ports() - {device}
+    blank_board.write_with_esptool(device, board.mcu, image)
+    return taken
 
 
 def flash(
@@ -63,17 +145,52 @@ def flash(
     ] = False,
     overrides: SetOption = None,
     units: Units = None,
+    micropython: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="For a blank board: an image, in place of a download."),
+    ] = None,
+    drive: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="A blank Pico's drive, if it is not found."),
+    ] = None,
+    yes: Annotated[
+        bool, typer.Option("--yes", help="Install MicroPython on a blank board without asking.")
+    ] = False,
 ) -> None:
-    """Put the firmware and your configuration on a board."""
+    """Put the firmware and your configuration on a board, and MicroPython if it has none."""
     installation = load_and_warn(config, overrides, units)
-    how_to = f"To install MicroPython: {installation.board.mcu.to_install_micropython}"
-    try:
+    board, mcu = installation.board, installation.board.mcu
+
+    def write(port: str | None) -> None:
         device = port or find_port()
-    except NoBoard as error:
-        raise UserError(f"{error}\n{how_to}") from None
-    with open_board(port) as board:
+        with open_board(port) as connection:
+            keep = partial(_keep, new=installation, beside=Path(config))
+            _write(connection, installation, device, force, keep)
+
+    if drive := drive or (None if port else blank_board.find_drive()):
+        taken = _install_by_drive(board, drive, micropython, yes)
+        port = blank_board.await_port(port, mcu, taken)
+    elif not (port or likely_ports()):
+        raise UserError(f"{NO_PORT} {_HOW_TO_BE_FOUND[mcu.takes_uf2]}")
+    try:
+        write(port)
+    except NoMicroPython as error:
+        device = port or find_port()
+        if mcu.takes_uf2:
+            raise UserError(f"{device}: {error} {mcu.to_install_micropython}") from None
+        taken = _install_by_esptool(board, device, micropython, yes)
         try:
-            _write(board, installation, device, force)
-        except NoMicroPython as error:
-            raise UserError(f"{device}: {error}\n{how_to}") from None
-        confirm_control(board, installation)
+            write(blank_board.await_port(device, mcu, taken))
+        except NoMicroPython:
+            raise UserError(_NOT_STARTED) from None
+
+
+def update(port: Port = None) -> None:
+    """Put this release on a board, and keep the settings that it has."""
+    with open_board(port) as board:
+        installation = board.installation
+        show_in(installation.units)
+        say(f"Keeping the board's own settings: {installation.preset.name}.")
+        for warning in installation.warnings:
+            warn(warning)
+        _write(board, installation, port or find_port(), False)

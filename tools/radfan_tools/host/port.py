@@ -17,6 +17,10 @@ from radfan_tools.protocol.stream import NoBoard
 # Raspberry Pi, Espressif, MicroPython, and the usual serial bridges: Silicon Labs, WCH, FTDI.
 _VENDORS = (0x2E8A, 0x303A, 0xF055, 0x10C4, 0x1A86, 0x0403)
 _BYTE_TIMEOUT_S = 3
+NO_PORT = (
+    "No board was found. Plug it in with a USB cable that carries data, or name its port with "
+    "--port."
+)
 
 
 def likely_ports() -> set[str]:
@@ -26,10 +30,7 @@ def likely_ports() -> set[str]:
 def find_port(taken: Collection[str] = ()) -> str:
     ports = sorted(likely_ports().difference(taken))
     if not ports:
-        raise NoBoard(
-            "No board was found. Plug it in with a USB cable that carries data, or name its port "
-            "with --port. A new Pico has no port until MicroPython is on it."
-        )
+        raise NoBoard(f"{NO_PORT} A new Pico has no port until `radfan flash` has set it up.")
     if len(ports) > 1:
         raise UserError(f"Several boards are plugged in ({', '.join(ports)}). Choose with --port.")
     return str(ports[0])

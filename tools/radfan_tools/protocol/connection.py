@@ -133,7 +133,7 @@ class Connection:
         """A configuration suits only the firmware of the release that compiled it."""
         if self.console.hello["identity"] != identity(self.installation):
             raise UserError(
-                "The board has another version of the firmware. Run `radfan flash` first."
+                "The board has another version of the firmware. Run `radfan update` first."
             )
 
     def edited(self, changes: Sequence[str], units: System | None = None) -> AnyInstallation:
