@@ -12,6 +12,8 @@ from pathlib import Path
 from typing import TextIO
 
 from radfan_tools.config.boards import board_names, find_board, is_board_name, parse_board
+from radfan_tools.config.differences import Difference
+from radfan_tools.config.differences import differences as _differences
 from radfan_tools.config.document import Document
 from radfan_tools.config.explain import explain
 from radfan_tools.config.load import DEFAULT_BOARD, check_document
@@ -42,10 +44,10 @@ from radfan_tools.sim.scenario import Scenario, check_scenario, load_scenario, s
 from radfan_tools.sim.trace import Row
 
 __all__ = [
-    "Board", "Cancelled", "Catalogue", "Check", "FaultMemory", "NoBoard", "PinUse", "Problem",
-    "Run", "Setting", "Source", "Status", "StoredFault", "Stream", "UserError", "Wiring", "build",
-    "catalogue", "chart", "check", "compare", "edit", "firmware", "init", "replay", "report",
-    "settings", "simulate", "wiring",
+    "Board", "Cancelled", "Catalogue", "Check", "Difference", "FaultMemory", "NoBoard", "PinUse",
+    "Problem", "Run", "Setting", "Source", "Status", "StoredFault", "Stream", "UserError", "Wiring",
+    "build", "catalogue", "chart", "check", "compare", "differences", "edit", "firmware", "init",
+    "replay", "report", "settings", "simulate", "wiring",
 ]  # fmt: skip
 
 Config = str | Source  # A file's text; or that, with the text of the board file that it names.
@@ -183,6 +185,11 @@ def edit(config: Config, changes: Mapping[str, object]) -> str:
     Raises UserError unless the result is valid.
     """
     return _load(config, changes, None).source.text
+
+
+def differences(old: Config, new: Config) -> list[Difference]:
+    """The settings that differ. Comments, spelling and units do not count."""
+    return _differences(_load(old, {}, None), _load(new, {}, None))
 
 
 def wiring(config: Config, units: str | None = None) -> Wiring:
@@ -356,6 +363,12 @@ class Board:
             )
             kept = [f"Your own main.py is now {kept_as} on the board."] * bool(kept_as)
             return [*installation.warnings, *kept, *self._connection.confirm(installation)]
+
+    def update(
+        self, compiled: Mapping[str, bytes] | None = None, *, progress: Progress = _ignore
+    ) -> list[str]:
+        """As `install`, with the file that is on the board."""
+        return self.install(self.configuration(), compiled, progress=progress)
 
     def change(self, changes: Mapping[str, object]) -> list[str]:
         """Edit the board's own file, as `edit` does, and restart it. Returns any warnings."""
