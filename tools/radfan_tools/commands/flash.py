@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -151,7 +152,7 @@ def flash(
     ] = None,
     drive: Annotated[
         Path | None,
-        typer.Option(metavar="FOLDER", help="A blank Pico's drive, if it is not found."),
+        typer.Option(metavar="FOLDER", help="A blank Pico's drive, if none is found."),
     ] = None,
     yes: Annotated[
         bool, typer.Option("--yes", help="Install MicroPython on a blank board without asking.")

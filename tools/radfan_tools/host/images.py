@@ -49,9 +49,7 @@ def download(board: Board) -> Image:
     pattern = rf"""(/resources/firmware/{build}-\d{{8}}-v(\d+(?:\.\d+)+)\.{suffix})["'>]"""
     links = re.findall(pattern, _get(page).decode(errors="replace"))
     if not links:
-        raise UserError(
-            f"{page} lists no image. Download one yourself, and add --micropython FILE."
-        )
+        raise UserError(f"{page} lists no image. Download one, and add --micropython FILE.")
     path, _ = max(links, key=lambda link: _numbers(link[1]))
     return Image(path.rpartition("/")[2], _get(urljoin(page, path)))
 
@@ -78,9 +76,7 @@ def check(image: Image, board: Board) -> None:
 def _esp_program(image: Image, board: Board) -> bytes:
     name, content = image
     remedy = f"Download the .bin file from {_SITE}/download/{board.micropython_build}/."
-    wrong = UserError(
-        f"{name} is not a MicroPython image for an ESP32, or not all of one. {remedy}"
-    )
+    wrong = UserError(f"{name} is not a MicroPython image for an ESP32, or is cut short. {remedy}")
     try:
         magic, _, chip_id, _ = _ESP_HEADER.unpack_from(content)
         if magic == _ESP_MAGIC and chip_id != board.mcu.image_id:

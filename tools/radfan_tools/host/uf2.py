@@ -82,23 +82,23 @@ def parse(content: bytes, name: str, board: Board | None = None) -> Image:
     """Raises UserError unless it is a whole MicroPython image, and for the chip of `board`."""
     page = f"https://micropython.org/download/{board.micropython_build if board else 'RPI_PICO'}/"
     remedy = f"Download the .uf2 file from {page}."
-    wrong = UserError(f"{name} is not a MicroPython image for a Pico, or not all of one. {remedy}")
+    wrong = UserError(f"{name} is not a MicroPython image for a Pico, or is cut short. {remedy}")
     if not content or len(content) % _BLOCK_BYTES:
         raise wrong
     preamble = content[: _BLOCK_BYTES * (_HEADER.unpack_from(content)[-1] == _ABSOLUTE_FAMILY)]
     flash, families = bytearray(), set()
     for start in range(len(preamble), len(content), _BLOCK_BYTES):
         *magic, _, address, length, _, total, family = _HEADER.unpack_from(content, start)
-        offset, whole = address - _FLASH_START, total * _BLOCK_BYTES == len(content) - len(preamble)
+        offset = address - _FLASH_START
+        whole = total * _BLOCK_BYTES == len(content) - len(preamble)
         if not (tuple(magic) == _MAGIC and length == _PAGE_BYTES and whole):
             raise wrong
         if not 0 <= offset < _LIMIT_BYTES:
             raise wrong
         families.add(family)
         flash += b"\xff" * (offset + length - len(flash))
-        flash[offset : offset + length] = content[
-            start + _HEADER.size : start + _HEADER.size + length
-        ]
+        data_at = start + _HEADER.size
+        flash[offset : offset + length] = content[data_at : data_at + length]
     chip = next((chip for chip in CHIPS.values() if {chip.image_id} == families), None)
     if board and len(families) == 1 and chip is not board.mcu:
         found = f"an {chip.title}" if chip else "another processor"

@@ -113,11 +113,8 @@ class BoardFiles:
             "(sys.platform, sys.implementation._machine, tuple(sys.implementation.version)[:3])"
         )
         # It ends with the chip's name: "Raspberry Pi Pico with RP2040".
-        chip = (
-            machine.split()[-1].lower().replace("-riscv", "").replace("-", "")
-            if " with " in machine
-            else platform
-        )
+        name = machine.split()[-1].lower().removesuffix("-riscv").replace("-", "")
+        chip = name if " with " in machine else platform
         return Identity(chip, version)
 
     def read(self, path: str) -> bytes | None:
