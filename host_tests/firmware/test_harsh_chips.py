@@ -55,7 +55,7 @@ class TestAdc:
         assert "may read as" not in said(RELAY)
 
     def test_a_threshold_that_only_some_s3s_reach_is_a_warning(self):
-        divider = 'inputs.battery_v={pin=2, top="35.7k", bottom="10k"}'  # 13.5 V gives 2.95 V.
+        divider = 'inputs.battery_v={pin=10, top="35.7k", bottom="10k"}'  # 13.5 V gives 2.95 V.
         assert any("can only measure" in line for line in load(RELAY, [S3, divider]).warnings)
 
 

@@ -163,6 +163,7 @@ def test_the_users_own_main_py_is_replaced_only_when_asked_and_is_kept():
             "has an ESP32-S3, but the configuration is for an RP2040",
         ),
         (Identity("rp2350", (1, 29, 0)), "has an RP2350"),
+        (Identity("esp32c3", (1, 29, 0)), "has an ESP32C3"),
         (Identity("rp2040", (1, 22, 2)), "MicroPython 1.22.2.*BOOTSEL"),
     ],
 )
@@ -171,3 +172,10 @@ def test_the_wrong_board(found, message):
     board.identity = lambda: found
     with pytest.raises(UserError, match=message):
         install.check_board(board, OLD)
+
+
+@pytest.mark.parametrize(("version", "warned"), [((1, 26, 0), 1), ((1, 26, 1), 0)])
+def test_micropython_1_26_0_gets_a_warning(version, warned):
+    board = Board({})
+    board.identity = lambda: Identity("rp2040", version)
+    assert sum("1.26.0 can hang" in line for line in install.check_board(board, OLD)) == warned

@@ -152,7 +152,7 @@ class PwmPreset(VehiclePreset[PwmT]):
     def fans(self, installation: Installation[PwmT]) -> list[Spec]:
         settings = installation.settings
         fans = []
-        for name, curve, wire in self._wired_fans(installation):
+        for name, curve, _ in self._wired_fans(installation):
             strategy = {
                 "type": "strategies.jlr_pwm:JlrPwm",
                 "full_level": FULL_PERMILLE,
