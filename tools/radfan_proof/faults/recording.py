@@ -33,6 +33,7 @@ class Request:
 class Recording:
     installation: AnyInstallation
     end_ms: int = 0
+    pwm_waits_for_period: bool = False
     truth: dict[str, Track[float]] = field(default_factory=lambda: defaultdict(Track))
     wires: dict[str, Track[Value]] = field(default_factory=lambda: defaultdict(Track))
     # When each trouble that no wire's value shows was present, by names such as "noise fuel_c".

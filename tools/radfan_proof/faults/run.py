@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from random import Random
 
-from radfan_proof.faults import setups, story, troubles
+from radfan_proof.faults import setups, specimens, story, troubles
 from radfan_proof.faults.oracle.judge import judge
 from radfan_proof.faults.oracle.verdict import Breach, Verdict
 from radfan_proof.faults.recording import Recording
@@ -37,7 +37,8 @@ class Result:
 
 
 def all_kinds() -> set[str]:
-    return {*setups.all_kinds(), *story.ELECTRICS, *story.SCENES, *troubles.KINDS, HEALTHY}
+    stories = {*story.ELECTRICS, *story.SCENES}
+    return {*setups.all_kinds(), *specimens.KINDS, *stories, *troubles.KINDS, HEALTHY}
 
 
 def play(seed: int, patch: OnLoad | None = None) -> Run:
@@ -45,6 +46,8 @@ def play(seed: int, patch: OnLoad | None = None) -> Run:
     rng = Random(seed)
     setup = setups.draw_setup(seed % setups.POOL)
     world = World(setup, rng.random() < 0.5, patch)
+    mcu = world.installation.board.mcu
+    specimen = specimens.draw_hardships(Random(f"chip {seed}"), mcu, world.chip.hardships)
     plot = story.draw_story(world.installation, rng)
     for time_ms, values in plot.changes:
         world.at(time_ms, partial(world.change, values))
@@ -61,7 +64,8 @@ def play(seed: int, patch: OnLoad | None = None) -> Run:
         verdict.breaches.insert(0, Breach(0, CRASHED, repr(error)))
     what = ", ".join(map(str, drawn)) or HEALTHY
     kinds = {*setup.kinds, *plot.kinds, *({trouble.kind for trouble in drawn} or {HEALTHY})}
-    description = f"{setup.preset} on {world.installation.board.chip}: {what}"
+    kinds.add(specimen)
+    description = f"{setup.preset} on {mcu.name}, {specimen}: {what}"
     return Run(description, kinds, world.recording, verdict)
 
 

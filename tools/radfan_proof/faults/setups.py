@@ -20,6 +20,7 @@ from radfan_tools.schema.wires import FanSignalOutput, SwitchInput, SwitchOutput
 POOL = 1000  # Loading an installation costs a fifth of a run, so seeds share them.
 MODULE = "jlr-module"
 BOARDS = ("pico", "esp32-devkit", "waveshare-esp32s3-relay-6ch")
+PICOS = ("pico", "pico-w", "pico-2", "pico-2-w")
 _REAL_TIMES_EVERY = 200
 _STAGES = {
     "gm-five-relay": ("low", "medium", "high"),
@@ -59,6 +60,7 @@ def all_kinds() -> set[str]:
     return {
         *all_presets(),
         *BOARDS,
+        *PICOS,
         *OPTIONS,
         *(f"{name} {source}" for name in inputs for source in ("wired", "on CAN")),
         *(f"output {slot.name}" for preset in presets for slot in preset.outputs),
@@ -78,6 +80,8 @@ class _Draw:
         presets = all_presets()
         self.preset: AnyPreset = presets[sorted(presets)[number % len(presets)]]
         self.board_name = rng.choice(BOARDS)
+        if self.board_name in PICOS:
+            self.board_name = Random(f"pico {number}").choice(PICOS)
         self.board = find_board(self.board_name)
         self.kinds = {self.preset.name, self.board_name}
         self.tables: Tables = {"inputs": {}, "outputs": {}, "can_inputs": {}}

@@ -57,7 +57,7 @@ class World(FakeBoard):
 
     def _watch(self) -> None:
         chip, source = self.chip, self.source
-        reset, boot, write = chip.reset, source.boot, chip.usb.write
+        reset, boot, write, use_flash = chip.reset, source.boot, chip.usb.write, chip.use_flash
 
         def on_reset(cause: str) -> None:
             self.boots.append(Boot(self.now_ms, cause))
@@ -82,9 +82,15 @@ class World(FakeBoard):
             if replies.endswith(b" ok") and (tag := replies[:-3].rpartition(b"@")[2]).isdigit():
                 self.recording.requests[int(tag)].accepted_ms = self.now_ms
 
+        def on_use_flash(read_bytes: int | None) -> None:
+            if read_bytes is None and (write_ms := chip.hardships.flash_write_us // 1000):
+                self.note("stall", self.now_ms, self.now_ms + write_ms + 40)
+            use_flash(read_bytes)
+
         source.on_load = on_load
         for owner, name, spy in (
             (chip, "reset", on_reset),
+            (chip, "use_flash", on_use_flash),
             (source, "boot", on_boot),
             (chip.usb, "write", on_write),
         ):
@@ -228,6 +234,7 @@ class World(FakeBoard):
                 self.wait((next_ms - now_ms) / 1000)
         finally:
             recording.end_ms = self.now_ms
+            recording.pwm_waits_for_period = self.chip.hardships.pwm_waits_for_period
             names = [slot.name for slot in self._slots]
             recording.pins = [(t, dict(zip(names, pins, strict=True))) for t, pins in self.history]
             self.close()

@@ -1,11 +1,12 @@
 """Each fan's level, read from its pins; and what the circuits allow."""
 
+import math
 from itertools import pairwise
 
 from radfan_proof.faults.oracle.board import Board
 from radfan_proof.faults.oracle.verdict import Verdict
 from radfan_proof.faults.recording import Recording
-from radfan_proof.faults.spans import Track, falls, held, rises, span, union, within
+from radfan_proof.faults.spans import TICK_MS, Track, falls, held, later, rises, span, union, within
 
 FULL_PERMILLE = 1000
 MINIMAL_STEP_MS = 1000
@@ -42,6 +43,9 @@ class Fan:
         self.is_pwm = hasattr(self._wire, "frequency")
         self.full = FULL_PERMILLE if self.is_pwm else len(self.lines)
         self.tolerance = 8 if self.is_pwm else 0
+        # How long after a decision the chip may keep the old duty on the pin.
+        periods = installation.board.mcu.pwm_settles_in_periods + recording.pwm_waits_for_period
+        self.lag_ms = math.ceil(1000 * periods / self._wire.frequency) if self.is_pwm else 0
         timing = getattr(installation.settings, "timing", None)
         self.dead_ms: int = getattr(timing, "dead_time", 0)
         self.step_ms: int = getattr(timing, "step", 0)
@@ -50,6 +54,7 @@ class Fan:
         )
         self.level = Track(self._levels())
         self.running = self.at_least(1)
+        self.meant_to_run = self.running & later(self.running, -self.lag_ms - TICK_MS * self.is_pwm)
         self.starts, self.stops = rises(self.running), falls(self.running)
         self.pins_off = self.patterns.where(lambda pattern: self._level(pattern) == 0)
         self.changing = self.pins_off & self.running
@@ -134,10 +139,10 @@ def judge_ramp(verdict: Verdict, board: Board, fan: Fan, permille_per_s: int) ->
     limit, was, was_ms = 0.0, 0, 0
     for time_ms, level in fan.level.changes:
         # A speed that had been steady has no time saved up, beyond one decision's worth.
-        limit = min(limit, was + 0.1 * permille_per_s)
+        limit = min(limit, was + (100 + fan.lag_ms) * permille_per_s / 1000)
         gap_ms = time_ms - was_ms
         stalled = bool(span(was_ms, time_ms) & board.stalled)
-        limit += permille_per_s * (gap_ms if stalled else min(gap_ms, 120)) / 1000
+        limit += permille_per_s * (gap_ms if stalled else min(gap_ms, 120 + fan.lag_ms)) / 1000
         if level > was and not span(time_ms, time_ms + 10) & excused:
             verdict.require_at("speed rises no faster than the ramp", time_ms, level <= limit + 12)
         else:

@@ -28,7 +28,7 @@ def _judge_floor(verdict: Verdict, state: State, order: Order, plan: Plan) -> in
     """Returns when the fan had to run."""
     fan, board, timing = plan.fan, state.board, state.settings.timing
     free = ~(board.down | may_rest(state, plan) | may_stagger(order) | plan.motors.resting)
-    start_ms = REACTION_MS + SLACK_MS + fan.dead_ms + order.stagger_ms
+    start_ms = REACTION_MS + SLACK_MS + fan.dead_ms + order.stagger_ms + fan.lag_ms
     start_ms += state.settings.idle_up.lead if board.has_output("idle_up") else 0
     minimal_ms = MINIMAL_STEP_MS * sum(len(other.fan.lines) for other in order.plans) + SLACK_MS
     had_to = 0
@@ -64,6 +64,7 @@ def _judge_ceiling(verdict: Verdict, state: State, order: Order, plan: Plan) -> 
         wanted = within(wanted, REACTION_MS) & ~plan.stopped.surely
         begun = within(wanted, order.sequence_ms) & ~hold_ends
         forbidden = live & ~within(latch(wanted | begun, hold_ends & ~wanted), _PASS_MS)
+        forbidden = held(forbidden, fan.lag_ms)
         rule = "runs no higher or longer than asked" if below else "off unless asked"
         verdict.require(
             rule, forbidden, ~fan.above(below) | fan.changing, f"{fan.name}, over {below}"

@@ -36,7 +36,7 @@ def _judge_permit(verdict: Verdict, state: State) -> None:
 
 def _judge_idle_up(verdict: Verdict, state: State, order: Order) -> None:
     board, key = state.board, state.key
-    turning = union(plan.fan.running & ~plan.fan.changing for plan in order.plans)
+    turning = union(plan.fan.meant_to_run & ~plan.fan.changing for plan in order.plans)
     due = Maybe(turning, around(order.running, _NEAR_MS) | order.wanted().possibly)
     due &= Maybe(key.in_use.surely, key.engine_may_run.possibly)
     board.judge_output(
@@ -58,9 +58,8 @@ def _awake(state: State, order: Order) -> Maybe:
     board = state.board
     awake = state.key.needs_power | order.after_run.running
     awake &= Maybe(~board.minimal | state.may_guess.surely, -1)
-    awake |= perhaps(order.wanted().possibly | state.overridden) | exactly(
-        order.running & ~board.frozen
-    )
+    turning = Maybe(union(plan.fan.meant_to_run for plan in order.plans), order.running)
+    awake |= perhaps(order.wanted().possibly | state.overridden) | turning & exactly(~board.frozen)
     return awake.open_during(board.bare)
 
 
