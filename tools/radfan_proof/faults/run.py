@@ -46,11 +46,10 @@ def play(seed: int, patch: OnLoad | None = None) -> Run:
     rng = Random(seed)
     setup = setups.draw_setup(seed % setups.POOL)
     world = World(setup, rng.random() < 0.5, patch)
-    mcu = world.installation.board.mcu
-    specimen = specimens.draw_hardships(Random(f"chip {seed}"), mcu, world.chip.hardships)
     plot = story.draw_story(world.installation, rng)
     for time_ms, values in plot.changes:
         world.at(time_ms, partial(world.change, values))
+    specimen = specimens.draw_specimen(Random(f"chip {seed}"), world, plot)
     drawn = troubles.cued_troubles(world, rng, plot.cues)
     for _ in range(rng.choice([0, 0, 1, 1, 2, 2, 3])):
         drawn.append(troubles.draw_trouble(world, rng, plot.busy_ms, drawn))
@@ -64,9 +63,9 @@ def play(seed: int, patch: OnLoad | None = None) -> Run:
         verdict.breaches.insert(0, Breach(0, CRASHED, repr(error)))
     what = ", ".join(map(str, drawn)) or HEALTHY
     kinds = {*setup.kinds, *plot.kinds, *({trouble.kind for trouble in drawn} or {HEALTHY})}
-    kinds.add(specimen)
-    description = f"{setup.preset} on {mcu.name}, {specimen}: {what}"
-    return Run(description, kinds, world.recording, verdict)
+    chip = f"{world.installation.board.chip} ({', '.join(sorted(specimen))})"
+    description = f"{setup.preset} on {chip}: {what}"
+    return Run(description, kinds | specimen, world.recording, verdict)
 
 
 def fault_run(seed: int, patch: OnLoad | None = None) -> Result:

@@ -2,16 +2,32 @@
 
 from random import Random
 
+from radfan_proof.faults.story import Story
+from radfan_proof.faults.world import World
 from radfan_tools.fake.hardships import Hardships
 from radfan_tools.schema.chips import ChipRecord
 
-KINDS = ("ideal chip", "harsh chip")
+KINDS = ("ideal chip", "harsh chip", "brown-outs in cranking", "a failed read")
+_DIPS_AFTER_MS = 30
 
 
-def draw_hardships(rng: Random, mcu: ChipRecord, hardships: Hardships) -> str:
-    """Sets them, and returns the kind of run. An ideal chip is held to the tightest times."""
+def draw_specimen(rng: Random, world: World, plot: Story) -> set[str]:
+    """Returns the kinds drawn. An ideal chip is held to the tightest times."""
     if rng.random() < 0.3:
-        return KINDS[0]
+        return {"ideal chip"}
+    _harden(rng, world.installation.board.mcu, world.chip.hardships)
+    kinds = {"harsh chip"}
+    if rng.random() < 0.08:
+        for time_ms in (time_ms for time_ms, values in plot.changes if values.get("cranking")):
+            kinds.add("brown-outs in cranking")
+            world.at(time_ms + _DIPS_AFTER_MS, lambda: world.reset_from_outside("power_cycle"))
+    if rng.random() < 0.1:
+        kinds.add("a failed read")
+        world.at(rng.randrange(plot.busy_ms), lambda: setattr(world.flash, "failing_reads", 1))
+    return kinds
+
+
+def _harden(rng: Random, mcu: ChipRecord, hardships: Hardships) -> None:
     hardships.pass_us = rng.choice([600, 2000])
     hardships.handler_us = 60
     hardships.flash_write_us = 45_000
@@ -24,4 +40,3 @@ def draw_hardships(rng: Random, mcu: ChipRecord, hardships: Hardships) -> str:
         hardships.pins_outlive_watchdog = rng.random() < 0.5
     if mcu.name == "esp32s3":
         hardships.adc_top_uv = rng.choice([2_900_000, 3_076_000])
-    return KINDS[1]
