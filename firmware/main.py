@@ -11,15 +11,17 @@ micropython.kbd_intr(-1)
 def slots_to_try() -> list[str]:
     """`radfan.slot` names the active slot, or a slot on trial and then the one before it."""
     named = []
-    try:
-        with open("radfan.slot", "rb") as file:
-            named = file.read().split()
-        if len(named) == 2:
-            # Roll back in advance. The slot on trial undoes this once it has proved itself.
-            with open("radfan.slot", "wb") as file:
-                file.write(named[1])
-    except OSError:
-        pass
+    for _ in range(3):  # A read can fail while the supply dips.
+        try:
+            with open("radfan.slot", "rb") as file:
+                named = file.read().split()
+            if len(named) == 2:
+                # Roll back in advance. The slot on trial undoes this once it has proved itself.
+                with open("radfan.slot", "wb") as file:
+                    file.write(named[1])
+            break
+        except OSError:
+            pass
     active, other = (
         ("radfan_b", "radfan_a") if named[:1] == [b"radfan_b"] else ("radfan_a", "radfan_b")
     )

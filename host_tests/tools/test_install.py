@@ -131,6 +131,14 @@ def test_a_new_slot_that_has_run_is_kept():
     assert car.outputs == [1]
 
 
+def test_a_failed_read_of_the_slots_name_does_not_bring_the_old_slot_back():
+    car = boot(updated(bundle_files(OLD), NEW), 6)
+    car.flash.failing_reads = 1
+    car.event("power_cycle")
+    car.wait(6)
+    assert (car.outputs, car.flash.files[record.SLOT_FILE]) == ([1], SLOTS[1].encode())
+
+
 @pytest.mark.parametrize("module_name", ["radfan.boot", "radfan.runtime.scheduler"])
 @pytest.mark.parametrize("hangs", [False, True])
 def test_a_new_slot_that_cannot_boot_rolls_back(module_name, hangs):
