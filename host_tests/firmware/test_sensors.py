@@ -42,6 +42,7 @@ CLASSIC = "board=esp32-devkit"
 )
 def test_at_boot_three_samples_that_agree_are_enough(samples, medians):
     median = Median(3)
+    median.clear()  # A CAN signal is silent at first.
     assert [median.add(sample) for sample in samples] == medians
     median.clear()
     assert [median.add(5) for _ in range(5)] == [None] * 4 + [5]

@@ -11,11 +11,13 @@ class Median:
         self._full = False
 
     def clear(self) -> None:
-        self._index = self._agree_within = 0  # Only a boot is in a hurry.
+        if self._full:
+            self._agree_within = 0  # Only a boot is in a hurry.
+        self._index = 0
         self._full = False
 
     def add(self, sample: int) -> int | None:
-        """Returns None until there have been five samples, or at boot three that agree."""
+        """Returns None until there have been five samples, or the first time three that agree."""
         index = self._index
         window = self._window
         window[index] = sample
