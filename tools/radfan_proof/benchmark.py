@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator
 from functools import partial
 
+from radfan_proof.boot_benchmark import boot_figures
 from radfan_proof.every_state import every_extra_and_can, every_state_drive
 from radfan_proof.fake_board import FakeBoard
 from radfan_proof.figures import Figure, report
@@ -58,6 +59,7 @@ def _figures(preset: str, *settings: str) -> Iterator[Figure]:
     yield Figure("Heap held after boot, KB", memory["heap_bytes"] / 1024, heap_kb)
     yield Figure("...and after every state and fault", memory["later_heap_bytes"] / 1024, heap_kb)
     yield Figure(".mpy loaded at boot, KB", _loaded_kb(memory["modules"]))
+    yield from boot_figures(preset, *settings)
     # Without the long quiet waits, which would flatter the mean.
     busy = every_state_drive(installation, longest_step_s=4)
     cost = run_measurement(

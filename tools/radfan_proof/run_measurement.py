@@ -76,6 +76,7 @@ def run_measurement(
     drive: Drive,
     function: str,
     *arguments: int,
+    module: str = "measurements",
 ) -> Spec:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -83,8 +84,8 @@ def run_measurement(
         shutil.copytree(Path(__file__).with_name("measure"), folder / "host/measure")
         (folder / "script").write_text(json.dumps(_script(installation, drive)))
         program = (
-            "import sys; sys.path[:] = ['radfan_a', '../host']; from measure import measurements; "
-            f"measurements.{function}(*{('../script', *arguments)})"
+            f"import sys; sys.path[:] = ['radfan_a', '../host']; from measure import {module}; "
+            f"{module}.{function}(*{('../script', *arguments)})"
         )
         done = subprocess.run(
             [*micropython, "-X", "heapsize=16M", "-c", program],

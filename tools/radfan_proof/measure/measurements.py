@@ -94,7 +94,7 @@ def _edge(gpio: int, level: int, lasts_us: int) -> int:
     return took_us
 
 
-def _install(script: Script, boards: int = 1) -> None:
+def install(script: Script, boards: int = 1) -> None:
     machine.power_cycle(boards)
     fakes: Any = {
         "machine": machine,
@@ -115,7 +115,7 @@ def _boot() -> "Any":
 def allocation(path: str) -> None:
     """With the heap locked, any allocation in a pass or an interrupt raises MemoryError."""
     script = Script(path)
-    _install(script)
+    install(script)
     _gc.collect()
     before = _gc.mem_alloc()
     controller = _boot()
@@ -186,7 +186,7 @@ def timing(path: str, boards: int, rounds: int) -> None:
             if name.startswith("radfan.") and name != "radfan.slot":
                 os.remove(name)
         script = Script(path)
-        _install(script, boards)
+        install(script, boards)
         controllers = [_boot() for _ in range(boards)]
         run_passes = [controller.scheduler.run_pass for controller in controllers]
         chores = [controller.scheduler.run_chores for controller in controllers]
@@ -210,7 +210,7 @@ def timing(path: str, boards: int, rounds: int) -> None:
 def soak(path: str, rounds: int) -> None:
     """Repeats the script. If nothing drifts, every round moves the same pins in the same passes."""
     script = Script(path)
-    _install(script)
+    install(script)
     controller = _boot()
     scheduler = controller.scheduler
     outputs = [machine.levels[gpio].tell for gpio in script.spec["outputs"]]
