@@ -17,10 +17,12 @@ from rp2040py.peripherals import ssi
 from radfan_tools.errors import UserError
 from radfan_tools.host.uf2 import combine
 from radfan_tools.logs.drive import absent_value
+from radfan_tools.presets.fans import wired_outputs
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.protocol import connection, console, install, stream
 from radfan_tools.protocol.connection import Connection
 from radfan_tools.schema.input_record import Value
+from radfan_tools.schema.wires import PwmOutput
 from radfan_tools.sim.electrics import stimulus
 
 NEVER_MS = float("inf")
@@ -43,14 +45,14 @@ class EmulatedPico:
         self._mcu, self._simulator = self._device.mcu, self._device.simulator
         self._mcu.leave_reset()
         self._alarm = self._simulator.clock.create_alarm(self._stop)
-        self._pins = [self._mcu.gpio[wire.pin] for wire in installation.outputs.values()]
+        self._wires = [installation.outputs[slot.name] for slot in wired_outputs(installation)]
         self._received, self._unsent = bytearray(), bytearray()
         self._device.cdc.on_serial_data = self._received.extend
         self._slow_the_flash()
         self._send_only_data()
         self.history = [(0, self.outputs)]
-        for pin in self._pins:
-            pin.add_listener(lambda *_: self._note_outputs())
+        for wire in self._wires:
+            self._mcu.gpio[wire.pin].add_listener(lambda *_: self._note_outputs())
         self._inputs = {name: absent_value(name, 1) for name in installation.wired_inputs}
         self.set(**inputs)
 
@@ -95,7 +97,16 @@ class EmulatedPico:
 
     @property
     def outputs(self) -> tuple[int, ...]:
-        return tuple(int(pin.value == GPIOPinState.HIGH) for pin in self._pins)
+        """1 for a relay that is closed, or a PWM fan that is told to run."""
+        return tuple(map(self._is_on, self._wires))
+
+    def _is_on(self, wire: Any) -> int:
+        if not isinstance(wire, PwmOutput):
+            return int(self._mcu.gpio[wire.pin].value == GPIOPinState.HIGH)
+        channel, spec = self._mcu.pwm.channels[wire.pin // 2 % 8], wire.spec()
+        high_permille = 1000 * (channel.cc >> 16 * (wire.pin % 2) & 0xFFFF) / (channel.top + 1)
+        duty_permille = 1000 - high_permille if spec["inverted"] else high_permille
+        return int(channel.csr & 1 and abs(duty_permille - spec["off_permille"]) > 2)
 
     def _note_outputs(self) -> None:
         if self.outputs != self.history[-1][1]:
