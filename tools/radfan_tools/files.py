@@ -56,7 +56,12 @@ def replacing(path: Path) -> Iterator[TextIO]:
             yield file
         if path.exists():
             shutil.copymode(path, draft)
-        draft.replace(path)
+        try:
+            draft.replace(path)
+        except PermissionError:  # On Windows, a file that is open is locked.
+            raise UserError(
+                f"{path} cannot be replaced. Close the program that has it open, and try again."
+            ) from None
     finally:
         draft.unlink(missing_ok=True)
 

@@ -1,7 +1,9 @@
 """init and check."""
 
+import platform
 import shlex
 from pathlib import Path
+from subprocess import list2cmdline
 from typing import Annotated
 
 import typer
@@ -61,7 +63,8 @@ def init(
     else:
         text = render_template(system, board, output.parent, system=units)
     write_new(output, text, force)
-    say(f"Wrote {output}. Edit it to match your car, then: radfan check {shlex.quote(str(output))}")
+    quoted = (list2cmdline if platform.system() == "Windows" else shlex.join)([str(output)])
+    say(f"Wrote {output}. Edit it to match your car, then: radfan check {quoted}")
 
 
 def check(config: Config, overrides: SetOption = None, units: Units = None) -> None:

@@ -1,7 +1,7 @@
 """virtual and pins."""
 
 import json
-import os
+import platform
 import signal
 import sys
 import tempfile
@@ -20,8 +20,11 @@ Link = Annotated[Path, typer.Option(metavar="PATH", help="The name of the board'
 
 
 def _need_pseudo_terminals() -> None:
-    if os.name != "posix":
-        raise UserError("A virtual board needs Linux or macOS. On Windows, use WSL.")
+    if platform.system() == "Windows":
+        raise UserError(
+            "A virtual board cannot run on Windows. `radfan sim` and `radfan replay` run the same "
+            "firmware there. For the virtual board, use WSL."
+        )
 
 
 def virtual(

@@ -94,6 +94,8 @@ class Document:
         line = lines[number - 1].strip()
         if re.search("[“”\u2018\u2019„]", line):
             remedy = 'Use straight quotes ("), not curly ones.'
+        elif "\\" in line.partition("#")[0]:
+            remedy = "Write a path with / in place of \\."
         elif "overwrite" in error or "twice" in error or "Duplicate" in error:
             remedy = "This is given twice. Delete one."
         else:

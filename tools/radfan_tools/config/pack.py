@@ -19,7 +19,7 @@ _LOADER = "radfan/archive.mpy"
 @cache
 def _firmware_digest() -> bytes:
     sources = (path.read_bytes() for path in sorted(FIRMWARE_DIR.rglob("*.py")))
-    return hashlib.sha256(b"".join(sources)).digest()
+    return hashlib.sha256(b"".join(sources).replace(b"\r\n", b"\n")).digest()
 
 
 def identity(installation: AnyInstallation) -> str:

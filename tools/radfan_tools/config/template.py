@@ -27,6 +27,13 @@ _ORIGINS = {"factory": " (factory figure)", "ours": "", "unconfirmed": " (unconf
 _WIRE_KEYS = ("active", "driver", "profile", "frequency", "top", "bottom")
 
 
+def _path_from(folder: Path, target: str) -> Path:
+    try:
+        return Path(os.path.relpath(target, folder))
+    except ValueError:  # On Windows, it is on another drive.
+        return Path(target).resolve()
+
+
 def render_template(
     preset: AnyPreset,
     board_reference: str,
@@ -43,7 +50,7 @@ def render_template(
     if board is None:
         board = find_board(board_reference)
         if not is_board_name(board_reference):
-            board_reference = Path(os.path.relpath(board_reference, folder)).as_posix()
+            board_reference = _path_from(folder, board_reference).as_posix()
     inputs = [name for name in preset.inputs if name not in without]
     pins = _assign_pins(preset, board, inputs, taken)
     lines = [

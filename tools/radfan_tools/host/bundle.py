@@ -25,7 +25,7 @@ def firmware_files() -> dict[str, bytes]:
             name = source.relative_to(FIRMWARE_DIR.parent)
             # Line numbers and file names would take several KB of the board's heap.
             arguments = ["-O3", "-s", "radfan", "-o", str(compiled), str(source)]
-            process = mpy_cross.run(*arguments, stderr=subprocess.PIPE, text=True)
+            process = mpy_cross.run(*arguments, stderr=subprocess.PIPE, encoding="utf-8")
             complaint = process.communicate()[1]
             if process.returncode:
                 raise UserError(f"mpy-cross cannot compile {name}:\n{complaint}")

@@ -2,6 +2,8 @@
 
 import errno
 import os
+import platform
+import re
 import time
 from collections.abc import Collection
 from contextlib import suppress
@@ -17,6 +19,7 @@ from radfan_tools.protocol.stream import NoBoard
 # Raspberry Pi, Espressif, MicroPython, and the usual serial bridges: Silicon Labs, WCH, FTDI.
 _VENDORS = (0x2E8A, 0x303A, 0xF055, 0x10C4, 0x1A86, 0x0403)
 _BYTE_TIMEOUT_S = 3
+_COM_PORT = re.compile(r"[ (]*(?:COM *)?(\d+)[ :)]*", re.IGNORECASE)
 NO_PORT = (
     "No board was found. Plug it in with a USB cable that carries data, or name its port with "
     "--port."
@@ -38,6 +41,8 @@ def find_port(taken: Collection[str] = ()) -> str:
 
 def open_port(device: str | None) -> SerialTransport:
     device = device or find_port()
+    if platform.system() == "Windows" and (number := _COM_PORT.fullmatch(device)):
+        device = f"COM{number[1]}"
     if "://" in device:
         raise UserError(f"{device} is not a serial port. Give one such as /dev/ttyACM0 or COM3.")
     try:

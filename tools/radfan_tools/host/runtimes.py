@@ -1,6 +1,7 @@
 """Plays a drive through the firmware, on either runtime."""
 
 import json
+import platform
 import shutil
 import subprocess
 import tempfile
@@ -39,6 +40,8 @@ def copy_fake(folder: Path) -> None:
 def _replay_on_micropython(
     installation: AnyInstallation, drive: Drive, emit: Callable[[Row], None]
 ) -> None:
+    if platform.system() == "Windows":
+        raise UserError("MicroPython's unix port cannot run on Windows. Use --runtime cpython.")
     from radfan_tools.host.micropython import find_micropython  # It is slow to load.
 
     micropython = find_micropython()
