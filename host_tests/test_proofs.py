@@ -2,6 +2,7 @@
 
 import pytest
 
+from radfan_proof.boot_benchmark import boot_figures
 from radfan_proof.circuit_rules import five_relay_breach
 from radfan_proof.figures import Figure, report
 from radfan_proof.mutation import scope
@@ -69,3 +70,7 @@ def test_mutation_notices_an_area_whose_code_has_moved(monkeypatch):
     monkeypatch.setitem(scope.AREAS, "monitors", "monitors/*.py")
     with pytest.raises(LookupError, match="monitors"):
         scope.files_by_area()
+
+
+def test_a_boot_makes_few_file_operations_reads_and_waits():
+    assert [str(figure) for figure in boot_figures("landrover-v8") if not figure.met] == []

@@ -12,7 +12,6 @@ from host_tests.support import (
     PRESETS,
     TWO_FANS,
 )
-from radfan_proof.boot_benchmark import boot_figures
 from radfan_proof.every_state import every_state_drive, everything_wired, extras_wired, over_can
 from radfan_proof.run_measurement import run_measurement
 from radfan_tools.config.load import load
@@ -53,7 +52,3 @@ def test_no_pass_allocates_in_any_state_or_fault(case):
     assert result["allocating_passes"] == 0
     raised_at_boot = {"P0601", "P0606"}
     assert set(result["possible_faults"]) - set(result["faults"]) == raised_at_boot
-
-
-def test_a_boot_makes_few_file_operations_reads_and_waits():
-    assert [str(figure) for figure in boot_figures("landrover-v8") if not figure.met] == []
