@@ -313,3 +313,18 @@ def test_a_module_that_stands_still_has_proved_its_boot_as_soon_as_any_board():
         car.event("crash")
     car.wait(2)
     assert car.reasons == ["no demand"]
+
+
+def test_a_backup_word_that_fails_its_check_is_not_believed():
+    car = running(RELAY)
+    car.chip.scratch[0] = 0x3E1 << 6  # As if it had crashed 31 times, but with no check.
+    restart(car, 2)
+    assert (car.reasons, car.faults) == (["no demand"], [])
+
+
+def test_a_reset_in_a_second_try_at_the_starter_still_believes_it():
+    car = running(RELAY, coolant_c=100)
+    for cranking in (1, 0, 1):
+        car.wait(0.5, cranking=cranking)
+    restart(car, 3)
+    assert (car.outputs, car.faults) == ([0], [])

@@ -68,6 +68,13 @@ def test_the_other_fan_runs_at_full_meanwhile():
     assert (car.outputs, car.faults) == ([at(600, 5)] * 2, [])
 
 
+def test_the_other_fan_covers_in_an_after_run_too():
+    hot = "after_run.enabled=true", "after_run.speed=50%"
+    car = started(PWM, TACH, TACH2, *hot, coolant_c=112, fan2_rpm=1500)
+    car.wait(10, ignition=0, battery_v=12.6)
+    assert (car.outputs[1], car.reasons[1]) == (900, "other fan failed")
+
+
 def test_honda_covers_with_the_condenser_fan_only_where_its_circuit_allows():
     car = started(HONDA, CURRENT, fan_current_a=45, engine_running=0)
     car.wait(6)

@@ -220,3 +220,16 @@ def test_the_time_since_the_last_write_stops_short_of_overflow():
     for _ in range(9):
         history._sample(1 << 27)
     assert history._since_write_ms < 1 << 29
+
+
+def test_charging_that_returns_just_as_a_guess_ends_must_prove_itself_again(part):
+    readings = part("core.readings:Readings")()
+    readings.signals["ignition"], battery = part("core.readings:LOST"), readings.battery_mv
+    spec = {"charging_above_mv": 13_500, "dip_below_mv": 0, "proof_ms": 1000, "window_ms": 9000}
+    key = part("supervisor.key:Key")(spec | {"lasts_ms": 3000}, readings)
+    key.recall(0, SimpleNamespace(get=lambda field: 0), 0, True)
+    seen = []
+    for battery.value in (14_000, 14_000, 12_000, 14_000, 14_000):
+        key.update(1000)
+        seen.append(key.on)
+    assert seen == [False, True, False, False, True]

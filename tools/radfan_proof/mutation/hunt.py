@@ -2,7 +2,7 @@
 
 mutmut's own runner tries every test that enters a function, and nearly all of ours enter every
 function, which would take a day. Here each mutant first meets its likeliest tests, briefly. Those
-that are left then meet all the tests together, many at a time. Either way, a mutant is killed only
+that are left then meet all the tests, many at a time and then alone. A mutant is killed only
 when a test fails with that mutant alone. One that survivors.toml explains gets just the brief look.
 """
 
@@ -91,9 +91,12 @@ class Hunt:
         for mutant in self._mutants:
             by_file[mutant.path].append(mutant)
         self._share_out(_one_by_one, sorted(by_file.values(), key=len, reverse=True))
-        left = (m for m in self._mutants if m not in self.killers and m.name not in self._explained)
-        self._share_out(_together, _groups(left))
+        self._share_out(_together, _groups(self._unexplained()))
+        self._share_out(_together, [[mutant] for mutant in self._unexplained()])
         return True
+
+    def _unexplained(self) -> list[Mutant]:
+        return [m for m in self._mutants if m not in self.killers and m.name not in self._explained]
 
     def _share_out(self, hunt: Callable[[list[Mutant]], Killers], lots: list[list[Mutant]]) -> None:
         with multiprocessing.get_context("fork").Pool() as pool:
