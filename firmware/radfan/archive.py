@@ -1,13 +1,13 @@
 """Serves the firmware's modules out of one file. In a slot it is `radfan.mpy`, the package itself.
 
 Finding a file in littlefs takes longer than loading it, and an import looks for three. The
-archive is JSON with each module's offset, then the modules. Each piece starts with its length.
+archive is an index's length on a line, that index of offsets as JSON, and then the modules.
 """
 
 import sys
 
 _MOUNT_POINT = "/radfan_modules"
-_FOLDER, _FILE, _ENOENT = 0x4000, 0x8000, 2
+_FOLDER, _FILE, _ENOENT, _GET_BUFFER_SIZE = 0x4000, 0x8000, 2, 11
 # Every import of one of these searches the path first, unless it is in sys.modules.
 _BUILT_IN = ("array", "binascii", "io", "json", "machine", "os", "select", "struct", "time")
 
@@ -23,16 +23,27 @@ import json  # noqa: E402
 import vfs  # noqa: E402
 
 
+class _Module(io.IOBase):
+    """Reads on from where the file is. The loader knows where a module ends."""
+
+    def __init__(self, file: "io.FileIO") -> None:
+        self._file = file
+
+    def readinto(self, buffer: bytearray) -> int | None:
+        return self._file.readinto(buffer)
+
+    def ioctl(self, request: int, argument: int) -> int:
+        return 255 if request == _GET_BUFFER_SIZE else 0  # So closing it leaves the file open.
+
+
 class Archive:
     """As much of a read-only filesystem as `import` needs."""
 
     def __init__(self, path: str) -> None:
-        self._file = open(path, "rb")  # noqa: SIM115 - modules are loaded as they are needed.
-        self._offsets: dict[str, int | None] = json.loads(self._file.read(self._read_length()))
-        self._start = self._file.tell()
-
-    def _read_length(self) -> int:
-        return int.from_bytes(self._file.read(2), "little")
+        file = self._file = open(path, "rb")  # noqa: SIM115 - modules load as they are needed.
+        self._offsets: dict[str, int | None] = json.loads(file.read(int(file.readline())))
+        self._start = file.tell()
+        self._module = _Module(file)
 
     def mount(self, read_only: bool, make_new: bool) -> None:
         pass
@@ -48,9 +59,12 @@ class Archive:
             raise OSError(_ENOENT)
         return (_FOLDER if self._offsets[path] is None else _FILE, 0, 0, 0, 0, 0, 0, 0, 0, 0)
 
-    def open(self, path: str, mode: str) -> io.BytesIO:
+    def statvfs(self, path: str) -> tuple[int, ...]:
+        return (0,) * 10
+
+    def open(self, path: str, mode: str) -> _Module:
         self._file.seek(self._start + (self._offsets[path] or 0))
-        return io.BytesIO(self._file.read(self._read_length()))
+        return self._module
 
 
 try:

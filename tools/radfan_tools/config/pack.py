@@ -44,10 +44,6 @@ def config_files(installation: AnyInstallation) -> dict[str, bytes]:
     return {f"{SLOTS[0]}/{record.CONFIG_FILE}": packed_config(installation)}
 
 
-def _piece(content: bytes) -> bytes:
-    return len(content).to_bytes(2, "little") + content
-
-
 def _archive(firmware: Mapping[str, bytes]) -> bytes:
     """As `radfan.archive` reads it. A folder has no offset."""
     offsets: dict[str, int | None] = {}
@@ -56,8 +52,9 @@ def _archive(firmware: Mapping[str, bytes]) -> bytes:
         if name != _LOADER:
             path = PurePosixPath(name.removeprefix("radfan"))
             offsets |= {str(path.parent): None, str(path): len(modules)}
-            modules += _piece(content)
-    return _piece(json.dumps(offsets, separators=(",", ":")).encode()) + modules
+            modules += content
+    index = json.dumps(offsets, separators=(",", ":")).encode()
+    return b"%d\n%s%s" % (len(index), index, modules)
 
 
 def slot_content(installation: AnyInstallation, firmware: Mapping[str, bytes]) -> dict[str, bytes]:
