@@ -88,6 +88,10 @@ class TestPwm:
         car.wait(1, cranking=1)
         assert car.history[-1] == (10_100, [100])
 
+    def test_check_objects_to_a_signal_slower_still(self):
+        warnings = load(ONE_PWM, [CLASSIC, "outputs.main.frequency=1Hz"]).warnings
+        assert any("2.0 s late" in line for line in warnings)
+
     def test_an_s3_has_only_four_timers(self):
         machine = FakeBoard(RELAY, S3).modules["machine"]
         for pin in range(4, 8):
@@ -120,6 +124,11 @@ class TestInterrupts:
             car.wait(0.1)
             reasons.update(car.reasons)
         assert reasons == {"commanded"}
+
+    def test_that_allowance_never_takes_in_a_steady_line(self):
+        car = FakeBoard(MODULE, "command.max_duty=99.5%", command_pct="open")
+        car.wait(2)
+        assert car.reasons == ["no valid command"]
 
     def test_check_gives_the_highest_command_frequency(self):
         assert "500 Hz" in said(MODULE)

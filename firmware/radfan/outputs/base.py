@@ -16,7 +16,7 @@ class Output:
     relays: "tuple[OutputPin, ...]" = ()
 
     def drive(self, level: int, elapsed_ms: int) -> None:
-        """Move towards the level. Going down is never delayed."""
+        """Move towards the level. Going down waits for nothing but the chip."""
         raise NotImplementedError
 
     def release(self) -> None:

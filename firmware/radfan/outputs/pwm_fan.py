@@ -38,6 +38,7 @@ class PwmFan(Output):
 
     def release(self) -> None:
         self._speed_ppm = 0
+        self._ramping = self.busy = False
         self._pin.set(self._off_permille)
 
     def hold_duty(self, duty_permille: int | None) -> None:

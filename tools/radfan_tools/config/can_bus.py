@@ -1,11 +1,10 @@
 """An installation's CAN inputs: checked, compiled and explained."""
 
-import math
 from collections.abc import Iterator
 
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.can import registers
-from radfan_tools.schema.can.settings import SPI_KEYS, CanSettings
+from radfan_tools.schema.can.settings import SPI_KEYS, CanInput, CanSettings
 from radfan_tools.schema.can.signals import CanSignal
 from radfan_tools.schema.settings import Problem
 from radfan_tools.schema.units import show_time
@@ -13,6 +12,7 @@ from radfan_tools.schema.wires import Spec
 
 _TRIES_IN_A_TIMEOUT = 3
 _TRIES_ON_A_FULL_BUS = 10  # A frame that comes during a pass can be lost.
+_LONGEST_ON_A_FULL_BUS_MS = 3000
 
 
 def problems(installation: AnyInstallation) -> Iterator[Problem]:
@@ -53,12 +53,17 @@ def _spi_bus(installation: AnyInstallation) -> int | None:
     return installation.board.mcu.spi_bus(*(wires[key].pin for key in SPI_KEYS[:3]))
 
 
+def _patience(entry: CanInput, can: CanSettings) -> int:
+    """How many time-outs a signal gets while the bus overflows."""
+    wanted_ms = min((entry.period or 1) * _TRIES_ON_A_FULL_BUS, _LONGEST_ON_A_FULL_BUS_MS)
+    return max(wanted_ms // can.timeout, 1)
+
+
 def spec(installation: AnyInstallation) -> Spec | None:
     can: CanSettings = installation.settings.can
     messages: dict[int, list[Spec]] = {}
     for name, entry in installation.can_inputs.items():
-        patience = math.ceil((entry.period or 1) * _TRIES_ON_A_FULL_BUS / can.timeout)
-        signal = CanSignal(name, entry).spec() | {"patience": patience}
+        signal = CanSignal(name, entry).spec() | {"patience": _patience(entry, can)}
         messages.setdefault(entry.key, []).append(signal)
     if not messages:
         return None
@@ -88,6 +93,10 @@ def describe(installation: AnyInstallation) -> Iterator[str]:
             f"With ignition on, a signal that is silent for {show_time(can.timeout)} raises U0100: "
             "a sensor then counts as failed, and the A/C as on."
         )
+        patience = max(_patience(entry, can) for entry in installation.can_inputs.values())
+        if patience > 1:
+            longest = show_time(patience * can.timeout)
+            yield f"On a busy bus some frames are lost, so a slow message gets up to {longest}."
         if can.acknowledge:
             yield "The board acknowledges frames, so a wrong bitrate or crystal will jam the bus."
         else:

@@ -9,6 +9,8 @@ from radfan_tools.schema.can.settings import SpiOutput
 from radfan_tools.schema.settings import Problem
 from radfan_tools.schema.wires import AnalogueInput, PwmOutput, SwitchOutput, Wire
 
+_SLOWEST_FAN_HZ = 10
+
 
 def pins_for(kind: type[Wire], board: Board) -> list[int]:
     """The pins that can do this job, best first."""
@@ -77,6 +79,10 @@ def _pwm_problems(wires: dict[str, PwmOutput], board: Board) -> Iterator[Problem
         if wire.frequency < mcu.lowest_pwm_hz:
             message = f"the {mcu.title} cannot go this low. Use {mcu.lowest_pwm_hz} Hz or more."
             yield Problem(f"{key}.frequency", message)
+        elif mcu.pwm_settles_in_periods and wire.frequency < _SLOWEST_FAN_HZ:
+            late_s = mcu.pwm_settles_in_periods / wire.frequency
+            message = f"an {mcu.title} could stop the fan {late_s:.1f} s late for the starter."
+            yield Problem(f"{key}.frequency", f"{message} Use 10 Hz or more, or a Pico.", True)
     for (first_key, first), (key, wire) in combinations(wires.items(), 2):
         first_channel, channel = mcu.pwm_channel(first.pin), mcu.pwm_channel(wire.pin)
         if first_channel is None or channel is None or first.pin == wire.pin:

@@ -96,11 +96,12 @@ class JlrModule(Preset[Settings]):
 
     def fans(self, installation: Installation[Settings]) -> list[Spec]:
         command = installation.settings.command
+        highest_permille = max(min(command.max_duty + _JITTER_PERMILLE, 999), command.max_duty)
         strategy = {
             "type": "strategies.jlr_module:JlrModule",
             "full_level": FULL_PERMILLE,
             "command_curve": [[command.min_duty, 0], [command.max_duty, FULL_PERMILLE]],
-            "valid_permille": [max(command.lost_below, 1), command.max_duty + _JITTER_PERMILLE],
+            "valid_permille": [max(command.lost_below, 1), highest_permille],
         }
         ramp = {"ramp_permille_per_s": installation.settings.motor.ramp}
         return [fan_spec("motor", strategy, installation.output_spec("motor") | ramp)]
