@@ -25,6 +25,7 @@ _RESTART_US, _LOADING_US = 500_000, 800_000
 _LOADS_FIRST = "radfan.runtime.controller"
 _RUNNING_A, _JAMMED_A, _RUNNING_RPM = 12, 45, 600
 _SWITCH_BELOW_OVERHEAT_C = 8
+_HOLE_AT_BOOT_BYTES, _HOLE_AFTER_BOOT_BYTES = 100_000, 2000  # The largest in the heap.
 
 
 class World(FakeBoard):
@@ -66,6 +67,7 @@ class World(FakeBoard):
 
         def on_boot(chip: Chip, modules: dict[str, Any]) -> None:
             this = self.boots[-1]
+            self.flash.largest_hole_bytes = _HOLE_AT_BOOT_BYTES
             this.start_ms, this.after_run = self.now_ms, self._after_run
             this.damaged = self.flash.files[self.config_path] != self._config
             boot(chip, modules)
@@ -102,6 +104,7 @@ class World(FakeBoard):
         return self.boots[-1].stop_ms is not None
 
     def on_sleep(self) -> None:
+        self.flash.largest_hole_bytes = _HOLE_AFTER_BOOT_BYTES
         if self.failing:
             self.fail(self.failing)
 

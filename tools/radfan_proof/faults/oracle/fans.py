@@ -44,8 +44,10 @@ class Fan:
         self.full = FULL_PERMILLE if self.is_pwm else len(self.lines)
         self.tolerance = 8 if self.is_pwm else 0
         # How long after a decision the chip may keep the old duty on the pin.
-        periods = installation.board.mcu.pwm_settles_in_periods + recording.pwm_waits_for_period
-        self.lag_ms = math.ceil(1000 * periods / self._wire.frequency) if self.is_pwm else 0
+        period_ms = 1000 / self._wire.frequency if self.is_pwm else 0
+        self._waits_ms = math.ceil(period_ms * recording.pwm_waits_for_period)
+        settles_ms = math.ceil(period_ms * installation.board.mcu.pwm_settles_in_periods)
+        self.lag_ms = self._waits_ms + settles_ms
         timing = getattr(installation.settings, "timing", None)
         self.dead_ms: int = getattr(timing, "dead_time", 0)
         self.step_ms: int = getattr(timing, "step", 0)
@@ -83,6 +85,12 @@ class Fan:
             if not level and changeover and next_ms - time_ms <= self.dead_ms + 150:
                 levels[i] = time_ms, 1
         return levels
+
+    def once_on_the_pin(self, decided: int) -> int:
+        """From when a decision must show. A chip settles only after another change."""
+        changes = union(span(time_ms, time_ms + TICK_MS) for time_ms, _ in self.patterns.changes)
+        steady = ~within(changes, self.lag_ms)
+        return held(decided, self.lag_ms) | held(decided, self._waits_ms) & steady
 
     def at_least(self, level: int) -> int:
         return self.level.where(lambda value: value >= max(level - self.tolerance, 1))

@@ -64,7 +64,7 @@ def _judge_ceiling(verdict: Verdict, state: State, order: Order, plan: Plan) -> 
         wanted = within(wanted, REACTION_MS) & ~plan.stopped.surely
         begun = within(wanted, order.sequence_ms) & ~hold_ends
         forbidden = live & ~within(latch(wanted | begun, hold_ends & ~wanted), _PASS_MS)
-        forbidden = held(forbidden, fan.lag_ms)
+        forbidden = fan.once_on_the_pin(forbidden) if fan.lag_ms else forbidden
         rule = "runs no higher or longer than asked" if below else "off unless asked"
         verdict.require(
             rule, forbidden, ~fan.above(below) | fan.changing, f"{fan.name}, over {below}"

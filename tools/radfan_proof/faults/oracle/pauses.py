@@ -25,8 +25,9 @@ def judge_pauses(verdict: Verdict, board: Board, fans: list[Fan]) -> None:
         if not slot.fan and board.has_output(slot.name):
             on = board.output_on(slot.name)
             safe[slot.name] = on if slot.name == "power_hold" else ~on
-    given_up = held(board.paused, 20 + max(fan.lag_ms for fan in fans))
+    lags_ms = {fan.name: fan.lag_ms for fan in fans}
     for name, holds in safe.items():
+        given_up = held(board.paused, 20 + lags_ms.get(name, 0))
         verdict.require("safe state when control is given up", given_up, holds, name)
 
     if "ignition" in recording.installation.wired_inputs:
