@@ -1,6 +1,7 @@
 """From a board with no MicroPython, with a local server for the site and a folder for the drive."""
 
 import functools
+import itertools
 import json
 import os
 import threading
@@ -15,8 +16,7 @@ from host_tests.images import esp_image, pico_image
 from host_tests.support import LR
 from radfan_tools.config.boards import find_board
 from radfan_tools.errors import UserError
-from radfan_tools.host import blank_board, images
-from radfan_tools.protocol.raw_repl import NoMicroPython, RawRepl
+from radfan_tools.host import blank_board, images, serial_board
 
 S3 = "waveshare-esp32s3-relay-6ch"
 DOWNLOADS = {
@@ -150,15 +150,15 @@ def test_an_esp32_with_no_micropython_goes_through_esptool(board, radfan, monkey
         "pathlib.Path('arguments').write_text(json.dumps(sys.argv[1:-1]))\n"
     )
     monkeypatch.syspath_prepend(tmp_path)
-    start = RawRepl.__init__
+    read, trickle = serial_board._PortStream.read, itertools.cycle([0, 0, 0, 99])
 
-    def blank_until_written(repl, link):
-        if not Path("written").exists():
-            raise NoMicroPython("There is no MicroPython on this board.")
-        start(repl, link)
+    def dumb_until_written(stream, size):
+        if Path("written").exists():
+            return read(stream, size)
+        read(stream, size)
+        return b"invalid header: 0xffffffff\r\n"[: next(trickle)]
 
-    monkeypatch.setattr(RawRepl, "__init__", blank_until_written)
-    monkeypatch.setattr("radfan_tools.protocol.console.Console.answers", lambda _: False)
+    monkeypatch.setattr(serial_board._PortStream, "read", dumb_until_written)
     flash = functools.partial(radfan, "flash", LR, "--set", "board=esp32-devkit")
     answer(monkeypatch, "n")
     assert ("ERASES EVERYTHING" in flash().out, Path("written").exists()) == (True, False)
@@ -170,3 +170,22 @@ def test_an_esp32_with_no_micropython_goes_through_esptool(board, radfan, monkey
     assert " ".join(json.loads(Path("arguments").read_text())) == (
         f"--chip esp32 --port {board.link} --baud 460800 write-flash --erase-all 0x1000"
     )
+
+
+@pytest.mark.parametrize("board", ["esp32-devkit"], indirect=True)
+def test_a_board_that_goes_quiet_in_an_update_is_not_taken_for_a_blank_one(
+    board, radfan, monkeypatch, site
+):
+    flash = functools.partial(radfan, "flash", LR, "--set", "board=esp32-devkit", "--yes")
+    flash()
+    read, heard = serial_board._PortStream.read, bytearray()
+
+    def brown_out(stream, size):
+        if b"restart it." in heard:
+            return b""
+        heard.extend(data := read(stream, size))
+        return data
+
+    monkeypatch.setattr(serial_board._PortStream, "read", brown_out)
+    assert "stopped answering" in flash("--set", "coolant.on_above=99C").err
+    assert (site, Path(f"{LR}-from-board.toml").exists()) == ([], True)

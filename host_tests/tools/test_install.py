@@ -187,3 +187,9 @@ def test_micropython_1_26_0_gets_a_warning(version, warned):
     board = Board({})
     board.identity = lambda: Identity("rp2040", version)
     assert sum("1.26.0 can hang" in line for line in install.check_board(board, OLD)) == warned
+
+
+def test_a_pico_w_is_sent_to_its_own_micropython_whatever_the_file_says():
+    board = Board({})
+    board.identity = lambda: Identity("rp2040", (1, 26, 0), wireless=True)
+    assert "download/RPI_PICO_W/" in install.check_board(board, OLD)[0]

@@ -63,12 +63,15 @@ def test_flash_shows_and_saves_what_it_replaces_and_update_needs_no_file(board, 
     assert f"preset {LR} {GM}" in said
     assert Path(f"{GM}-from-board.toml").read_text() == Path("car/fans.toml").read_text()
     assert "is controlling: gm-five-relay" in radfan("update").out
+    radfan("service")
+    assert "is controlling: gm-five-relay" in radfan("update").out
 
 
 def test_a_full_flash_leaves_the_old_firmware_in_control_with_room_for_its_faults(board, radfan):
     radfan("flash", LR)
     radfan("service")
     fill = "f = open('big', 'wb'); [f.write(bytes(4096)) for _ in range(os.statvfs('/')[3] - 14)]"
+    assert "radfan_modules" in board.mpremote("df")
     board.mpremote("exec", f"import os; {fill}; f.close()")
     assert "flash is full" in radfan("flash", GM).err
     board.set("coolant_c=open")

@@ -27,12 +27,12 @@ from radfan_tools.config.load import load_source
 from radfan_tools.errors import UserError
 from radfan_tools.host import blank_board, images
 from radfan_tools.host.bundle import firmware_files
-from radfan_tools.host.port import NO_PORT, find_port, likely_ports
+from radfan_tools.host.port import NO_PORT, find_port, likely_ports, port_name
 from radfan_tools.host.serial_board import open_board
 from radfan_tools.host.uf2 import read_image
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.protocol.connection import Connection
-from radfan_tools.protocol.raw_repl import NoMicroPython
+from radfan_tools.protocol.raw_repl import Blank, NoMicroPython
 from radfan_tools.schema.board import Board
 from radfan_tools.schema.source import Source
 from radfan_tools.schema.units import show_in
@@ -102,7 +102,7 @@ def _image_to_install(board: Board, file: Path | None, question: str, yes: bool)
     image = images.Image(str(file), read_image(file)) if file else None
     if image:
         images.check(image, board)
-    source = image.name if image else "the newest MicroPython from micropython.org"
+    source = image.name if image else f"the newest MicroPython for {board.micropython_build}"
     say(question.format(source))
     try:
         agreed = yes or Confirm.ask("Go ahead?", console=out, default=False)
@@ -122,7 +122,11 @@ def _install_by_drive(board: Board, drive: Path, file: Path | None, yes: bool) -
     """Returns the ports that were there before."""
     blank_board.check_drive(drive, board.mcu)
     say(f"A Pico is in BOOTSEL mode on {drive}.")
-    question = "radfan can install {}, which replaces the program that is on it."
+    question = (
+        "radfan can install {}, which replaces the program that is on it. If it has had radfan "
+        "before, run `radfan pull` first: its files are ERASED unless it had this same kind of "
+        "MicroPython, and a W board's is another kind than a plain board's."
+    )
     image, taken = _image_to_install(board, file, question, yes), likely_ports()
     blank_board.copy_to_drive(drive, image)
     return taken
@@ -176,20 +180,26 @@ def flash(
     try:
         write(port)
     except NoMicroPython as error:
-        device = port or find_port()
-        if mcu.takes_uf2:
+        device = port_name(port) if port else find_port()
+        if mcu.takes_uf2 or not isinstance(error, Blank):
             raise UserError(f"{device}: {error} {mcu.to_install_micropython}") from None
         taken = _install_by_esptool(board, device, micropython, yes)
         try:
             write(blank_board.await_port(device, mcu, taken))
         except NoMicroPython:
             raise UserError(_NOT_STARTED) from None
+    else:
+        if micropython and not drive:
+            say(f"The board already has MicroPython, so {micropython} was not used.")
 
 
 def update(port: Port = None) -> None:
     """Put this release on a board, and keep the settings that it has."""
     with open_board(port) as board:
-        installation = board.installation
+        try:
+            installation = board.own_installation()
+        except NoMicroPython as error:
+            raise UserError(f"{error} Run `radfan flash` with your file.") from None
         show_in(installation.units)
         say(f"Keeping the board's own settings: {installation.preset.name}.")
         for warning in installation.warnings:

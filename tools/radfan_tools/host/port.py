@@ -39,10 +39,13 @@ def find_port(taken: Collection[str] = ()) -> str:
     return str(ports[0])
 
 
+def port_name(typed: str) -> str:
+    number = _COM_PORT.fullmatch(typed) if platform.system() == "Windows" else None
+    return f"COM{number[1]}" if number else typed
+
+
 def open_port(device: str | None) -> SerialTransport:
-    device = device or find_port()
-    if platform.system() == "Windows" and (number := _COM_PORT.fullmatch(device)):
-        device = f"COM{number[1]}"
+    device = port_name(device or find_port())
     if "://" in device:
         raise UserError(f"{device} is not a serial port. Give one such as /dev/ttyACM0 or COM3.")
     try:

@@ -10,7 +10,8 @@ from typing import Any, Protocol
 
 from radfan_tools.errors import UserError
 from radfan_tools.protocol.console import Console, NotRunning
-from radfan_tools.protocol.raw_repl import BoardError, RawRepl
+from radfan_tools.protocol.raw_repl import Blank, BoardError, RawRepl
+from radfan_tools.protocol.stream import Disconnected
 
 # A heap that has been in use may have no hole for a whole file.
 _CHUNK_BYTES, _READ_BYTES = 4096, 1024
@@ -87,6 +88,7 @@ class FlashFull(UserError):  # noqa: N818
 class Identity:
     chip: str
     version: tuple[int, ...]
+    wireless: bool = False  # A Pico W or Pico 2 W, whose MicroPython is another build.
 
 
 class Evaluator(Protocol):
@@ -115,7 +117,7 @@ class BoardFiles:
         # It ends with the chip's name: "Raspberry Pi Pico with RP2040".
         name = machine.split()[-1].lower().removesuffix("-riscv").replace("-", "")
         chip = name if " with " in machine else platform
-        return Identity(chip, version)
+        return Identity(chip, version, " W " in machine)
 
     def read(self, path: str) -> bytes | None:
         """None if there is no such file."""
@@ -166,13 +168,18 @@ class BoardFiles:
 @contextmanager
 def paused(console: Console) -> Iterator[BoardFiles]:
     """Stops whatever is running, and restarts the board afterwards, whatever happens."""
-    if console.answers():
+    if running := console.answers():
         with suppress(NotRunning):
             console.ask("update begin")
             # Its outputs are off, and the REPL is listening, once it has said this.
             console.link.read_until(b"restart it.", 3)
     console.hello = {}
-    repl = RawRepl(console.link)
+    try:
+        repl = RawRepl(console.link)
+    except Blank:
+        if running:
+            raise Disconnected from None
+        raise
     try:
         try:
             repl.exec(_HELPERS)

@@ -10,7 +10,13 @@ from radfan_tools.errors import UserError
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.protocol import install
 from radfan_tools.protocol.board_files import BoardFiles, paused
-from radfan_tools.protocol.console import Console, wait_for_board
+from radfan_tools.protocol.console import (
+    Console,
+    NotRunning,
+    Refused,
+    reopen_when_back,
+    wait_for_board,
+)
 from radfan_tools.protocol.polarity import polarity_warnings
 from radfan_tools.protocol.status import Status, read_status
 from radfan_tools.protocol.stream import NoBoard
@@ -79,7 +85,7 @@ class Connection:
     def _paused(self) -> AbstractContextManager[BoardFiles]:
         if self._restarted:  # It may have no firmware yet, so no greeting is waited for.
             self.close()
-            self._console = self._reopen()
+            self._console = reopen_when_back(self._reopen, _RESTART_S)
         self._installation, self._restarted = None, True
         return paused(self._console)
 
@@ -115,10 +121,11 @@ class Connection:
         """
         # Whatever cannot be built fails now, before the board is stopped.
         files = slot_content(installation, firmware)
-        source = self._running_source()
+        if source := self._running_source():
+            keep(source)
         with self._paused() as board:
             self._warnings = install.check_board(board, installation)
-            if source := source or install.stored_source(board):
+            if not source and (source := install.stored_source(board)):
                 keep(source)
             return install.install_slot(board, files, replace_main, progress)
 
@@ -126,8 +133,20 @@ class Connection:
         """Asking the firmware costs the fans no time, as reading its files would."""
         if self._restarted or not self._console.answers():
             return None
-        packed = self._console.ask("source")["source"]
+        try:
+            packed = self._console.ask("source")["source"]
+        except (NotRunning, Refused):  # Release 0.1 can run out of memory for it.
+            return None
         return Source.unpack(packed) if packed else None
+
+    def own_installation(self) -> AnyInstallation:
+        """The board's file, even if radfan is paused or cannot send it. The board may restart."""
+        if not (source := self._running_source()):
+            with self._paused() as board:
+                source = install.stored_source(board)
+        if not source:
+            raise UserError("The board has no settings to keep. Run `radfan flash` with your file.")
+        return load_source(source, "the board's configuration")
 
     def require_this_firmware(self) -> None:
         """A configuration suits only the firmware of the release that compiled it."""

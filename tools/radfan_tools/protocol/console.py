@@ -115,3 +115,13 @@ def wait_for_board(reopen: Callable[[], ConsoleT], patience_s: float) -> Console
             stack.pop_all()
             return console
         time.sleep(0.1)
+
+
+def reopen_when_back(reopen: Callable[[], ConsoleT], patience_s: float) -> ConsoleT:
+    """The same, with no greeting."""
+    deadline = time.monotonic() + patience_s
+    while time.monotonic() < deadline:
+        time.sleep(0.3)  # At first the old port is still there.
+        with suppress(UserError):
+            return reopen()
+    return reopen()

@@ -10,9 +10,9 @@ from radfan_tools.config.pack import SLOTS, identity, packed_config
 from radfan_tools.errors import UserError
 from radfan_tools.files import MAIN_PY
 from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.protocol.board_files import BoardFiles, FlashFull
+from radfan_tools.protocol.board_files import BoardFiles, FlashFull, Identity
 from radfan_tools.protocol.console import Console, NotRunning, Reply
-from radfan_tools.schema.chips import CHIPS
+from radfan_tools.schema.chips import CHIPS, ChipRecord
 from radfan_tools.schema.source import Source
 
 # The ESP32's PWM driver was reworked in 1.26; before that, some duties were unreliable.
@@ -20,6 +20,17 @@ OLDEST_MICROPYTHON = (1, 26)
 FLAWED_MICROPYTHON = (1, 26, 0)
 _OUR_MAIN_STARTS = b'"""radfan:'
 _TRIAL_S = 15
+
+
+def _to_upgrade(found: Identity, chip: ChipRecord) -> str:
+    if not chip.takes_uf2:
+        return chip.to_install_micropython
+    # Another build would format the flash, so this goes by the board and not by the file.
+    build = chip.micropython + "_W" * found.wireless
+    return (
+        f"Download the .uf2 file from https://micropython.org/download/{build}/. Hold BOOTSEL "
+        f"while you plug the board in, and copy the file to the {chip.drive_id} drive."
+    )
 
 
 def check_board(board: BoardFiles, installation: AnyInstallation) -> list[str]:
@@ -34,12 +45,12 @@ def check_board(board: BoardFiles, installation: AnyInstallation) -> list[str]:
     if found.version < OLDEST_MICROPYTHON:
         raise UserError(
             f"The board has MicroPython {'.'.join(map(str, found.version))}, and radfan needs "
-            f"1.26 or newer. {wanted.to_install_micropython}"
+            f"1.26 or newer. {_to_upgrade(found, wanted)}"
         )
     if found.version == FLAWED_MICROPYTHON:
         return [
             "MicroPython 1.26.0 can hang while it writes to USB, which restarts the board. "
-            f"Install a newer one. {wanted.to_install_micropython}"
+            f"Install a newer one. {_to_upgrade(found, wanted)}"
         ]
     return []
 
@@ -121,13 +132,13 @@ def install_slot(
     board.wipe(slot)
     try:
         _fill(board, slot, old_slot, files, progress)
+        _replace(board, record.SLOT_FILE, f"{slot} {old_slot or ''}".strip().encode())
+        if main != our_main:
+            _replace(board, "main.py", our_main)
     except FlashFull:
-        board.wipe(slot)  # Or the fault memory would have no room.
-        board.wipe("radfan.new")
+        for path in (f"{slot}/{record.CONFIG_FILE}", slot, "radfan.new"):
+            board.wipe(path)  # Or the fault memory would have no room.
         raise
-    _replace(board, record.SLOT_FILE, f"{slot} {old_slot or ''}".strip().encode())
-    if main != our_main:
-        _replace(board, "main.py", our_main)
     return kept_as
 
 

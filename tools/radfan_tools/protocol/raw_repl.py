@@ -15,6 +15,10 @@ class NoMicroPython(UserError):  # noqa: N818
     pass
 
 
+class Blank(NoMicroPython):
+    """Nothing on the port has given any sign of MicroPython or of radfan."""
+
+
 class BoardError(UserError):
     """The code raised on the board. `cause` is the last line of its traceback."""
 
@@ -29,11 +33,14 @@ class RawRepl:
     def __init__(self, link: Link) -> None:
         self._link = link
         link.send(b"\r\x03")
-        link.read_until(b">>> ", 0.2)  # An interrupt drops whatever is typed before it lands.
-        link.unread = b""
+        # An interrupt drops whatever is typed before it lands.
+        prompt = link.read_until(b">>> ", 0.2)
+        heard, link.unread = prompt is not None, b""
         link.send(b"\r\x01")
         if link.read_until(_BANNER, _ANSWER_S) is None:
-            raise NoMicroPython("There is no MicroPython on this board.")
+            if heard or any(sign in link.unread for sign in (b"MicroPython", b"radfan", b">>>")):
+                raise Disconnected
+            raise Blank("There is no MicroPython on this board.")
 
     def _until(self, ending: bytes, patience_s: float = _ANSWER_S) -> bytes:
         if (data := self._link.read_until(ending, patience_s)) is None:
@@ -45,8 +52,11 @@ class RawRepl:
         link, data = self._link, code.encode()
         self._until(b">")
         link.send(b"\x05A\x01")
-        if link.read(2, _ANSWER_S) != b"R\x01":
+        answer = link.read(2, _ANSWER_S)
+        if answer in (b"R\x00", _BANNER[:2]):
             raise NoMicroPython("The MicroPython on this board is too old.")
+        if answer != b"R\x01":
+            raise Disconnected
         window = int.from_bytes(link.read(2, _ANSWER_S), "little")
         for start in range(0, len(data), window):
             if start and link.read(1, _ANSWER_S) == _END:  # It has given up, and will say why.
