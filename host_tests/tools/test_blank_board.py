@@ -94,12 +94,15 @@ def test_nothing_is_fetched_or_written_without_a_yes(drive, radfan, monkeypatch,
         (["--set", "board=pico-2"], "has an RP2040, but the configuration is for an RP2350"),
         (["--set", "board=pico-w"], "v1.29.1.uf2 is not a MicroPython image"),
         (["--drive", "."], "is not a Pico's drive"),
-        (["--micropython", "missing.uf2"], "missing.uf2: No such file"),
+        (["--micropython", "missing.uf2"], "no file missing.uf2"),
+        (["--micropython", "all.uf2"], "already holds files"),
         (["--micropython", "two.uf2"], "two.uf2 is for an RP2350"),
     ],
 )
 def test_a_wrong_chip_drive_or_image_changes_nothing(drive, radfan, options, words):
     Path("two.uf2").write_bytes(pico_image("pico-2"))
+    Path("one.uf2").write_bytes(pico_image("pico"))
+    radfan("build", LR, "--uf2", "one.uf2", "-o", "all.uf2")
     assert words in radfan("flash", LR, "--yes", *options).err
     assert os.listdir(drive) == ["INFO_UF2.TXT"]
 
@@ -107,7 +110,8 @@ def test_a_wrong_chip_drive_or_image_changes_nothing(drive, radfan, options, wor
 def test_a_file_needs_no_site_and_a_board_that_stays_away_is_said(drive, radfan, monkeypatch, site):
     monkeypatch.setattr(blank_board, "_STARTS_WITHIN_S", 0)
     Path("mine.uf2").write_bytes(pico_image("pico-w"))
-    assert "plug it in again" in radfan("flash", LR, "--yes", "--micropython", "mine.uf2").err
+    said = radfan("flash", LR, "--yes", "--micropython", "mine.uf2").err
+    assert ("is for a Pico W, which is not" in said, "plug it in again" in said) == (True, True)
     assert ((drive / "micropython.uf2").read_bytes(), site) == (pico_image("pico-w"), [])
 
 

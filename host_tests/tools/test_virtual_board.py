@@ -80,7 +80,8 @@ def test_monitor_records_through_a_reset_and_bench_overrides(board, radfan, ok):
     pulled = radfan("flash", LR, "--set", "board=esp32-devkit")
     assert (pulled.status, pulled.err) == (
         1,
-        "The board stopped answering. Check the USB cable, then try again.",
+        "The board stopped answering. Check the USB cable, then try again. The board restarts "
+        "within 10 s, with the firmware and settings that it had.",
     )
     assert "no board" in radfan("status").err
 

@@ -27,12 +27,14 @@ from radfan_tools.config.load import load_source
 from radfan_tools.errors import UserError
 from radfan_tools.host import blank_board, images
 from radfan_tools.host.bundle import firmware_files
+from radfan_tools.host.images import Image
 from radfan_tools.host.port import NO_PORT, find_port, likely_ports, port_name
 from radfan_tools.host.serial_board import open_board
 from radfan_tools.host.uf2 import read_image
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.protocol.connection import Connection
 from radfan_tools.protocol.raw_repl import Blank, NoMicroPython
+from radfan_tools.protocol.stream import Disconnected
 from radfan_tools.schema.board import Board
 from radfan_tools.schema.source import Source
 from radfan_tools.schema.units import show_in
@@ -41,6 +43,7 @@ _HOW_TO_BE_FOUND = {
     True: "For a new Pico, hold BOOTSEL while you plug it in, then run this command again.",
     False: "For a new ESP32, hold its BOOT button while you plug it in.",
 }
+_RECOVERS = "The board restarts within 10 s, with the firmware and settings that it had."
 _NOT_STARTED = (
     "MicroPython was written, but has not started. Press the board's RESET button, then run this "
     "command again. Its port may have a new name."
@@ -48,7 +51,11 @@ _NOT_STARTED = (
 
 
 def confirm_control(board: Connection, installation: AnyInstallation) -> None:
-    warnings = board.confirm(installation)
+    try:
+        warnings = board.confirm(installation)
+    except KeyboardInterrupt:
+        warn("That was too late to stop the change. `radfan status` shows what the board runs.")
+        raise
     out.print(f"The board is controlling: {installation.preset.name}.", style="green")
     for warning in warnings:
         warn(warning)
@@ -89,19 +96,24 @@ def _write(
             kept_as = board.flash(installation, firmware_files(), force, show, keep)
         except KeyboardInterrupt:
             stack.close()
-            warn("Stopped. The board restarts within 10 s, with the firmware that it had.")
+            warn(f"Stopped. {_RECOVERS}")
             raise
+        except Disconnected as error:
+            raise UserError(f"{error} {_RECOVERS}") from None
     if kept_as:
         say(f"Your own main.py is now {kept_as} on the board.")
     say("Every file's hash is verified. Restarting.")
     confirm_control(board, installation)
 
 
-def _image_to_install(board: Board, file: Path | None, question: str, yes: bool) -> images.Image:
-    """Checked, and agreed to."""
-    image = images.Image(str(file), read_image(file)) if file else None
-    if image:
-        images.check(image, board)
+def _checked(image: Image, board: Board) -> Image:
+    for warning in images.check(image, board):
+        warn(warning)
+    return image
+
+
+def _image_to_install(board: Board, image: Image | None, question: str, yes: bool) -> Image:
+    """Once the user has agreed: the one given, or a download."""
     source = image.name if image else f"the newest MicroPython for {board.micropython_build}"
     say(question.format(source))
     try:
@@ -112,13 +124,12 @@ def _image_to_install(board: Board, file: Path | None, question: str, yes: bool)
         raise UserError("Nothing was changed. To go ahead without being asked, add --yes.")
     if not image:
         say("Downloading.")
-        image = images.download(board)
-        images.check(image, board)
+        image = _checked(images.download(board), board)
     say(f"Installing {image.name}. Do not unplug the board.")
     return image
 
 
-def _install_by_drive(board: Board, drive: Path, file: Path | None, yes: bool) -> set[str]:
+def _install_by_drive(board: Board, drive: Path, given: Image | None, yes: bool) -> set[str]:
     """Returns the ports that were there before."""
     blank_board.check_drive(drive, board.mcu)
     say(f"A Pico is in BOOTSEL mode on {drive}.")
@@ -127,17 +138,20 @@ def _install_by_drive(board: Board, drive: Path, file: Path | None, yes: bool) -
         "before, run `radfan pull` first: its files are ERASED unless it had this same kind of "
         "MicroPython, and a W board's is another kind than a plain board's."
     )
-    image, taken = _image_to_install(board, file, question, yes), likely_ports()
+    image, taken = _image_to_install(board, given, question, yes), likely_ports()
     blank_board.copy_to_drive(drive, image)
     return taken
 
 
-def _install_by_esptool(board: Board, device: str, file: Path | None, yes: bool) -> set[str]:
+def _install_by_esptool(board: Board, device: str, given: Image | None, yes: bool) -> set[str]:
     """Returns the ports of other devices."""
-    say(f"There is no MicroPython on {device}.")
+    say(
+        f"Nothing on {device} answers as MicroPython does. If the board has had MicroPython or "
+        "radfan before, say no, press its RESET button and try again."
+    )
     blank_board.require_esptool()
     question = "radfan can install {}, which ERASES EVERYTHING on that board."
-    image, taken = _image_to_install(board, file, question, yes), likely_ports() - {device}
+    image, taken = _image_to_install(board, given, question, yes), likely_ports() - {device}
     blank_board.write_with_esptool(device, board.mcu, image)
     return taken
 
@@ -166,6 +180,10 @@ def flash(
     installation = load_and_warn(config, overrides, units)
     board, mcu = installation.board, installation.board.mcu
 
+    given = (
+        _checked(Image(str(micropython), read_image(micropython)), board) if micropython else None
+    )
+
     def write(port: str | None) -> None:
         device = port or find_port()
         with open_board(port) as connection:
@@ -173,7 +191,7 @@ def flash(
             _write(connection, installation, device, force, keep)
 
     if drive := drive or (None if port else blank_board.find_drive()):
-        taken = _install_by_drive(board, drive, micropython, yes)
+        taken = _install_by_drive(board, drive, given, yes)
         port = blank_board.await_port(port, mcu, taken)
     elif not (port or likely_ports()):
         raise UserError(f"{NO_PORT} {_HOW_TO_BE_FOUND[mcu.takes_uf2]}")
@@ -183,7 +201,7 @@ def flash(
         device = port_name(port) if port else find_port()
         if mcu.takes_uf2 or not isinstance(error, Blank):
             raise UserError(f"{device}: {error} {mcu.to_install_micropython}") from None
-        taken = _install_by_esptool(board, device, micropython, yes)
+        taken = _install_by_esptool(board, device, given, yes)
         try:
             write(blank_board.await_port(device, mcu, taken))
         except NoMicroPython:

@@ -34,9 +34,10 @@ def _get(url: str) -> bytes:
         with urlopen(url, timeout=_PATIENCE_S) as reply:
             content: bytes = reply.read((_LIMIT_MB << 20) + 1)
     except (OSError, HTTPException, ValueError) as error:
+        cause = getattr(error, "reason", error)
         raise UserError(
-            f"Could not download {url}: {getattr(error, 'reason', error)}. Download it another "
-            "way, and add --micropython FILE."
+            f"Could not download {url}: {getattr(cause, 'strerror', None) or cause}. Check the "
+            "network, or download it another way and add --micropython FILE."
         ) from None
     check_size(url, len(content), _LIMIT_MB)
     return content
@@ -58,10 +59,16 @@ def _numbers(version: str) -> tuple[int, ...]:
     return tuple(map(int, version.split(".")))
 
 
-def check(image: Image, board: Board) -> None:
-    """Raises UserError unless it is a whole image, for this chip, of a release that will do."""
+def check(image: Image, board: Board) -> list[str]:
+    """Raises UserError unless it is whole, for this chip and new enough. Returns any warnings."""
+    warnings = []
     if board.mcu.takes_uf2:
-        program = uf2.parse(image.content, image.name, board).flash
+        program, _, _, build = uf2.parse(image.content, image.name, board)
+        if build and build.title.endswith("W") != board.micropython_build.endswith("_W"):
+            warnings.append(
+                f"{image.name} is for a {build.title}, which is not the board in your file. "
+                "radfan runs on it all the same."
+            )
     else:
         program = _esp_program(image, board)
     found = re.search(rb"MicroPython v(\d+\.\d+\.\d+)", program)
@@ -71,6 +78,7 @@ def check(image: Image, board: Board) -> None:
             f"{image.name} is MicroPython {found[1].decode()}, and radfan needs 1.26.1 or newer. "
             "Leave out --micropython to get the newest."
         )
+    return warnings
 
 
 def _esp_program(image: Image, board: Board) -> bytes:

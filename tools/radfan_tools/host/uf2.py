@@ -33,8 +33,8 @@ class _Build(NamedTuple):
     flash_mb: int
 
     @property
-    def flash_bytes(self) -> int:
-        return self.flash_mb << 20
+    def files_at(self) -> int:
+        return (self.flash_mb << 20) - self.sectors * SECTOR_BYTES
 
 
 # By the name that each carries inside it.
@@ -106,10 +106,14 @@ def parse(content: bytes, name: str, board: Board | None = None) -> Image:
     build = next((build for mark, build in _BUILDS.items() if mark in flash), None)
     if not (chip and (build or b"MicroPython" in flash)):
         raise wrong
+    if build and len(flash) > build.files_at:
+        raise UserError(f"{name} already holds files, which would replace the board's. {remedy}")
     return Image(bytes(flash), chip.image_id, preamble, build)
 
 
 def read_image(path: Path) -> bytes:
+    if not path.is_file():
+        raise UserError(f"There is no file {path}. Name the image that you downloaded.")
     check_size(str(path), path.stat().st_size, _LIMIT_BYTES >> 20)
     return path.read_bytes()
 
@@ -135,10 +139,7 @@ def combine(base: Path, files: dict[str, bytes], board: Board | None = None) -> 
     if not (build := image.build):
         titles = ", ".join(build.title for build in _BUILDS.values())
         raise UserError(f"{base} is for none of these boards: {titles}. Use `radfan flash`.")
-    start = build.flash_bytes - build.sectors * SECTOR_BYTES
-    if len(image.flash) > start:
-        raise UserError(f"{base} already holds files. Use the plain MicroPython download.")
     # Every sector is written, or an older filesystem's could be taken for part of this one.
     content = filesystem_image(files, build.sectors)
-    regions = {_FLASH_START: image.flash, _FLASH_START + start: content}
+    regions = {_FLASH_START: image.flash, _FLASH_START + build.files_at: content}
     return image.preamble + to_uf2(regions, image.family)

@@ -79,8 +79,8 @@ feed()
 class FlashFull(UserError):  # noqa: N818
     def __init__(self) -> None:
         super().__init__(
-            "The board's flash is full, so it keeps what it had. Run `radfan service`, "
-            "remove files of your own with Thonny or mpremote, and try again."
+            "The board's flash is full, so it keeps what it had. Remove files of your own with "
+            "Thonny or mpremote, and try again. If radfan is running, run `radfan service` first."
         )
 
 

@@ -27,8 +27,9 @@ class Refused(UserError):  # noqa: N818
 class NotRunning(NoBoard):
     def __init__(self) -> None:
         super().__init__(
-            "The board is there, but radfan is not answering. If it is paused, run "
-            "`radfan service --resume`. If it is new, run `radfan flash`."
+            "The port is there, but radfan is not answering. If the board is restarting, wait "
+            "10 s. If it is paused, run `radfan service --resume`. If it is new, run "
+            "`radfan flash`."
         )
 
 
