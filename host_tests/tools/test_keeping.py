@@ -32,17 +32,19 @@ def test_differences_are_of_settings_not_of_spelling(preset, changes, expected):
     assert api.differences(old, api.edit(old, changes) + "# A comment") == expected
 
 
-def test_between_presets_or_boards_only_those_are_named():
-    assert [key for key, *_ in api.differences(api.init(LR), api.init(GM, "pico-2"))] == [
-        "preset",
-        "board",
-    ]
+def test_between_presets_the_wiring_is_compared_and_the_rules_are_not():
+    old = api.edit(api.init(LR), {"inputs.battery_v.top": "103k"})
+    found = {key: rest for key, *rest in api.differences(old, api.init(GM, "pico-2"))}
+    assert found["inputs.battery_v.top"] == ["103k", "100k"]
+    assert found["outputs.fan_relay"] == ["pin 10, active high", "none"]
+    assert {key.split(".")[0] for key in found} == {"preset", "board", "inputs", "outputs"}
 
 
 def test_a_saved_file_replaces_no_other_and_is_not_saved_twice(tmp_path):
     first, second = api.Source("format = 99"), api.Source(api.init(LR))
     names = [save_beside(one, tmp_path / "car.toml").name for one in (second, first, second)]
     assert names == ["car-from-board.toml", "car-from-board-2.toml", "car-from-board.toml"]
+    assert save_beside(first, tmp_path / names[0]).name == names[1]
     assert {path.read_text("utf-8") for path in tmp_path.iterdir()} == {
         second.text,
         first.text,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from radfan_tools.config.document import Document
 from radfan_tools.config.template import FORMAT
-from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.presets.installation import AnyInstallation, Settings
 from radfan_tools.schema.settings import Section
 
 _NOT_SETTINGS = ("preset", "board", "units")
@@ -19,8 +19,10 @@ class Difference(NamedTuple):
 
 def _differing_keys(old: object, new: object, key: str = "") -> Iterator[str]:
     if isinstance(old, Section) and isinstance(new, Section):
-        for name, value in old:
-            yield from _differing_keys(value, getattr(new, name), f"{key}.{name}".lstrip("."))
+        before, after = dict(old), dict(new)
+        for name in before | after:
+            inner = f"{key}.{name}".lstrip(".")
+            yield from _differing_keys(before.get(name), after.get(name), inner)
     elif old != new and key not in _NOT_SETTINGS:
         yield key
 
@@ -41,15 +43,17 @@ def _shown(value: object) -> str:
 
 
 def differences(old: AnyInstallation, new: AnyInstallation) -> list[Difference]:
-    """Comments, spelling and units do not count. Between presets, only those are named."""
+    """Comments, spelling and units do not count. Of two presets' settings, only the wiring's do."""
     found = []
     if old.board != new.board:
         edited = ", edited" * (old.board.title == new.board.title)
         found.append(Difference("board", old.board.title, new.board.title + edited))
     if old.preset is not new.preset:
-        return [Difference("preset", old.preset.name, new.preset.name), *found]
+        found.insert(0, Difference("preset", old.preset.name, new.preset.name))
     before, after = _document(old), _document(new)
     for key in _differing_keys(old.settings, new.settings):
+        if old.preset is not new.preset and key.partition(".")[0] not in Settings.model_fields:
+            continue
         difference = Difference(key, _shown(before.written(key)), _shown(after.written(key)))
         if difference.old != difference.new:  # Else it follows from another, such as a profile.
             found.append(difference)

@@ -25,9 +25,10 @@ def _is_free(path: Path, text: str) -> bool:
 
 def save_beside(source: Source, users_file: Path) -> Path:
     """Returns where it went. No file with other content is replaced."""
+    stem = users_file.stem.partition("-from-board")[0]
     for number in count(1):
         suffix = f"-{number}" * (number > 1)
-        path = users_file.with_name(f"{users_file.stem}-from-board{suffix}.toml")
+        path = users_file.with_name(f"{stem}-from-board{suffix}.toml")
         files = _files(source, path)
         if all(_is_free(*file) for file in files.items()):
             break
