@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _time: "Any" = time
 _vfs: "Any" = __import__("vfs")
 _SECTOR_BYTES = 4096
+_ERASED = b"\xff" * _SECTOR_BYTES  # A file that was left open is closed with the heap locked.
 
 
 class _FlashFile:
@@ -39,8 +40,8 @@ class _FlashFile:
 
     def ioctl(self, operation: int, argument: int) -> int:
         if operation == 6:
-            self.writeblocks(argument, b"\xff" * _SECTOR_BYTES)
-        return {4: self._sectors, 5: _SECTOR_BYTES}.get(operation, 0)
+            self.writeblocks(argument, _ERASED)
+        return self._sectors if operation == 4 else _SECTOR_BYTES if operation == 5 else 0
 
 
 def _poll_for(stream: "Any", events: int) -> "Any":
