@@ -10,18 +10,18 @@ from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.thermistors import THERMISTORS
 from radfan_tools.schema.wires import SwitchInput, ThermistorInput
 
+_CALIBRATE = (
+    "To remove most of that, run `radfan calibrate --write` with this board, and put the sensor "
+    "in water at two temperatures."
+)
+_TRIM_DIVIDER = (
+    "Compare `radfan status` with a meter. If it reads 3 % low, write the divider's top resistor "
+    'as 3 % more than its marking, such as top = "103k".'
+)
 _ERROR_EXAMPLES = (
-    (
-        "coolant_c",
-        1000,
-        "To remove most of that, run `radfan calibrate` with this board and sensor in hot water.",
-    ),
-    (
-        "battery_v",
-        12_600,
-        "Compare `radfan status` with a meter. If it reads 3 % low, set the top of "
-        "inputs.battery_v 3 % higher than the resistor's marking.",
-    ),
+    ("coolant_c", 1000, _CALIBRATE),
+    ("ac_pressure_kpa", 2000, "Allow for that in its thresholds."),
+    ("battery_v", 12_600, _TRIM_DIVIDER),
 )
 
 
@@ -66,7 +66,7 @@ def _adc_error(installation: AnyInstallation) -> Iterator[str]:
             value *= installation.battery_scale if name == "battery_v" else 1
             errors_mv = (-mcu.adc_error_mv, mcu.adc_error_mv)
             ends = sorted(channel.value(channel.pin_mv(value) + error) for error in errors_mv)
-            step = 10 if name == "coolant_c" else 100
+            step = 100 if name == "battery_v" else 10
             low, high = (channel.show(round(end / step) * step) for end in ends)
             yield (
                 f"An {mcu.title} can be {mcu.adc_error_mv} mV out, so {channel.show(value)} may "
