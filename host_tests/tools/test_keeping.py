@@ -74,10 +74,8 @@ def test_a_full_flash_leaves_the_old_firmware_in_control_with_room_for_its_fault
     radfan("service")
     fill = "f = open('big', 'wb'); [f.write(bytes(4096)) for _ in range(os.statvfs('/')[3] - 14)]"
     assert "radfan_modules" in board.mpremote("df")
-    board.mpremote(
-        "exec",
-        f"import gc, os; open('left', 'wb').write(bytes(999)); gc.collect(); {fill}; f.close()",
-    )
+    left_open = "open('left', 'wb').write(bytes(999)); gc.collect()"
+    board.mpremote("exec", f"import gc, os; {left_open}; {fill}; f.close()")
     assert "flash is full" in radfan("flash", GM).err
     board.set("coolant_c=open")
     assert board.reaches(fan_relay=1)

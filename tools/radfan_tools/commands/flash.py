@@ -180,9 +180,9 @@ def flash(
     installation = load_and_warn(config, overrides, units)
     board, mcu = installation.board, installation.board.mcu
 
-    given = (
-        _checked(Image(str(micropython), read_image(micropython)), board) if micropython else None
-    )
+    given = None
+    if micropython:
+        given = _checked(Image(str(micropython), read_image(micropython)), board)
 
     def write(port: str | None) -> None:
         device = port or find_port()
