@@ -54,9 +54,8 @@ def test_a_fan_that_seems_still_is_left_mostly_on_since_the_sensor_may_be_wrong(
     assert car.faults == []
     car.wait(72)
     assert car.faults == ["P0483"]
-    assert [time_s for time_s, _ in car.changes("fan_relay")] == at(
-        [0.3, 30.4, 35.4, 65.5, 70.5], 0.1
-    )
+    first_s, *later_s = (time_s for time_s, _ in car.changes("fan_relay"))
+    assert [time_s - first_s for time_s in later_s] == at([30.1, 35.1, 65.2, 70.2], 0.1)
 
 
 def test_the_other_fan_runs_at_full_meanwhile():

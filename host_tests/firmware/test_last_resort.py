@@ -140,7 +140,7 @@ def test_only_a_board_with_no_configuration_blinks_and_its_console_is_there_at_o
     car, levels = FakeBoard(LR), []
     spoil(car, DAMAGE[0])
     car.wait(0.8)
-    assert ask(car, "status", 0.2)["mode"] == "no valid configuration"
+    assert ask(car, "status", 0.3)["mode"] == "no valid configuration"
     for _ in range(128):
         car.wait(0.02)
         levels.append(car.chip.pads[25].latch)

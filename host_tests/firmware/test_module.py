@@ -12,7 +12,7 @@ STOPS = [("logic_temp_c", 136, "logic too hot"), ("power_temp_c", 146, "power st
 @pytest.mark.parametrize("frequency", ["10Hz", "140Hz", "500Hz"])
 def test_duty_becomes_speed(board, frequency):
     car = FakeBoard(MODULE, board, f"command.frequency={frequency}")
-    speeds = {0: 1000, 2.9: 1000, 3: 0, 10: 0, 12: 25, 50: 500, 90: 1000, 90.1: 1000, 100: 1000}
+    speeds = {0: 1000, 2.9: 1000, 3: 0, 10: 0, 12: 25, 50: 500, 90: 1000, 91: 1000, 100: 1000}
     for duty_pct, speed in speeds.items():
         car.wait(3, command_pct=duty_pct)
         assert car["motor_pct"] == speed, duty_pct

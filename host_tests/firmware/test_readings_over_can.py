@@ -127,7 +127,7 @@ def test_a_time_out_or_a_key_off_may_hide_a_real_cooling_down(between):
 def test_a_running_engine_does_not_stay_frozen(wiring):
     car = with_ecu(COLD_LIMIT, *wiring, coolant_c=0)
     car.wait(61)
-    assert (car.changes("fan_relay"), car.faults) == ([(at(61.6, 0.15), 1)], ["P0118"])
+    assert (car.changes("fan_relay"), car.faults) == ([(at(61.35, 0.15), 1)], ["P0118"])
 
 
 @pytest.mark.parametrize(

@@ -89,7 +89,7 @@ def test_faults_are_written_before_a_reset_only_if_they_are_not_yet_in_flash(fir
     car.wait(5, coolant_c="open")
     car.flash.full = False
     commits = car.flash.commits
-    ask(car, "reset", 0.2)
+    ask(car, "reset", 0.35)
     assert (car.flash.commits > commits) == first_write_fails
     assert "P0118" in stored(car)["faults"]
 

@@ -88,6 +88,7 @@ class CanSignal:
         pieces = [(byte, list(places)) for byte, places in groupby(bits, lambda place: place // 8)]
         return {
             "reading": SIGNALS[self.name].reading,
+            "patience": 1,
             "pieces": [[byte, places[-1] % 8, len(places)] for byte, places in pieces],
             "bytes": max(bits) // 8 + 1,
             "sign_bit": self._sign_bit,
