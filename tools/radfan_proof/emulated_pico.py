@@ -42,7 +42,8 @@ class EmulatedPico:
             image = Path(folder, "radfan.uf2")
             image.write_bytes(combine(base, files))
             self._device: Any = BaseDevice(board=BoardSpec(image=image))
-        self._mcu, self._simulator = self._device.mcu, self._device.simulator
+        self._mcu: Any = self._device.mcu
+        self._simulator: Any = self._device.simulator
         self._mcu.leave_reset()
         self._alarm = self._simulator.clock.create_alarm(self._stop)
         self._wires = [installation.outputs[slot.name] for slot in wired_outputs(installation)]

@@ -16,7 +16,7 @@ REQUESTED = "requested"
 WATCHDOG = "watchdog"
 
 # For a spec that leaves them out.
-_USUAL_FACTS = {
+_USUAL_FACTS: "dict[str, Any]" = {
     "machine": "Raspberry Pi Pico with RP2040",
     "scratch_address": 0x4005800C,
     "pull_down_works": True,

@@ -122,6 +122,7 @@ class BoardFiles:
     def read(self, path: str) -> bytes | None:
         """None if there is no such file."""
         content = b""
+        piece: bytes | None
         while (piece := self._call(f"get({path!r}, {len(content)})")) is not None:
             content += piece
             if len(piece) < _READ_BYTES:
