@@ -88,7 +88,8 @@ class _Scratch:
         self._chip = chip
 
     def _index(self, address: int) -> int:
-        index, misaligned = divmod(address - self._chip.spec["scratch_address"], 4)
+        first: int = self._chip.spec["scratch_address"]
+        index, misaligned = divmod(address - first, 4)
         if misaligned or not 0 <= index < 8:
             raise ValueError("only the watchdog's scratch registers are modelled")
         return index

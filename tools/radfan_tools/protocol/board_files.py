@@ -122,9 +122,8 @@ class BoardFiles:
     def read(self, path: str) -> bytes | None:
         """None if there is no such file."""
         content = b""
-        piece: bytes | None
         while (piece := self._call(f"get({path!r}, {len(content)})")) is not None:
-            content += piece
+            content += bytes(piece)
             if len(piece) < _READ_BYTES:
                 return content
         return None
