@@ -1,19 +1,15 @@
 """An install never loses the user's settings, and leaves the board in control if it fails."""
 
 import json
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from host_tests.support import GM, LR, PWM
+from host_tests.virtual_board import VirtualBoard
 from radfan_tools import api
 from radfan_tools.config.keeping import save_beside
 from radfan_tools.config.load import load
-from radfan_tools.host.bundle import firmware_files
-from radfan_tools.host.port import open_port
-from radfan_tools.host.serial_board import SerialConsole
-from radfan_tools.protocol.connection import Connection
 
 
 @pytest.mark.parametrize(
@@ -83,14 +79,8 @@ def test_a_full_flash_leaves_the_old_firmware_in_control_with_room_for_its_fault
     assert "radfan_b" not in board.mpremote("ls")
 
 
-def test_a_board_that_restarts_whenever_its_port_opens(board):
-    def reopen():
-        board.set("reset")
-        return SerialConsole(open_port(str(board.link)))
-
-    for preset in (LR, GM):
-        installation = load(preset)
-        with closing(Connection(reopen)) as connection:
-            connection.flash(installation, firmware_files(), False, lambda *_: None)
-            connection.confirm(installation)
-            assert connection.status()["preset"] == preset
+def test_a_board_that_restarts_whenever_its_port_opens(radfan, tmp_path):
+    with VirtualBoard.running(tmp_path / "tty", "--resets-on-open") as board:
+        for preset in (LR, GM):
+            assert f"is controlling: {preset}" in radfan("flash", preset, "--port", board.link).out
+        assert json.loads(radfan("status", "--json", "--port", board.link).out)["preset"] == GM

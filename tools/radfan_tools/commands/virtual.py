@@ -33,6 +33,9 @@ def virtual(
     flash: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Keep the board's files here between runs.")
     ] = None,
+    resets_on_open: Annotated[
+        bool, typer.Option("--resets-on-open", help="Restart whenever the port is opened.")
+    ] = False,
 ) -> None:
     """Run a blank board with no hardware. Use it with --port PATH."""
     _need_pseudo_terminals()
@@ -49,7 +52,7 @@ def virtual(
         folder = Path(name)
         hardware = VirtualHardware(find_board(board), folder, flash or folder / "flash")
         try:
-            Server(hardware, say).serve(link, folder, announce)
+            Server(hardware, say, resets_on_open).serve(link, folder, announce)
         finally:
             hardware.stop()
 

@@ -24,6 +24,7 @@ from radfan_tools.schema.wires import PwmOutput
 
 _UNREAD_FOR_S = 1  # After this, the port counts as closed and its output is dropped.
 _QUIET_BEFORE_SAYING_S = 0.3
+_DEAF_FOR_S = 1.5
 
 
 def _pointer(link: Path) -> Path:
@@ -66,7 +67,11 @@ def claim_link(link: Path) -> None:
 
 
 class Server:
-    def __init__(self, hardware: VirtualHardware, say: Callable[[str], None]) -> None:
+    def __init__(
+        self, hardware: VirtualHardware, say: Callable[[str], None], resets_on_open: bool = False
+    ) -> None:
+        self._resets_on_open = resets_on_open
+        self._is_open, self._deaf_until = False, 0.0
         self._hardware, self._say = hardware, say
         self._unsent = self._typed = b""
         self._sent_at = self._changed_at = 0.0
@@ -146,21 +151,41 @@ class Server:
             for path, target in ((_pointer(link), folder / "control"), (link, os.ttyname(far_end))):
                 path.symlink_to(target)
                 stack.callback(path.unlink, missing_ok=True)
+            if self._resets_on_open:
+                os.close(far_end)  # Then the port hangs up whenever no host has it open.
             on_ready()
             keyboard = [sys.stdin.fileno()] if sys.stdin and _may_read(sys.stdin.fileno()) else []
             while True:
                 self._step(port, listener, keyboard)
 
+    def _host_is_there(self, port: int) -> bool:
+        if not self._resets_on_open:
+            return True
+        poll = select.poll()
+        poll.register(port, select.POLLHUP)
+        was_open, self._is_open = self._is_open, not poll.poll(0)
+        if self._is_open and not was_open:
+            self._hardware.reset(POWER_ON)
+            self._deaf_until = time.monotonic() + _DEAF_FOR_S
+        return self._is_open
+
+    def _read_port(self, port: int) -> None:
+        with suppress(OSError):  # The host has just closed it.
+            data = os.read(port, 4096)
+            if time.monotonic() > self._deaf_until:
+                self._hardware.type(data)
+
     def _step(self, port: int, listener: socket.socket, keyboard: list[int]) -> None:
         hardware = self._hardware
-        watched = [port, listener.fileno(), hardware.console_out_fd, hardware.reports_fd, *keyboard]
+        watched = [port] * self._host_is_there(port)
+        watched += [listener.fileno(), hardware.console_out_fd, hardware.reports_fd, *keyboard]
         ready = select.select(watched, [], [], 0.01 if self._unsent else 0.05)[0]
         if hardware.console_out_fd in ready:
             self._unsent += os.read(hardware.console_out_fd, 65536)
         if hardware.reports_fd in ready and not hardware.read_reports():
             hardware.reset()
         if port in ready:
-            hardware.type(os.read(port, 4096))
+            self._read_port(port)
         if listener.fileno() in ready:
             self._answer(listener)
         if keyboard and keyboard[0] in ready:
