@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from host_tests.support import FULL, GM, HIGH, LR, MODULE, ONE_PWM, RELAY, ask, restart, stored
+from host_tests.support import FULL, GM, HIGH, LR, MODULE, ONE_PWM, PWM, RELAY, ask, restart, stored
 from radfan_proof.circuit_rules import five_relay_breach
 from radfan_proof.fake_board import FakeBoard
 from radfan_tools.config.explain import explain
@@ -53,6 +53,16 @@ class TestAdc:
         assert re.search("100 °C .* from {} °C .* to {} °C".format(*read_c), said(RELAY, board))
         assert "radfan calibrate" in said(RELAY, board)
         assert "may read as" not in said(RELAY)
+
+    @pytest.mark.parametrize("board", [CLASSIC, S3])
+    def test_a_cut_wire_is_seen_on_a_chip_that_reads_low(self, board):
+        pin, mcu = load(PWM, [board]).inputs["coolant_c"].pin, load(PWM, [board]).board.mcu
+        circuit = 'pullup="2.49k", ecu_supply="5 V", top="120k", bottom="100k"'
+        shared = f'inputs.coolant_c={{pin={pin}, sensor="gm", {circuit}}}'
+        car = harsh(PWM, board, shared, adc_error_uv=-1000 * mcu.adc_error_mv)
+        car.wait(8, coolant_c=80)
+        car.wait(3, coolant_c="open", ac_pressure_kpa="open")
+        assert sorted(car.faults) == ["P0118", "P0533"]
 
     def test_a_threshold_that_only_some_s3s_reach_is_a_warning(self):
         divider = 'inputs.battery_v={pin=10, top="35.7k", bottom="10k"}'  # 13.5 V gives 2.95 V.

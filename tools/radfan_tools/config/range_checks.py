@@ -38,7 +38,7 @@ def _on_the_best_chip(installation: AnyInstallation, name: str) -> Channel:
     mcu, wire = installation.board.mcu, installation.wired_inputs[name]
     assert isinstance(wire, AnalogueInput)
     top_mv = mcu.adc_span_uv[1] // 1000 - mcu.adc_error_mv if mcu.adc_span_uv else 0
-    best = replace(mcu, adc_high_mv=max(mcu.adc_high_mv, top_mv))
+    best = replace(mcu, adc_high_mv=max(mcu.adc_high_mv, top_mv), adc_error_mv=0)
     return channel_for(wire, best, installation.settings.sensors.supply)
 
 

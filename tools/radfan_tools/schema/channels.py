@@ -26,6 +26,7 @@ _LOWEST_SUPPLY_MV = 4000  # A board that runs has more than this, so less is a b
 _TRANSDUCER_SUPPLY_MV = 5000
 _TRANSDUCER_PULLUP_MOHM = 4_700_000
 _TABLE_LIMIT = 32767
+_NOISE_MV = 5
 _E12 = (10, 12, 15, 18, 22, 27, 33, 39, 47, 56, 68, 82)
 
 
@@ -40,12 +41,19 @@ class Channel(ABC):
         self._raw_per_mv = chip.raw_per_mv(supply_mv)
         self._adc_low_mv = chip.adc_low_mv
         self._adc_high_mv = chip.highest_mv(supply_mv)
+        self._adc_error_mv = chip.adc_error_mv
 
     @abstractmethod
     def pin_mv(self, value: float) -> float: ...
 
     @abstractmethod
     def value(self, pin_mv: float) -> float: ...
+
+    def _highest_good_mv(self, wanted_mv: float) -> float:
+        """Low enough that a cut wire is over it, even on a chip that reads low."""
+        if self._adc_error_mv and wanted_mv < self.unplugged_mv:
+            wanted_mv = min(wanted_mv, self.unplugged_mv - self._adc_error_mv - _NOISE_MV)
+        return min(wanted_mv, self._adc_high_mv)
 
     def measurable(self) -> tuple[float, float]:
         ends = self.value(self.short_mv), self.value(self.open_mv)
@@ -81,7 +89,7 @@ class ThermistorChannel(Channel):
             self._pullup_ohms *= loaded
             self.unplugged_mv = wire.ecu_supply * loaded * wire.bottom / (wire.top + wire.bottom)
         self.short_mv = max(self.pin_mv(_HOTTEST_DC), self._adc_low_mv)
-        self.open_mv = min(self.pin_mv(_COLDEST_DC), self._adc_high_mv)
+        self.open_mv = self._highest_good_mv(self.pin_mv(_COLDEST_DC))
         if self.open_mv < self.pin_mv(_COLD_MORNING_DC):
             self.warm_mv = self.pin_mv(self.value(self.open_mv) + _WARM_MARGIN_DC)
 
@@ -124,7 +132,7 @@ class TransducerChannel(Channel):
         chain_mohm = wire.top + wire.bottom + _TRANSDUCER_PULLUP_MOHM
         self.unplugged_mv = _TRANSDUCER_SUPPLY_MV * wire.bottom / chain_mohm
         self.short_mv = max(wire.short_below * self._ratio, self._adc_low_mv)
-        self.open_mv = min(wire.open_above * self._ratio, self._adc_high_mv)
+        self.open_mv = self._highest_good_mv(wire.open_above * self._ratio)
 
     def pin_mv(self, value: float) -> float:
         pin_mv = (self._from_mv + (value - self._from_value) / self._per_mv) * self._ratio

@@ -16,6 +16,7 @@ class Chip:
     reserved: dict[int, str] = field(default_factory=dict)
     input_only: frozenset[int] = frozenset()  # These also lack pull resistors.
     strapping: frozenset[int] = frozenset()
+    adc_error_mv: int = 0  # The most that its data sheet allows, against its own reference.
 
     def raw_per_mv(self, supply_mv: int) -> float:
         """The scale of the firmware's `adc_reader`."""
@@ -46,8 +47,8 @@ class ChipRecord(Chip):
     reserved: dict[int, str] = field()
     input_only: frozenset[int] = field()
     strapping: frozenset[int] = field()
+    adc_error_mv: int = field()
     adc_span_uv: tuple[int, int] | None  # Where `read_uv` stops following the pin, if it has that.
-    adc_error_mv: int  # The most that its data sheet allows, against its own reference.
     pull_down_works: bool
     boot_levels: dict[int, int]  # It starts only if these pins have these levels at reset.
     pwm_timers: int
