@@ -7,7 +7,10 @@ from radfan_proof.faults.world import World
 from radfan_tools.fake.hardships import Hardships
 from radfan_tools.schema.chips import ChipRecord
 
-KINDS = ("ideal chip", "harsh chip", "brown-outs in cranking", "a failed read")
+KINDS = (
+    *("ideal chip", "harsh chip"),
+    *("brown-outs in cranking", "a failed read", "ADC out by its most"),
+)
 _DIPS_AFTER_MS = 30
 
 
@@ -24,6 +27,9 @@ def draw_specimen(rng: Random, world: World, plot: Story) -> set[str]:
     if rng.random() < 0.1:
         kinds.add("a failed read")
         world.at(rng.randrange(plot.busy_ms), lambda: setattr(world.flash, "failing_reads", 1))
+    if (error_mv := world.installation.board.mcu.adc_error_mv) and rng.random() < 0.3:
+        kinds.add("ADC out by its most")
+        world.chip.hardships.adc_error_uv = 1000 * rng.choice([-error_mv, error_mv])
     return kinds
 
 

@@ -16,6 +16,7 @@ from radfan_tools.config.pack import config_files
 from radfan_tools.fake.chip import POWER_ON, Chip, InjectedCrash
 from radfan_tools.presets.fans import wired_outputs
 from radfan_tools.schema.input_record import Value
+from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.sim.electrics import stimulus
 
 OnLoad = Callable[[ModuleType], None]  # Changes a module of the firmware as it loads.
@@ -198,6 +199,19 @@ class World(FakeBoard):
             return _RUNNING_RPM * turning
         return _JAMMED_A if driven and trouble == "jammed fan" else _RUNNING_A * turning
 
+    def _as_read(self, name: str, value: Value) -> Value:
+        """With the ADC's error. The strict rule goes by the truth, and the rest by this."""
+        channel, error_uv = self.installation.channels.get(name), self.chip.hardships.adc_error_uv
+        if not (channel and error_uv) or isinstance(value, str):
+            return value
+        per_unit = SIGNALS[name].per_unit
+        read_mv = channel.pin_mv(value * per_unit) + error_uv / 1000
+        if read_mv <= channel.short_mv:
+            return "short"
+        if read_mv >= channel.open_mv and channel.warm_mv is None:
+            return "open"
+        return channel.value(read_mv) / per_unit
+
     def _update_wires(self) -> None:
         fans_on, on_can = self._fans_on(), self.installation.can_inputs
         values = {
@@ -209,7 +223,7 @@ class World(FakeBoard):
             if entry.key in stopped or self.deaf or not self.state["bus"]:
                 values[name] = SILENT
         for name, value in values.items():
-            self.recording.wires[name].put(self.now_ms, value)
+            self.recording.wires[name].put(self.now_ms, self._as_read(name, value))
         self.set(**values)
         if self.supply:
             self.supply.key_on = bool(self.state["key"])

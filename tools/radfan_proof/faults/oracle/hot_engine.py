@@ -64,6 +64,7 @@ def _excuses(state: State, order: Order) -> dict[str, int]:
     troubles = board.recording.troubles
     overheat_c = settings.overheat.starts_at / 10 + coolant.tolerance
     overheating = board.recording.truth["coolant_c"].where(lambda c: c > overheat_c)
+    overheating &= ~coolant.wire_shows(lambda c: 100 < c <= overheat_c)  # An ESP32 can read low.
 
     switched = state.switch("coolant_switch").closed
     unreadable = board.minimal | troubles["adc error coolant_c"]
