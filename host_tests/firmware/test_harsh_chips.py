@@ -57,7 +57,7 @@ class TestAdc:
     @pytest.mark.parametrize("board", [CLASSIC, S3])
     def test_a_cut_wire_is_seen_on_a_chip_that_reads_low(self, board):
         pin, mcu = load(PWM, [board]).inputs["coolant_c"].pin, load(PWM, [board]).board.mcu
-        circuit = 'pullup="2.49k", ecu_supply="5 V", top="120k", bottom="100k"'
+        circuit = 'pullup="680", ecu_supply="5 V", top="120k", bottom="100k"'
         shared = f'inputs.coolant_c={{pin={pin}, sensor="gm", {circuit}}}'
         car = harsh(PWM, board, shared, adc_error_uv=-1000 * mcu.adc_error_mv)
         car.wait(8, coolant_c=80)
