@@ -69,7 +69,7 @@ def test_a_full_flash_leaves_the_old_firmware_in_control_with_room_for_its_fault
     radfan("flash", LR)
     radfan("service")
     fill = "f = open('big', 'wb'); [f.write(bytes(4096)) for _ in range(os.statvfs('/')[3] - 14)]"
-    assert "radfan_modules" in board.mpremote("df")
+    assert "VfsLfs2" in board.mpremote("df")  # Which asks the mounted archive too.
     left_open = "open('left', 'wb').write(bytes(999)); gc.collect()"
     board.mpremote("exec", f"import gc, os; {left_open}; {fill}; f.close()")
     assert "flash is full" in radfan("flash", GM).err

@@ -13,6 +13,7 @@ import serial
 
 from host_tests.support import GM, LR, PWM
 from radfan_tools.commands import bench
+from radfan_tools.protocol.board_files import BoardFiles
 
 
 @pytest.fixture
@@ -59,7 +60,7 @@ def test_flash_set_reflash_pull_and_service(board, radfan, ok):
 
 
 @pytest.mark.parametrize("board", ["esp32-devkit"], indirect=True)
-def test_monitor_records_through_a_reset_and_bench_overrides(board, radfan, ok):
+def test_monitor_records_through_a_reset_and_bench_overrides(board, radfan, ok, monkeypatch):
     assert "is for an RP2040" in radfan("flash", LR).err
     ok("flash", LR, "--set", "board=esp32-devkit")
     assert "fans: on (bench override)" in ok("bench", "--force", "on", "--seconds", 1.5).out
@@ -76,7 +77,7 @@ def test_monitor_records_through_a_reset_and_bench_overrides(board, radfan, ok):
 
     with serial.Serial(str(board.link), exclusive=True):
         assert "is in use" in radfan("status").err
-    threading.Timer(2, board.process.kill).start()
+    monkeypatch.setattr(BoardFiles, "make_folder", lambda *_: board.process.kill())
     pulled = radfan("flash", LR, "--set", "board=esp32-devkit")
     assert (pulled.status, pulled.err) == (
         1,
