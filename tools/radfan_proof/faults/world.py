@@ -145,7 +145,9 @@ class World(FakeBoard):
 
     def reset_from_outside(self, kind: str) -> None:
         self.note("reset asked for", self.now_ms, self.now_ms + 20)
-        self.event(kind)
+        # Only a running program can ask for a reset. Before that there is just the button.
+        unstarted = self.boots[-1].cause == POWER_ON and self.boots[-1].start_ms is None
+        self.event("power_cycle" if unstarted else kind)
 
     def switch_after_run(self) -> None:
         """Turn after-run off, or on again, in the configuration in flash, as `radfan set` does."""

@@ -125,14 +125,14 @@ class Board:
         excused = within(due.possibly | self.frozen | self.paused, late_ms)
         verdict.require(f"{name} is off otherwise", ~excused, ~on)
 
-    def judge_resets(self, verdict: Verdict, key_on: Maybe) -> None:
+    def judge_resets(self, verdict: Verdict, key_on: Maybe, stopping_ms: int) -> None:
         """Much is excused around a reset, so a board must not be able to grant itself one."""
         recording = self.recording
         crashes = union(span(t, t + TICK_MS) for t, kind in recording.failures if kind == "crash")
         # Minimal mode gives the full firmware another try at each new drive.
         retry = self.minimal & key_on.possibly & within(~key_on.surely, 1000 + CONTROL_MS)
         causes = recording.troubles["reset asked for"] | crashes | retry | self.leaving
-        causes = around(causes | self.hung | self.paused, 30)
+        causes = within(around(causes | self.hung | self.paused, 30), stopping_ms)
         let_go = ~self.output_on("power_hold") if self.has_output("power_hold") else 0
         for before, boot in pairwise(recording.boots):
             just_before = span(boot.reset_ms - TICK_MS, boot.reset_ms)

@@ -46,8 +46,8 @@ class Fan:
         # How long after a decision the chip may keep the old duty on the pin.
         period_ms = 1000 / self._wire.frequency if self.is_pwm else 0
         self._waits_ms = math.ceil(period_ms * recording.pwm_waits_for_period)
-        settles_ms = math.ceil(period_ms * installation.board.mcu.pwm_settles_in_periods)
-        self.lag_ms = self._waits_ms + settles_ms
+        self.settles_ms = math.ceil(period_ms * installation.board.mcu.pwm_settles_in_periods)
+        self.lag_ms = self._waits_ms + self.settles_ms
         timing = getattr(installation.settings, "timing", None)
         self.dead_ms: int = getattr(timing, "dead_time", 0)
         self.step_ms: int = getattr(timing, "step", 0)
@@ -56,7 +56,8 @@ class Fan:
         )
         self.level = Track(self._levels())
         self.running = self.at_least(1)
-        self.meant_to_run = self.running & later(self.running, -self.lag_ms - TICK_MS * self.is_pwm)
+        ahead_ms = self.lag_ms + TICK_MS * self.is_pwm
+        self.meant_to_run = later(held(self.running, ahead_ms), -ahead_ms)
         self.starts, self.stops = rises(self.running), falls(self.running)
         self.pins_off = self.patterns.where(lambda pattern: self._level(pattern) == 0)
         self.changing = self.pins_off & self.running

@@ -1,6 +1,6 @@
 """Holds one recording against every rule."""
 
-from radfan_proof.faults.oracle.board import Board
+from radfan_proof.faults.oracle.board import POLL_MS, Board
 from radfan_proof.faults.oracle.codes import car_codes, judge_codes
 from radfan_proof.faults.oracle.fans import Fan, judge_circuit, judge_ramp, wired_fans
 from radfan_proof.faults.oracle.hot_engine import judge_hot_engine
@@ -14,6 +14,7 @@ from radfan_proof.faults.oracle.signals import judge_signals
 from radfan_proof.faults.oracle.state import State
 from radfan_proof.faults.oracle.verdict import Verdict
 from radfan_proof.faults.recording import Recording
+from radfan_proof.faults.spans import rises, within
 
 
 def judge(recording: Recording) -> Verdict:
@@ -32,14 +33,17 @@ def _judge_car(verdict: Verdict, board: Board, fans: list[Fan]) -> None:
     order = Order(state, fans)
     # With bare wires and ignition on CAN, the voltage alone stands for the key.
     by_volts = board.bare if state.key.ignition.on_can else 0
-    board.judge_resets(verdict, state.key.on.open_during(by_volts))
+    stopping_ms = sum(fan.settles_ms for fan in fans)
+    board.judge_resets(verdict, state.key.on.open_during(by_volts), stopping_ms)
     judge_levels(verdict, state, order)
     judge_pacing(verdict, state, order)
     for fan in fans:
         if fan.is_pwm:
             judge_ramp(verdict, board, fan, state.settings.timing.ramp)
     judge_codes(verdict, board, car_codes(state, order))
-    judge_lamp(verdict, board, state.key.in_use.open_during(board.bare))
+    # P2534 comes with a fan's start, and can go again between two looks at the codes.
+    unseen_code = state.key.wire_broken.possibly & within(rises(order.running), POLL_MS)
+    judge_lamp(verdict, board, state.key.in_use.open_during(board.bare), unseen_code)
     judge_signals(verdict, state, order)
     judge_hot_engine(verdict, state, order)
     verdict.notes |= state.notes()

@@ -24,11 +24,12 @@ _LONGEST_GAP_MS = 3500
 _ALARM, _ALARM_STARTS_MS, _ALARM_GAP_MS = 1, 1500, 600
 
 
-def judge_lamp(verdict: Verdict, board: Board, in_use: Maybe) -> None:
+def judge_lamp(verdict: Verdict, board: Board, in_use: Maybe, unseen_code: int = 0) -> None:
     if not board.has_output("warning_lamp"):
         return
     lit, codes = board.output_on("warning_lamp"), board.recording.codes
     shows = in_use.possibly | around(codes.where(lambda active: "P2534" in active), POLL_MS)
+    shows |= unseen_code
     begins = in_use.possibly & within(~in_use.surely | board.down, 50)
     testing = within(begins, _SELF_TEST_MS + 2 * SLACK_MS)
     faulty = within(around(codes.where(bool), POLL_MS), _LONGEST_COUNT_MS)
