@@ -50,7 +50,8 @@ def _judge_idle_up(verdict: Verdict, state: State, order: Order) -> None:
     for plan in order.plans:
         hurried = (plan.urgent | plan.for_a_fault() | plan.named("after-run") | ~key.on).possibly
         calm = ~around(hurried | state.overridden | board.frozen | board.minimal, _NEAR_MS)
-        verdict.require("idle_up leads a start", plan.fan.starts & calm, raised)
+        was_raised = within(raised, plan.fan.lag_ms)
+        verdict.require("idle_up leads a start", plan.fan.starts & calm, was_raised)
 
 
 def _awake(state: State, order: Order) -> Maybe:
