@@ -209,6 +209,20 @@ def test_a_slow_message_that_a_flood_crowds_out_during_passes_is_no_fault():
     assert car.faults == ["U0100"]
 
 
+@pytest.mark.parametrize(("overflows", "fails_after_s"), [(False, 1), (True, 3)])
+def test_a_slow_message_gets_longer_only_while_frames_are_being_lost(overflows, fails_after_s):
+    car = running(RELAY, *PINS, *moved("ac", '{id=5, start=0, period="300 ms"}'))
+    car.can.filters_while_listening = False
+    if overflows:
+        car.can.wire.repeat(car.chip.now_us, 0x101, 250)
+        car.can.wire.set_signal(0x101, "busy", [[0, 1]])
+        car.chip.hardships.pass_us = 19_000
+    car.wait(fails_after_s / 2, ac="open")
+    assert car.faults == []
+    car.wait(fails_after_s / 2 + 0.3)
+    assert car.faults == ["U0100"]
+
+
 def test_a_signal_that_flickers_does_not_freeze_the_sensors():
     car = running(GM, *PINS, *moved("ac", '{id=5, start=0, period="1 ms"}'), coolant_c=80)
     for tick in range(150):

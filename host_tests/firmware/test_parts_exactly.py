@@ -1,6 +1,7 @@
 """Fixed figures, at and beside their boundaries. A pass is too coarse to show these at the pins."""
 
 from fractions import Fraction
+from itertools import product
 from math import floor
 from statistics import median
 from types import SimpleNamespace
@@ -233,3 +234,39 @@ def test_charging_that_returns_just_as_a_guess_ends_must_prove_itself_again(part
         key.update(1000)
         seen.append(key.on)
     assert seen == [False, True, False, False, True]
+
+
+def test_three_first_samples_count_only_if_all_of_them_agree(part):
+    for samples in product((1, 3, 4), repeat=3):
+        window = part("inputs.median:Median")(3)
+        expected = samples[2] if max(samples) - min(samples) < 3 else None
+        assert [window.add(sample) for sample in samples] == [None, None, expected]
+
+
+@pytest.mark.parametrize(
+    ("calls", "speeds"),
+    [
+        ([(120, 12)] * 10, [None] * 4 + [100] * 6),
+        ([(100, 10)] * 4 + [(121, 0), (100, 10)], [None] * 5 + [100]),
+        ([(500, 0), (500, 50), (500, 0), (500, 100)], [None, 100, 100, 200]),
+        ([(100, 10)] * 5 + [(100, 0)] * 5, [None] * 4 + [100] * 5 + [0]),
+    ],
+)
+def test_a_tachometer_skips_a_late_count_but_never_two(part, calls, speeds):
+    spec = {"pin": 9, "pull": "up", "scale": 1000}
+    tachometer, pulses = part("inputs.tachometer:Tachometer")(spec, None), iter(calls)
+    tachometer._counter.take = lambda: next(pulses)[1]
+    assert [tachometer.read(elapsed_ms) for elapsed_ms, _ in calls] == speeds
+
+
+def test_a_pwm_fan_is_at_rest_when_built_and_when_released(part):
+    duties = {"off_permille": 60, "min_permille": 100, "max_permille": 900}
+    pin = {"pin": 9, "inverted": False, "frequency_hz": 100, "settle_ms": 0}
+    fan = part("outputs.pwm_fan:PwmFan")(duties | pin | {"ramp_permille_per_s": 500})
+    busy = [fan.busy]
+    for elapsed_ms in (9000, 1000):
+        fan.drive(500, elapsed_ms)
+        busy.append(fan.busy)
+    fan.drive(900, 0)
+    fan.release()
+    assert [*busy, fan.busy] == [False, True, False, False]

@@ -41,7 +41,7 @@ def test_a_wild_sensor_is_a_warning_that_changes_no_output_and_passes(steps, cod
     assert (car.faults, car.changes("fan_relay")) == ([], [])
 
 
-def test_a_swing_is_forgotten_at_half_a_degree_a_second():
+def test_a_swing_is_forgotten_in_two_minutes():
     car = running(LR, coolant_c=85)
     faults_seen(car, *[(1, c) for c in [*range(85, 30, -5), *range(30, 90, 5)] * 3])
     car.wait(105)
