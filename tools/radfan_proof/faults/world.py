@@ -207,7 +207,7 @@ class World(FakeBoard):
         if not (channel and error_uv) or isinstance(value, str):
             return value
         per_unit = SIGNALS[name].per_unit
-        read_mv = channel.pin_mv(value * per_unit) + error_uv / 1000
+        read_mv = round(channel.pin_mv(value * per_unit) + error_uv / 1000)  # As an ESP32 does.
         if read_mv <= channel.short_mv:
             return "short"
         if read_mv >= channel.open_mv and channel.warm_mv is None:

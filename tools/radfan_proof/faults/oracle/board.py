@@ -25,7 +25,7 @@ QUIET_MS = 10_000  # A wire's pulses count together until it has been quiet for 
 CONTROL_MS = 2000  # From main.py starting.
 _OUTPUTS_OFF_MS = 500
 _WATCHDOG_MS = 3000
-_READING_MS = 200
+_ENTERING_SERVICE_MS = 700  # Less than the full firmware takes to load.
 _OVERRIDE_MS = 8400
 _LEAVING_MS = 600  # From accepting a request to acting on it.
 
@@ -60,9 +60,9 @@ class Board:
             self.booting |= span(start_ms, start_ms + CONTROL_MS)
             self.undriven |= span(start_ms, start_ms + _OUTPUTS_OFF_MS)
             self.paused |= 0 if boot.stop_ms is None else span(boot.stop_ms, end_ms)
-            # For a service, main.py ends at once, but for a few reads and one write to flash.
+            # For a service, main.py ends as soon as the outputs have settled.
             working = span(start_ms, boot.stop_ms) & ~self.stalled
-            if boot.stop_ms is not None and not held(working, _READING_MS):
+            if boot.stop_ms is not None and not held(working, _ENTERING_SERVICE_MS):
                 self.serviced |= life
             self.minimal |= life if boot.minimal else 0
             self.damaged |= life if boot.damaged else 0
