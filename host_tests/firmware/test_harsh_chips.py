@@ -135,6 +135,11 @@ class TestInterrupts:
             reasons.update(car.reasons)
         assert reasons == {"commanded"}
 
+    def test_that_allowance_is_under_one_point(self):
+        car = FakeBoard(MODULE, command_pct=90.9)
+        car.wait(2)
+        assert car.reasons == ["commanded"]
+
     def test_that_allowance_never_takes_in_a_steady_line(self):
         car = FakeBoard(MODULE, "command.max_duty=99.5%", command_pct="open")
         car.wait(2)
