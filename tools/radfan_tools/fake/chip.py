@@ -64,6 +64,8 @@ class Chip:
         self.keeps_outputs = self.port == "esp32"
         self.interrupting: list[Pad] = []
         self.interrupts_run = 0
+        self._alarms: dict[object, tuple[int, Callable[[], None]]] = {}
+        self._alarm_us = NEVER_US
         self.rtc_memory = b""  # It can outlive a dip in the supply, so nothing here clears it.
         self.usb = Usb(self)
         self.spi_pins: list[int] = []  # Clock, out, in and select.
@@ -78,8 +80,7 @@ class Chip:
         self.power_fails_us = NEVER_US if cause == POWER_ON else self.power_fails_us
         self.watchdog_due_us = NEVER_US
         self.hung = self.crashing = False
-        self._alarms: dict[object, tuple[int, Callable[[], None]]] = {}
-        self._alarm_us = NEVER_US
+        self.stop_timer()
         self.interrupting.clear()
         self.usb.reset()
         if cause == POWER_ON:
@@ -92,6 +93,7 @@ class Chip:
         for pad in self.pads.values():
             if not ((pad.mode == "out" and kept) or (pad.mode in ("out", "pwm") and all_kept)):
                 pad.reset(0 if self.port == "rp2" else pulls.get(pad.gpio))
+                self.set_alarm(pad, 0, None)  # A pin that is kept still gets its next duty.
         self.world.on_output()
 
     def can_start(self) -> bool:
