@@ -26,6 +26,7 @@ CONTROL_MS = 2000  # From main.py starting.
 _OUTPUTS_OFF_MS = 500
 _WATCHDOG_MS = 3000
 _ENTERING_SERVICE_MS = 700  # Less than the full firmware takes to load.
+_STOPPING_MS = 450
 _OVERRIDE_MS = 8400
 _LEAVING_MS = 600  # From accepting a request to acting on it.
 
@@ -75,7 +76,10 @@ class Board:
         self.bare = self.minimal & (recording.troubles["bug in the judge"] | crashes)
         # Nothing can be asked of the pins while it is `frozen`, nor any running while it is `down`.
         self.frozen = self.hung | self.stalled | self.undriven
-        self.down = self.frozen | self.booting | self.paused | self.leaving
+        # Between a crash and its reset, it may wait for a PWM pin to take its off duty.
+        to_resets = (self._to_next_reset(t) for t, kind in recording.failures if kind == "crash")
+        crashing = union(wait for wait in to_resets if wait > 0 and not held(wait, _STOPPING_MS))
+        self.down = self.frozen | self.booting | self.paused | self.leaving | crashing
         self._down_spans = [span(*ends) for ends in stretches(self.down, recording.end_ms)]
         self.power_cut = exactly(self.unpowered)
         self.reset = exactly(self.restarting)
