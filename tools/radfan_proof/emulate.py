@@ -88,6 +88,9 @@ def _five_relays(base: Path) -> Iterator[Figure]:
     yield Figure(
         "A cut sensor wire to high speed, ms", pico.time_to_ms(_HIGH, coolant_c="open"), 4500
     )
+    # The new fault is written as soon as the last relay has closed.
+    yield Figure("Cranking to fans off in a flash write, ms", pico.time_to_ms(_OFF, cranking=1))
+    pico.time_to_ms(_HIGH, cranking=0)
     yield Figure("Cranking to fans off, ms", pico.time_to_ms(_OFF, cranking=1), 50)
     yield Figure("...and back to high speed, ms", pico.time_to_ms(_HIGH, cranking=0), 4500, 4000)
     yield from _pass_time(pico)
