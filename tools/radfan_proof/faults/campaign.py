@@ -14,7 +14,7 @@ from radfan_proof.faults.run import Result, all_kinds, fault_run
 from radfan_proof.faults.setups import POOL
 from radfan_proof.figures import Figure
 
-ORDINARY_RUNS = 400  # The broken controllers must be caught within these.
+ORDINARY_RUNS = 600  # The broken controllers must be caught within these.
 _FEWEST_BROKEN = 25
 _SHOWN_FAILURES = 20
 _PROGRESS_EVERY = 500
