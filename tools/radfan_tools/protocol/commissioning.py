@@ -91,7 +91,8 @@ class Commissioning:
             return Step(title, FAIL, f"Check the CAN wiring, then can_inputs.{name}.")
         if seen == [0, 1]:
             other = "high" if wire.active == "low" else "low"
-            return Step(title, FAIL, f"It is reversed: radfan set inputs.{name}.active={other}")
+            remedy = "It is reversed. If its circuit is as `radfan wiring` draws it"
+            return Step(title, FAIL, f"{remedy}: radfan set inputs.{name}.active={other}")
         stuck = "on" if seen[0] else "off"
         remedy = f"It always reads {stuck}. Check the wire to pin {wire.pin}, and its ground."
         return Step(title, FAIL, remedy)

@@ -49,7 +49,10 @@ class Input(Signal):
 
 @dataclass(frozen=True, kw_only=True)
 class Switch(Input):
-    brings: Literal["ground", "12 V", "12 V or ground"]  # When it is on. This decides its circuit.
+    # What is on its wire when it is on, which decides its circuit. "ground" is a contact of its
+    # own. "the car's ground" is on a wire that other circuits share. "a lamp's sender" grounds
+    # its wire while it is off, and the lamp's bulb brings 12 V when it lets go.
+    brings: Literal["12 V", "ground", "the car's ground", "a lamp's sender"]
     # What it counts as when its CAN signal fails, and when that sleeps with the key. Each errs
     # towards cooling, or the safety of hands.
     if_lost: bool | None

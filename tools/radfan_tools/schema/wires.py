@@ -47,6 +47,9 @@ class Wire(Section):
 
 class SwitchInput(Wire):
     active: Literal["low", "high"] = setting("low", "The pin's level when the input is on")
+    switches_to: Literal["usual", "battery", "ground"] = setting(
+        "usual", "What the car's wire is joined to when it is on. This changes only the circuit"
+    )
 
 
 class FeedbackInput(Wire):
