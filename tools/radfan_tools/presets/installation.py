@@ -11,7 +11,7 @@ from radfan_tools.schema.can.settings import CanInput, CanSettings
 from radfan_tools.schema.channels import Channel, channel_for
 from radfan_tools.schema.settings import Range, Section, section, setting, time_between
 from radfan_tools.schema.source import Source
-from radfan_tools.schema.units import VOLTAGE, System
+from radfan_tools.schema.units import CURRENT, VOLTAGE, System
 from radfan_tools.schema.wires import AnalogueInput, Spec, Wire
 
 if TYPE_CHECKING:
@@ -35,6 +35,15 @@ class Sensors(Section):
     )
 
 
+class WiringSettings(Section):
+    fan_current: int = setting(
+        "18 A",
+        "What your larger fan draws at full speed. It sizes the fuses, relays and wire",
+        Range(CURRENT, "0.2 A", "50 A"),
+        shown=True,
+    )
+
+
 class Settings(Section):
     """A preset adds its own tables, and replaces those of inputs and outputs with its own."""
 
@@ -46,6 +55,7 @@ class Settings(Section):
     can_inputs: Section = section()
     sensors: Sensors = section()
     can: CanSettings = section()
+    wiring: WiringSettings = section()
 
 
 SettingsT = TypeVar("SettingsT", bound=Settings)

@@ -21,7 +21,7 @@ _MOST_POWER_ON_RUNS = 5
 # A figure is compared with the one of these that has its unit, unless its table is an extra's own.
 _MAIN_SENSORS = ("coolant_c", "ac_pressure_kpa", "battery_v", "fan_current_a", "fan2_current_a")
 # Tables with no figure that those must be able to read.
-_NO_THRESHOLDS = ("sensors", "ac", "battery", "guess")
+_NO_THRESHOLDS = ("sensors", "ac", "battery", "guess", "wiring")
 
 SPARE_OUTPUTS = (
     WARNING_LAMP,
