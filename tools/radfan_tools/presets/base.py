@@ -8,7 +8,7 @@ from typing import Any, Generic
 from pydantic import create_model
 
 from radfan_tools import keep_old_names
-from radfan_tools.presets.circuit import Branch
+from radfan_tools.presets.circuit import Branch, FactorySocket
 from radfan_tools.presets.installation import Installation, SettingsT
 from radfan_tools.presets.patterns import Pattern, declared_patterns, fan_lines, way_to_full
 from radfan_tools.schema.can.settings import CanInput
@@ -31,7 +31,10 @@ class Preset(ABC, Generic[SettingsT]):
     # For a fan on several lines: the name of each speed, by which of them are on.
     speed_names: dict[tuple[int, ...], str] = {}
     circuit: tuple[Branch, ...] = ()  # For relay fans.
-    backup_output: str | None = None  # The coil for a backup switch, if it is not the first.
+    backup_output: str | None = None  # Without `patterns`: the one that a backup switch closes.
+    # Where the car has a wire, by input or output, or by "battery" or "ground" for the board's.
+    factory_wires: dict[str, str] = {}
+    factory_socket: FactorySocket | None = None
     extra_tables: dict[str, type[Section]] = {}  # Beside those of `settings`.
     smoothing = 2  # Each sample moves a reading by 1 / 2**smoothing of the difference.
 

@@ -38,3 +38,12 @@ class Branch(NamedTuple):
 
 def switched_fan(relay: str, output: str, motor: str) -> Branch:
     return Branch(BATTERY, (Contact(relay, output), Motor(motor)), GROUND)
+
+
+class FactorySocket(NamedTuple):
+    """The board takes a factory module's place, and the fans keep their factory circuit."""
+
+    relay: str
+    fuse: str
+    coolant_switch: str
+    meter_checks: tuple[tuple[str, str], ...]  # To find its wires: what to do, and the reading.

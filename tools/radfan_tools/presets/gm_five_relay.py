@@ -89,7 +89,6 @@ class GmFiveRelay(StagedPreset[Settings]):
         Branch(BATTERY, (Contact("high", "high"),), "right +"),
         Branch("right +", (Motor("right fan"),), GROUND),
     )
-    backup_output = "mid"
 
     def fans(self, installation: Installation[Settings]) -> list[Spec]:
         settings = installation.settings

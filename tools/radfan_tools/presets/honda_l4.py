@@ -57,7 +57,7 @@ class HondaL4(VehiclePreset[Settings]):
             "The condenser fan relay's coil",
             fan="condenser",
             required=False,
-            coil_feed="running 12 V",
+            coil_feed="live with the engine running (Honda: under-hood fuse 21)",
         ),
         *SPARE_OUTPUTS,
     )

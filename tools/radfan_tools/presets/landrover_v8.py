@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from radfan_tools.presets.base import fan_spec
-from radfan_tools.presets.circuit import BATTERY, GROUND, Branch, Contact, Motor
+from radfan_tools.presets.circuit import switched_fan
 from radfan_tools.presets.installation import Installation
 from radfan_tools.presets.patterns import any_pattern
 from radfan_tools.presets.vehicle import SPARE_OUTPUTS, VehiclePreset, describe_band
@@ -35,7 +35,7 @@ class Settings(VehicleSettings):
 
 class LandRoverV8(VehiclePreset[Settings]):
     name = "landrover-v8"
-    title = "Land Rover V8, one relay with after-run"
+    title = "Land Rover V8, two fans together, with after-run"
     settings = Settings
     sensor = "landrover"
     inputs = (
@@ -49,13 +49,14 @@ class LandRoverV8(VehiclePreset[Settings]):
         "after_run_trigger",
     )
     spare_inputs = ("coolant_switch", "ac_pressure_kpa", *VehiclePreset.spare_inputs)
-    outputs = (OutputSlot("fan_relay", "The fan relay's coil", fan="fans"), *SPARE_OUTPUTS)
+    outputs = (OutputSlot("fan_relay", "The fan relays' coils", fan="fans"), *SPARE_OUTPUTS)
     patterns = any_pattern(1)
+    # A relay for each: together the fans start on about 150 A, and one relay closes on 120.
     circuit = (
-        Branch(BATTERY, (Contact("fan", "fan_relay"),), "fans +"),
-        Branch("fans +", (Motor("left fan"),), GROUND),
-        Branch("fans +", (Motor("right fan"),), GROUND),
+        switched_fan("left", "fan_relay", "left fan"),
+        switched_fan("right", "fan_relay", "right fan"),
     )
+    factory_wires = {"after_run_trigger": "BG (black/green), from the ECU"}
 
     def fans(self, installation: Installation[Settings]) -> list[Spec]:
         coolant = installation.settings.coolant
@@ -74,6 +75,15 @@ class LandRoverV8(VehiclePreset[Settings]):
             yield "On while the coolant switch is closed."
         if "ac" in inputs:
             yield f"On while the A/C {'and the blower are' if 'blower' in inputs else 'is'} on."
+
+    def cautions(self, installation: Installation[Settings]) -> Iterator[str]:
+        if not self.factory_socket:
+            yield (
+                "Fit a new relay for each fan, and take the factory's relay K109 out. Keep the "
+                "factory's coolant, A/C and blower switches off the new coils: on a permanent "
+                "feed, they would run the fans with the key out."
+            )
+        yield from super().cautions(installation)
 
 
 PRESET = LandRoverV8()

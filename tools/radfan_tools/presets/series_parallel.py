@@ -46,7 +46,6 @@ class SeriesParallel(StagedPreset[Settings]):
         Branch(BATTERY, (Contact("high", "high"),), "right +"),
         Branch("right +", (Motor("right fan"),), GROUND),
     )
-    backup_output = "high"
 
     def fans(self, installation: Installation[Settings]) -> list[Spec]:
         settings = installation.settings

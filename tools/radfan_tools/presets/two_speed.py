@@ -52,7 +52,6 @@ class TwoSpeed(StagedPreset[Settings]):
         Branch("low wire", (Dropper("inside the motor", is_a_part=False),), "high wire"),
         Branch("high wire", (Motor("fan"),), GROUND),
     )
-    backup_output = "high"
 
     def fans(self, installation: Installation[Settings]) -> list[Spec]:
         settings = installation.settings
