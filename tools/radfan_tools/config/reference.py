@@ -41,5 +41,5 @@ def all_settings(preset: AnyPreset) -> list[Setting]:
     tables = [(name, table, "") for name, table in preset.tables.items()]
     for signal in (SIGNALS[name] for name in preset.all_inputs):
         tables.append((f"inputs.{signal.name}", signal.wire, f"{signal.title}: "))
-    tables += [(f"outputs.{slot.name}", slot.wire, f"{slot.title}: ") for slot in preset.outputs]
+    tables += [(f"outputs.{slot.name}", slot.entry, f"{slot.title}: ") for slot in preset.outputs]
     return [setting for table in tables for setting in _settings_of(*table)]

@@ -119,6 +119,9 @@ class Rig(World):
                 while not self.powered:
                     self.powered = self.supply is None or self.supply.switched_on()
                     self.chip.run_for(0 if self.powered else 20_000)
+                if not self.signal_wires.relays_fed:
+                    self.signal_wires.relays_fed = True
+                    self.on_output()
                 if delay_us:
                     self.chip.run_for(delay_us)
                 if not self.chip.can_start():
@@ -133,6 +136,7 @@ class Rig(World):
             except Reset as reset:
                 self._up = False
                 self.powered = self.powered and not (reset.cause == POWER_ON and self.supply)
+                self.signal_wires.relays_fed = self.powered
                 self.chip.reset(reset.cause)
                 if self.chip.spi_device and reset.cause == POWER_ON:
                     self.can.reset(self.chip.now_us)

@@ -13,6 +13,7 @@ class SignalWires:
         self._outputs = spec["outputs"]
         self._senses = spec["senses"]
         self._chip = chip
+        self.relays_fed = True  # A board that has switched itself off has cut their feed too.
         self._held_low: set[int] = set()
         self._commands: dict[int, tuple[int, int]] = {}
 
@@ -23,7 +24,7 @@ class SignalWires:
     def _output(self, output: "dict[str, Any]") -> int:
         high_ppm = self._chip.pads[output["pin"]].driven_high_ppm()
         if high_ppm is None:
-            return int(output["undriven"])
+            return int(output["undriven"]) if output["pwm"] or self.relays_fed else 0
         on_ppm = PPM - high_ppm if output["inverted"] else high_ppm
         return (on_ppm + 500) // 1000 if output["pwm"] else on_ppm // PPM
 

@@ -61,7 +61,7 @@ class Preset(ABC, Generic[SettingsT]):
         }
         can_inputs: dict[str, Any] = dict.fromkeys(self.all_inputs, (CanInput | None, None))
         outputs: dict[str, Any] = {
-            slot.name: (slot.wire, ...) if slot.required else (slot.wire | None, None)
+            slot.name: (slot.entry, ...) if slot.required else (slot.entry | None, None)
             for slot in self.outputs
         }
         tables: dict[str, Any] = {

@@ -4,9 +4,7 @@ from radfan_tools.errors import UserError, suggest
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema import units
 from radfan_tools.schema.outputs import OutputSlot
-from radfan_tools.schema.wires import (
-    PwmOutput,
-)
+from radfan_tools.schema.wires import FanRelayOutput, PwmOutput
 
 
 def stage_names(installation: AnyInstallation) -> list[str] | None:
@@ -69,3 +67,9 @@ def wired_outputs(installation: AnyInstallation) -> list[OutputSlot]:
 
 def fan_names(installation: AnyInstallation) -> list[str]:
     return list(dict.fromkeys(slot.fan for slot in wired_outputs(installation) if slot.fan))
+
+
+def normally_closed(installation: AnyInstallation) -> list[str]:
+    """The outputs whose fans run while the board drives nothing."""
+    wires = installation.outputs.items()
+    return [name for name, w in wires if isinstance(w, FanRelayOutput) and w.normally_closed]

@@ -7,6 +7,7 @@ from typing import TypeVar
 from radfan_tools.presets import extras, fan_check
 from radfan_tools.presets.base import WARNING_LAMP, Preset
 from radfan_tools.presets.demands import pressure_acts_alone, pressure_band
+from radfan_tools.presets.fans import normally_closed
 from radfan_tools.presets.installation import Installation
 from radfan_tools.presets.vehicle_settings import Ac, Guess, VehicleSettings, shared_table
 from radfan_tools.schema.inputs import SENSORS
@@ -125,6 +126,7 @@ class VehiclePreset(Preset[VehicleT]):
                 warning="enabled" not in after_run.model_fields_set,
             )
         yield from extras.problems(installation)
+        yield from self._normally_closed_problems(installation)
         if not 0 <= after_run.power_on_runs <= _MOST_POWER_ON_RUNS:
             message = f"this is out of range. Use 0 to {_MOST_POWER_ON_RUNS}."
             yield Problem("after_run.power_on_runs", message)
@@ -140,6 +142,23 @@ class VehiclePreset(Preset[VehicleT]):
                 if key.endswith("on_above") and value >= settings.overheat.starts_at:
                     message = "the engine overheats before this. Keep it below overheat.starts_at."
                     yield Problem(key, message)
+
+    def _normally_closed_problems(self, installation: Installation[VehicleT]) -> Iterator[Problem]:
+        for name in normally_closed(installation):
+            key = f"outputs.{name}.normally_closed"
+            if self.speed_names:
+                yield Problem(
+                    key,
+                    "these relays must close in order, and every reset would close this one out "
+                    "of turn. Delete this, and fit the backup switch that `radfan wiring` draws.",
+                )
+            elif has_after_run(installation) and "power_hold" not in installation.outputs:
+                yield Problem(
+                    key,
+                    "with after-run, the board's relay stays pulled in for as long as the car is "
+                    "parked, which flattens the battery. Wire outputs.power_hold, or delete this.",
+                    warning=True,
+                )
 
     def describe(self, installation: Installation[VehicleT]) -> Iterator[str]:
         settings, inputs = installation.settings, installation.inputs
@@ -224,6 +243,12 @@ class VehiclePreset(Preset[VehicleT]):
     def cautions(self, installation: Installation[VehicleT]) -> Iterator[str]:
         if has_after_run(installation):
             yield f"For after-run, {self.after_run_needs} must stay powered with the key out."
+        for name in normally_closed(installation):
+            yield (
+                f"{name} is normally closed: use the NC contact of the board's relay, in the coil "
+                "circuit of an ordinary fan relay. That fan runs whenever the key is on and the "
+                "board is not in control, so also for a second after a reset, even in cranking."
+            )
         yield from extras.cautions(installation)
         if "ignition" in installation.inputs:
             yield "Fans can start with the key out. Disconnect the battery before working on them."

@@ -12,7 +12,7 @@ from radfan_tools.schema.settings import (
     time_between,
 )
 from radfan_tools.schema.units import show_pressure, show_time
-from radfan_tools.schema.wires import PwmOutput, Spec, SwitchOutput
+from radfan_tools.schema.wires import FanRelayOutput, PwmOutput, Spec, SwitchOutput
 
 
 class IdleUp(Section):
@@ -51,6 +51,11 @@ class OutputSlot:
     column_suffix: str = ""
     follows: str | None = None  # The flag of the supervisor that it copies.
     coil_feed: str = "coil feed"
+
+    @property
+    def entry(self) -> type[SwitchOutput] | type[PwmOutput]:
+        """What the file may say of it."""
+        return FanRelayOutput if self.fan and self.wire is SwitchOutput else self.wire
 
     @property
     def column(self) -> str:

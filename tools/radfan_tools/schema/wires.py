@@ -204,6 +204,15 @@ class SwitchOutput(Wire):
         return {"type": "outputs.relay:Relay", "pin": self.pin, "active_low": self.active == "low"}
 
 
+class FanRelayOutput(SwitchOutput):
+    normally_closed: bool = setting(
+        False, "True if the board's relay pulls in to stop the fan, so that a dead board runs it"
+    )
+
+    def spec(self) -> Spec:
+        return super().spec() | {"active_low": (self.active == "low") != self.normally_closed}
+
+
 class PwmOutput(Wire):
     driver: Literal["inverting", "direct"] = setting(
         "direct", "inverting: a high pin pulls the wire low, as one transistor to ground does"

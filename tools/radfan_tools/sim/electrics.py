@@ -15,6 +15,7 @@ from radfan_tools.schema.input_record import Value
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.wires import (
     CommandInput,
+    FanRelayOutput,
     FanSignalOutput,
     FeedbackInput,
     PulseInput,
@@ -101,7 +102,9 @@ def _output(wire: object) -> Spec:
         inverted = wire.driver == "inverting"
         return {"pin": wire.pin, "pwm": True, "inverted": inverted, "undriven": undriven}
     assert isinstance(wire, SwitchOutput)
-    return {"pin": wire.pin, "pwm": False, "inverted": wire.active == "low", "undriven": 0}
+    closed = isinstance(wire, FanRelayOutput) and wire.normally_closed
+    inverted = (wire.active == "low") != closed
+    return {"pin": wire.pin, "pwm": False, "inverted": inverted, "undriven": int(closed)}
 
 
 def stimulus(installation: AnyInstallation, name: str, value: Value) -> Stimulus:
