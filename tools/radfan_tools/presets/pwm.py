@@ -8,7 +8,7 @@ from pydantic import ValidationInfo, field_validator
 
 from radfan_tools.presets.base import fan_spec
 from radfan_tools.presets.installation import Installation
-from radfan_tools.presets.vehicle import VehiclePreset, describe_band
+from radfan_tools.presets.vehicle import VehiclePreset, describe_band, has_after_run
 from radfan_tools.presets.vehicle_settings import AfterRun, Timing, VehicleSettings
 from radfan_tools.schema import units
 from radfan_tools.schema.fan_profiles import FAN_PROFILES
@@ -31,6 +31,7 @@ from radfan_tools.schema.wires import FanSignalOutput, Spec, parse_pairs
 RAMP = Range(units.RATE, "10 %/s", "1000 %/s")
 FULL_PERMILLE = 1000
 _MOST_POINTS = 8
+_CUT_FANS = {"fan_wake", "power_hold"}  # Either takes a parked car's fans off the battery.
 _CURVES = {
     "curve": (COOLANT, '[["92 C", "25 %"], ["106 C", "100 %"]]'),
     "ac_curve": (REFRIGERANT, '[["16 bar", "40 %"], ["27 bar", "100 %"]]'),
@@ -167,11 +168,16 @@ class PwmPreset(VehiclePreset[PwmT]):
 
     def problems(self, installation: Installation[PwmT]) -> Iterator[Problem]:
         yield from super().problems(installation)
-        if "power_hold" in installation.outputs and "fan_wake" not in installation.outputs:
+        runs_unbidden = any(
+            FAN_PROFILES[wire.profile].no_signal != "stops"
+            for _, _, wire in self._wired_fans(installation)
+        )
+        outputs = installation.outputs
+        if runs_unbidden and has_after_run(installation) and not outputs.keys() & _CUT_FANS:
             yield Problem(
-                "outputs.power_hold",
-                "a fan module that has power but no signal runs at full. Wire outputs.fan_wake, "
-                "or feed the modules from the supply that this output holds.",
+                "after_run.enabled",
+                "this needs the fans powered with the key out, and such a fan runs at full with no "
+                "signal. A dead board would flatten the battery. Wire outputs.fan_wake.",
                 warning=True,
             )
         if "feedback_aux" in installation.inputs and "aux" not in installation.outputs:
@@ -211,13 +217,21 @@ class PwmPreset(VehiclePreset[PwmT]):
     def cautions(self, installation: Installation[PwmT]) -> Iterator[str]:
         for name, _, wire in self._wired_fans(installation):
             profile = FAN_PROFILES[wire.profile]
+            if_dead = f"such a fan {profile.no_signal} while it has power"
+            if "fan_wake" in installation.outputs:
+                if_dead = "fan_wake cuts its power, and it stops"
             yield (
                 f"The {name} fan gets {wire.frequency} Hz, {wire.polarity} for "
                 f"{show_percent(wire.off_duty)} of the time for off, {show_percent(wire.min_duty)} "
                 f"for slowest and {show_percent(wire.max_duty)} for full. Warning: the "
                 f'"{wire.profile}" profile is unconfirmed in its {profile.unconfirmed}. Try '
                 f"`radfan bench --sweep {name}`: a reversed fan stops when it is needed most. "
-                f"If the board dies, such a fan {profile.no_signal}."
+                f"If the board dies, {if_dead}. `radfan wiring` draws a backup."
+            )
+        if "power_hold" in installation.outputs and "fan_wake" not in installation.outputs:
+            yield (
+                "The fans must lose their power when the board switches itself off. Fit the relays "
+                "that `radfan wiring` draws, and never feed a fan from the board's own supply."
             )
         yield from super().cautions(installation)
 
