@@ -20,8 +20,8 @@ CHIP_BOARDS = ["board=pico", "board=esp32-devkit", "board=waveshare-esp32s3-rela
 AFTER_RUN = "after_run.enabled=true"
 
 RELAY, TWO_FANS, TWO_SPEED = "single-relay", "two-fans", "two-speed"
-SERIES, ONE_PWM = "series-parallel", "single-pwm"
-FULL = {LR: [1], GM: [1, 1, 1], PWM: [900, 900], HONDA: [1, 1], MODULE: [1000, 0]}
+SERIES, ONE_PWM, LR_TIMER = "series-parallel", "single-pwm", "landrover-timer"
+FULL = {LR: [1], GM: [1, 1, 1], PWM: [900, 900], HONDA: [1, 1], MODULE: [1000, 0], LR_TIMER: [1]}
 FULL |= {RELAY: [1], TWO_FANS: [1, 1], TWO_SPEED: [0, 1], SERIES: [1, 1], ONE_PWM: [900]}
 OFF = {name: [60 if name.endswith("pwm") else 0] * len(full) for name, full in FULL.items()}
 LOW, MEDIUM, HIGH = [1, 0, 0], [0, 1, 0], [1, 1, 1]

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from host_tests.support import VEHICLES
 from radfan_proof.broken.hunt import first_catch
 from radfan_proof.broken.patches import Patch, StalePatchError, compiled, load_patches
 from radfan_proof.faults import oracle, spans
@@ -17,12 +18,15 @@ from radfan_proof.faults.oracle.fans import PATTERNS
 from radfan_proof.faults.oracle.rules import RULES
 from radfan_proof.faults.oracle.verdict import Verdict
 from radfan_proof.faults.run import all_kinds, fault_run
+from radfan_proof.faults.setups import preset_of
 from radfan_proof.faults.spans import span, union
 from radfan_tools.presets import all_presets
 from radfan_tools.presets.patterns import any_pattern, declared_patterns, fan_lines
 
 TICKS = 40
 MASKS = st.integers(-(1 << TICKS), 1 << TICKS)
+
+FIRST_SEEDS = {name: next(n for n in range(100) if preset_of(n) == name) for name in all_presets()}
 
 
 def bits(mask):
@@ -84,7 +88,7 @@ def test_it_imports_nothing_of_the_firmware():
     assert "radfan" not in imported
 
 
-@pytest.mark.parametrize("seed", range(len(all_presets())))
+@pytest.mark.parametrize("seed", FIRST_SEEDS.values())
 def test_a_run_of_each_preset_passes_and_uses_only_listed_names(seed):
     result = fault_run(seed)
     assert result.breaches == []
@@ -115,7 +119,7 @@ def test_a_patch_that_does_not_fit_exactly_once_is_refused(old):
 
 def test_a_controller_that_follows_only_the_key_fails_in_every_car():
     patch = load_patches()[0]
-    cars = [seed for seed, name in enumerate(sorted(all_presets())) if name != "jlr-module"]
+    cars = [seed for name, seed in FIRST_SEEDS.items() if name in VEHICLES]
     assert all(first_catch(patch, [seed]) for seed in cars)
 
 

@@ -18,7 +18,7 @@ from radfan_tools.schema.thermistors import THERMISTORS
 from radfan_tools.schema.wires import FanSignalOutput, SwitchInput, SwitchOutput, ThermistorInput
 
 POOL = 1000  # Loading an installation costs a fifth of a run, so seeds share them.
-MODULE = "jlr-module"
+MODULE, _TIMER = "jlr-module", "landrover-timer"
 BOARDS = ("pico", "esp32-devkit", "waveshare-esp32s3-relay-6ch")
 PICOS = ("pico", "pico-w", "pico-2", "pico-2-w")
 _REAL_TIMES_EVERY = 200
@@ -74,11 +74,17 @@ def _toml(value: object) -> str:
     return json.dumps(value)
 
 
+def preset_of(number: int) -> str:
+    """They take turns. The timer is a Land Rover with fewer wires, so it has a tenth of those."""
+    names = sorted(all_presets().keys() - {_TIMER})
+    turn, index = divmod(number, len(names))
+    return _TIMER if names[index] == "landrover-v8" and turn % 10 == 5 else names[index]
+
+
 class _Draw:
     def __init__(self, number: int) -> None:
         self.rng = rng = Random(f"setup {number}")
-        presets = all_presets()
-        self.preset: AnyPreset = presets[sorted(presets)[number % len(presets)]]
+        self.preset: AnyPreset = all_presets()[preset_of(number)]
         self.board_name = rng.choice(BOARDS)
         if self.board_name in PICOS:
             self.board_name = Random(f"pico {number}").choice(PICOS)
@@ -112,7 +118,7 @@ class _Draw:
     def wire_up(self) -> None:
         rng, preset = self.rng, self.preset
         names = list(preset.inputs)
-        if self.option("missing input", 0.3):
+        if preset.name != _TIMER and self.option("missing input", 0.3):
             spare = [name for name in names if name not in ("coolant_c", "command_pct")]
             names = [name for name in names if name not in rng.sample(spare, 2)]
         share = rng.choice([0.1, 0.25, 0.45])
@@ -120,7 +126,7 @@ class _Draw:
         chances = {"engine_running": 0.5, "ac_pressure_kpa": 0.6, "coolant_switch": 0.6}
         names += [name for name in extras if rng.random() < chances.get(name, share)]
         if "coolant_switch" in names and rng.random() < 0.2:
-            names.remove("coolant_c")
+            names = [name for name in names if name != "coolant_c"]
         if {"ac", "ac_pressure_kpa"} <= set(names) and rng.random() < 0.1:
             names.remove("ac")
         slots = [s for s in preset.outputs if s.required or rng.random() < (0.5, 0.85)[s.wired]]
@@ -239,7 +245,8 @@ class _Draw:
             self.put("battery", system="24 V")
         if self.option("moved thresholds", 0.6):
             self.move_thresholds()
-        self.put("after_run", enabled=self.has("ignition") and self.option("after-run", 0.75))
+        after_run = self.has("ignition") and self.option("after-run", 1 if name == _TIMER else 0.75)
+        self.put("after_run", enabled=after_run)
         if name in _STAGES:
             self.put("after_run", speed=rng.choice(_STAGES[name]))
         if name.endswith("pwm"):

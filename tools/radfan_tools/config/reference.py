@@ -1,7 +1,7 @@
 """Every key of a preset's file, as data, from which a form or a table can be made."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, get_args, get_origin
 
 from radfan_tools.presets.base import AnyPreset
@@ -42,4 +42,6 @@ def all_settings(preset: AnyPreset) -> list[Setting]:
     for signal in (SIGNALS[name] for name in preset.all_inputs):
         tables.append((f"inputs.{signal.name}", signal.wire, f"{signal.title}: "))
     tables += [(f"outputs.{slot.name}", slot.entry, f"{slot.title}: ") for slot in preset.outputs]
-    return [setting for table in tables for setting in _settings_of(*table)]
+    unwritten = {f"{table}.{key}" for table, keys in preset.unwritten.items() for key in keys}
+    found = (setting for table in tables for setting in _settings_of(*table))
+    return [replace(s, usual=False) if s.key in unwritten else s for s in found]

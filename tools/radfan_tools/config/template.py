@@ -65,12 +65,14 @@ def render_template(
         lines.append(f'units = "{system}"  # What radfan shows figures in: "us" or "metric"')
     with units.shown_in(system):
         for name, table in preset.tables.items():
-            if name != "can" and (shown := aligned_settings(table)):
+            shown = aligned_settings(table, omit=preset.unwritten.get(name, ()))
+            if name != "can" and shown:
                 lines += ["", f"[{name}]", *shown]
     lines += [
         "",
         "# Delete the line of anything that you have not wired. Pins are GPIO numbers.",
-        "# Never put 12 V on a pin: bring it in through an optocoupler, which pulls the pin low.",
+        "# Never join a pin straight to the car: `radfan wiring` draws the circuit for each one.",
+        '# Add switches_to = "ground" or "battery" to a switch that differs from that drawing.',
         "[inputs]",
     ]
     for name in inputs:
@@ -94,14 +96,16 @@ def _default(field: FieldInfo) -> str:
     return "..." if field.is_required() or field.default in (None, {}) else _toml(field.default)
 
 
-def aligned_settings(table: type[Section], everything: bool = False) -> list[str]:
+def aligned_settings(
+    table: type[Section], everything: bool = False, omit: Collection[str] = ()
+) -> list[str]:
     """A table's defaults as TOML, in the units to show, each with its meaning."""
     comments = {
         units.restate(f"{name} = {_default(field)}"): (
             units.restate(f"{field.description}{_ORIGINS[details.origin]}")
         )
         for name, field in table.model_fields.items()
-        if (details := about(field)) and (everything or details.shown)
+        if (details := about(field)) and (everything or details.shown) and name not in omit
     }
     width = max(map(len, comments), default=0)
     return [f"{entry:{width}}  # {comment}" for entry, comment in comments.items()]

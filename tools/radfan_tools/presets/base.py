@@ -36,6 +36,7 @@ class Preset(ABC, Generic[SettingsT]):
     factory_wires: dict[str, str] = {}
     factory_socket: FactorySocket | None = None
     extra_tables: dict[str, type[Section]] = {}  # Beside those of `settings`.
+    unwritten: dict[str, tuple[str, ...]] = {}  # By table: usual keys that `init` leaves out.
     smoothing = 2  # Each sample moves a reading by 1 / 2**smoothing of the difference.
 
     @property

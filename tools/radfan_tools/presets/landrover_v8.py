@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from radfan_tools.presets.base import fan_spec
-from radfan_tools.presets.circuit import switched_fan
+from radfan_tools.presets.circuit import Branch, switched_fan
 from radfan_tools.presets.installation import Installation
 from radfan_tools.presets.patterns import any_pattern
 from radfan_tools.presets.vehicle import SPARE_OUTPUTS, VehiclePreset, describe_band
@@ -38,7 +38,7 @@ class LandRoverV8(VehiclePreset[Settings]):
     title = "Land Rover V8, two fans together, with after-run"
     settings = Settings
     sensor = "landrover"
-    inputs = (
+    inputs: tuple[str, ...] = (
         "ignition",
         "cranking",
         "coolant_c",
@@ -52,7 +52,7 @@ class LandRoverV8(VehiclePreset[Settings]):
     outputs = (OutputSlot("fan_relay", "The fan relays' coils", fan="fans"), *SPARE_OUTPUTS)
     patterns = any_pattern(1)
     # A relay for each: together the fans start on about 150 A, and one relay closes on 120.
-    circuit = (
+    circuit: tuple[Branch, ...] = (
         switched_fan("left", "fan_relay", "left fan"),
         switched_fan("right", "fan_relay", "right fan"),
     )

@@ -132,11 +132,11 @@ class VehiclePreset(Preset[VehicleT]):
             yield Problem("after_run.power_on_runs", message)
         triggered = has_after_run(installation) and inputs.keys() & {"after_run_trigger", "fuel_c"}
         if not inputs.keys() & {"coolant_c", "coolant_switch"}:
-            if triggered or "ac" in inputs:
+            if not (triggered or "ac" in inputs):
+                yield Problem("inputs", "nothing here could ever start a fan. Add coolant_c.")
+            elif not self.factory_socket:  # That keeps the factory's own coolant switch.
                 message = "no coolant input is wired, so something else must cool a hot engine."
                 yield Problem("inputs", message, warning=True)
-            else:
-                yield Problem("inputs", "nothing here could ever start a fan. Add coolant_c.")
         if "coolant_c" in inputs:
             for key, value in self.thresholds(settings, "coolant_c"):
                 if key.endswith("on_above") and value >= settings.overheat.starts_at:

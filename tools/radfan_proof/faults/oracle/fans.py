@@ -14,6 +14,7 @@ _ANY = ((0, 0), (1, 0), (0, 1), (1, 1))
 # The patterns that each relay preset's fan outputs may ever show, in the order of its outputs.
 PATTERNS: dict[str, set[tuple[int, ...]]] = {
     "landrover-v8": {(0,), (1,)},
+    "landrover-timer": {(0,), (1,)},
     "single-relay": {(0,), (1,)},
     "honda-l4": set(_ANY),
     "two-fans": set(_ANY),
