@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from radfan_tools.schema.chips import CHIPS, ChipRecord
+from radfan_tools.schema.headers import HEADERS
 from radfan_tools.schema.settings import Problem, Section
 
 
@@ -18,6 +19,9 @@ class Board(Section):
     digital: list[int] = []  # In the order that `radfan init` hands them out.
     taken: dict[int, str] = {}
     notes: list[str] = []
+    header: Literal["none", *HEADERS] = "none"  # type: ignore[valid-type]
+    supply_leg: str = "5V"  # Where its power goes in, as that is marked.
+    supply_volts: int = 5
 
     @property
     def mcu(self) -> ChipRecord:
@@ -31,6 +35,8 @@ class Board(Section):
         mcu = self.mcu
         if not re.fullmatch(r"[A-Z0-9_]+", self.micropython_build):
             yield Problem("micropython", "this must be a build's name, such as RPI_PICO_W.")
+        if self.supply_volts not in (5, 12):
+            yield Problem("supply_volts", "this must be 5 or 12.")
         seen = set(self.taken)
         for key in ("relays", "analogue", "digital"):
             for pin in getattr(self, key):
