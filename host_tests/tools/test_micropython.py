@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from radfan_tools.errors import UserError
-from radfan_tools.host import micropython
+from radfan_tools.host import conda, micropython
 
 find = micropython.find_micropython.__wrapped__
 
@@ -17,13 +17,13 @@ def downloads(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     done = []
 
-    async def download(prefix):
+    async def download(prefix, package):
         done.append(prefix)
         (prefix / "bin").mkdir(parents=True)
         (prefix / "bin/micropython").touch()
         time.sleep(0.1)
 
-    monkeypatch.setattr(micropython, "_download", download)
+    monkeypatch.setattr(conda, "_download", download)
     return done
 
 
@@ -50,9 +50,9 @@ def test_one_on_path_is_used_unless_it_is_too_old(downloads, tmp_path, version, 
 
 
 def test_no_network_is_one_clear_message(downloads, monkeypatch):
-    async def fail(prefix):
+    async def fail(prefix, package):
         raise RuntimeError("no route")
 
-    monkeypatch.setattr(micropython, "_download", fail)
+    monkeypatch.setattr(conda, "_download", fail)
     with pytest.raises(UserError, match="no route\nCheck the network"):
         find()

@@ -15,7 +15,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from radfan_tools.errors import UserError
-from radfan_tools.host.micropython import cache_dir
+from radfan_tools.host.conda import cache_dir
 
 _SUITE = "trixie"
 _KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
