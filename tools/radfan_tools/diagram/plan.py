@@ -1,0 +1,118 @@
+"""What the circuits of one installation share: the car, the board, and the rails between them."""
+
+from functools import cached_property
+from typing import Any
+
+from radfan_tools.config.pin_checks import pins_for
+from radfan_tools.diagram import catalogue
+from radfan_tools.diagram.netlist import Leg, Part, Rating
+from radfan_tools.diagram.sizes import CAR_VOLTAGES, gauge_for, relay_for
+from radfan_tools.presets.installation import AnyInstallation, WiringSettings
+from radfan_tools.presets.vehicle_settings import shared_table
+from radfan_tools.schema.headers import HEADERS
+from radfan_tools.schema.wires import PwmOutput
+
+# Labels in the box.
+BOX_GROUND = "box ground"
+COIL_GROUND = "relay ground"
+BOX_FEED = "box feed"  # As it comes from the car.
+KEY_FEED = "key feed"  # The same, from ignition.
+SUPPLY = "box supply"  # Protected, and behind the hold switch if there is one.
+FIVE_VOLTS = "5 V"
+BACKUP_FIVE_VOLTS = "backup 5 V"
+SENSOR_SUPPLY = "regulated 5 V"
+# Labels in the car.
+COIL_FEED = "coil feed"  # Permanent if there is after-run.
+KEY_COIL_FEED = "key coil feed"
+HELD_COIL_FEED = "held coil feed"  # Live while the key is on or the board has power.
+SENSOR_FEED = "sensor 5 V"
+SENSOR_GROUND = "sensor ground"
+# Apart from the temperature sensors', which a transducer's current would shift by half a degree.
+TRANSDUCER_GROUND = "5 V sensor ground"
+
+_CHIP_MA = {"rp2": 20, "esp32": 55}  # At 5 V.
+_EFFICIENCY = 0.85
+
+
+class Plan:
+    def __init__(self, installation: AnyInstallation) -> None:
+        self.installation = installation
+        self.car = CAR_VOLTAGES[installation.battery_scale]
+        wiring = shared_table(installation.settings, "wiring", WiringSettings)
+        self.fan_a = wiring.fan_current / 10
+        self.gauge, self.relay_size = gauge_for(self.fan_a), relay_for(self.fan_a)
+        self.header = HEADERS.get(installation.board.header)
+
+        enabled = getattr(getattr(installation.settings, "after_run", None), "enabled", False)
+        self.after_run = bool(enabled) and "ignition" in installation.inputs
+        self.held = "power_hold" in installation.outputs
+        self.permanent = self.after_run or self.held  # The box's feed.
+        self.key_feed = KEY_FEED if self.permanent else BOX_FEED
+        self.coil_feed = COIL_FEED if self.after_run else KEY_COIL_FEED
+
+        self.battery = self._source("battery", "battery +", heavy=True)
+        self.ground = self._source("ground", "ground stud", heavy=True)
+        self.key = self._source("key", f"switched {self.car.volts} V")
+
+    @staticmethod
+    def _source(symbol: str, label: str, heavy: bool = False) -> Leg:
+        return Part(symbol, label, None, ("wire",), "car", heavy=("wire",) * heavy).leg()
+
+    def factory_wire(self, name: str, usual: Leg) -> Leg:
+        """Where the preset says that this car has it, or else the usual place."""
+        label = self.installation.preset.factory_wires.get(name)
+        return self._source(usual.part.symbol, label) if label else usual
+
+    def car_wire(self, symbol: str, label: str, **facts: Any) -> Leg:
+        return Part(symbol, label, None, ("wire",), "car", facts).leg()
+
+    def battery_ma(self, ma_at_5v: float) -> float:
+        return ma_at_5v * 5 / _EFFICIENCY / self.car.resting_v
+
+    def fan_relay(self, name: str, changeover: bool = False) -> Part:
+        return catalogue.relay(name, self.car, self.relay_size, changeover=changeover)
+
+    def light_relay(self, name: str) -> Part:
+        return catalogue.relay(name, self.car, relay_for(0), heavy=False)
+
+    def fan_fuse(self) -> Part:
+        return catalogue.fuse(self.gauge.fuse_a, heavy=True)
+
+    def leg_name(self, marked: str) -> str:
+        """`marked` is a GPIO's number, or what is printed beside any other leg."""
+        name = f"GPIO {marked}" if marked.isdigit() else marked
+        number = self.header.leg_number(marked) if self.header else None
+        if number:
+            return f"{name}, leg {number}"
+        return f"{name}, leg IO{marked}" if marked.isdigit() else name
+
+    @cached_property
+    def board(self) -> Part:
+        board = self.installation.board
+        own = {"AGND", "ADC_VREF"} & set(self.header.right if self.header else ())
+        # By what each leg is for, or its GPIO's number.
+        marks = {"supply": board.supply_leg, "GND": "GND", "3V3": "3V3", "AGND": "GND"}
+        marks |= {name: name for name in (*sorted(own), *map(str, sorted(board.mcu.pins)))}
+        legs = {role: self.leg_name(marked) for role, marked in marks.items()}
+        chip_ma = _CHIP_MA[board.mcu.port]
+        title = board.title.removesuffix(", with a relay module of your own")
+        return Part(
+            "board",
+            "the board",
+            f"The board: {title}",
+            tuple(dict.fromkeys(legs.values())),
+            facts={"legs": legs, "marks": marks, "chip_ma": chip_ma, "volts": board.supply_volts},
+            rating=Rating(5.5 if board.supply_volts == 5 else 24, amps=2, surge_amps=200),
+            parked_ma=self.battery_ma(chip_ma),
+        )
+
+    def leg(self, role: str | int) -> Leg:
+        """Of the board: a GPIO's number, "supply", "GND", "3V3" or "AGND"."""
+        return self.board.leg(self.board.facts["legs"][str(role)])
+
+    def spare_pin(self) -> int | None:
+        """One that could be an output, and has no relay."""
+        installation = self.installation
+        wires = installation.wired_inputs | installation.outputs | installation.settings.can.wires
+        used = {wire.pin for wire in wires.values()}
+        return next((p for p in pins_for(PwmOutput, installation.board) if p not in used), None)
