@@ -66,6 +66,7 @@ MOVED: dict[str, str] = {
     "fake.loom:Loom": "fake.signal_wires:SignalWires",
     "fault_codes": "schema.fault_codes",
     "micropython": "host.micropython",
+    "micropython:cache_dir": "host.conda",
     "model.battery": "sim.car.battery",
     "model.closed_loop": "sim.simulate",
     "model.fan_module": "sim.car.fan_module",
@@ -96,8 +97,14 @@ MOVED: dict[str, str] = {
     "uf2": "host.uf2",
     "virtual.board": "host.virtual.board",
     "virtual.server": "host.virtual.server",
-    "wiring.circuits": "diagram.circuits",
-    "wiring.diagram": "diagram.drawing",
+    "wiring.circuits": "diagram.ladder",
+    "wiring.circuits:COIL_FEED": "diagram.plan",
+    "wiring.circuits:Circuit": "diagram.netlist",
+    "wiring.circuits:KEY_OUT_WARNING": "diagram.words",
+    "wiring.circuits:circuits": "diagram.circuits",
+    "wiring.circuits:parts_to_buy": "diagram.lists",
+    "wiring.diagram": "diagram.poster",
+    "wiring.diagram:elm": "diagram.drawing",
 }
 _PACKAGE = "radfan_tools."
 

@@ -1,14 +1,27 @@
 """All that is needed to wire one installation."""
 
-from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from radfan_tools.config.explain import wiring_cautions
-from radfan_tools.diagram.circuits import KEY_OUT_WARNING, circuits, parts_to_buy
+from radfan_tools.diagram import lists, outlook, page
+from radfan_tools.diagram.circuits import circuits_of
+from radfan_tools.diagram.netlist import Netlist
+from radfan_tools.diagram.plan import Plan
+from radfan_tools.diagram.words import KEY_OUT_WARNING, LEGEND
 from radfan_tools.presets.fans import wired_outputs
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.inputs import SIGNALS
+from radfan_tools.schema.units import restate
+
+_STAGES = {
+    -1: "Before you start: find the wires",
+    0: "With the battery disconnected",
+    1: "With the battery connected, and the board not yet fitted",
+    2: "With the board fitted and flashed, and the key on",
+}
+_RAILS = {"supply": "supply in", "GND": "box ground", "3V3": "3.3 V out", "AGND": "sensor ground"}
 
 
 class PinUse(NamedTuple):
@@ -24,6 +37,10 @@ class Wiring:
     parts: dict[str, int]  # How many of each to buy.
     cautions: list[str]  # The last is about the key, and is always there.
     svg: str
+    html: str  # The whole sheet, to print.
+    legs: dict[int, str]  # By GPIO: where it is on the board.
+    if_the_board_dies: list[str]
+    parked_drain: list[str]
 
 
 def _pins(installation: AnyInstallation) -> list[PinUse]:
@@ -36,14 +53,110 @@ def _pins(installation: AnyInstallation) -> list[PinUse]:
     return sorted(pins)
 
 
-def wiring_of(installation: AnyInstallation) -> Wiring:
-    from radfan_tools.diagram.drawing import draw  # schemdraw is slow to load.
+def _leg_uses(plan: Plan, netlist: Netlist) -> dict[str, str]:
+    """By what each leg is marked."""
+    facts, joined = plan.board.facts, {leg for net in netlist.nets for leg in net.legs}
+    uses = {
+        facts["marks"][role]: use
+        for role, use in reversed(_RAILS.items())
+        if plan.leg(role) in joined
+    }
+    relays = plan.installation.board.relays
+    for pin in _pins(plan.installation):
+        if pin.gpio not in relays:
+            uses[str(pin.gpio)] = pin.name
+    return uses
 
-    plan = circuits(installation)
+
+def _place(plan: Plan, gpio: int) -> str:
+    relays = plan.installation.board.relays
+    if gpio in relays:
+        return f"GPIO {gpio}, board relay {relays.index(gpio) + 1}"
+    return plan.leg(gpio).name
+
+
+def _lists(plan: Plan, netlist: Netlist) -> Iterator[str]:
+    yield page.heading("Shopping list")
+    purchases = lists.shopping_list(netlist, plan.gauge)
+    yield page.table(
+        ("", "Part, and what to watch for", "On the diagrams"),
+        (
+            (f"{page.TICK} {p.quantity} x", restate(f"{p.name}\n{p.trap}".strip()), p.references)
+            for p in purchases
+        ),
+    )
+    yield page.heading("Joints in the box")
+    yield page.paragraph(
+        "Join all the legs in each row. A label is in square brackets. "
+        "A resistor or a small capacitor goes either way round."
+    )
+    joints = lists.box_joints(netlist, plan.gauge)
+    yield page.table(("", "Diagram", "Join"), ((page.TICK, *joint) for joint in joints))
+    yield page.heading("Wires in the car")
+    yield page.paragraph(
+        "T1, T2 and so on are the box's terminals. Each ground is a wire of its own."
+    )
+    yield page.table(
+        ("", "From", "To", "Wire"),
+        (
+            (
+                page.TICK,
+                lists.leg_text(netlist, start),
+                lists.leg_text(netlist, end),
+                str(gauge).replace(" ", "\N{NO-BREAK SPACE}"),
+            )
+            for start, end, gauge in lists.car_wires(netlist, plan.gauge)
+        ),
+    )
+
+
+def _meter_checks(netlist: Netlist, *stages: int) -> Iterator[str]:
+    checks = [check for circuit, _ in netlist.sketches for check in circuit.checks]
+    for stage in stages:
+        rows = [
+            (page.TICK, c.action, restate(c.reading) if stage < 2 else c.reading)
+            for c in checks
+            if c.stage == stage
+        ]
+        if rows:
+            yield page.heading(_STAGES[stage], 3 if stage >= 0 else 2)
+            yield page.table(("", "Do this", "You should read"), rows)
+
+
+def wiring_of(installation: AnyInstallation) -> Wiring:
+    from radfan_tools.diagram import board_picture, poster  # schemdraw is slow to load.
+
+    plan = Plan(installation)
+    netlist = Netlist(circuits_of(plan))
     cautions = [line for line in wiring_cautions(installation) if line != KEY_OUT_WARNING]
+    dies = [restate(line) for line in outlook.if_the_board_dies(plan)]
+    drain = list(outlook.parked_drain(plan, netlist))
+    picture = board_picture.board_svg(plan, _leg_uses(plan, netlist))
+    panels = [("The board", board_picture.caption(plan), [picture]), *poster.panels(netlist)]
+    title = f"{installation.preset.name} on {installation.board.title}"
+    sections = [
+        page.heading("If the board dies"),
+        page.bullets(dies),
+        page.heading("Parked drain"),
+        page.bullets(drain),
+        *([page.heading("Before you wire it"), page.bullets(cautions)] if cautions else []),
+        *_meter_checks(netlist, -1),
+        page.heading("Diagrams"),
+        page.paragraph(LEGEND),
+        *(page.figure(*panel) for panel in panels),
+        *_lists(plan, netlist),
+        page.heading("Meter checks before first power"),
+        *_meter_checks(netlist, 0, 1, 2),
+    ]
+    subtitle = f"{installation.preset.title}. For a {plan.car.volts} V car with a negative ground."
+    pins = _pins(installation)
     return Wiring(
-        _pins(installation),
-        dict(sorted(Counter(parts_to_buy(plan)).items())),
+        pins,
+        {restate(p.name): p.quantity for p in lists.shopping_list(netlist, plan.gauge)},
         [*cautions, KEY_OUT_WARNING],
-        draw(f"{installation.preset.name} on {installation.board.title}", plan).decode(),
+        poster.poster_svg(title, panels),
+        page.page(title, subtitle, sections),
+        {pin.gpio: _place(plan, pin.gpio) for pin in pins},
+        dies,
+        drain,
     )

@@ -48,8 +48,8 @@ class TwoSpeed(StagedPreset[Settings]):
         Branch(
             "high relay, 30", (Contact("high", "high", True), Contact("low", "low")), "low wire"
         ),
-        Branch("high relay, 30", (Contact("high", "high"),), "high wire"),
         Branch("low wire", (Dropper("inside the motor", is_a_part=False),), "high wire"),
+        Branch("high relay, 30", (Contact("high", "high"),), "high wire"),
         Branch("high wire", (Motor("fan"),), GROUND),
     )
 

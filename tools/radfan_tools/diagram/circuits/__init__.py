@@ -1,0 +1,46 @@
+"""Every circuit of an installation, in the order of its sheet."""
+
+from collections.abc import Iterable
+
+from radfan_tools.diagram.circuits import inputs, supply
+from radfan_tools.diagram.circuits.outputs import other_outputs
+from radfan_tools.diagram.circuits.power_stage import motor_outputs, power_stage_circuits
+from radfan_tools.diagram.circuits.pwm_fans import pwm_fan_circuits, signal_fans
+from radfan_tools.diagram.circuits.relay_fans import relay_fan_circuits
+from radfan_tools.diagram.netlist import Circuit, Label
+from radfan_tools.diagram.plan import Plan
+from radfan_tools.presets.installation import AnyInstallation
+
+
+def _labels(circuits: Iterable[Circuit]) -> set[Label]:
+    return {label for c in circuits for item in c.items for label, _, _ in item.sketch().labels}
+
+
+def circuits_of(plan: Plan) -> list[Circuit]:
+    sensors = inputs.current_sensors(plan)
+    loads = list(inputs.input_circuits(plan, sensors))
+    if plan.installation.can_inputs:
+        loads.append(inputs.can_circuit(plan))
+    loads += other_outputs(plan)
+    if signal_fans(plan):
+        loads += pwm_fan_circuits(plan, sensors)
+    elif motor_outputs(plan):
+        loads += power_stage_circuits(plan)
+    else:
+        loads += relay_fan_circuits(plan, sensors)
+    if inputs.COMMAND_WIRE in _labels(loads):
+        loads.insert(0, inputs.command_circuit(plan))
+    hold = [supply.hold_circuit(plan)] if plan.held else []
+    used = _labels([*hold, *loads])
+    return [
+        supply.feed_circuit(plan, used),
+        *hold,
+        supply.board_supply_circuit(plan, used),
+        *supply.sensor_supply_circuits(plan, used),
+        *supply.coil_feed_circuits(plan, used),
+        *loads,
+    ]
+
+
+def circuits(installation: AnyInstallation) -> list[Circuit]:
+    return circuits_of(Plan(installation))

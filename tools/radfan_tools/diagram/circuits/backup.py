@@ -1,0 +1,55 @@
+"""The temperature switch that runs the fans when the board cannot."""
+
+from collections.abc import Sequence
+
+from radfan_tools.diagram.catalogue import fuse
+from radfan_tools.diagram.netlist import MeterCheck, Part, Step
+from radfan_tools.diagram.plan import Plan
+from radfan_tools.schema.units import restate
+
+TITLE = "The backup, for a dead board"
+
+_USUAL_C = 114
+_MARGIN_C = 4
+_TURNS_FANS_UP = ("on_above", "full_at", "curve")
+
+
+def closing_c(plan: Plan) -> int:
+    """Above every set point, so that it never takes over from a healthy board."""
+    installation = plan.installation
+    points_dc = [0]
+    if "coolant_c" in installation.preset.all_inputs:
+        thresholds = installation.preset.thresholds(installation.settings, "coolant_c")
+        points_dc += [value for key, value in thresholds if key.endswith(_TURNS_FANS_UP)]
+    return max(_USUAL_C, -(-max(points_dc) // 10) + _MARGIN_C)
+
+
+def switch_to_ground(plan: Plan) -> list[Step]:
+    celsius = closing_c(plan)
+    example = ", such as GM 14043275 (3/8 NPT)" * (celsius == _USUAL_C)
+    switch = Part(
+        "switch",
+        restate(f"backup, {celsius} °C"),
+        f"Temperature switch that closes at about {celsius} °C{example}",
+        ("terminal", "body"),
+        "car",
+        {"input": "backup"},
+        trap="Check its closing point in hot oil. One that is grounded by its thread needs no "
+        "ground wire, and no tape on the thread.",
+    )
+    return [switch, plan.ground]
+
+
+def own_feed(plan: Plan) -> Sequence[Step]:
+    """Never permanent: heat soak can close the switch, and a stuck one flattens the battery."""
+    return [plan.key, fuse(2)]
+
+
+def meter_checks() -> tuple[MeterCheck, ...]:
+    action = "With hands clear, take the wire off the backup switch and ground it."
+    return (
+        MeterCheck(0, "Measure ohms across the backup switch, cold.", "Open circuit."),
+        MeterCheck(
+            1, action, "With the engine running, every fan at full. With the key out, none."
+        ),
+    )

@@ -1,0 +1,215 @@
+"""Fans on relays: their heavy wiring from the preset's circuit, their coils, and their backup."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from radfan_tools.diagram.catalogue import diode, fuse
+from radfan_tools.diagram.circuits import backup
+from radfan_tools.diagram.circuits.drivers import grounding_contact
+from radfan_tools.diagram.circuits.outputs import coils_label, switched_coils
+from radfan_tools.diagram.netlist import Circuit, MeterCheck, Part, Piece, Sketch, Step
+from radfan_tools.diagram.plan import HELD_COIL_FEED, Plan
+from radfan_tools.presets import fan_check
+from radfan_tools.presets.circuit import BATTERY, GROUND, Branch, Contact, Dropper, FactorySocket
+from radfan_tools.presets.fans import normally_closed, wired_outputs
+from radfan_tools.presets.patterns import declared_patterns
+from radfan_tools.schema.outputs import OutputSlot
+from radfan_tools.schema.units import restate
+
+_ROW = 0.85
+
+
+def motor(plan: Plan, label: str, **facts: object) -> Part:
+    legs = ("+", "-")
+    return Part("motor", label, None, legs, "car", {"amps": plan.fan_a, **facts}, heavy=legs)
+
+
+def through_sensors(sensors: dict[str, Part], number: int, motors: int) -> list[Piece]:
+    """The current sensors in one motor's wire. With one motor, both are."""
+    return [
+        sensors[name].between("IP+", "IP-", "inline")
+        for own, (name, _) in enumerate(fan_check.MOTORS)
+        if name in sensors and min(own, motors - 1) == number
+    ]
+
+
+def sizes_note(plan: Plan) -> str:
+    return (
+        f"Sized for {plan.fan_a:g} A a fan (wiring.fan_current): {plan.gauge} wire, while a "
+        f"fan's feed and ground together are under {plan.gauge.longest_m(plan.fan_a):.1f} m "
+        f"({plan.gauge.longest_m(plan.fan_a) / 0.3048:.0f} ft). Go up a size for each half as "
+        "much again. Fit each fuse within 18 cm (7 in) of the battery."
+    )
+
+
+def full_speed_lines(plan: Plan) -> list[str]:
+    installation = plan.installation
+    preset = installation.preset
+    if declared_patterns(preset) is None and preset.backup_output:
+        return [preset.backup_output]
+    return [step["name"] for step in preset.minimal_steps(installation) if step["needs"]]
+
+
+def relay_fan_circuits(plan: Plan, sensors: dict[str, Part]) -> Iterator[Circuit]:
+    preset = plan.installation.preset
+    branches = preset.wired_circuit(plan.installation)
+    contacts = [contact for branch in branches for contact in branch.contacts]
+    changeovers = {contact.relay for contact in contacts if contact.normally_closed}
+    relays = {c.relay: plan.fan_relay(c.relay, c.relay in changeovers) for c in contacts}
+    if socket := preset.factory_socket:
+        yield _factory_circuit(plan, socket, branches, sensors)
+        return
+    lines = full_speed_lines(plan)
+    for slot in wired_outputs(plan.installation):
+        if slot.fan:
+            names = dict.fromkeys(c.relay for c in contacts if c.output == slot.name)
+            own = [relays[name] for name in names] or [plan.fan_relay(slot.name)]
+            yield switched_coils(plan, slot, _feed(plan, slot), own, slot.name in lines)
+    if branches:
+        sketch = _heavy_wiring(plan, branches, _rows(plan, branches, relays, sensors))
+        check = MeterCheck(
+            0,
+            "With the relays in, measure ohms from each fan fuse's relay side to ground.",
+            "Open circuit.",
+        )
+        yield Circuit("The fans", (sketch,), sizes_note(plan), (check,))
+    yield _backup(plan, lines)
+
+
+def _feed(plan: Plan, slot: OutputSlot) -> list[Step]:
+    if slot.coil_feed != OutputSlot.coil_feed:
+        return [plan.car_wire("running", slot.coil_feed), fuse(2)]
+    if slot.name in normally_closed(plan.installation) and plan.after_run:
+        return [HELD_COIL_FEED]
+    return [plan.coil_feed]
+
+
+def _rows(
+    plan: Plan, branches: list[Branch], relays: dict[str, Part], sensors: dict[str, Part]
+) -> list[list[Part | Piece]]:
+    rows, motors, count = [], 0, sum(bool(branch.motor) for branch in branches)
+    for branch in branches:
+        row: list[Part | Piece] = [plan.fan_fuse()] if branch.start == BATTERY else []
+        for part in branch.parts:
+            if isinstance(part, Contact):
+                leg, symbol = ("87a", "closed switch") if part.normally_closed else ("87", "switch")
+                row.append(relays[part.relay].between("30", leg, symbol))
+            elif isinstance(part, Dropper):
+                row.append(_dropper(plan, part))
+            else:
+                row += [*through_sensors(sensors, motors, count), motor(plan, part.label)]
+                motors += 1
+        rows.append(row)
+    return rows
+
+
+def _dropper(plan: Plan, dropper: Dropper) -> Part:
+    facts = {"amps": plan.fan_a}
+    if dropper.is_a_part:
+        legs, buy = ("1", "2"), "Fan resistor, as at the factory"
+        return Part("dropper", "resistor", buy, legs, "car", facts, heavy=legs)
+    legs = ("low-speed wire", "high-speed wire")
+    return Part("winding", dropper.label, None, legs, "car", facts, heavy=legs)
+
+
+def _heavy_wiring(plan: Plan, branches: list[Branch], rows: list[list[Part | Piece]]) -> Sketch:
+    """A row for each branch. Each node is a wire down its own column, or else a label."""
+    columns = {node: 0.0 for branch in branches for node in (branch.start, branch.end)}
+    for _ in branches:
+        for branch, row in zip(branches, rows, strict=True):
+            if branch.end != BATTERY:
+                reach = (
+                    columns[branch.start] + max(len(row), 0.5) + 0.25 * (branch.start != BATTERY)
+                )
+                columns[branch.end] = max(columns[branch.end], reach)
+    ends = {BATTERY: plan.battery, GROUND: plan.ground}
+    nodes = {
+        node: [y for y, branch in enumerate(branches) if node in (branch.start, branch.end)]
+        for node in columns.keys() - ends.keys()
+    }
+    spans = [
+        (
+            columns[b.start],
+            columns[b.start] + len(row) + 0.25 if b.end == GROUND else columns[b.end],
+        )
+        for b, row in zip(branches, rows, strict=True)
+    ]
+    tangled = any(
+        end - start < len(row) for (start, end), row in zip(spans, rows, strict=True)
+    ) or any(
+        spans[y][0] <= columns[node] <= spans[y][1]
+        for node, ys in nodes.items()
+        for y in range(ys[0], ys[-1])
+        if y not in ys
+    )
+    sketch = Sketch()
+    for y, (branch, row, (start, end)) in enumerate(zip(branches, rows, spans, strict=True)):
+        first, last = (
+            [ends.get(node, node)] if tangled or node in ends else []
+            for node in (branch.start, branch.end)
+        )
+        if tangled:
+            start, end = 0, max(len(row), 1)
+        sketch.row(start, y * _ROW, *first, *row, end - start - len(row), *last)
+    for node, ys in () if tangled else nodes.items():
+        sketch.wire((columns[node], ys[0] * _ROW), (columns[node], ys[-1] * _ROW))
+    return sketch
+
+
+def _backup(plan: Plan, lines: list[str]) -> Circuit:
+    sketch = Sketch()
+    for row, name in enumerate(lines):
+        # Without its diode, each coil would be switched by the others' contacts too.
+        sketch.row(0, 0.75 * row, coils_label(name), diode("1N4007", "car") if lines[1:] else 0.5)
+    x = 1 if lines[1:] else 0.5
+    sketch.wire((x, 0), (x, 0.75 * (len(lines) - 1)))
+    note = "It grounds the coils that give full speed."
+    if plan.after_run:
+        pilot = plan.light_relay("pilot")
+        sketch.row(x, 0, 0.25, pilot.between("87", "30", "switch"), 0.25, plan.ground)
+        coil = pilot.between("86", "85", "coil")
+        sketch.row(
+            0,
+            0.75 * len(lines) + 0.25,
+            *backup.own_feed(plan),
+            coil,
+            *backup.switch_to_ground(plan),
+        )
+        note += " Their feed is permanent, so the pilot relay keeps it off with the key out."
+    else:
+        sketch.row(x, 0, 0.25, *backup.switch_to_ground(plan))
+    return Circuit(backup.TITLE, (sketch,), note, backup.meter_checks())
+
+
+def _factory_circuit(
+    plan: Plan, socket: FactorySocket, branches: list[Branch], sensors: dict[str, Part]
+) -> Circuit:
+    def kept(part: Part, label: str | None = None) -> Part:
+        return replace(part, place="factory", buy=None, label=label or part.label)
+
+    slot = next(slot for slot in wired_outputs(plan.installation) if slot.fan)
+    relay = kept(plan.fan_relay(socket.relay))
+    rows = _rows(plan, branches, {socket.relay: relay}, sensors)
+    rows = [[kept(p) if isinstance(p, Part) else p for p in row] for row in rows]
+    rows[0][0] = fuse(2 * plan.gauge.fuse_a, "factory", label=socket.fuse)
+
+    sketch = Sketch()
+    feed = kept(plan.car_wire("battery", "the factory's coil feed").part).leg()
+    switch = Part(
+        "switch",
+        restate(f"{socket.coolant_switch}, 100 °C"),
+        place="factory",
+        facts={"input": "backup"},
+    )
+    label = plan.installation.preset.factory_wires[slot.name]
+    plug = Part("link", label, None, ("car", "wire"), "factory")
+    sketch.row(0, 0, feed, relay.between("85", "86", "coil"), 0.5, plug)
+    sketch.drop(1.25, 0, switch, plan.ground)
+    grounding_contact(plan, sketch, 2.5, 0, slot.name)
+    note = (
+        f"Only the wire from the socket to the box is new. The factory grounds terminal 86 of "
+        f"{socket.relay}, so never replace it with a relay that has a diode."
+    )
+    checks = tuple(MeterCheck(-1, *check) for check in socket.meter_checks)
+    items = (sketch, _heavy_wiring(plan, branches, rows))
+    return Circuit(f"The factory's fan circuit ({slot.name})", items, note, checks)

@@ -1,0 +1,118 @@
+"""A netlist as lists: the wires in the car, the joints in the box, and what to buy."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from radfan_tools.diagram.netlist import Circuit, Leg, Net, Netlist
+from radfan_tools.diagram.sizes import LIGHT, Gauge
+
+# Each wire from one of these runs to it alone.
+_HUBS = ("battery", "ground", "key")
+
+
+class CarWire(NamedTuple):
+    start: Leg
+    end: Leg
+    gauge: Gauge
+
+
+def is_outside(leg: Leg) -> bool:
+    return leg.name == "car" if leg.part.symbol == "terminal" else leg.part.place != "box"
+
+
+def _is_heavy(leg: Leg) -> bool:
+    return leg.name in leg.part.heavy
+
+
+def leg_text(netlist: Netlist, leg: Leg) -> str:
+    part, title = leg.part, netlist.title(leg.part).replace(":", "", leg.part in netlist.references)
+    if part.symbol == "board":
+        return leg.name
+    if part.symbol == "terminal":
+        return f"{netlist.references[part]} ({part.label})"
+    if part.symbol == "relay" and part.place != "box":
+        return f"{title} relay, terminal {leg.name}"
+    if part.symbol == "fuse":
+        return f"{netlist.references.get(part, '')} ({part.label} fuse), {leg.name}".strip()
+    if part.symbol in ("resistor", "capacitor") and leg.name.isdigit():
+        return title  # It goes either way round.
+    if len(part.legs) == 1 or part.symbol == "link":
+        return title
+    return f"{title}, {'leg ' * leg.name[0].isdigit()}{leg.name}"
+
+
+def _wires_of(net: Net, heavy: Gauge) -> Iterator[CarWire]:
+    new = [leg for leg in net.legs if leg.part.place != "factory" or leg.part.symbol == "link"]
+    # The box comes last in a chain, so that no backup's wire runs by way of it.
+    legs = sorted(
+        new,
+        key=lambda leg: (
+            leg.part.symbol not in _HUBS,
+            not _is_heavy(leg),
+            leg.part.symbol == "terminal",
+        ),
+    )
+    if any(leg.part.place == "factory" for leg in net.legs if leg not in new) and any(
+        leg.part.symbol == "transducer" for leg in legs
+    ):
+        legs.append(next(leg for leg in net.legs if leg not in new))  # It goes in a factory wire.
+    for before, leg in pairwise(legs):
+        start = legs[0] if legs[0].part.symbol in _HUBS else before
+        yield CarWire(start, leg, heavy if _is_heavy(start) and _is_heavy(leg) else LIGHT)
+
+
+def car_wires(netlist: Netlist, heavy: Gauge) -> list[CarWire]:
+    """In the order of the sheet."""
+    outside = (net for net in netlist.nets if all(map(is_outside, net.legs)))
+    order = {part: i for i, part in enumerate(netlist.parts)}
+    wires = [wire for net in outside for wire in _wires_of(net, heavy)]
+    return sorted(wires, key=lambda wire: max(order[wire.start.part], order[wire.end.part]))
+
+
+def box_joints(netlist: Netlist, heavy: Gauge) -> Iterator[tuple[str, str]]:
+    """Each net in the box: its circuit, where that changes, and the legs to join."""
+    last = ""
+    for net in netlist.nets:
+        if not any(map(is_outside, net.legs)):
+            legs = "; ".join(leg_text(netlist, leg) for leg in net.legs)
+            if len(thick := [leg for leg in net.legs if _is_heavy(leg)]) > 1:
+                names = ", ".join(netlist.references[leg.part] for leg in thick)
+                legs += f". Use {heavy} between {names}."
+            yield net.circuit * (net.circuit != last), f"[{net.name}] " * bool(net.name) + legs
+            last = net.circuit
+
+
+def parts_to_buy(plan: Iterable[Circuit]) -> Iterator[str]:
+    """Once for each part."""
+    return (part.buy for part in Netlist(plan).parts if part.buy)
+
+
+class Purchase(NamedTuple):
+    quantity: int
+    name: str
+    references: str
+    trap: str
+
+
+def shopping_list(netlist: Netlist, heavy: Gauge) -> list[Purchase]:
+    bought = [part for part in netlist.parts if part.buy]
+    counts = Counter(str(part.buy) for part in bought)
+    purchases, said = [], set()
+    for name, count in sorted(counts.items()):
+        alike = [part for part in bought if part.buy == name]
+        references = ", ".join(filter(None, map(netlist.references.get, alike)))
+        purchases.append(
+            Purchase(count, name, references, "" if alike[0].trap in said else alike[0].trap)
+        )
+        said.add(alike[0].trap)
+    for gauge, count in sorted(Counter(wire.gauge for wire in car_wires(netlist, heavy)).items()):
+        trap = "Copper, not copper-clad aluminium. Measure each run in the car."
+        purchases.append(
+            Purchase(count, f"Length of automotive wire, {gauge}", "", trap * (gauge == LIGHT))
+        )
+    return [
+        *purchases,
+        Purchase(1, "Sealed box with cable glands, and a piece of stripboard", "", ""),
+    ]
