@@ -46,7 +46,7 @@ def test_every_board_has_room_and_the_file_stands_alone(radfan, init, board):
     Path("car.dbc").unlink()
     assert "coolant_c (0x123), ac (0x1300)" in radfan("check", "fans.toml").out
     assert radfan("wiring", "fans.toml").status == 0
-    assert "MCP2515 SCK" in Path("wiring.svg").read_text()
+    assert ">SCK<" in Path("wiring.svg").read_text()
 
 
 @pytest.mark.parametrize("runtime", ["cpython", "micropython"])

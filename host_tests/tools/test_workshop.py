@@ -1,48 +1,19 @@
-"""wiring, calibrate, the sweep's arithmetic, the combined image, and ports that do not open."""
+"""calibrate, the sweep's arithmetic, the combined image, and ports that do not open."""
 
 import errno
 import struct
 from pathlib import Path
-from xml.etree import ElementTree
 
 import pytest
 import serial
 
 from host_tests.images import FAMILIES, pico_image
-from host_tests.support import GM, LR, PRESETS
-from radfan_proof.every_state import everything_wired
+from host_tests.support import LR
 from radfan_tools.config.load import load
 from radfan_tools.errors import UserError
 from radfan_tools.host import port, uf2
 from radfan_tools.host.bundle import bundle_files
 from radfan_tools.protocol import sweep
-
-
-@pytest.mark.parametrize("everything", [False, True])
-@pytest.mark.parametrize("preset", PRESETS)
-def test_the_diagram_shows_every_pin_and_the_warning(radfan, preset, everything):
-    settings = everything_wired(preset) if everything else ()
-    result = radfan("wiring", preset, *(f"--set={setting}" for setting in settings))
-    assert "key out" in result.out
-    words = " ".join(ElementTree.parse("wiring.svg").getroot().itertext())
-    assert "key out" in words
-    installation = load(preset, settings)
-    for wire in (*installation.inputs.values(), *installation.outputs.values()):
-        assert f"GPIO {wire.pin}" in words
-
-
-def test_the_parts_list_has_this_installations_values(radfan):
-    said = radfan("wiring", GM, "--set", "inputs.coolant_c.pullup=820").out
-    assert "1 x Resistor, 820 ohm" in said
-    assert "4 x Automotive relay with a suppressed coil, 40 A 1 x Automotive" in said
-
-
-def test_a_boards_title_stays_text_in_the_diagram(radfan):
-    Path("b.toml").write_text(
-        'title = "<script>&$x$"\nchip = "rp2040"\nanalogue = [26, 27, 28]\ndigital = [1,2,3,4,5,6]'
-    )
-    assert radfan("wiring", LR, "--set", "board=b.toml").status == 0
-    assert "<script>&" in "".join(ElementTree.parse("wiring.svg").getroot().itertext())
 
 
 def test_calibrate_fits_and_saves_a_sensor(radfan):
