@@ -7,6 +7,7 @@ from host_tests.support import (
     CHIP_BOARDS,
     FACTORY,
     HONDA,
+    LR_TIMER,
     MODULE,
     ONE_PWM,
     PRESETS,
@@ -26,6 +27,15 @@ CASES = {
 }
 CASES |= {f"{preset}, everything wired": (preset, everything_wired(preset)) for preset in FACTORY}
 CASES |= {f"{preset}, extras": (preset, extras_wired()) for preset in (TWO_FANS, ONE_PWM)}
+# The timer lacks the wires that most faults need.
+CASES[f"{LR_TIMER}, board=pico"] = (
+    LR_TIMER,
+    (
+        "inputs.cranking.pin=2",
+        "inputs.battery_v.pin=27",
+        'inputs.coolant_c={pin=26, sensor="gm", pullup="1k"}',
+    ),
+)
 CASES |= {"CAN": (HONDA, (*over_can(HONDA, "pico"), AFTER_RUN))}
 
 pytestmark = pytest.mark.parametrize("case", CASES)

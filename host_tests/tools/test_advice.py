@@ -393,7 +393,15 @@ def test_what_init_writes_has_no_warning(preset, board):
 @pytest.mark.parametrize("board", CHIP_BOARDS)
 @pytest.mark.parametrize("preset", VEHICLES)
 def test_nor_has_it_with_after_run_on_24_volts(preset, board):
-    assert warnings(preset, board, AFTER_RUN, *V24) == []
+    found = warnings(preset, board, AFTER_RUN, *V24)
+    assert ["Wire outputs.fan_wake" in warning for warning in found] == [True] * ("pwm" in preset)
+
+
+@pytest.mark.parametrize(
+    "remedy", ["outputs.fan_wake.pin=22", "outputs.power_hold.pin=22", "outputs.main.profile=ford"]
+)
+def test_after_run_on_a_pwm_fan_that_a_dead_board_cannot_start(remedy):
+    assert warnings(ONE_PWM, AFTER_RUN, remedy) == []
 
 
 def test_the_examples_have_no_warning():

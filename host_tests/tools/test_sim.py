@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from host_tests.support import GM, LR, PRESETS
+from host_tests.support import GM, LR, LR_TIMER, PRESETS
 from radfan_tools.fake.modules import Time
 from radfan_tools.report.series import Line
 
@@ -27,7 +27,7 @@ def test_the_trace_has_replays_columns_and_then_more(radfan, preset):
     radfan("replay", preset, "in.csv", "--trace", "replay.csv")
     sim, replay = (Path(name).read_text().splitlines()[0] for name in ("sim.csv", "replay.csv"))
     assert sim.startswith(f"{replay},true_coolant_c,")
-    assert "1 start" in said
+    assert ("0 starts" if preset == LR_TIMER else "1 start") in said
     assert {"coolant", "fan current", "battery"} <= {trace.get("name") for trace in chart("r.html")}
 
 
