@@ -17,6 +17,8 @@ from radfan_proof.search.after_run import AfterRunSearch
 from radfan_proof.search.explore import Outcome
 from radfan_proof.search.five_relay import FiveRelaySearch
 from radfan_proof.search.thermal import ThermalSearch
+from radfan_proof.spice.broken import broken_figures
+from radfan_proof.spice.campaign import circuit_figures
 from radfan_tools.config.load import load
 from radfan_tools.host.micropython import find_micropython
 
@@ -43,6 +45,12 @@ def _fault_runs(count: int) -> Iterator[Figure]:
         yield from campaign(pool, count)
 
 
+def _circuits() -> Iterator[Figure]:
+    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+        yield from circuit_figures(pool)
+        yield from broken_figures(pool)
+
+
 def _soak(days: float, micropython: tuple[str, ...]) -> Iterator[Figure]:
     installation = load("landrover-v8")
     drive = every_state_drive(installation)
@@ -66,6 +74,7 @@ def main(full: bool) -> None:
     soak = ThreadPoolExecutor().submit(lambda: list(_soak(30 if full else 1, micropython())))
     sections: list[tuple[str, Callable[[], Iterable[Figure]]]] = [
         ("Exhaustive searches", _searches),
+        ("Circuits, in ngspice", _circuits),
         ("Seeded fault runs", partial(_fault_runs, 10_000 if full else ORDINARY_RUNS)),
     ]
     if full:
