@@ -31,6 +31,6 @@ HEADERS = {
         _legs("5V CMD D3 D2 13 GND 12 14 27 26 25 33 32 35 34 39 36 EN 3V3"),
         numbered=False,
         caution="This is the 38-leg DevKitC. Others differ, so go by the names printed on yours. "
-        "GPIO 36 may be marked VP, and GPIO 39 VN.",
+        "IO25 may be marked 25, D25 or G25. IO36 may be marked VP, and IO39 VN.",
     ),
 }
