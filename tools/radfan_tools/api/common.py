@@ -1,0 +1,64 @@
+"""The arguments that the API's functions share."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+
+from radfan_tools.config.document import Document
+from radfan_tools.config.load import check_document
+from radfan_tools.errors import UserError, suggest
+from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.schema.source import Source
+from radfan_tools.schema.units import System, shown_in
+
+Config = str | Source  # A file's text; or that, with the text of the board file that it names.
+Progress = Callable[[float], object]  # Told how far a call has got, from 0 to 1.
+NAME = "configuration"
+
+
+class Cancelled(Exception):  # noqa: N818
+    """Raise it from a `progress` function. The call stops, and it comes out of that call."""
+
+
+def ignore(share: float) -> None:
+    pass
+
+
+def system_named(units: str) -> System:
+    if units.lower() not in tuple(System):
+        raise UserError(f'There are no units "{units}". {suggest(units.lower(), System)}')
+    return System(units.lower())
+
+
+def plain_text(text: str) -> str:
+    if not isinstance(text, str):
+        raise TypeError(f"this takes a file's text, not {type(text).__name__}")
+    return text.removeprefix("\ufeff")
+
+
+def source_of(config: Config) -> Source:
+    text, board_text = config if isinstance(config, Source) else Source(config)
+    return Source(plain_text(text), board_text and plain_text(board_text))
+
+
+def _written(value: object) -> str:
+    if isinstance(value, Mapping):
+        pairs = (f"{key} = {_written(item)}" for key, item in value.items() if item is not None)
+        return "{" + ", ".join(pairs) + "}"
+    return "none" if value is None else json.dumps(value, ensure_ascii=False)
+
+
+def load_changed(
+    config: Config, changes: Mapping[str, object], units: str | None
+) -> AnyInstallation:
+    text, board_text = source_of(config)
+    assignments = [f"{key}={_written(value)}" for key, value in changes.items()]
+    system = system_named(units) if units else None
+    return check_document(Document(text, NAME, "as changed"), assignments, None, board_text, system)
+
+
+@contextmanager
+def loaded(config: Config, units: str | None) -> Iterator[AnyInstallation]:
+    installation = load_changed(config, {}, units)
+    with shown_in(installation.units):
+        yield installation
