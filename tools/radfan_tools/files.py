@@ -27,16 +27,20 @@ def check_size(name: str, size: int, limit_mb: int) -> None:
 
 def read_text(path: Path, limit_mb: int) -> str:
     """A user's file, in whatever encoding it was saved. Raises UserError past the limit."""
-    from bs4 import UnicodeDammit  # It is slow to load.
-
     with path.open("rb") as file:
         check_size(str(path), os.fstat(file.fileno()).st_size, limit_mb)
         # A pipe has no size, and one read up to the limit would reserve all of that.
         content = b"".join(islice(iter(partial(file.read, 1 << 20), b""), limit_mb + 1))
-    check_size(str(path), len(content), limit_mb)
+    return decode(content, str(path), limit_mb)
+
+
+def decode(content: bytes, name: str, limit_mb: int) -> str:
+    from bs4 import UnicodeDammit  # It is slow to load.
+
+    check_size(name, len(content), limit_mb)
     text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     if "\0" in text:
-        raise UserError(f"{path} is not a text file. Save it as plain text or CSV.")
+        raise UserError(f"{name} is not a text file. Save it as plain text or CSV.")
     return text
 
 
