@@ -8,6 +8,7 @@ from typing import Any, Generic
 from pydantic import create_model
 
 from radfan_tools import keep_old_names
+from radfan_tools.presets.choosing import Way
 from radfan_tools.presets.circuit import Branch, FactorySocket
 from radfan_tools.presets.installation import Installation, SettingsT
 from radfan_tools.presets.patterns import Pattern, declared_patterns, fan_lines, way_to_full
@@ -21,6 +22,7 @@ from radfan_tools.schema.wires import Spec
 class Preset(ABC, Generic[SettingsT]):
     name: str
     title: str
+    found_by: tuple[Way, ...] = ()  # The answers that lead to it. They are not inherited.
     settings: type[SettingsT]
     sensor: str  # The thermistor that `radfan init` assumes.
     inputs: tuple[str, ...]  # Wired by `radfan init`.

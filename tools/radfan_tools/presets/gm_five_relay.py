@@ -1,6 +1,9 @@
 from typing import ClassVar, Literal
 
 from radfan_tools.presets.base import fan_spec, minimal_step
+from radfan_tools.presets.choosing import (
+    FACTORY,
+)
 from radfan_tools.presets.circuit import BATTERY, GROUND, Branch, Contact, Dropper, Motor
 from radfan_tools.presets.installation import Installation
 from radfan_tools.presets.staged import StagedPreset, rising_stages
@@ -66,6 +69,7 @@ class Settings(VehicleSettings):
 class GmFiveRelay(StagedPreset[Settings]):
     name = "gm-five-relay"
     title = "GM two fans, five relays, three speeds"
+    found_by = ((FACTORY, "A GM car or truck with two fans and five relays"),)
     settings = Settings
     stages = _SPEEDS
     inputs = ("ignition", "cranking", "coolant_c", "battery_v", "ac", "ac_pressure_kpa")

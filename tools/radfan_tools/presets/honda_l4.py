@@ -2,6 +2,9 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from radfan_tools.presets.base import fan_spec, minimal_step
+from radfan_tools.presets.choosing import (
+    FACTORY,
+)
 from radfan_tools.presets.circuit import switched_fan
 from radfan_tools.presets.installation import Installation
 from radfan_tools.presets.patterns import any_pattern
@@ -39,6 +42,7 @@ class Settings(VehicleSettings):
 class HondaL4(VehiclePreset[Settings]):
     name = "honda-l4"
     title = "Honda L4, radiator and condenser fans"
+    found_by = ((FACTORY, "A four-cylinder Honda, with a radiator fan and a condenser fan"),)
     settings = Settings
     sensor = "honda"
     inputs = (

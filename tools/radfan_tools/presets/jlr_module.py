@@ -78,6 +78,7 @@ class Settings(BaseSettings):
 class JlrModule(Preset[Settings]):
     name = "jlr-module"
     title = "The module inside a PWM fan, with thermal protection"
+    found_by = (("The speed module inside a fan has died, and its motor is good",),)
     settings = Settings
     patterns = any_pattern(1)
     sensor = "10k-3435"

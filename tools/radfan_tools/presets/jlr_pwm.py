@@ -1,3 +1,8 @@
+from radfan_tools.presets.choosing import (
+    FACTORY,
+    OWN_FANS,
+    SIGNAL_FANS,
+)
 from radfan_tools.presets.patterns import any_pattern
 from radfan_tools.presets.pwm import FAN_WAKE, FanCurve, PwmPreset, PwmSettings, pwm_output
 from radfan_tools.presets.vehicle import SPARE_OUTPUTS
@@ -12,6 +17,10 @@ class Settings(PwmSettings):
 class JlrPwm(PwmPreset[Settings]):
     name = "jlr-pwm"
     title = "Two variable-speed PWM fans, as on Jaguar and Land Rover"
+    found_by = (
+        (FACTORY, "A Jaguar or Land Rover with two variable-speed fans"),
+        (OWN_FANS, SIGNAL_FANS, "Two fans"),
+    )
     settings = Settings
     patterns = any_pattern(2)
     sensor = "bosch"

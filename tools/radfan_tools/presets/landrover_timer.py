@@ -1,6 +1,10 @@
 from collections.abc import Iterator
 
 from radfan_tools.presets import landrover_v8
+from radfan_tools.presets.choosing import (
+    FACTORY,
+    LAND_ROVER,
+)
 from radfan_tools.presets.circuit import BATTERY, GROUND, Branch, Contact, FactorySocket, Motor
 from radfan_tools.presets.installation import Installation
 from radfan_tools.presets.patterns import any_pattern
@@ -41,6 +45,7 @@ _SOCKET = FactorySocket(
 class LandRoverTimer(landrover_v8.LandRoverV8):
     name = "landrover-timer"
     title = "Land Rover V8, in place of the factory's fan timer alone"
+    found_by = ((FACTORY, LAND_ROVER, "Only the timer that runs the fans after key-off"),)
     inputs = ("ignition", "after_run_trigger")
     spare_inputs = (*landrover_v8.PRESET.all_inputs,)
     outputs = (

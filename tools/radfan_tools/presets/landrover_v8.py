@@ -2,6 +2,11 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from radfan_tools.presets.base import fan_spec
+from radfan_tools.presets.choosing import (
+    FACTORY,
+    LAND_ROVER,
+    Way,
+)
 from radfan_tools.presets.circuit import Branch, switched_fan
 from radfan_tools.presets.installation import Installation
 from radfan_tools.presets.patterns import any_pattern
@@ -36,6 +41,9 @@ class Settings(VehicleSettings):
 class LandRoverV8(VehiclePreset[Settings]):
     name = "landrover-v8"
     title = "Land Rover V8, two fans together, with after-run"
+    found_by: tuple[Way, ...] = (
+        (FACTORY, LAND_ROVER, "More than the timer: radfan is to run the fans by itself"),
+    )
     settings = Settings
     sensor = "landrover"
     inputs: tuple[str, ...] = (

@@ -1,4 +1,8 @@
 from radfan_tools.presets.base import fan_spec
+from radfan_tools.presets.choosing import (
+    OWN_FANS,
+    PLAIN_FANS,
+)
 from radfan_tools.presets.circuit import (
     BATTERY,
     GROUND,
@@ -31,6 +35,7 @@ class Settings(TwoStageSettings):
 class SeriesParallel(StagedPreset[Settings]):
     name = "series-parallel"
     title = "Two fans and three relays: in series for low, in parallel for high"
+    found_by = ((OWN_FANS, PLAIN_FANS, "Two fans: both run slowly, and then both at full speed"),)
     settings = Settings
     outputs = (
         OutputSlot("low", "The low relay's coil", fan="fans"),

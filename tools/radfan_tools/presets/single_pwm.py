@@ -1,3 +1,7 @@
+from radfan_tools.presets.choosing import (
+    OWN_FANS,
+    SIGNAL_FANS,
+)
 from radfan_tools.presets.patterns import any_pattern
 from radfan_tools.presets.pwm import FAN_WAKE, PwmPreset, PwmSettings, pwm_output
 from radfan_tools.presets.vehicle import SPARE_OUTPUTS
@@ -6,6 +10,7 @@ from radfan_tools.presets.vehicle import SPARE_OUTPUTS
 class SinglePwm(PwmPreset[PwmSettings]):
     name = "single-pwm"
     title = "One variable-speed PWM fan"
+    found_by = ((OWN_FANS, SIGNAL_FANS, "One fan"),)
     settings = PwmSettings
     patterns = any_pattern(1)
     sensor = "gm"

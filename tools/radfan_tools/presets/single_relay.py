@@ -2,6 +2,10 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from radfan_tools.presets.base import fan_spec
+from radfan_tools.presets.choosing import (
+    OWN_FANS,
+    PLAIN_FANS,
+)
 from radfan_tools.presets.circuit import switched_fan
 from radfan_tools.presets.installation import Installation
 from radfan_tools.presets.patterns import any_pattern
@@ -27,6 +31,7 @@ class Settings(VehicleSettings):
 class SingleRelay(VehiclePreset[Settings]):
     name = "single-relay"
     title = "One fan on one relay"
+    found_by = ((OWN_FANS, PLAIN_FANS, "One fan, with one speed"),)
     settings = Settings
     sensor = "gm"
     inputs = ("ignition", "cranking", "coolant_c", "battery_v", "ac")

@@ -2,6 +2,10 @@ from collections.abc import Iterator
 from typing import Literal
 
 from radfan_tools.presets.base import fan_spec
+from radfan_tools.presets.choosing import (
+    OWN_FANS,
+    PLAIN_FANS,
+)
 from radfan_tools.presets.circuit import (
     switched_fan,
 )
@@ -33,6 +37,7 @@ class Settings(TwoStageSettings):
 class TwoFans(StagedPreset[Settings]):
     name = "two-fans"
     title = "Two staged fans: one for low, both for high"
+    found_by = ((OWN_FANS, PLAIN_FANS, "Two fans: one starts first, and the other joins it"),)
     settings = Settings
     patterns = any_pattern(2)
     outputs = (

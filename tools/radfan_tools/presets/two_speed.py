@@ -1,4 +1,8 @@
 from radfan_tools.presets.base import fan_spec, minimal_step
+from radfan_tools.presets.choosing import (
+    OWN_FANS,
+    PLAIN_FANS,
+)
 from radfan_tools.presets.circuit import (
     BATTERY,
     GROUND,
@@ -34,6 +38,7 @@ class Settings(TwoStageSettings):
 class TwoSpeed(StagedPreset[Settings]):
     name = "two-speed"
     title = "One two-speed motor, whose windings are never on together"
+    found_by = ((OWN_FANS, PLAIN_FANS, "One fan, with a low-speed wire and a high-speed wire"),)
     settings = Settings
     outputs = (
         OutputSlot("low", "The low relay's coil", fan="fan"),
