@@ -21,7 +21,7 @@ class Setting:
     usual: bool  # It is one of the few that `init` writes out.
 
 
-def _settings_of(prefix: str, table: type[Section], subject: str = "") -> Iterator[Setting]:
+def settings_of(prefix: str, table: type[Section], subject: str = "") -> Iterator[Setting]:
     for name, field in table.model_fields.items():
         if details := about(field):
             default = None if field.is_required() else field.default
@@ -43,5 +43,5 @@ def all_settings(preset: AnyPreset) -> list[Setting]:
         tables.append((f"inputs.{signal.name}", signal.wire, f"{signal.title}: "))
     tables += [(f"outputs.{slot.name}", slot.entry, f"{slot.title}: ") for slot in preset.outputs]
     unwritten = {f"{table}.{key}" for table, keys in preset.unwritten.items() for key in keys}
-    found = (setting for table in tables for setting in _settings_of(*table))
+    found = (setting for table in tables for setting in settings_of(*table))
     return [replace(s, usual=False) if s.key in unwritten else s for s in found]

@@ -52,7 +52,9 @@ def render_template(
         if not is_board_name(board_reference):
             board_reference = _path_from(folder, board_reference).as_posix()
     inputs = [name for name in preset.inputs if name not in without]
-    pins = _assign_pins(preset, board, inputs, taken)
+    jobs: dict[str, type[Wire]] = {out.name: out.wire for out in preset.outputs if out.wired}
+    jobs |= {name: SIGNALS[name].wire for name in inputs}
+    pins = assign_pins(preset.name, board, jobs, taken)
     lines = [
         f"# radfan: {preset.title}.",
         "# After any change, run `radfan check` on this file. Units: C or F; kPa, psi or bar;",
@@ -77,13 +79,13 @@ def render_template(
     ]
     for name in inputs:
         signal = SIGNALS[name]
-        lines += [f"{name} = {_wire(signal.wire, pins[name], preset, board)}  # {signal.title}"]
+        lines += [f"{name} = {new_entry(signal.wire, pins[name], preset, board)}  # {signal.title}"]
     lines += ["", "[outputs]"]
     for output in preset.outputs:
         if output.wired:
             pin = pins[output.name]
             relay = f", board relay {board.relays.index(pin) + 1}" if pin in board.relays else ""
-            entry = _wire(output.wire, pin, preset, board)
+            entry = new_entry(output.wire, pin, preset, board)
             lines += [f"{output.name} = {entry}  # {output.title}{relay}"]
     return "\n".join(lines) + "\n"
 
@@ -111,25 +113,24 @@ def aligned_settings(
     return [f"{entry:{width}}  # {comment}" for entry, comment in comments.items()]
 
 
-def _assign_pins(
-    preset: AnyPreset, board: Board, inputs: list[str], taken: Collection[int]
+def assign_pins(
+    preset_name: str, board: Board, jobs: dict[str, type[Wire]], taken: Collection[int]
 ) -> dict[str, int]:
-    jobs: dict[str, type[Wire]] = {out.name: out.wire for out in preset.outputs if out.wired}
-    jobs |= {name: SIGNALS[name].wire for name in inputs}
     pins: dict[str, int] = {}
     # Analogue jobs have the fewest pins to choose from, so they go first.
     for name, kind in sorted(jobs.items(), key=lambda job: not issubclass(job[1], AnalogueInput)):
         free = [pin for pin in pins_for(kind, board) if pin not in (*taken, *pins.values())]
         if not free:
             raise UserError(
-                f'This board has no pin left for "{name}" of {preset.name}. '
+                f'This board has no pin left for "{name}" of {preset_name}. '
                 "List more pins in its board file, or choose another board."
             )
         pins[name] = free[0]
     return pins
 
 
-def _wire(kind: type[Wire], pin: int, preset: AnyPreset, board: Board) -> str:
+def new_entry(kind: type[Wire], pin: int, preset: AnyPreset, board: Board) -> str:
+    """As TOML."""
     fields = kind.model_fields
     keys = () if issubclass(kind, ThermistorInput) else _WIRE_KEYS
     entry = {"pin": pin} | {

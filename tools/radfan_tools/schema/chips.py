@@ -71,6 +71,28 @@ class ChipRecord(Chip):
     def takes_uf2(self) -> bool:
         return self.drive_id is not None
 
+    def micropython_steps(self, build: str) -> list[str]:
+        """With a web browser alone."""
+        page = f"https://micropython.org/download/{build}/"
+        if self.takes_uf2:
+            return [
+                f"Download the newest .uf2 file under Releases from {page}",
+                "Unplug the board. Hold its BOOTSEL button down, plug it in again, and let go.",
+                f"A drive called {self.drive_id} appears. Copy the file on to it. If the board "
+                "has had another kind of MicroPython, that erases its files.",
+                "The drive goes away by itself, and the board restarts with MicroPython.",
+            ]
+        return [
+            f"Download the newest .bin file under Releases from {page}",
+            "Disconnect from the board here. Open Espressif's own installer, at "
+            "https://espressif.github.io/esptool-js/",
+            "There, press Connect and choose the board. If it will not connect, hold the board's "
+            "BOOT button, press its RESET button, and let go of both.",
+            "Press Erase Flash. That erases everything on the board.",
+            f"Set Flash Address to {self.image_address:#x}, choose the file, and press Program.",
+            "Press Disconnect, and then the board's RESET button.",
+        ]
+
     @property
     def to_install_micropython(self) -> str:
         page = f"https://micropython.org/download/{self.micropython}/"

@@ -1,0 +1,57 @@
+"""For a program that lets a person edit a file. Between edits, the file need not be valid."""
+
+from radfan_tools.api.common import NAME, Config, loaded, source_of
+from radfan_tools.config.document import LIMIT_MB
+from radfan_tools.config.draft import Draft
+from radfan_tools.config.form import Form, form_of
+from radfan_tools.errors import UserError, suggest
+from radfan_tools.files import decode
+from radfan_tools.logs.table import LIMIT_MB as LOG_LIMIT_MB
+from radfan_tools.schema.source import Source
+from radfan_tools.schema.units import shown_in
+from radfan_tools.sim.response import Response, response_of
+
+
+def text_of(content: bytes, name: str, is_log: bool = False) -> str:
+    """A user's file, in whatever encoding it was saved."""
+    return decode(content, name, LOG_LIMIT_MB if is_log else LIMIT_MB)
+
+
+def form(config: Config, name: str = NAME) -> Form:
+    """Raises UserError, about `name`, only if the file's text, preset or board cannot be read."""
+    draft = Draft(source_of(config), name)
+    with shown_in(draft.units):
+        return form_of(draft)
+
+
+def type_into(config: Config, key: str, text: str) -> Source:
+    """As typed into that field. A bare number keeps the field's unit, and "" removes the key."""
+    whole = form(config)
+    fields = (field for table in (*whole.tables, *whole.connections) for field in table.fields)
+    shown = next((field.default or field.value for field in fields if field.key == key), "")
+    return Draft(source_of(config), NAME).typed(key, text, shown)
+
+
+def connect(config: Config, key: str) -> Source:
+    """With an input or output, such as "inputs.oil_c", on the best pin that is free."""
+    draft = Draft(source_of(config), NAME)
+    if key not in draft.kinds():
+        raise UserError(f'There is no "{key}". {suggest(key, draft.kinds())}')
+    return draft.wired(key)
+
+
+def move_to(config: Config, board: str) -> Source:
+    """For another of radfan's boards, with every pin chosen afresh."""
+    return Draft(source_of(config), NAME).on_board(board)
+
+
+def micropython_steps(config: Config) -> list[str]:
+    """How to put MicroPython on this file's board, with a web browser alone."""
+    board = Draft(source_of(config), NAME).board
+    return board.mcu.micropython_steps(board.micropython_build)
+
+
+def response(config: Config, units: str | None = None) -> Response:
+    """Each fan's speed as the coolant warms and cools, to draw."""
+    with loaded(config, units) as installation:
+        return response_of(installation)

@@ -1,0 +1,120 @@
+"""A file that is being edited, and so need not be valid."""
+
+import json
+import re
+from typing import Any
+
+from radfan_tools.config.boards import find_board, is_board_name, parse_board
+from radfan_tools.config.dbc import choose_spi_pins
+from radfan_tools.config.document import Document, parse_override
+from radfan_tools.config.edit import edit_text
+from radfan_tools.config.template import FORMAT, assign_pins, new_entry
+from radfan_tools.errors import UserError, suggest
+from radfan_tools.presets import all_presets
+from radfan_tools.schema import units
+from radfan_tools.schema.can.settings import SPI_KEYS
+from radfan_tools.schema.inputs import SIGNALS
+from radfan_tools.schema.source import Source
+from radfan_tools.schema.wires import SwitchOutput, Wire
+
+_NUMBER = r"[-+]?[\d.,]+"
+
+
+class NoBoardFile(UserError):  # noqa: N818
+    pass
+
+
+class Draft:
+    """The constructor raises UserError unless the file can be read, with its preset and board."""
+
+    def __init__(self, source: Source, name: str) -> None:
+        self.source = source
+        document = Document(source.text, name)
+        document.require_format(FORMAT)
+        self.units = document.units
+        preset = str(document.data.get("preset", "")).strip().lower()
+        if preset not in all_presets():
+            wrong = "there is no such preset" if preset else "this is missing from its top"
+            raise UserError(f"{name}: preset: {wrong}. {suggest(preset, all_presets())}")
+        self.preset = all_presets()[preset]
+        self._given = document.data
+        self._implied = self.preset.model.with_implied(document.data)
+        self.board_name = str(document.data.get("board", "")).strip()
+        if is_board_name(self.board_name):
+            self.board, self.board_name = find_board(self.board_name), self.board_name.lower()
+        elif source.board_text:
+            self.board = parse_board(source.board_text, self.board_name)
+        else:
+            raise NoBoardFile(
+                f'{name}: board: "{self.board_name}" is not one of radfan\'s boards. If it is a '
+                "file of your own, open the two files together."
+            )
+
+    def written(self, key: str, implied: bool = False) -> Any:
+        """None if it is not. With `implied`, also a default that another setting has changed."""
+        value: Any = self._implied if implied else self._given
+        for part in key.split("."):
+            value = value.get(part) if isinstance(value, dict) else None
+        return value
+
+    def kinds(self) -> dict[str, type[Wire]]:
+        """Every input and output that it could have, by key."""
+        kinds: dict[str, type[Wire]] = {f"outputs.{s.name}": s.entry for s in self.preset.outputs}
+        return kinds | {f"inputs.{name}": SIGNALS[name].wire for name in self.preset.all_inputs}
+
+    def pins(self) -> dict[str, int]:
+        """By key, for those that have one."""
+        keys = [*self.kinds(), *(f"can.{key}" for key in SPI_KEYS)]
+        found = {key: re.search(r"\d+$", str(self.written(f"{key}.pin"))) for key in keys}
+        return {key: int(match[0]) for key, match in found.items() if match}
+
+    def _with(self, *changes: str) -> Source:
+        try:
+            return self.source._replace(text=edit_text(self.source.text, changes))
+        except TypeError:  # A table has been given a plain value.
+            raise UserError("Put the file's errors right as text first.") from None
+
+    def typed(self, key: str, text: str, shown: str) -> Source:
+        """`text` takes the place of `shown`, whose unit a bare number keeps. Nothing removes it."""
+        text = " ".join(text.split())
+        if not text or text.lower() == "none":
+            return self.source if self.written(key) is None else self._with(f"{key}=none")
+        unit = re.fullmatch(rf"{_NUMBER}( ?[^\d\s.,\[].*)", shown)
+        if unit and re.fullmatch(_NUMBER, text) and unit[1] != "k":
+            text += unit[1]
+        value = parse_override(f"{key}={text}")[1]
+        if not isinstance(value, bool | int | float | list | str):
+            text = json.dumps(text)  # Such as a date, which is no setting's value.
+        return self._with(f"{key}={text}")
+
+    def wired(self, key: str) -> Source:
+        """With this input or output on the best pin that is free."""
+        kind = self.kinds()[key]
+        taken = self.pins().values()
+        pin = assign_pins(self.preset.name, self.board, {key: kind}, taken)[key]
+        return self._with(f"{key}={new_entry(kind, pin, self.preset, self.board)}")
+
+    def on_board(self, name: str) -> Source:
+        """With every pin chosen afresh for that board, and all else kept."""
+        board, pins, kinds = find_board(name), self.pins(), self.kinds()
+        spi = choose_spi_pins(board, set()) if "can.sck" in pins else {}
+        jobs = {key: kind for key, kind in kinds.items() if key in pins}
+        moved = assign_pins(self.preset.name, board, jobs, spi.values())
+        changes = [
+            f"board={json.dumps(name)}",
+            *(f"can.{key}.pin={pin}" for key, pin in spi.items()),
+        ]
+        for key, pin in moved.items():
+            changes.append(f"{key}.pin={pin}")
+            if issubclass(jobs[key], SwitchOutput) and pin in board.relays:
+                changes.append(f"{key}.active={board.relay_active}")
+        return self._with(*changes)._replace(board_text=None)
+
+    def shown(self, value: object) -> str:
+        with units.shown_in(self.units):
+            text = (
+                value
+                if isinstance(value, str)
+                else json.dumps(value, ensure_ascii=False, default=str)
+            )
+            return "" if value is None else units.restate(text)

@@ -1,0 +1,157 @@
+"""A file as a form: every field that it can have, with its present value."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from radfan_tools.config.draft import Draft
+from radfan_tools.config.pin_checks import pins_for
+from radfan_tools.config.reference import Setting, all_settings, settings_of
+from radfan_tools.schema import units
+from radfan_tools.schema.can.settings import CanInput
+from radfan_tools.schema.fan_profiles import FAN_PROFILES
+from radfan_tools.schema.headers import HEADERS
+from radfan_tools.schema.inputs import SIGNALS
+from radfan_tools.schema.settings import Origin
+from radfan_tools.schema.thermistors import THERMISTORS
+
+_TITLES = {"ac": "A/C", "can": "CAN", "after_run": "After-run", "wiring": "Your fans"}
+_LISTS = {"sensor": THERMISTORS, "profile": FAN_PROFILES}
+# Of an input's or output's keys, those that say which part the user has.
+_USUAL_KEYS = ("sensor", "pullup", "profile")
+
+
+@dataclass(frozen=True)
+class Field:
+    key: str
+    meaning: str
+    value: str  # As it would be typed, in the file's units. A switch is "true" or "false".
+    default: str
+    origin: Origin  # Of the default.
+    limits: tuple[str, str] | None
+    choices: dict[str, str]  # Their titles, by value.
+    is_switch: bool
+    usual: bool
+
+
+@dataclass(frozen=True)
+class Table:
+    key: str
+    title: str
+    fields: list[Field]
+
+
+@dataclass(frozen=True)
+class Connection(Table):
+    """An input or an output. It has no fields unless it is wired."""
+
+    wired: bool
+    required: bool
+    pin: int | None
+    pins: list[int]  # Those that could do its job.
+
+
+class BoardLeg(NamedTuple):
+    label: str
+    gpio: int | None
+
+
+@dataclass(frozen=True)
+class Form:
+    preset_title: str
+    board: str
+    board_title: str
+    units: str
+    tables: list[Table]
+    connections: list[Connection]
+    legs: tuple[list[BoardLeg], list[BoardLeg]]  # Down the left, and down the right.
+    legs_in_order: bool  # Otherwise their places on the board are not known.
+    used_by: dict[int, list[str]]  # The keys that have each pin.
+
+
+def _fields(draft: Draft, settings: Iterable[Setting], subject: str = "") -> list[Field]:
+    fields = []
+    for setting in settings:
+        name, value = setting.key.rpartition(".")[2], draft.written(setting.key, implied=True)
+        implied = value if draft.written(setting.key) is None else None
+        default = draft.shown(setting.default if implied is None else implied)
+        choices = {choice: choice for choice in setting.choices}
+        choices |= {key: units.restate(item.title) for key, item in _LISTS.get(name, {}).items()}
+        shown = default if value is None else draft.shown(value)
+        is_switch = isinstance(setting.default, bool)
+        field = Field(
+            setting.key,
+            setting.meaning.removeprefix(f"{subject}: "),
+            shown.lower() if choices or is_switch else shown,
+            default,
+            setting.origin,
+            setting.limits,
+            choices,
+            is_switch,
+            setting.usual or (name in _USUAL_KEYS and bool(subject)),
+        )
+        if name != "pin" and not isinstance(value, dict):
+            fields.append(field)
+    return fields
+
+
+def _legs(draft: Draft) -> tuple[list[BoardLeg], list[BoardLeg]]:
+    board, header = draft.board, HEADERS.get(draft.board.header)
+
+    def leg(mark: str) -> BoardLeg:
+        if not mark.isdigit():
+            return BoardLeg(mark, None)
+        gpio, number = int(mark), header.leg_number(mark) if header else None
+        place = f", leg {number}" if number else ""
+        if gpio in board.relays:
+            place = f", relay {board.relays.index(gpio) + 1}"
+        return BoardLeg(f"GPIO {gpio}{place}", gpio)
+
+    if header:
+        return [*map(leg, header.left)], [*map(leg, header.right)]
+    legs = [leg(str(pin)) for pin in (*board.relays, *sorted(board.analogue + board.digital))]
+    return legs[: (len(legs) + 1) // 2], legs[(len(legs) + 1) // 2 :]
+
+
+def form_of(draft: Draft) -> Form:
+    preset, pins = draft.preset, draft.pins()
+    by_table: dict[str, list[Setting]] = {}
+    for setting in all_settings(preset):
+        by_table.setdefault(setting.key.rpartition(".")[0], []).append(setting)
+    on_can = [name for name in preset.all_inputs if draft.written(f"can_inputs.{name}")]
+    tables = [
+        Table(name, _title(name), _fields(draft, by_table.get(name, ())))
+        for name in preset.tables
+        if name != "can" or on_can
+    ]
+    for name in on_can:
+        fields = _fields(draft, settings_of(key := f"can_inputs.{name}", CanInput))
+        tables.append(Table(key, f"{SIGNALS[name].title}, over CAN", fields))
+
+    titles = {f"inputs.{name}": SIGNALS[name].title for name in preset.all_inputs}
+    titles |= {f"outputs.{slot.name}": slot.title for slot in preset.outputs}
+    required = {f"outputs.{slot.name}" for slot in preset.outputs if slot.required}
+    connections = []
+    for key, kind in draft.kinds().items():
+        wired = draft.written(key) is not None
+        if wired or key.removeprefix("inputs.") not in on_can:
+            fields = _fields(draft, by_table[key], titles[key]) if wired else []
+            usable = pins_for(kind, draft.board)
+            connections.append(
+                Connection(key, titles[key], fields, wired, key in required, pins.get(key), usable)
+            )
+    return Form(
+        preset.title,
+        draft.board_name,
+        draft.board.title,
+        draft.units,
+        tables,
+        connections,
+        _legs(draft),
+        draft.board.header in HEADERS,
+        {pin: [key for key in pins if pins[key] == pin] for pin in pins.values()},
+    )
+
+
+def _title(table: str) -> str:
+    return _TITLES.get(table) or table.replace("_", " ").capitalize().replace("Ac ", "A/C ")
