@@ -143,7 +143,7 @@ def _guide(
                 out.print(f"  {step.verdict} {step.remedy}", style=_STYLES.get(step.verdict, ""))
         except (UserError, KeyboardInterrupt) as error:
             stopped = error
-            steps.append(commissioning.Step("The rest: it was stopped", commissioning.SKIPPED))
+            steps.append(commissioning.Step(commissioning.STOPPED_TITLE, commissioning.SKIPPED))
         text = commissioning.render_report(installation, steps, f"{now:%Y-%m-%d %H:%M}")
         file.write(text)
     say(f"\n{text}The report is in {report}.")

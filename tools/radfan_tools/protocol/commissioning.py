@@ -1,8 +1,10 @@
 """The guided bench test: every input, then every speed of every fan."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import TypeVar
 
 from radfan_tools.presets.fans import fan_names, speed_name, stage_names, wired_outputs
 from radfan_tools.presets.installation import AnyInstallation
@@ -22,6 +24,8 @@ _SPIN_UP_S = 2.5
 
 # Given the question and its choices, such as "yns", it returns the one chosen.
 Ask = Callable[[str, str], str]
+ResultT = TypeVar("ResultT")
+STOPPED_TITLE = "The rest: it was stopped"
 
 
 @dataclass(frozen=True)
@@ -31,28 +35,50 @@ class Step:
     remedy: str = ""
 
 
-class Commissioning:
+@dataclass(frozen=True)
+class Prompt:
+    """It is answered with one letter of `choices`: y for yes, n for no, s for skip."""
+
+    text: str
+    choices: str
+
+
+@dataclass(frozen=True)
+class Wait:
+    seconds: float
+
+
+Event = Step | Prompt | Wait
+Script = Generator[Event, str | None, ResultT]  # It is sent the answer to each prompt.
+
+
+class Guide:
+    """It never waits or asks by itself, so whatever runs it can stop it at any moment."""
+
     def __init__(
-        self, console: Console, installation: AnyInstallation, overrides: BenchSession, ask: Ask
+        self, console: Console, installation: AnyInstallation, overrides: BenchSession
     ) -> None:
-        self._console, self._installation = console, installation
-        self._overrides, self._ask = overrides, ask
+        self._console, self._installation, self._overrides = console, installation, overrides
+
+    def whole(self) -> Script[None]:
+        yield from self.inputs()
+        yield from self.outputs()
 
     def _status(self) -> Status:
         return read_status(self._console, self._installation)
 
-    def _judge(self, title: str, question: str, remedy: str) -> Step:
-        verdict = {"y": PASS, "n": FAIL, "s": SKIPPED}[self._ask(question, "yns")]
+    def _judge(self, title: str, question: str, remedy: str) -> Script[Step]:
+        verdict = {"y": PASS, "n": FAIL}.get((yield Prompt(question, "yns")) or "", SKIPPED)
         return Step(title, verdict, remedy if verdict == FAIL else "")
 
-    def inputs(self) -> Iterator[Step]:
+    def inputs(self) -> Script[None]:
         for name in self._installation.inputs:
             if SIGNALS[name].wire is SwitchInput:
-                yield self._switch(name)
+                yield (yield from self._switch(name))
             elif not is_switch(name) and not name.endswith("_rpm"):  # Those need a running fan.
-                yield self._sensor(name)
+                yield (yield from self._sensor(name))
 
-    def _sensor(self, name: str) -> Step:
+    def _sensor(self, name: str) -> Script[Step]:
         status, wire = self._status(), self._installation.inputs[name]
         title = f"{SIGNALS[name].title}, {self._installation.place(name)}"
         on_can = name in self._installation.can_inputs
@@ -71,9 +97,9 @@ class Commissioning:
         question = (
             f"{title}\n  Compare it with a meter or gauge. It reads {reading}. Is that right?"
         )
-        return self._judge(f"{title}: {reading}", question, remedy)
+        return (yield from self._judge(f"{title}: {reading}", question, remedy))
 
-    def _switch(self, name: str) -> Step:
+    def _switch(self, name: str) -> Script[Step]:
         wire = self._installation.inputs[name]
         title = f"{SIGNALS[name].title}, {self._installation.place(name)}"
         seen = []
@@ -81,9 +107,9 @@ class Commissioning:
             action = (
                 f"{title}\n  Turn {name} {state}. The board should then read it as {state}. Done?"
             )
-            if self._ask(action, "ys") == "s":
+            if (yield Prompt(action, "ys")) != "y":
                 return Step(title, SKIPPED)
-            time.sleep(_SWITCH_S)
+            yield Wait(_SWITCH_S)
             seen.append(self._status()["inputs"][name])
         if seen == [1, 0]:
             return Step(title, PASS)
@@ -97,11 +123,12 @@ class Commissioning:
         remedy = f"It always reads {stuck}. Check the wire to pin {wire.pin}, and its ground."
         return Step(title, FAIL, remedy)
 
-    def outputs(self) -> Iterator[Step]:
+    def outputs(self) -> Script[None]:
         installation = self._installation
         fans = fan_names(installation)
-        if self._ask("The fans will now run. Are hands, tools and leads clear?", "yn") == "n":
-            yield from (Step(f"{fan.capitalize()}: every speed", SKIPPED) for fan in fans)
+        if (yield Prompt("The fans will now run. Are hands, tools and leads clear?", "yn")) != "y":
+            for fan in fans:
+                yield Step(f"{fan.capitalize()}: every speed", SKIPPED)
             return
         stages = stage_names(installation)
         for fan in fans:
@@ -110,25 +137,25 @@ class Commissioning:
                 self._overrides.pretend_engine_runs()
                 for other in fans:
                     self._overrides.force(other, level if other == fan else 0)
-                steps.append(self._speed(fan, level))
+                steps.append((yield from self._speed(fan, level)))
                 yield steps[-1]
             key = polarity_keys(installation).get(fan)
             if key and all(step.verdict == PASS for step in steps):
                 self._console.ask(f"confirm {key}")
         self._overrides.release()
 
-    def _speed(self, fan: str, level: int) -> Step:
+    def _speed(self, fan: str, level: int) -> Script[Step]:
         speed = speed_name(self._installation, level)
         title = f"{fan.capitalize()}: {speed}"
         stages = stage_names(self._installation)
-        time.sleep(_SPIN_UP_S if level > 1 else 1.2)
+        yield Wait(_SPIN_UP_S if level > 1 else 1.2)
         actual = self._status()["fans"][fan]
         if actual["level"] != level:
             return Step(title, FAIL, f"The board would not do it: {actual['reason']}.")
         expected = "come to a stop" if not level else "run"
         if level and (not stages or len(stages) > 2):
             expected = "run gently" if level in (1, _PWM_LEVELS[0]) else "run faster than before"
-        step = self._judge(
+        step = yield from self._judge(
             title, f"{title}\n  It should {expected}. Does it?", self._remedy(fan, level)
         )
         if self._overrides.lost:
@@ -152,9 +179,39 @@ class Commissioning:
         return f"Check the polarity of {pins}, then the coil's supply, the fuse and the fan."
 
 
-def render_report(installation: AnyInstallation, steps: list[Step], date: str) -> str:
+class Commissioning:
+    """The guide, for a terminal: it waits, and asks through `ask`."""
+
+    def __init__(
+        self, console: Console, installation: AnyInstallation, overrides: BenchSession, ask: Ask
+    ) -> None:
+        self._guide, self._ask = Guide(console, installation, overrides), ask
+
+    def _play(self, script: Script[None]) -> Iterator[Step]:
+        answer = None
+        with suppress(StopIteration):
+            while True:
+                event, answer = script.send(answer), None
+                if isinstance(event, Prompt):
+                    answer = self._ask(event.text, event.choices)
+                elif isinstance(event, Wait):
+                    time.sleep(event.seconds)
+                else:
+                    yield event
+
+    def inputs(self) -> Iterator[Step]:
+        return self._play(self._guide.inputs())
+
+    def outputs(self) -> Iterator[Step]:
+        return self._play(self._guide.outputs())
+
+
+def overall_verdict(steps: list[Step]) -> str:
     verdicts = {step.verdict for step in steps}
-    overall = FAIL if FAIL in verdicts else PASS if verdicts == {PASS} else "INCOMPLETE"
+    return FAIL if FAIL in verdicts else PASS if verdicts == {PASS} else "INCOMPLETE"
+
+
+def render_report(installation: AnyInstallation, steps: list[Step], date: str) -> str:
     lines = [
         f"radfan bench test, {date}",
         f"{installation.preset.name} on {installation.board.title}",
@@ -164,4 +221,4 @@ def render_report(installation: AnyInstallation, steps: list[Step], date: str) -
         lines += [f"{step.verdict:<8} {step.title}"] + [f"{'':<8} {step.remedy}"] * bool(
             step.remedy
         )
-    return "\n".join([*lines, "", f"Result: {overall}", ""])
+    return "\n".join([*lines, "", f"Result: {overall_verdict(steps)}", ""])
