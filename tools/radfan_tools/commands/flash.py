@@ -21,9 +21,7 @@ from radfan_tools.commands.common import (
     table,
     warn,
 )
-from radfan_tools.config.differences import differences
-from radfan_tools.config.keeping import save_beside
-from radfan_tools.config.load import load_source
+from radfan_tools.config.keeping import save_beside, worth_keeping
 from radfan_tools.errors import UserError
 from radfan_tools.host import blank_board, images
 from radfan_tools.host.bundle import firmware_files
@@ -63,12 +61,8 @@ def confirm_control(board: Connection, installation: AnyInstallation) -> None:
 
 def _keep(source: Source, new: AnyInstallation, beside: Path) -> None:
     """Show what is about to change, and save the board's file."""
-    try:
-        changes = differences(load_source(source, "the board's configuration"), new)
-        if not changes:
-            return
-    except UserError:
-        changes = []  # Such as a later release's file, which is all the more worth saving.
+    if (changes := worth_keeping(source, new)) is None:
+        return
     path = save_beside(source, beside)
     if changes:
         table(("Setting", "On the board", "New"), changes)

@@ -3,10 +3,12 @@
 from itertools import count
 from pathlib import Path
 
+from radfan_tools.config.differences import Difference, differences
 from radfan_tools.config.document import LIMIT_MB
-from radfan_tools.config.load import files_of
+from radfan_tools.config.load import files_of, load_source
 from radfan_tools.errors import UserError
 from radfan_tools.files import read_text, replacing
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.source import Source
 
 
@@ -42,3 +44,11 @@ def save_beside(source: Source, users_file: Path) -> Path:
             "changed. Move your file to a folder that you can write to."
         ) from None
     return path
+
+
+def worth_keeping(source: Source, new: AnyInstallation) -> list[Difference] | None:
+    """What would change on a board that has this file. None if nothing would."""
+    try:
+        return differences(load_source(source, "the board's configuration"), new) or None
+    except UserError:
+        return []  # Such as a later release's file, which is all the more worth saving.

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 
 from radfan_tools.config.load import load_source, units_of
 from radfan_tools.config.pack import identity, slot_content
@@ -55,6 +55,13 @@ class Connection:
         """What the board is running."""
         self._installation = self._installation or self.console.installation()
         return self._installation
+
+    def answers(self) -> bool:
+        """Is radfan running on it?"""
+        if self._restarted:
+            with suppress(NotRunning):
+                self._follow_restart()
+        return self._console.answers()
 
     def units(self) -> System:
         """The choice in the board's file. This works even if the board has no valid one."""

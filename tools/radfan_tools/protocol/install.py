@@ -22,6 +22,14 @@ _OUR_MAIN_STARTS = b'"""radfan:'
 _TRIAL_S = 15
 
 
+class ForeignMain(UserError):  # noqa: N818
+    def __init__(self) -> None:
+        super().__init__(
+            "The board has a main.py that is not radfan's, so nothing was changed. "
+            "Add --force to replace it; a copy stays on the board."
+        )
+
+
 def _to_upgrade(found: Identity, chip: ChipRecord) -> str:
     if not chip.takes_uf2:
         return chip.to_install_micropython
@@ -116,10 +124,7 @@ def install_slot(
     kept_as = None
     if main and not main.startswith(_OUR_MAIN_STARTS):
         if not replace_main:
-            raise UserError(
-                "The board has a main.py that is not radfan's, so nothing was changed. "
-                "Add --force to replace it; a copy stays on the board."
-            )
+            raise ForeignMain
         names = (f"main_backup{number or ''}.py" for number in count())
         kept_as = next(name for name in names if board.read(name) in (None, main))
         _replace(board, kept_as, main)

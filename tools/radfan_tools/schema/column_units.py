@@ -14,6 +14,15 @@ RANGES = {
     "rpm": (0, 20_000),
     "kmh": (0, 500),
 }
+# The ends of a gauge or a slider, in a 12 V car.
+_USUAL = RANGES | {
+    "c": (0, 160),
+    "v": (8, 16),
+    "kpa": (0, 3500),
+    "a": (0, 60),
+    "rpm": (0, 4000),
+    "kmh": (0, 160),
+}
 # Each unit's scale and offset. The first is the column's own.
 UNITS: dict[str, dict[str, tuple[float, float]]] = {
     "c": {"°C": (1, 0), "°F": (5 / 9, -160 / 9), "K": (1, -273.15)},
@@ -58,6 +67,12 @@ def kind_of(name: str) -> str:
 def own_unit(name: str) -> str:
     """The unit of this input's column."""
     return next(iter(UNITS[kind_of(name)]))
+
+
+def usual_span(name: str, battery_scale: int) -> tuple[int, int]:
+    low, high = _USUAL[kind_of(name)]
+    scale = battery_scale if kind_of(name) == "v" else 1
+    return low * scale, high * scale
 
 
 def find_unit(kind: str, text: str) -> str | None:
