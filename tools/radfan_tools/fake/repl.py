@@ -20,6 +20,8 @@ class Repl:
         self._banner = banner
         self._set_running = set_running
         self._byte = bytearray(1)
+        self._line = b""
+        self._pasted: bytearray | None = None
         self.raw = False
         self.names: dict[str, Any] = {}
 
@@ -45,35 +47,44 @@ class Repl:
             )
         self._usb.say(end)
 
+    def prompt(self) -> None:
+        self._usb.say(_RAW_BANNER + ">" if self.raw else self._banner + ">>> ")
+        self._line, self._pasted = b"", None
+
     def run(self) -> None:
         """Until Ctrl-D asks for a soft reset."""
-        self._usb.say(_RAW_BANNER + ">" if self.raw else self._banner + ">>> ")
-        line = b""
-        while True:
-            byte = self._read()
-            if byte == _CTRL_A and line == b"\x05A" and self.raw:
-                self.execute(self._paste(), end="\x04")
-                self._usb.say(">")
-            elif byte in (_CTRL_A, _CTRL_B):
-                self.raw = byte == _CTRL_A
-                self._usb.say("\n" + (_RAW_BANNER + ">" if self.raw else self._banner + ">>> "))
-            elif byte == _CTRL_D and not line:
-                self._usb.say("OK\nMPY: soft reboot\n" if self.raw else "\nMPY: soft reboot\n")
-                return
-            elif byte == _CTRL_D and self.raw:
-                self._usb.say("OK")
-                self.execute(line.decode(), end="\x04")
-                self._usb.say(">")
-            elif byte == _CTRL_C:
-                self._usb.say("" if self.raw else "\n>>> ")
-            elif byte == 13 and not self.raw:
-                self._usb.say("\n")
-                self._evaluate(line.decode())
-                self._usb.say(">>> ")
-            else:
-                line = self._type(line, byte)
-                continue
-            line = b""
+        self.prompt()
+        while self.take(self._read()):
+            pass
+
+    def take(self, byte: int) -> bool:
+        """False if this byte asks for a soft reset."""
+        line, self._line = self._line, b""
+        if self._pasted is not None:
+            self._paste(self._pasted, byte)
+        elif byte == _CTRL_A and line == b"\x05A" and self.raw:
+            self._usb.write(b"R\x01" + _PASTE_WINDOW.to_bytes(2, "little"))
+            self._pasted = bytearray()
+        elif byte in (_CTRL_A, _CTRL_B):
+            self.raw = byte == _CTRL_A
+            self._usb.say("\n")
+            self.prompt()
+        elif byte == _CTRL_D and not line:
+            self._usb.say("OK\nMPY: soft reboot\n" if self.raw else "\nMPY: soft reboot\n")
+            return False
+        elif byte == _CTRL_D and self.raw:
+            self._usb.say("OK")
+            self.execute(line.decode(), end="\x04")
+            self._usb.say(">")
+        elif byte == _CTRL_C:
+            self._usb.say("" if self.raw else "\n>>> ")
+        elif byte == 13 and not self.raw:
+            self._usb.say("\n")
+            self._evaluate(line.decode())
+            self._usb.say(">>> ")
+        else:
+            self._line = self._type(line, byte)
+        return True
 
     def _type(self, line: bytes, byte: int) -> bytes:
         if self.raw:
@@ -94,15 +105,16 @@ class Repl:
         else:
             self.execute(f"_ = ({line}\n)\nif _ is not None: print(repr(_))")
 
-    def _paste(self) -> str:
-        self._usb.write(b"R\x01" + _PASTE_WINDOW.to_bytes(2, "little"))
-        source = bytearray()
-        while (byte := self._read()) != _CTRL_D:
+    def _paste(self, source: bytearray, byte: int) -> None:
+        if byte != _CTRL_D:
             source.append(byte)
             if len(source) % _PASTE_WINDOW == 0:
                 self._usb.write(b"\x01")
+            return
+        self._pasted = None
         self._usb.write(b"\x04")
-        return source.decode()
+        self.execute(source.decode(), end="\x04")
+        self._usb.say(">")
 
 
 def forget_modules(keep: "set[str]") -> None:
