@@ -4,15 +4,9 @@ Nothing here opens a file of the user's, prints, or starts a thread. Whatever th
 right raises `UserError`, whose message says what to change.
 """
 
-import json
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import TextIO
-
-from radfan_tools.api.board import Board
-from radfan_tools.api.common import Cancelled
+from radfan_tools.api.board import Board, GuidedTest
+from radfan_tools.api.common import Cancelled, Config, Progress
+from radfan_tools.api.demo import DemoBoard, DemoView
 from radfan_tools.api.files import (
     Catalogue,
     Check,
@@ -26,42 +20,39 @@ from radfan_tools.api.files import (
     settings,
     wiring,
 )
+from radfan_tools.api.forms import (
+    connect,
+    form,
+    micropython_steps,
+    move_to,
+    response,
+    text_of,
+    type_into,
+)
 from radfan_tools.api.runs import Run, chart, compare, replay, report, simulate
-from radfan_tools.config.boards import board_names, find_board, is_board_name, parse_board
 from radfan_tools.config.differences import Difference
-from radfan_tools.config.differences import differences as _differences
-from radfan_tools.config.document import Document
-from radfan_tools.config.explain import explain
-from radfan_tools.config.load import DEFAULT_BOARD, check_document
-from radfan_tools.config.pack import board_content
-from radfan_tools.config.reference import Setting, all_settings
-from radfan_tools.config.template import render_template
-from radfan_tools.diagram.sheet import PinUse, Wiring, wiring_of
-from radfan_tools.errors import UserError, suggest
-from radfan_tools.logs.read import read_drive
-from radfan_tools.presets import all_presets, find_preset
-from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.protocol.bench_session import BenchSession
-from radfan_tools.protocol.connection import Connection
-from radfan_tools.protocol.console import Console
-from radfan_tools.protocol.fault_memory import FaultMemory, StoredFault, read_fault_memory
+from radfan_tools.config.form import Form
+from radfan_tools.config.questions import Question, questions
+from radfan_tools.config.reference import Setting
+from radfan_tools.diagram.sheet import PinUse, Wiring
+from radfan_tools.errors import UserError
+from radfan_tools.protocol.commissioning import Prompt, Step, Wait
+from radfan_tools.protocol.dashboard import Dashboard
+from radfan_tools.protocol.fault_memory import FaultMemory, StoredFault
+from radfan_tools.protocol.install import ForeignMain
+from radfan_tools.protocol.raw_repl import NoMicroPython
 from radfan_tools.protocol.status import Status
-from radfan_tools.protocol.stream import Disconnected, NoBoard, Stream
-from radfan_tools.report.figure import figure
-from radfan_tools.report.page import render_page
-from radfan_tools.report.record import RunRecord
-from radfan_tools.schema.fan_profiles import FAN_PROFILES
+from radfan_tools.protocol.stream import NoBoard, Stream
 from radfan_tools.schema.settings import Problem
 from radfan_tools.schema.source import Source
-from radfan_tools.schema.thermistors import THERMISTORS
-from radfan_tools.schema.units import System, shown_in
-from radfan_tools.sim.jobs import Job, replay_job, scenario_job
-from radfan_tools.sim.scenario import Scenario, check_scenario, load_scenario, shipped_scenarios
-from radfan_tools.sim.trace import Row
+from radfan_tools.sim.response import Response
 
 __all__ = [
-    "Board", "Cancelled", "Catalogue", "Check", "Difference", "FaultMemory", "NoBoard", "PinUse",
-    "Problem", "Run", "Setting", "Source", "Status", "StoredFault", "Stream", "UserError", "Wiring",
-    "build", "catalogue", "chart", "check", "compare", "differences", "edit", "firmware", "init",
-    "replay", "report", "settings", "simulate", "wiring",
+    "Board", "Cancelled", "Catalogue", "Check", "Config", "Dashboard", "DemoBoard", "DemoView",
+    "Difference", "FaultMemory", "ForeignMain", "Form", "GuidedTest", "NoBoard", "NoMicroPython",
+    "PinUse", "Problem", "Progress", "Prompt", "Question", "Response", "Run", "Setting", "Source",
+    "Status", "Step", "StoredFault", "Stream", "UserError", "Wait", "Wiring", "build", "catalogue",
+    "chart", "check", "compare", "connect", "differences", "edit", "firmware", "form", "init",
+    "micropython_steps", "move_to", "questions", "replay", "report", "response", "settings",
+    "simulate", "text_of", "type_into", "wiring",
 ]  # fmt: skip

@@ -20,10 +20,6 @@ from radfan_tools.schema.wires import SwitchOutput, Wire
 _NUMBER = r"[-+]?[\d.,]+"
 
 
-class NoBoardFile(UserError):  # noqa: N818
-    pass
-
-
 class Draft:
     """The constructor raises UserError unless the file can be read, with its preset and board."""
 
@@ -45,7 +41,7 @@ class Draft:
         elif source.board_text:
             self.board = parse_board(source.board_text, self.board_name)
         else:
-            raise NoBoardFile(
+            raise UserError(
                 f'{name}: board: "{self.board_name}" is not one of radfan\'s boards. If it is a '
                 "file of your own, open the two files together."
             )

@@ -1,8 +1,8 @@
 """A file as a form: every field that it can have, with its present value."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from radfan_tools.config.draft import Draft
 from radfan_tools.config.pin_checks import pins_for
@@ -16,7 +16,7 @@ from radfan_tools.schema.settings import Origin
 from radfan_tools.schema.thermistors import THERMISTORS
 
 _TITLES = {"ac": "A/C", "can": "CAN", "after_run": "After-run", "wiring": "Your fans"}
-_LISTS = {"sensor": THERMISTORS, "profile": FAN_PROFILES}
+_LISTS: dict[str, Mapping[str, Any]] = {"sensor": THERMISTORS, "profile": FAN_PROFILES}
 # Of an input's or output's keys, those that say which part the user has.
 _USUAL_KEYS = ("sensor", "pullup", "profile")
 

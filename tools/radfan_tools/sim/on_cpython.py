@@ -49,6 +49,7 @@ class SourceFirmware(Firmware):
         """With no console, a KeyboardInterrupt is the host's, and the firmware cannot catch it."""
         self.flash = MemoryFlash(files)
         self.printed: list[str] = []
+        self.say: Callable[[str], object] = self.printed.append
         self.on_load: Callable[[ModuleType], None] = lambda module: None  # To inject a fault.
         self.load_times_us: dict[str, int] = {}  # Otherwise a module loads in no time.
         self._modules: dict[str, Any] = {}
@@ -56,7 +57,7 @@ class SourceFirmware(Firmware):
             "__import__": self._import,
             "open": self.flash.open,
             "KeyboardInterrupt": KeyboardInterrupt if has_console else _NeverRaised,
-            "print": lambda *words: self.printed.append(" ".join(map(str, words))),
+            "print": lambda *words: self.say(" ".join(map(str, words))),
         }
 
     def power_up(self, modules: dict[str, Any]) -> None:
