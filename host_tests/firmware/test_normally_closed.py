@@ -2,7 +2,18 @@
 
 import pytest
 
-from host_tests.support import AFTER_RUN, GM, HOLD, HONDA, RELAY, SERIES, TWO_SPEED, broken, running
+from host_tests.support import (
+    AFTER_RUN,
+    GM,
+    HOLD,
+    HONDA,
+    LR_TIMER,
+    RELAY,
+    SERIES,
+    TWO_SPEED,
+    broken,
+    running,
+)
 from radfan_tools.config.load import load
 from radfan_tools.errors import UserError
 
@@ -56,6 +67,11 @@ def test_a_board_that_has_switched_itself_off_leaves_it_unfed():
 def test_relays_that_close_in_order_cannot_be(preset):
     with pytest.raises(UserError, match="must close in order"):
         load(preset, ["outputs.low.normally_closed=true"])
+
+
+def test_nor_can_the_factorys_relay_with_its_permanent_feed():
+    with pytest.raises(UserError, match="until the battery is flat"):
+        load(LR_TIMER, [CLOSED, HOLD])
 
 
 def test_nor_can_an_output_that_is_no_fans():

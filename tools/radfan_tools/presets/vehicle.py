@@ -152,6 +152,12 @@ class VehiclePreset(Preset[VehicleT]):
                     "these relays must close in order, and every reset would close this one out "
                     "of turn. Delete this, and fit the backup switch that `radfan wiring` draws.",
                 )
+            elif self.factory_socket:
+                yield Problem(
+                    key,
+                    "the factory's relay has a feed with the key out, so a board that is off "
+                    "would run the fans until the battery is flat. Delete this.",
+                )
             elif has_after_run(installation) and "power_hold" not in installation.outputs:
                 yield Problem(
                     key,
