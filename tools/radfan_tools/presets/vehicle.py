@@ -249,6 +249,13 @@ class VehiclePreset(Preset[VehicleT]):
     def cautions(self, installation: Installation[VehicleT]) -> Iterator[str]:
         if has_after_run(installation):
             yield f"For after-run, {self.after_run_needs} must stay powered with the key out."
+        elif "ignition" in installation.inputs and "power_hold" not in installation.outputs:
+            yield (
+                "With no after-run, feed the board from ignition. If that feed breaks, the board "
+                "stops too, and only the backup switch cools the engine."
+            )
+        if installation.battery_scale > 1:
+            yield "Every fan, relay and lamp must be made for 24 V."
         for name in normally_closed(installation):
             yield (
                 f"{name} is normally closed: use the NC contact of the board's relay, in the coil "
