@@ -6,6 +6,7 @@ from radfan_tools.presets.installation import Installation
 from radfan_tools.presets.installation import Settings as BaseSettings
 from radfan_tools.presets.patterns import any_pattern
 from radfan_tools.presets.pwm import FULL_PERMILLE, RAMP
+from radfan_tools.presets.vehicle_settings import Battery
 from radfan_tools.schema import units
 from radfan_tools.schema.outputs import OutputSlot
 from radfan_tools.schema.settings import (
@@ -73,6 +74,7 @@ class Settings(BaseSettings):
     logic: Logic = section()
     power_stage: PowerStage = section()
     motor: Motor = section()
+    battery: Battery = section()
 
 
 class JlrModule(Preset[Settings]):
@@ -199,6 +201,8 @@ class JlrModule(Preset[Settings]):
             "The board reads a command of 10 Hz to 500 Hz. A faster one reads wrongly: set the ECU "
             "to a frequency in that range."
         )
+        if installation.battery_scale > 1:
+            yield "The fan and its relays must be made for 24 V."
         yield "The motor pin drives a gate driver, never a motor. Pull it to off with a resistor."
 
 
