@@ -8,7 +8,7 @@ from radfan_tools.schema import units
 from radfan_tools.schema.channels import Channel, TransducerChannel
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.thermistors import THERMISTORS
-from radfan_tools.schema.wires import SwitchInput, ThermistorInput
+from radfan_tools.schema.wires import SwitchInput, SwitchOutput, ThermistorInput
 
 _CALIBRATE = (
     "To remove most of that, run `radfan calibrate --write` with this board, and put the sensor "
@@ -91,5 +91,11 @@ def wiring_cautions(installation: AnyInstallation) -> Iterator[str]:
         yield (
             "Many MCP2515 modules run on 5 V, and would put that on a pin: use a 3.3 V one, or "
             "shift the level of SO. On a car's own bus, take its 120 ohm terminator out."
+        )
+    modules = (w for w in installation.outputs.values() if isinstance(w, SwitchOutput))
+    if any(wire.pin not in board.relays for wire in modules):
+        yield (
+            'Many relay modules switch on with a low level. If yours does, set active = "low" on '
+            "its outputs, and fit 4.7k from each pin to 3.3 V, to hold it off in a reset."
         )
     yield from board.notes

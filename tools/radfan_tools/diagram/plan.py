@@ -95,11 +95,10 @@ class Plan:
         marks |= {name: name for name in (*sorted(own), *map(str, sorted(board.mcu.pins)))}
         legs = {role: self.leg_name(marked) for role, marked in marks.items()}
         chip_ma = _CHIP_MA[board.mcu.port]
-        title = board.title.removesuffix(", with a relay module of your own")
         return Part(
             "board",
             "the board",
-            f"The board: {title}",
+            f"The board: {board.title}",
             tuple(dict.fromkeys(legs.values())),
             facts={"legs": legs, "marks": marks, "chip_ma": chip_ma, "volts": board.supply_volts},
             rating=Rating(5.5 if board.supply_volts == 5 else 24, amps=2, surge_amps=200),

@@ -226,12 +226,12 @@ class PwmPreset(VehiclePreset[PwmT]):
                 f"for slowest and {show_percent(wire.max_duty)} for full. Warning: the "
                 f'"{wire.profile}" profile is unconfirmed in its {profile.unconfirmed}. Try '
                 f"`radfan bench --sweep {name}`: a reversed fan stops when it is needed most. "
-                f"If the board dies, {if_dead}. `radfan wiring` draws a backup."
+                f"If the board dies, {if_dead}. So fit the wiring sheet's backup."
             )
         if "power_hold" in installation.outputs and "fan_wake" not in installation.outputs:
             yield (
                 "The fans must lose their power when the board switches itself off. Fit the relays "
-                "that `radfan wiring` draws, and never feed a fan from the board's own supply."
+                "on the wiring sheet, and never feed a fan from the board's own supply."
             )
         yield from super().cautions(installation)
 
