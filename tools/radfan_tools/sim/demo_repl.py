@@ -2,7 +2,6 @@
 
 import binascii
 import builtins
-import errno
 import hashlib
 import io
 import zlib
@@ -11,7 +10,7 @@ from typing import Any
 
 from radfan_tools.fake.chip import Chip
 from radfan_tools.fake.repl import Repl
-from radfan_tools.sim.memory_flash import MemoryFlash
+from radfan_tools.sim.memory_flash import ENOENT, MemoryFlash
 
 _FOLDER, _FILE = 0x4000, 0x8000
 _VERSION = (1, 29, 0)
@@ -30,7 +29,7 @@ class _Files:
 
     def stat(self, path: str) -> tuple[int]:
         if path not in self._flash.files and not self.listdir(path):
-            raise OSError(errno.ENOENT, path)
+            raise OSError(ENOENT, path)
         return (_FILE if path in self._flash.files else _FOLDER,)
 
     def mkdir(self, path: str) -> None:

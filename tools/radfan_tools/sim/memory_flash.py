@@ -1,9 +1,11 @@
 """A board's filesystem, in memory. Like littlefs, it commits a file only when that is closed."""
 
-import errno
 import io
 from collections.abc import Callable
 from typing import BinaryIO
+
+# A board's numbers, which are not the host's in a browser.
+ENOENT, EIO, ENOSPC = 2, 5, 28
 
 
 class MemoryFlash:
@@ -25,7 +27,7 @@ class MemoryFlash:
             return _Reader(self, self.files[path])
         folder = path.rpartition("/")[0]
         if folder and not any(name.startswith(f"{folder}/") for name in self.files):
-            raise OSError(errno.ENOENT, folder)
+            raise OSError(ENOENT, folder)
         if path not in self.files:
             self.commit(path, b"")
         return _Draft(self, path)
@@ -33,7 +35,7 @@ class MemoryFlash:
     def commit(self, path: str, content: bytes) -> None:
         self.before_change()
         if self.full:
-            raise OSError(errno.ENOSPC, "no space")
+            raise OSError(ENOSPC, "no space")
         if content:
             self.on_use(None)
         self.commits += 1
@@ -51,7 +53,7 @@ class MemoryFlash:
 
     def _require(self, path: str) -> None:
         if path not in self.files:
-            raise OSError(errno.ENOENT, path)
+            raise OSError(ENOENT, path)
 
 
 class _Reader(io.BytesIO):
@@ -64,7 +66,7 @@ class _Reader(io.BytesIO):
         flash.on_use(len(piece))
         if flash.failing_reads:
             flash.failing_reads -= 1
-            raise OSError(errno.EIO, "cannot read")
+            raise OSError(EIO, "cannot read")
         if len(piece) > flash.largest_hole_bytes:
             raise MemoryError
         return piece
