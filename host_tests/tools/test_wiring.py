@@ -33,8 +33,18 @@ from radfan_tools.diagram.circuits import circuits, circuits_of
 from radfan_tools.diagram.netlist import Circuit, Netlist, Part, Sketch
 from radfan_tools.diagram.plan import Plan
 from radfan_tools.diagram.sheet import wiring_of
-from radfan_tools.presets.circuit import BATTERY, GROUND, Branch, Contact, Dropper, Motor
+from radfan_tools.presets import all_presets
+from radfan_tools.presets.circuit import (
+    BATTERY,
+    GROUND,
+    Branch,
+    Contact,
+    Dropper,
+    Motor,
+    switched_fan,
+)
 from radfan_tools.schema.headers import HEADERS
+from radfan_tools.schema.outputs import OutputSlot
 
 WAKE = "outputs.fan_wake.pin=22"
 
@@ -124,7 +134,7 @@ def test_loose_ends_are_seen():
     sketch.row(0, 1, Part("lamp", "lamp", place="car"), Part("resistor", "2k"))
     found = "\n".join(loose_ends(Netlist([Circuit("Test", (sketch,))])))
     for fault in (
-        "R1 1k joins nothing",
+        "R1 1k, end 1 joins nothing",
         "in the air",
         '"lonely" is written only once',
         "no terminal",
@@ -150,7 +160,8 @@ def test_the_wire_list_reaches_every_leg_in_the_car(preset):
     listed = {leg for wire in lists.car_wires(netlist, plan.gauge) for leg in wire[:2]}
     for net in netlist.nets:
         new = {leg for leg in net.legs if lists.is_outside(leg) and leg.part.place != "factory"}
-        assert new <= listed or any(leg.part.place == "factory" for leg in net.legs)
+        ready = any(leg.part.place == "factory" or leg.part.symbol == "winding" for leg in net.legs)
+        assert new <= listed or ready
 
 
 def test_one_relays_heavy_wires_from_end_to_end():
@@ -170,7 +181,7 @@ def test_one_relays_heavy_wires_from_end_to_end():
         (10.1, "20 A", "2.5 mm², 12 AWG", "mini"),
         (26, "40 A", "6 mm², 8 AWG", "mini"),
         (27, "40 A", "6 mm², 8 AWG", "maxi"),
-        (50, "70 A", "16 mm², 4 AWG", "maxi"),
+        (42, "60 A", "10 mm², 6 AWG", "maxi"),
     ],
 )
 def test_sizes_follow_the_fans_current(amps, fuse, wire, relay):
@@ -211,12 +222,12 @@ def test_the_parked_drain_steers_the_user():
     ("preset", "settings", "said"),
     [
         (GM, (), "The fans stop."),
-        (PWM, (), "run at full, hot or cold: main, aux"),
+        (PWM, (), "main and aux run at full"),
         (PWM, (WAKE,), "because fan_wake cuts their power"),
         (PWM, (AFTER_RUN,), "until the battery is flat"),
         (ONE_PWM, ("outputs.main.profile=ford",), "gives it a signal for full speed"),
         (ONE_PWM, ("outputs.main.max_duty=80",), "gives it a signal for full speed"),
-        (RELAY, ("outputs.fan_relay.normally_closed=true",), "hot or cold: fan_relay"),
+        (RELAY, ("outputs.fan_relay.normally_closed=true",), "fan_relay run at full"),
         (RELAY, ("coolant.on_above=113C",), "At about 117 °C"),
         (LR_TIMER, (), "X113"),
     ],
@@ -233,7 +244,7 @@ def test_24_volts_changes_the_parts():
 
 def test_nothing_goes_to_an_ecus_sensor_ground():
     ends = [end for wire in wires(RELAY, SHARED) for end in wire[:2] if "the ECU's" in end]
-    assert ends == ["the ECU's, sensor wire"]
+    assert set(ends) == {"the ECU's main ground point", "the ECU's, sensor wire"}
 
 
 def test_the_timer_needs_only_its_socket():
@@ -299,3 +310,42 @@ def test_a_program_for_release_0_1_still_draws():
     ]
     assert list(parts_to_buy(plan)).count("My resistor") == 3
     assert "thing" in "".join(ElementTree.XML(draw("Title", plan)).itertext())
+
+
+def own_preset(monkeypatch, base, **attributes):
+    preset = type("Own", (type(all_presets()[base]),), {"name": "own", **attributes})()
+    monkeypatch.setitem(all_presets(), "own", preset)
+
+
+def test_a_feed_that_two_motors_share_is_sized_for_both(monkeypatch):
+    own_preset(monkeypatch, LR, circuit=all_presets()[LR_TIMER].circuit)
+    assert any(
+        "(60 A fuse)" in start and gauge == "10 mm², 6 AWG" for start, _, gauge in wires("own")
+    )
+    assert "one feed carries 60 A" in sheet("own", "wiring.fan_current=30A").html
+
+
+def test_a_preset_with_both_kinds_of_fan_has_both_drawn(monkeypatch):
+    pusher = OutputSlot("pusher", "The pusher's coil", fan="pusher")
+    outputs = (*all_presets()[ONE_PWM].outputs, pusher)
+    pwm_only = all_presets()[ONE_PWM]._wired_fans
+    circuit = (switched_fan("pusher", "pusher", "pusher"),)
+    own_preset(monkeypatch, ONE_PWM, outputs=outputs, circuit=circuit, _wired_fans=pwm_only)
+    assert list(loose_ends(Netlist(circuits(load("own"))))) == []
+    assert {"pusher, +", "main fan, +"} <= {end for wire in wires("own") for end in wire[:2]}
+
+
+def test_a_board_file_that_does_not_say_its_supply_gets_a_warning():
+    old = Path(__file__).parents[1] / "release_0_1/pulled.toml"
+    assert "5 V is assumed" in wiring_of(load(old)).html
+    assert not any("is assumed" in sheet(LR_TIMER, f"board={name}").html for name in board_names())
+
+
+def test_many_relays_on_24_volts_get_a_larger_converter():
+    settings = ["board=esp32-devkit", 'battery.system="24 V"', "inputs.battery_v.top=220k"]
+    settings += ["outputs.warning_lamp.pin=16", "outputs.idle_up.pin=17"]
+    assert count(sheet(GM, *settings).parts, "TSR 1-4850WI") == 1
+
+
+def test_no_two_fuses_share_a_name_with_the_factorys():
+    assert "F3" not in Netlist(circuits(load(LR_TIMER))).references.values()

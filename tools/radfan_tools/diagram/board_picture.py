@@ -41,5 +41,5 @@ def board_svg(plan: Plan, uses: dict[str, str]) -> str:
                 canvas.text(x + 0.12 * way, y, use, outer)
     for row, (mark, use) in enumerate(unshown.items()):
         y = _PITCH * (len(left) + 1 + row)
-        canvas.text(0, y, f"Terminal {mark}: {use}", "left")
+        canvas.text(0, y, f"On the board's terminals, {mark}: {use}", "left")
     return canvas.svg()

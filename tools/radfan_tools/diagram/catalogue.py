@@ -3,6 +3,7 @@
 Part numbers and ratings are unconfirmed unless docs/wiring.md says otherwise. Watts are for 85 °C.
 """
 
+from math import inf
 from typing import Any, Literal
 
 from radfan_tools.diagram.netlist import Part, Rating
@@ -109,7 +110,7 @@ def terminal(name: str, heavy: bool = False) -> Part:
 
 def small_npn(name: str = "BC337") -> Part:
     rating = Rating(65, 0.1, 0.25) if name == "BC546B" else Rating(45, 0.5, 0.3)
-    trap = "With the flat towards you and the legs down, they are C, B, E."
+    trap = f"With a {name}'s flat towards you and its legs down, they are C, B, E."
     facts = {"gain": 200 if name == "BC546B" else 100}
     buy = f"Transistor, NPN, {name}"
     return Part("npn", name, buy, ("B", "C", "E"), facts=facts, rating=rating, trap=trap)
@@ -156,15 +157,18 @@ def optocoupler() -> Part:
     )
 
 
-def converter(car: CarVoltage, volts: int) -> Part:
+def converter(car: CarVoltage, volts: int, load_ma: float = 0) -> Part:
     name = car.converter.format(f"{volts}.0" if volts == 5 and "Recom" in car.converter else volts)
+    amps = 3 if car.volts == 12 else 0.5
+    if load_ma > 800 * amps:
+        name, amps = f"Traco TSR 1-48{volts}0WI", 1
     return Part(
         "converter",
         f"{volts} V converter",
         f"Converter to {volts} V, for up to {car.converter_most_v:g} V in: {name}",
         ("IN", "OUT", "GND"),
         facts={"volts": volts, "least_v": car.converter_least_v},
-        rating=Rating(car.converter_most_v, 3 if car.volts == 12 else 0.5),
+        rating=Rating(car.converter_most_v, amps),
         trap="Ready-made. Do not use an MP1584 module or a phone charger: a load dump kills them.",
         parked_ma=3,
     )
@@ -208,7 +212,7 @@ def relay(
         ("86", "85", "30", "87", "87a"),
         "car",
         _relay_facts(car, 80, (("30", "87", "87a"),)) | {"inrush_a": size.inrush_a},
-        Rating(amps=size.amps, surge_amps=_CLOSED_CONTACT_A),
+        Rating(amps=size.amps, surge_amps=inf),  # No figure is known for a dead short.
         ("30", "87", "87a") * heavy,
         "Buy one with a resistor across its coil, not a diode. Go by the numbers on it, since "
         "two layouts swap 30 and 86. Its rating falls by half at 125 °C: keep it off the engine.",

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from radfan_tools.diagram.netlist import Circuit, Leg, Net, Netlist
 from radfan_tools.diagram.sizes import LIGHT, Gauge
 
+_JOINTS_IN_A_ROW = 6
 # Each wire from one of these runs to it alone.
 _HUBS = ("battery", "ground", "key")
 
@@ -37,7 +38,9 @@ def leg_text(netlist: Netlist, leg: Leg) -> str:
     if part.symbol == "fuse":
         return f"{netlist.references.get(part, '')} ({part.label} fuse), {leg.name}".strip()
     if part.symbol in ("resistor", "capacitor") and leg.name.isdigit():
-        return title  # It goes either way round.
+        return f"{title}, end {leg.name}"
+    if part.symbol == "winding":
+        return f"the fan's {leg.name}"
     if len(part.legs) == 1 or part.symbol == "link":
         return title
     return f"{title}, {'leg ' * leg.name[0].isdigit()}{leg.name}"
@@ -45,6 +48,8 @@ def leg_text(netlist: Netlist, leg: Leg) -> str:
 
 def _wires_of(net: Net, heavy: Gauge) -> Iterator[CarWire]:
     new = [leg for leg in net.legs if leg.part.place != "factory" or leg.part.symbol == "link"]
+    if any(leg.part.symbol == "winding" for leg in new):  # The rest of that joint is in the motor.
+        new = [leg for leg in new if leg.part.symbol != "motor"]
     # The box comes last in a chain, so that no backup's wire runs by way of it.
     legs = sorted(
         new,
@@ -76,12 +81,15 @@ def box_joints(netlist: Netlist, heavy: Gauge) -> Iterator[tuple[str, str]]:
     last = ""
     for net in netlist.nets:
         if not any(map(is_outside, net.legs)):
-            legs = "; ".join(leg_text(netlist, leg) for leg in net.legs)
+            names = [leg_text(netlist, leg) for leg in net.legs]
+            starts = range(0, max(len(names) - 1, 1), _JOINTS_IN_A_ROW)
+            for start, end in pairwise([*starts, len(names)]):
+                lead = f"[{net.name or names[0]}] " * bool(net.name or start)
+                yield net.circuit * (net.circuit != last), lead + "; ".join(names[start:end])
+                last = net.circuit
             if len(thick := [leg for leg in net.legs if _is_heavy(leg)]) > 1:
-                names = ", ".join(netlist.references[leg.part] for leg in thick)
-                legs += f". Use {heavy} between {names}."
-            yield net.circuit * (net.circuit != last), f"[{net.name}] " * bool(net.name) + legs
-            last = net.circuit
+                references = ", ".join(netlist.references[leg.part] for leg in thick)
+                yield "", f"Those of {references} carry the fan's current. Use {heavy} for them."
 
 
 def parts_to_buy(plan: Iterable[Circuit]) -> Iterator[str]:
@@ -112,7 +120,8 @@ def shopping_list(netlist: Netlist, heavy: Gauge) -> list[Purchase]:
         purchases.append(
             Purchase(count, f"Length of automotive wire, {gauge}", "", trap * (gauge == LIGHT))
         )
-    return [
-        *purchases,
-        Purchase(1, "Sealed box with cable glands, and a piece of stripboard", "", ""),
-    ]
+    sundries = (
+        "Sealed box with cable glands, stripboard, and sockets for the board",
+        "Set of crimp terminals (ring and spade) and heat-shrink sleeve",
+    )
+    return [*purchases, *(Purchase(1, name, "", "") for name in sundries)]

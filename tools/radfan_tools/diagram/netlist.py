@@ -158,11 +158,21 @@ class Item(Protocol):
     def sketch(self) -> Sketch: ...
 
 
+class Probe(NamedTuple):
+    """An ohmmeter's reading, as `make verify` repeats it."""
+
+    lifted: Leg  # Its wire is taken off. Then one lead goes on the leg, or else on that wire.
+    on_the_wire: bool
+    other: Leg
+    least_ohms: float
+    most_ohms: float = inf
+
+
 class MeterCheck(NamedTuple):
-    # -1: before any work. 0: no battery. 1: the box has power, but the board is out. 2: all in.
-    stage: int
+    stage: int  # See sheet.py.
     action: str
     reading: str
+    probe: Probe | None = None
 
 
 @dataclass(frozen=True)
@@ -244,8 +254,11 @@ def _joints(sketch: Sketch) -> Iterator[tuple[Label, Point]]:
 def _references(parts: list[Part]) -> dict[Part, str]:
     counts: Counter[str] = Counter()
     references = {}
+    factory_names = {part.label.split()[-1] for part in parts if part.place == "factory"}
     for part in parts:
         if part.place != "factory" and (letter := _LETTER.get(part.symbol)):
             counts[letter] += 1
+            while f"{letter}{counts[letter]}" in factory_names:
+                counts[letter] += 1
             references[part] = f"{letter}{counts[letter]}"
     return references

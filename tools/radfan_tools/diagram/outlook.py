@@ -7,7 +7,7 @@ from radfan_tools.diagram.circuits import backup
 from radfan_tools.diagram.circuits.power_stage import motor_outputs
 from radfan_tools.diagram.circuits.pwm_fans import always_powered, needs_oscillator, signal_fans
 from radfan_tools.diagram.netlist import Netlist
-from radfan_tools.diagram.plan import Plan
+from radfan_tools.diagram.plan import COIL_FEED, Plan
 from radfan_tools.presets.fans import normally_closed
 from radfan_tools.schema.fan_profiles import FAN_PROFILES
 from radfan_tools.schema.wires import DividerInput
@@ -32,7 +32,9 @@ def unbidden(plan: Plan) -> Unbidden:
         if FAN_PROFILES[wire.profile].no_signal != "stops" and "fan_wake" not in outputs
     ]
     fed_when_parked = plan.after_run and not plan.held
-    return Unbidden(closed + self_starting, (closed + self_starting) * fed_when_parked)
+    own_feed = {s.name for s in plan.installation.preset.outputs if s.coil_feed != COIL_FEED}
+    running = closed + self_starting
+    return Unbidden(running, [name for name in running if fed_when_parked and name not in own_feed])
 
 
 def if_the_board_dies(plan: Plan) -> Iterator[str]:
@@ -43,7 +45,8 @@ def if_the_board_dies(plan: Plan) -> Iterator[str]:
             "the fans. They are the fail-safe, so leave them connected. Only the after-run is lost."
         )
     if running.key_on:
-        yield f"With the key on, these run at full, hot or cold: {', '.join(running.key_on)}."
+        outputs = " and ".join(running.key_on)
+        yield f"With the key on, the fans on {outputs} run at full, hot or cold."
     elif not socket:
         cause = ", because fan_wake cuts their power" * ("fan_wake" in installation.outputs)
         yield f"The fans stop{cause}. Nothing warns you but the temperature gauge."

@@ -1,16 +1,18 @@
 """What the circuits of one installation share: the car, the board, and the rails between them."""
 
+import math
 from functools import cached_property
 from typing import Any
 
 from radfan_tools.config.pin_checks import pins_for
 from radfan_tools.diagram import catalogue
 from radfan_tools.diagram.netlist import Leg, Part, Rating
-from radfan_tools.diagram.sizes import CAR_VOLTAGES, gauge_for, relay_for
+from radfan_tools.diagram.sizes import CAR_VOLTAGES, MOST_A, gauge_for, relay_for
+from radfan_tools.presets.circuit import BATTERY
 from radfan_tools.presets.installation import AnyInstallation, WiringSettings
 from radfan_tools.presets.vehicle_settings import shared_table
 from radfan_tools.schema.headers import HEADERS
-from radfan_tools.schema.wires import PwmOutput
+from radfan_tools.schema.wires import PwmOutput, SwitchOutput
 
 # Labels in the box.
 BOX_GROUND = "box ground"
@@ -18,7 +20,7 @@ COIL_GROUND = "relay ground"
 BOX_FEED = "box feed"  # As it comes from the car.
 KEY_FEED = "key feed"  # The same, from ignition.
 SUPPLY = "box supply"  # Protected, and behind the hold switch if there is one.
-FIVE_VOLTS = "5 V"
+FIVE_VOLTS = "converter out"
 BACKUP_FIVE_VOLTS = "backup 5 V"
 SENSOR_SUPPLY = "regulated 5 V"
 # Labels in the car.
@@ -31,6 +33,7 @@ SENSOR_GROUND = "sensor ground"
 TRANSDUCER_GROUND = "5 V sensor ground"
 
 _CHIP_MA = {"rp2": 20, "esp32": 55}  # At 5 V.
+SMALL_RELAY_MA = 70
 _EFFICIENCY = 0.85
 
 
@@ -40,7 +43,13 @@ class Plan:
         self.car = CAR_VOLTAGES[installation.battery_scale]
         wiring = shared_table(installation.settings, "wiring", WiringSettings)
         self.fan_a = wiring.fan_current / 10
-        self.gauge, self.relay_size = gauge_for(self.fan_a), relay_for(self.fan_a)
+        # A user's own circuit may have several motors on one feed.
+        circuit = installation.preset.wired_circuit(installation)
+        motors = sum(bool(branch.motor) for branch in circuit)
+        feeds = sum(branch.start == BATTERY for branch in circuit)
+        self.feed_a = self.fan_a * max(math.ceil(motors / max(feeds, 1)), 1)
+        sized_a = min(self.feed_a, MOST_A)
+        self.gauge, self.relay_size = gauge_for(sized_a), relay_for(sized_a)
         self.header = HEADERS.get(installation.board.header)
 
         enabled = getattr(getattr(installation.settings, "after_run", None), "enabled", False)
@@ -52,6 +61,9 @@ class Plan:
 
         self.battery = self._source("battery", "battery +", heavy=True)
         self.ground = self._source("ground", "ground stud", heavy=True)
+        self.box_ground = self.factory_wire("ground", self.ground)
+        if any(getattr(wire, "ecu_supply", None) for wire in installation.wired_inputs.values()):
+            self.box_ground = self._source("ground", "the ECU's main ground point")
         self.key = self._source("key", f"switched {self.car.volts} V")
 
     @staticmethod
@@ -68,6 +80,11 @@ class Plan:
 
     def battery_ma(self, ma_at_5v: float) -> float:
         return ma_at_5v * 5 / _EFFICIENCY / self.car.resting_v
+
+    def load_ma(self) -> float:
+        """The most that the board and its relays take at 5 V."""
+        relays = sum(isinstance(wire, SwitchOutput) for wire in self.installation.outputs.values())
+        return _CHIP_MA[self.installation.board.mcu.port] + SMALL_RELAY_MA * relays
 
     def fan_relay(self, name: str, changeover: bool = False) -> Part:
         return catalogue.relay(name, self.car, self.relay_size, changeover=changeover)
@@ -100,7 +117,13 @@ class Plan:
             "the board",
             f"The board: {board.title}",
             tuple(dict.fromkeys(legs.values())),
-            facts={"legs": legs, "marks": marks, "chip_ma": chip_ma, "volts": board.supply_volts},
+            facts={
+                "used": self.used_pins(),
+                "legs": legs,
+                "marks": marks,
+                "chip_ma": chip_ma,
+                "volts": board.supply_volts,
+            },
             rating=Rating(5.5 if board.supply_volts == 5 else 24, amps=2, surge_amps=200),
             parked_ma=self.battery_ma(chip_ma),
         )
@@ -111,7 +134,14 @@ class Plan:
 
     def spare_pin(self) -> int | None:
         """One that could be an output, and has no relay."""
+        free = (
+            p for p in pins_for(PwmOutput, self.installation.board) if p not in self.used_pins()
+        )
+        return next(free, None)
+
+    def used_pins(self) -> set[int]:
         installation = self.installation
-        wires = installation.wired_inputs | installation.outputs | installation.settings.can.wires
-        used = {wire.pin for wire in wires.values()}
-        return next((p for p in pins_for(PwmOutput, installation.board) if p not in used), None)
+        bus = installation.settings.can.wires if installation.can_inputs else {}
+        return {
+            wire.pin for wire in (installation.wired_inputs | installation.outputs | bus).values()
+        }

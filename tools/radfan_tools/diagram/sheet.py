@@ -18,8 +18,9 @@ from radfan_tools.schema.units import restate
 _STAGES = {
     -1: "Before you start: find the wires",
     0: "With the battery disconnected",
-    1: "With the battery connected, and the board not yet fitted",
-    2: "With the board fitted and flashed, and the key on",
+    1: "Take the fans' fuses out, and leave the board out. Then connect the battery",
+    2: "Fit the flashed board, and turn the key on",
+    3: "Fit the fans' fuses, with hands and tools clear",
 }
 _RAILS = {"supply": "supply in", "GND": "box ground", "3V3": "3.3 V out", "AGND": "sensor ground"}
 
@@ -63,8 +64,8 @@ def _leg_uses(plan: Plan, netlist: Netlist) -> dict[str, str]:
     }
     relays = plan.installation.board.relays
     for pin in _pins(plan.installation):
-        if pin.gpio not in relays:
-            uses[str(pin.gpio)] = pin.name
+        own = pin.gpio in relays
+        uses[f"relay {relays.index(pin.gpio) + 1}" if own else str(pin.gpio)] = pin.name
     return uses
 
 
@@ -88,7 +89,7 @@ def _lists(plan: Plan, netlist: Netlist) -> Iterator[str]:
     yield page.heading("Joints in the box")
     yield page.paragraph(
         "Join all the legs in each row. A label is in square brackets. "
-        "A resistor or a small capacitor goes either way round."
+        "Call either end of a resistor or a small capacitor end 1."
     )
     joints = lists.box_joints(netlist, plan.gauge)
     yield page.table(("", "Diagram", "Join"), ((page.TICK, *joint) for joint in joints))
@@ -146,7 +147,10 @@ def wiring_of(installation: AnyInstallation) -> Wiring:
         *(page.figure(*panel) for panel in panels),
         *_lists(plan, netlist),
         page.heading("Meter checks before first power"),
-        *_meter_checks(netlist, 0, 1, 2),
+        page.paragraph(
+            "A name in quotes is a terminal of the box. Put back each wire that you take off."
+        ),
+        *_meter_checks(netlist, 0, 1, 2, 3),
     ]
     subtitle = f"{installation.preset.title}. For a {plan.car.volts} V car with a negative ground."
     pins = _pins(installation)

@@ -30,8 +30,8 @@ _GAUGES = {
     20: Gauge(4, 10, 30),
     28: Gauge(6, 8, 40),
     42: Gauge(10, 6, 60),
-    50: Gauge(16, 4, 70),
 }
+MOST_A = max(_GAUGES)
 
 
 def gauge_for(amps: float) -> Gauge:

@@ -39,7 +39,7 @@ class WiringSettings(Section):
     fan_current: int = setting(
         "18 A",
         "What your larger fan draws at full speed. It sizes the fuses, relays and wire",
-        Range(CURRENT, "0.2 A", "50 A"),
+        Range(CURRENT, "0.2 A", "42 A"),
         shown=True,
     )
 

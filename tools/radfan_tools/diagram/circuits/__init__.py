@@ -6,7 +6,7 @@ from radfan_tools.diagram.circuits import inputs, supply
 from radfan_tools.diagram.circuits.outputs import other_outputs
 from radfan_tools.diagram.circuits.power_stage import motor_outputs, power_stage_circuits
 from radfan_tools.diagram.circuits.pwm_fans import pwm_fan_circuits, signal_fans
-from radfan_tools.diagram.circuits.relay_fans import relay_fan_circuits
+from radfan_tools.diagram.circuits.relay_fans import relay_fan_circuits, relay_slots
 from radfan_tools.diagram.netlist import Circuit, Label
 from radfan_tools.diagram.plan import Plan
 from radfan_tools.presets.installation import AnyInstallation
@@ -24,9 +24,9 @@ def circuits_of(plan: Plan) -> list[Circuit]:
     loads += other_outputs(plan)
     if signal_fans(plan):
         loads += pwm_fan_circuits(plan, sensors)
-    elif motor_outputs(plan):
+    if motor_outputs(plan):
         loads += power_stage_circuits(plan)
-    else:
+    if relay_slots(plan):
         loads += relay_fan_circuits(plan, sensors)
     if inputs.COMMAND_WIRE in _labels(loads):
         loads.insert(0, inputs.command_circuit(plan))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from radfan_tools.diagram.catalogue import fuse
-from radfan_tools.diagram.netlist import MeterCheck, Part, Step
+from radfan_tools.diagram.netlist import MeterCheck, Part, Probe, Step
 from radfan_tools.diagram.plan import Plan
 from radfan_tools.schema.units import restate
 
@@ -45,11 +45,20 @@ def own_feed(plan: Plan) -> Sequence[Step]:
     return [plan.key, fuse(2)]
 
 
-def meter_checks() -> tuple[MeterCheck, ...]:
-    action = "With hands clear, take the wire off the backup switch and ground it."
+def meter_checks(switch: Sequence[Step]) -> tuple[MeterCheck, ...]:
+    """The second needs the board, since a fan may run without one whatever the backup does."""
+    part = next(step for step in switch if isinstance(step, Part))
     return (
-        MeterCheck(0, "Measure ohms across the backup switch, cold.", "Open circuit."),
         MeterCheck(
-            1, action, "With the engine running, every fan at full. With the key out, none."
+            0,
+            "Take the wire off the cold backup switch. Measure ohms from its terminal to its body.",
+            "Open circuit.",
+            Probe(part.leg("terminal"), False, part.leg("body"), 1e6),
+        ),
+        MeterCheck(
+            3,
+            "Start the engine cold, with the A/C off, and see that the fans are still. Take the "
+            "wire off the backup switch, and ground it. Then take the key out.",
+            "Every fan runs at full, and stops when the key comes out. Put the wire back.",
         ),
     )

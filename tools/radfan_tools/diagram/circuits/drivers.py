@@ -12,11 +12,16 @@ from radfan_tools.diagram.catalogue import (
     terminal,
 )
 from radfan_tools.diagram.netlist import Label, Part, Sketch, Step
-from radfan_tools.diagram.plan import BACKUP_FIVE_VOLTS, BOX_GROUND, COIL_GROUND, FIVE_VOLTS, Plan
+from radfan_tools.diagram.plan import (
+    BACKUP_FIVE_VOLTS,
+    BOX_GROUND,
+    COIL_GROUND,
+    FIVE_VOLTS,
+    SMALL_RELAY_MA,
+    Plan,
+)
 from radfan_tools.presets.fans import normally_closed
 from radfan_tools.schema.wires import SwitchOutput
-
-_MODULE_COIL_MA = 70
 
 
 def contact(plan: Plan, sketch: Sketch, x: float, y: float, name: str, common: list[Step]) -> None:
@@ -25,7 +30,7 @@ def contact(plan: Plan, sketch: Sketch, x: float, y: float, name: str, common: l
     wire: SwitchOutput = plan.installation.outputs[name]
     closed = name in normally_closed(plan.installation)
     left = {"NC" if closed else "NO": [], "COM": common}
-    parked_ma = plan.battery_ma(_MODULE_COIL_MA) * closed
+    parked_ma = plan.battery_ma(SMALL_RELAY_MA) * closed
     if wire.pin in board.relays:
         relay = Part(
             "board relay",

@@ -12,7 +12,16 @@ from radfan_tools.diagram.catalogue import (
     small_npn,
     terminal,
 )
-from radfan_tools.diagram.netlist import BLOCK, Circuit, MeterCheck, Part, Rating, Sketch, Step
+from radfan_tools.diagram.netlist import (
+    BLOCK,
+    Circuit,
+    MeterCheck,
+    Part,
+    Probe,
+    Rating,
+    Sketch,
+    Step,
+)
 from radfan_tools.diagram.plan import (
     BOX_FEED,
     BOX_GROUND,
@@ -75,7 +84,7 @@ def _transducer_part(name: str, buy: str) -> Part:
         ("5 V", "signal", "ground"),
         "car",
         {"input": name},
-        trap=f"Its line must match `points` under inputs.{name}.",
+        trap=f"Its volts must match the points under inputs.{name}.",
         parked_ma=10,
     )
 
@@ -140,13 +149,16 @@ def _switch(plan: Plan, sketch: Sketch, name: str, wire: SwitchInput) -> Words:
         note = f"It is on while its wire is grounded. If yours brings {volts} V, add "
         note += 'switches_to = "battery" and draw again.'
         reading = f"With the key on: under 1 V when {name} is on, and over 8 V when it is off."
+        if found:
+            reading = "Over 8 V with the key on. The car grounds it only for a moment."
     sketch.drop(0, 0, resistor(1000))
     sketch.rise(1, 1, diode("1N4148"))
     for y in (0, 1):
         sketch.wire((0, y), (2, y))
     sketch.put(optocoupler(), {"1": (2, 0), "2": (2, 1), "3": (3.25, 1), "4": (3.25, 0)})
     _opto_to_pin(plan, sketch, wire)
-    return note, [MeterCheck(1, at, reading)]
+    measured = name == "ignition" and brings == "12 V" and not plan.permanent  # With the feed.
+    return note, [] if measured else [MeterCheck(1, at, reading)]
 
 
 def _opto_to_pin(plan: Plan, sketch: Sketch, wire: SwitchInput) -> None:
@@ -193,16 +205,19 @@ def _thermistor(plan: Plan, sketch: Sketch, name: str, wire: ThermistorInput) ->
         parked_ma=plan.battery_ma(3300 / (pullup_ohms + room_ohms)),
     )
     sketch.drop(0, 0, sensor, SENSOR_GROUND)
-    sketch.row(0, 0, terminal(name), 0.25, resistor(4700), 0.25)
+    sketch.row(0, 0, way_in := terminal(name), 0.25, resistor(4700), 0.25)
     fault_v = plan.car.shorted_to_v - _RAIL_CLAMP_V
     sketch.rise(1, 0, resistor(pullup_ohms, fault_v), plan.leg("3V3"))
     _analogue_pin(plan, sketch, 2.5, wire)
     note = "Do not share it with a gauge or an ECU, and do not ground it to the engine."
     if fault_v / pullup_ohms > 0.09:
         note += " With so small a pull-up, a short from its wire to the battery harms the board."
-    action = f'Take the wire off the "{name}" terminal. Measure ohms from it to "{SENSOR_GROUND}".'
+    action = f'Take the wire off "{name}". Measure ohms from it to "{SENSOR_GROUND}".'
     reading = f"About {room_ohms:.0f} ohm at 20 °C, and less when it is warmer."
-    return note, [MeterCheck(0, action, reading), _at_pin(plan, name, 200)]
+    probe = Probe(
+        way_in.leg("car"), True, sensor.leg(sensor.legs[1]), 0.95 * room_ohms, 1.05 * room_ohms
+    )
+    return note, [MeterCheck(0, action, reading, probe), _at_pin(plan, name, 200)]
 
 
 def _divider(plan: Plan, sketch: Sketch, x: float, wire: DividerInput | ThermistorInput) -> None:
@@ -218,8 +233,8 @@ def _shared_sensor(plan: Plan, sketch: Sketch, name: str, wire: ThermistorInput)
     sketch.row_to(0, 0, ecu.leg(), terminal(name))
     _divider(plan, sketch, 0, wire)
     note = (
-        "The ECU has the pull-up: fit none. Join nothing to the ECU's sensor ground. Bolt the "
-        "box's ground wire to the point where the ECU has its main ground."
+        "The ECU has the pull-up: fit none. Join nothing to the ECU's sensor ground. The box's "
+        "ground wire goes to the bolt where the ECU has its main ground."
     )
     action = "With the engine running, measure volts from the ECU's sensor ground to the box's."
     offset = MeterCheck(2, action, "Under 0.02 V. More reads cold or hot: move the box's ground.")
@@ -241,7 +256,7 @@ def _transducer(
     sketch.block(sensor, -1 - BLOCK, 0, legs, {"signal": [terminal(name)]})
     sketch.rise(0, 0, resistor(4700), SENSOR_SUPPLY)
     _divider(plan, sketch, 0, wire)
-    action = f'Measure volts from the "{name}" terminal to "{TRANSDUCER_GROUND}".'
+    action = f'With the key on, measure volts from "{name}" to "{TRANSDUCER_GROUND}".'
     reading = f"From {wire.short_below / 1000:g} V to {wire.open_above / 1000:g} V."
     return "The 4.7k makes a cut wire read as a fault.", [MeterCheck(1, action, reading)]
 

@@ -15,11 +15,16 @@ def coils_label(output: str) -> str:
     return f"{output} coils"
 
 
+def needs_engine(plan: Plan, output: str) -> bool:
+    steps = plan.installation.preset.minimal_steps(plan.installation)
+    return any(s["name"] == output and "engine_running" in (s["needs"] or ()) for s in steps)
+
+
 def coils(sketch: Sketch, feed: Sequence[Step], relays: Sequence[Part]) -> None:
     """Side by side, from their feed to the point (1, 0)."""
     sketch.row_to(0, 0, *feed)
     for row, relay in enumerate(relays):
-        sketch.row(0, 0.75 * row, relay.between("86", "85", "coil"))
+        sketch.row(0, 0.75 * row, relay.between(relay.legs[0], relay.legs[1], "coil"))
     for x in (0, 1):
         sketch.wire((x, 0), (x, 0.75 * (len(relays) - 1)))
 
@@ -37,10 +42,10 @@ def switched_coils(
         1,
         f'With the key on, measure volts from the "{slot.name}" terminal to ground.',
         "Battery voltage, through the coil."
-        + " It needs the engine running." * (slot.coil_feed != OutputSlot.coil_feed),
+        + " It needs the engine running." * needs_engine(plan, slot.name),
     )
     if getattr(plan.installation.outputs[slot.name], "normally_closed", False):
-        check = check._replace(reading="0 V, and its fan runs, so keep clear.")
+        check = check._replace(reading="0 V, and its fan relay clicks.")
     return Circuit(f"{slot.title} ({slot.name})", (sketch,), "", (check,))
 
 

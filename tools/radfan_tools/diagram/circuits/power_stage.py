@@ -13,6 +13,7 @@ from radfan_tools.diagram.catalogue import (
 )
 from radfan_tools.diagram.circuits import backup
 from radfan_tools.diagram.circuits.drivers import inverter
+from radfan_tools.diagram.circuits.outputs import coils
 from radfan_tools.diagram.circuits.relay_fans import motor, sizes_note
 from radfan_tools.diagram.netlist import Circuit, MeterCheck, Part, Rating, Sketch, Step
 from radfan_tools.diagram.plan import BOX_GROUND, FIVE_VOLTS, KEY_COIL_FEED, Plan
@@ -36,7 +37,7 @@ def power_stage_circuits(plan: Plan) -> Iterator[Circuit]:
             0,
             0,
             KEY_COIL_FEED,
-            diode("1N4007", "car"),
+            diode("1N5404", "car"),
             main.between("86", "85", "coil"),
             plan.ground,
         )
@@ -55,10 +56,9 @@ def power_stage_circuits(plan: Plan) -> Iterator[Circuit]:
         items = (_gate_drive(plan, name, wire), _stage(plan, name, main), coil)
         yield Circuit(f"The power stage ({name})", items, note, (check,))
         bypasses.append((name, plan.fan_relay(f"{name} bypass")))
-    sketch = Sketch()
-    sketch.row_to(0, 0, *backup.own_feed(plan))
+    sketch, switch = Sketch(), backup.switch_to_ground(plan)
+    coils(sketch, backup.own_feed(plan), [relay for _, relay in bypasses])
     for row, (name, relay) in enumerate(bypasses):
-        sketch.row(0, 0.75 * row, relay.between("86", "85", "coil"))
         sketch.row(
             0,
             0.75 * (len(bypasses) + row) + 0.25,
@@ -67,11 +67,9 @@ def power_stage_circuits(plan: Plan) -> Iterator[Circuit]:
             0.25,
             plan.ground,
         )
-    for x in (0, 1):
-        sketch.wire((x, 0), (x, 0.75 * (len(bypasses) - 1)))
-    sketch.row(1, 0, *backup.switch_to_ground(plan))
+    sketch.row(1, 0, *switch)
     note = "Its relay grounds the motor past the MOSFET, so the thermal stops do not apply."
-    yield Circuit(backup.TITLE, (sketch,), note, backup.meter_checks())
+    yield Circuit(backup.TITLE, (sketch,), note, backup.meter_checks(switch))
 
 
 def _gate_drive(plan: Plan, name: str, wire: PwmOutput) -> Sketch:

@@ -106,14 +106,10 @@ def pwm_fan_circuits(plan: Plan, sensors: dict[str, Part]) -> Iterator[Circuit]:
             "The fans' power relays", (sketch,), "They take the fans off a parked battery."
         )
 
-    sketch = Sketch()
+    sketch, switch = Sketch(), backup.switch_to_ground(plan)
     oscillators = {name: wire for name, wire in fans.items() if needs_oscillator(wire)}
-    sketch.row_to(0, 0, *backup.own_feed(plan), terminal(_BACKUP_FEED), 0.25)
-    for row, relay in enumerate(switchovers):
-        sketch.row(0, 0.75 * row, relay.between("1", "16", "coil"))
-    for x in (0, 1):
-        sketch.wire((x, 0), (x, 0.75 * (len(switchovers) - 1)))
-    sketch.row(1, 0, terminal("backup switch").reversed, *backup.switch_to_ground(plan))
+    coils(sketch, [*backup.own_feed(plan), terminal(_BACKUP_FEED), 0.25], switchovers)
+    sketch.row(1, 0, terminal("backup switch").reversed, *switch)
     if oscillators:
         sketch.rise(-0.25, 0, 0.5, _BACKUP_FEED)
     note = (
@@ -126,7 +122,7 @@ def pwm_fan_circuits(plan: Plan, sensors: dict[str, Part]) -> Iterator[Circuit]:
             -1, 0.75 * len(switchovers) + 0.25, contact_label("fan_wake"), contact, COIL_GROUND
         )
         note += " It also powers the fans."
-    yield Circuit(backup.TITLE, (sketch,), note, backup.meter_checks())
+    yield Circuit(backup.TITLE, (sketch,), note, backup.meter_checks(switch))
     if oscillators:
         yield _backup_supply()
     for name, wire in oscillators.items():
@@ -166,16 +162,12 @@ def _fan(
     if f"feedback_{name}" in plan.installation.wired_inputs:
         signal.rise(1.25, 0, 0.6, fan_wire(name))
     note = (
-        f"{sizes_note(plan)} The fan pulls its own PWM wire up. If it has an ignition or wake "
-        "pin, join that to its + through a 2 A fuse."
-    )
-    check = MeterCheck(
-        1,
-        f'Power the fan, and keep clear. Measure volts from the "{name} PWM" terminal to ground.',
-        "Over 4 V. With 0 V, the fan has no pull-up: fit 4.7k from that wire to its +.",
+        f"{sizes_note(plan)} The fan pulls its own PWM wire up: if yours does not, fit 4.7k from "
+        "that wire to its +. If it has an ignition or wake pin, join that to its + through a 2 A "
+        "fuse. Those two parts are not in the shopping list."
     )
     driver = wire_driver(plan, plan.leg(wire.pin), driven, wire.driver == "inverting")
-    return Circuit(f"The {name} fan ({name})", (driver, signal, heavy), note, (check,))
+    return Circuit(f"The {name} fan ({name})", (driver, signal, heavy), note)
 
 
 def _backup_supply() -> Circuit:
@@ -237,6 +229,6 @@ def _oscillator(plan: Plan, name: str, wire: FanSignalOutput) -> Circuit:
         "the time. Try it on the bench. If you change the fan's profile, draw this again."
     )
     action = f'Ground the wire of the backup switch. Measure frequency and duty at "{name} PWM".'
-    check = MeterCheck(1, action, f"About {signal}.")
+    check = MeterCheck(3, action, f"About {signal}.")
     driver = wire_driver(plan, f"{name} timer", f"{name} backup", inverting)
     return Circuit(title, (sketch, driver), note, (check,))

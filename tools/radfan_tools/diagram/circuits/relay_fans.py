@@ -6,15 +6,17 @@ from dataclasses import replace
 from radfan_tools.diagram.catalogue import diode, fuse
 from radfan_tools.diagram.circuits import backup
 from radfan_tools.diagram.circuits.drivers import grounding_contact
-from radfan_tools.diagram.circuits.outputs import coils_label, switched_coils
-from radfan_tools.diagram.netlist import Circuit, MeterCheck, Part, Piece, Sketch, Step
+from radfan_tools.diagram.circuits.outputs import coils_label, needs_engine, switched_coils
+from radfan_tools.diagram.netlist import Circuit, MeterCheck, Part, Piece, Probe, Sketch, Step
 from radfan_tools.diagram.plan import HELD_COIL_FEED, Plan
+from radfan_tools.diagram.sizes import MOST_A
 from radfan_tools.presets import fan_check
 from radfan_tools.presets.circuit import BATTERY, GROUND, Branch, Contact, Dropper, FactorySocket
 from radfan_tools.presets.fans import normally_closed, wired_outputs
 from radfan_tools.presets.patterns import declared_patterns
 from radfan_tools.schema.outputs import OutputSlot
 from radfan_tools.schema.units import restate
+from radfan_tools.schema.wires import SwitchOutput
 
 _ROW = 0.85
 
@@ -34,12 +36,17 @@ def through_sensors(sensors: dict[str, Part], number: int, motors: int) -> list[
 
 
 def sizes_note(plan: Plan) -> str:
-    return (
-        f"Sized for {plan.fan_a:g} A a fan (wiring.fan_current): {plan.gauge} wire, while a "
-        f"fan's feed and ground together are under {plan.gauge.longest_m(plan.fan_a):.1f} m "
-        f"({plan.gauge.longest_m(plan.fan_a) / 0.3048:.0f} ft). Go up a size for each half as "
-        "much again. Fit each fuse within 18 cm (7 in) of the battery."
+    longest_m = plan.gauge.longest_m(plan.feed_a)
+    feet = longest_m / 0.3048
+    note = (
+        f"Sized for {plan.fan_a:g} A a fan (wiring.fan_current). {plan.gauge} wire is enough if a "
+        f"fan's feed and ground together are under {longest_m:.1f} m ({feet:.0f} ft). "
+        f"Up to {1.5 * longest_m:.1f} m, use the next size. Fit each fuse within 18 cm (7 in) of "
+        "the battery."
     )
+    if plan.feed_a > MOST_A:
+        note += f" WARNING: one feed carries {plan.feed_a:g} A, too much for these. Split it."
+    return note
 
 
 def full_speed_lines(plan: Plan) -> list[str]:
@@ -47,7 +54,14 @@ def full_speed_lines(plan: Plan) -> list[str]:
     preset = installation.preset
     if declared_patterns(preset) is None and preset.backup_output:
         return [preset.backup_output]
-    return [step["name"] for step in preset.minimal_steps(installation) if step["needs"]]
+    steps = preset.minimal_steps(installation)
+    return [step["name"] for step in steps if step["needs"] and "active_low" in step]
+
+
+def relay_slots(plan: Plan) -> list[OutputSlot]:
+    return [
+        s for s in wired_outputs(plan.installation) if s.fan and issubclass(s.wire, SwitchOutput)
+    ]
 
 
 def relay_fan_circuits(plan: Plan, sensors: dict[str, Part]) -> Iterator[Circuit]:
@@ -60,25 +74,33 @@ def relay_fan_circuits(plan: Plan, sensors: dict[str, Part]) -> Iterator[Circuit
         yield _factory_circuit(plan, socket, branches, sensors)
         return
     lines = full_speed_lines(plan)
-    for slot in wired_outputs(plan.installation):
-        if slot.fan:
-            names = dict.fromkeys(c.relay for c in contacts if c.output == slot.name)
-            own = [relays[name] for name in names] or [plan.fan_relay(slot.name)]
-            yield switched_coils(plan, slot, _feed(plan, slot), own, slot.name in lines)
+    for slot in relay_slots(plan):
+        names = dict.fromkeys(c.relay for c in contacts if c.output == slot.name)
+        own = [relays[name] for name in names] or [plan.fan_relay(slot.name)]
+        circuit = switched_coils(plan, slot, _feed(plan, slot), own, slot.name in lines)
+        undrawn = "WARNING: this preset has no circuit for its contacts, so they are not drawn."
+        yield circuit if names else replace(circuit, note=undrawn)
     if branches:
-        sketch = _heavy_wiring(plan, branches, _rows(plan, branches, relays, sensors))
+        rows = _rows(plan, branches, relays, sensors)
+        first_fuse = next(
+            p for row in rows for p in row if isinstance(p, Part) and p.symbol == "fuse"
+        )
         check = MeterCheck(
             0,
-            "With the relays in, measure ohms from each fan fuse's relay side to ground.",
+            "With the fans' fuses out, measure ohms from each holder's relay side to ground.",
             "Open circuit.",
+            Probe(first_fuse.leg("out"), True, plan.ground, 1e6),
         )
-        yield Circuit("The fans", (sketch,), sizes_note(plan), (check,))
+        yield Circuit(
+            "The fans", (_heavy_wiring(plan, branches, rows),), sizes_note(plan), (check,)
+        )
     yield _backup(plan, lines)
 
 
 def _feed(plan: Plan, slot: OutputSlot) -> list[Step]:
     if slot.coil_feed != OutputSlot.coil_feed:
-        return [plan.car_wire("running", slot.coil_feed), fuse(2)]
+        kind = "running" if needs_engine(plan, slot.name) else "key"
+        return [plan.car_wire(kind, slot.coil_feed), fuse(2)]
     if slot.name in normally_closed(plan.installation) and plan.after_run:
         return [HELD_COIL_FEED]
     return [plan.coil_feed]
@@ -97,7 +119,7 @@ def _rows(
             elif isinstance(part, Dropper):
                 row.append(_dropper(plan, part))
             else:
-                row += [*through_sensors(sensors, motors, count), motor(plan, part.label)]
+                row += [motor(plan, part.label), *through_sensors(sensors, motors, count)]
                 motors += 1
         rows.append(row)
     return rows
@@ -106,7 +128,10 @@ def _rows(
 def _dropper(plan: Plan, dropper: Dropper) -> Part:
     facts = {"amps": plan.fan_a}
     if dropper.is_a_part:
-        legs, buy = ("1", "2"), "Fan resistor, as at the factory"
+        legs, buy = (
+            ("1", "2"),
+            "Fan resistor: the car's own, or about 0.25 ohm and 100 W (unconfirmed)",
+        )
         return Part("dropper", "resistor", buy, legs, "car", facts, heavy=legs)
     legs = ("low-speed wire", "high-speed wire")
     return Part("winding", dropper.label, None, legs, "car", facts, heavy=legs)
@@ -157,7 +182,7 @@ def _heavy_wiring(plan: Plan, branches: list[Branch], rows: list[list[Part | Pie
 
 
 def _backup(plan: Plan, lines: list[str]) -> Circuit:
-    sketch = Sketch()
+    sketch, switch = Sketch(), backup.switch_to_ground(plan)
     for row, name in enumerate(lines):
         # Without its diode, each coil would be switched by the others' contacts too.
         sketch.row(0, 0.75 * row, coils_label(name), diode("1N4007", "car") if lines[1:] else 0.5)
@@ -173,12 +198,12 @@ def _backup(plan: Plan, lines: list[str]) -> Circuit:
             0.75 * len(lines) + 0.25,
             *backup.own_feed(plan),
             coil,
-            *backup.switch_to_ground(plan),
+            *switch,
         )
         note += " Their feed is permanent, so the pilot relay keeps it off with the key out."
     else:
-        sketch.row(x, 0, 0.25, *backup.switch_to_ground(plan))
-    return Circuit(backup.TITLE, (sketch,), note, backup.meter_checks())
+        sketch.row(x, 0, 0.25, *switch)
+    return Circuit(backup.TITLE, (sketch,), note, backup.meter_checks(switch))
 
 
 def _factory_circuit(
@@ -191,7 +216,7 @@ def _factory_circuit(
     relay = kept(plan.fan_relay(socket.relay))
     rows = _rows(plan, branches, {socket.relay: relay}, sensors)
     rows = [[kept(p) if isinstance(p, Part) else p for p in row] for row in rows]
-    rows[0][0] = fuse(2 * plan.gauge.fuse_a, "factory", label=socket.fuse)
+    rows[0][0] = fuse(2 * plan.gauge.fuse_a, "factory", label=f"factory fuse {socket.fuse}")
 
     sketch = Sketch()
     feed = kept(plan.car_wire("battery", "the factory's coil feed").part).leg()

@@ -6,7 +6,7 @@ from radfan_tools.diagram import catalogue
 from radfan_tools.diagram.catalogue import diode, electrolytic, fuse, resistor, terminal
 from radfan_tools.diagram.circuits.drivers import contact
 from radfan_tools.diagram.circuits.power_stage import motor_outputs
-from radfan_tools.diagram.netlist import Circuit, Label, MeterCheck, Sketch, Step
+from radfan_tools.diagram.netlist import Circuit, Label, MeterCheck, Probe, Sketch, Step
 from radfan_tools.diagram.plan import (
     BOX_FEED,
     BOX_GROUND,
@@ -31,6 +31,7 @@ Used = Collection[Label]
 
 def feed_circuit(plan: Plan, used: Used) -> Circuit:
     car, sketch = plan.car, Sketch()
+    feed, ground = terminal(BOX_FEED), terminal(BOX_GROUND, bool(motor_outputs(plan)))
     battery, key = (
         plan.factory_wire("battery", plan.battery),
         plan.factory_wire("ignition", plan.key),
@@ -40,7 +41,7 @@ def feed_circuit(plan: Plan, used: Used) -> Circuit:
         0,
         battery if plan.permanent else key,
         fuse(2),
-        terminal(BOX_FEED),
+        feed,
         0.25,
         diode("1N5404"),
         1.5,
@@ -52,9 +53,9 @@ def feed_circuit(plan: Plan, used: Used) -> Circuit:
     sketch.drop(4.25, 0, electrolytic(1000, car.capacitor_v), BOX_GROUND)
     rows: list[list[Step]] = [
         [
-            plan.factory_wire("ground", plan.ground),
+            plan.box_ground,
             0.25,
-            terminal(BOX_GROUND, bool(motor_outputs(plan))),
+            ground,
             0.25,
             BOX_GROUND,
         ],
@@ -71,27 +72,22 @@ def feed_circuit(plan: Plan, used: Used) -> Circuit:
         else "This feed is switched, so nothing drains a parked car."
     )
     note += " A switched feed must stay live while cranking, so do not use an accessory one."
+    when = "even with the key out"
+    if not plan.permanent:
+        when = "with the key on and while cranking, and 0 V with the key out"
     checks = (
         MeterCheck(
             0,
-            f'Measure ohms from the "{BOX_GROUND}" terminal to the battery\'s - lead.',
+            f'Take the wire off "{BOX_GROUND}". Measure ohms from it to the battery\'s - lead.',
             "Under 0.2 ohm.",
         ),
         MeterCheck(
             0,
-            f'With its fuse out, measure ohms from the "{BOX_FEED}" terminal to "{BOX_GROUND}".',
+            f'Take the wire off "{BOX_FEED}". Measure ohms from that terminal to "{BOX_GROUND}".',
             "Over 1k, after a few seconds. Near 0 is a short: do not connect the battery.",
+            Probe(feed.leg("car"), False, ground.leg("box"), 1000),
         ),
-        MeterCheck(
-            1,
-            f'Measure volts from the "{BOX_FEED}" terminal to ground.',
-            "Battery voltage"
-            + (
-                ", even with the key out."
-                if plan.permanent
-                else " with the key on, and 0 V with it out."
-            ),
-        ),
+        MeterCheck(1, f'Measure volts from "{BOX_FEED}" to ground.', f"Battery voltage {when}."),
     )
     return Circuit("Feed and ground", (sketch,), note, checks)
 
@@ -137,7 +133,13 @@ def hold_circuit(plan: Plan) -> Circuit:
 def _converter(plan: Plan, volts: int, *onward: Step) -> Sketch:
     sketch = Sketch()
     left: dict[str, list[Step]] = {"IN": [SUPPLY], "GND": [BOX_GROUND, 0.25]}
-    sketch.block(catalogue.converter(plan.car, volts), 0, 0, left, {"OUT": onward})
+    sketch.block(
+        catalogue.converter(plan.car, volts, plan.load_ma() * 5 / volts),
+        0,
+        0,
+        left,
+        {"OUT": onward},
+    )
     return sketch
 
 
@@ -156,6 +158,11 @@ def board_supply_circuit(plan: Plan, used: Used) -> Circuit:
         sketches = [sketch := _converter(plan, 12, inlet)]
         sketches += [_converter(plan, 5, FIVE_VOLTS)] if FIVE_VOLTS in used else []
         note = "The converter keeps a load dump from the board. It may reset while cranking."
+    if "supply_leg" not in board.model_fields_set:
+        note += (
+            " WARNING: your board file does not say how this board is powered, so 5 V is assumed. "
+            "Add supply_leg, supply_volts and header to it, and draw this again."
+        )
     sketch.row(2, 0.75, BOX_GROUND, 0.5, plan.leg("GND"))
     action = f"With the key on, measure volts from the wire for {inlet.name} to ground."
     reading = "4.6 V to 5.2 V." if board.supply_volts == 5 else "11 V to 12.5 V."
@@ -191,10 +198,12 @@ def sensor_supply_circuits(plan: Plan, used: Used) -> Iterator[Circuit]:
     for name, leg in ((SENSOR_GROUND, "AGND"), (TRANSDUCER_GROUND, "GND")):
         if name in used:
             sketches.append(sketch := Sketch())
-            sketch.row(0, 0, name, terminal(name), fuse(0.5, "box"), plan.leg(leg))
-            action = f'With its fuse out, measure ohms from the "{name}" terminal to the engine.'
-            reading = "Open circuit. If not, a sensor is grounded by its thread."
-            checks.append(MeterCheck(0, action, reading))
+            way_in = terminal(name)
+            sketch.row(0, 0, name, way_in, fuse(0.5, "box"), plan.leg(leg))
+            action = f'Take the wires off "{name}". Measure ohms from them to the engine.'
+            reading = "Over 200 ohm. Near 0, a sensor or its wire is grounded, and must not be."
+            probe = Probe(way_in.leg("car"), True, plan.box_ground, 200)
+            checks.append(MeterCheck(0, action, reading, probe))
     if sketches:
         note = "Sensors return to the board by wire. Through the body, they can read cold by 7 °C."
         yield Circuit("The sensors' supply and ground", tuple(sketches), note, tuple(checks))
@@ -210,14 +219,14 @@ def coil_feed_circuits(plan: Plan, used: Used) -> Iterator[Circuit]:
         sketch.row(0, y, plan.key, fuse(5), KEY_COIL_FEED)
         y += 0.75
     if HELD_COIL_FEED in used:
-        sketch.row(0, y, plan.key, fuse(2), 1, diode("1N4007", "car"), 0.5, HELD_COIL_FEED)
+        sketch.row(0, y, plan.key, fuse(2), 1, diode("1N5404", "car"), 0.5, HELD_COIL_FEED)
         sketch.row(
             0,
             y + 0.75,
             SUPPLY,
             fuse(0.8, "box"),
             terminal("held feed").reversed,
-            diode("1N4007", "car"),
+            diode("1N5404", "car"),
         )
         sketch.wire((3, y), (3, y + 0.75))
         notes.append("The held feed is live with the key on, and for as long as the box is.")
