@@ -12,7 +12,7 @@ from radfan_proof.spice.simulator import Simulator
 from radfan_tools.config.load import load
 from radfan_tools.diagram.circuits import circuits_of
 from radfan_tools.diagram.netlist import Circuit, Label, Leg, Netlist, Part, Sketch
-from radfan_tools.diagram.plan import COIL_FEED, COIL_GROUND, Plan
+from radfan_tools.diagram.plan import COIL_FEED, COIL_GROUND, SENSOR_GROUND, Plan
 from radfan_tools.presets.circuit import BATTERY, GROUND, Branch, Contact, Motor
 
 
@@ -63,14 +63,18 @@ class Workshop:
 
     def build_for(self, *settings: str, circuit: tuple[Branch, ...] = ()) -> None:
         """The wiring is for other settings than the car and its board really have."""
-        true = self.plan.installation
+        true, sizes = self.plan.installation, (self.plan.gauge, self.plan.relay_size)
         other = load(self.setup[0], [*self.setup[1:], *settings])
         if circuit:
             other.preset = copy(other.preset)
             other.preset.circuit = circuit
         self.plan = Plan(other)
+        self.plan.gauge, self.plan.relay_size = sizes
         self.circuits = circuits_of(self.plan)
         self.plan.installation = true
+
+    def ground_sensors(self) -> None:
+        self._sketches("coolant_c")[0].row(0, 5, SENSOR_GROUND, 1, self.plan.ground)
 
     def part(self, symbol: str) -> Part:
         return next(part for part in Netlist(self.circuits).parts if part.symbol == symbol)
@@ -92,7 +96,9 @@ def _bare_transistor(shop: Workshop) -> None:
 
 
 def _through_the_ecu(shop: Workshop) -> None:
-    shop.move("Feed and ground", shop.plan.ground, Leg(shop.part("shared sensor"), "sensor ground"))
+    shop.move(
+        "Feed and ground", shop.plan.box_ground, Leg(shop.part("shared sensor"), "sensor ground")
+    )
 
 
 _ONE_RELAY = (
@@ -132,6 +138,11 @@ BROKEN = {
         _RELAY, lambda s: s.bridge("sensors'", "0.5 A"), "shorts", "the board has"),
     "no fuse for a fan": Broken(
         _RELAY, lambda s: s.bridge("The fans", "30 A"), "shorts", "no fuse protects"),
+    "no fuse for a large fan": Broken(
+        (*_RELAY, "wiring.fan_current=42A"), lambda s: s.bridge("The fans", "60 A"),
+        "shorts", "no fuse protects"),
+    "a sensor grounded by its thread": Broken(
+        _RELAY, lambda s: s.ground_sensors(), "meter", "to the engine"),
     "a surge diode that conducts too soon": Broken(
         _RELAY, lambda s: s.change("Feed", "5KP", breakdown_v=27), "supply", "load dump"),
     "a hold capacitor that is too small": Broken(

@@ -15,6 +15,7 @@ from radfan_tools.diagram.plan import Plan
 
 CHECKS: dict[str, Callable[[Simulator], Iterator[str]]] = {
     "joints": lambda simulator: loose_ends(simulator.netlist),
+    "meter": fault_checks.meter,
     "inputs": signal_checks.inputs,
     "outputs": signal_checks.outputs,
     "dead board": fault_checks.dead_board,

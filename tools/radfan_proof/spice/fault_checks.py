@@ -6,16 +6,17 @@ from itertools import pairwise
 
 from radfan_proof.spice import situations
 from radfan_proof.spice.ratings import harm
-from radfan_proof.spice.simulator import Simulator, Solution
+from radfan_proof.spice.simulator import METER_V, Simulator, Solution
 from radfan_proof.spice.situations import driving, key_out, speeds
 from radfan_proof.spice.state import State
 from radfan_tools.diagram import lists, outlook
-from radfan_tools.diagram.netlist import Part
+from radfan_tools.diagram.netlist import Leg, Part
 
 _FULL, _STOPPED = 0.93, 0.01
 _MOST_BACK_FEED_V = 0.1
 _DEAD_RAIL_V = 1.0  # Too little to wake a chip.
 _FUSE_A2S_PER_A2 = 0.35  # A 2 A blade fuse melts at about 1.4 A²s.
+_HEAVY_SHORT_OHMS = 0.04
 _RESET_S = 3.5
 # By the battery's scale: reversed, a jump start, and a suppressed load dump.
 _EVENTS_V = {1: (-14, 26, 35), 2: (-28, 36, 58)}
@@ -96,10 +97,15 @@ def _drain(simulator: Simulator, solution: Solution) -> Iterator[str]:
         yield f"the box takes {found_ma:.2f} mA from a parked car, and the sheet says {said_ma:.2f}"
 
 
-def _survives(simulator: Simulator, state: State) -> Iterator[str]:
-    *surges, last = simulator.until_fuses_hold(state)
+def _harm_in(simulator: Simulator, solutions: list[Solution]) -> Iterator[str]:
+    *surges, last = solutions
     wrong = [what for surge in surges for what in harm(simulator, surge, "surge")]
-    yield from (f"{state.name}: {what}" for what in dict.fromkeys([*wrong, *harm(simulator, last)]))
+    for what in dict.fromkeys([*wrong, *harm(simulator, last)]):
+        yield f"{last.state.name}: {what}"
+
+
+def _survives(simulator: Simulator, state: State) -> Iterator[str]:
+    return _harm_in(simulator, simulator.until_fuses_hold(state))
 
 
 def shorts(simulator: Simulator) -> Iterator[str]:
@@ -122,26 +128,50 @@ def shorts(simulator: Simulator) -> Iterator[str]:
             for volts in (0, plan.car.shorted_to_v):
                 name = f"{state.name}, {terminal.label} on {volts:g} V"
                 yield from _survives(
-                    simulator, replace(state, name=name, short=(terminal.leg("car"), volts))
+                    simulator,
+                    _shorted(state, name, terminal.leg("car"), volts, bool(terminal.heavy)),
                 )
-    yield from _every_wire_is_fused(simulator, all_on)
+    yield from _wires_in_the_car(simulator, all_on)
 
 
-def _every_wire_is_fused(simulator: Simulator, all_on: State) -> Iterator[str]:
-    """Each wire in the car is grounded in turn. What then flows must suit its size."""
-    netlist = simulator.netlist
-    for start, end, gauge in lists.car_wires(netlist, simulator.plan.gauge):
+def _shorted(state: State, name: str, leg: Leg, volts: float, heavy: bool) -> State:
+    ohms = _HEAVY_SHORT_OHMS if heavy else state.short_ohms
+    return replace(state, name=name, short=(leg, volts), short_ohms=ohms)
+
+
+def _wires_in_the_car(simulator: Simulator, all_on: State) -> Iterator[str]:
+    """Each is grounded in turn, and what then flows must suit its size. Thin ones get 16 V too."""
+    netlist, plan = simulator.netlist, simulator.plan
+    for start, end, gauge in lists.car_wires(netlist, plan.gauge):
         title = f"{lists.leg_text(netlist, start)} to {lists.leg_text(netlist, end)}"
         ends = {start.part.symbol: start, end.part.symbol: end}
-        if "ground" in ends or (
-            "fuse" in ends and ends["fuse"].name == "in" and "terminal" not in ends
-        ):
-            continue  # A ground, or the few centimetres ahead of a fuse.
-        solutions = simulator.until_fuses_hold(replace(all_on, name=title, short=(end, 0)))
+        ahead_of_a_fuse = "fuse" in ends and ends["fuse"].name == "in" and "terminal" not in ends
+        if "ground" in ends or ahead_of_a_fuse:
+            continue
+        heavy = all(leg.name in leg.part.heavy for leg in (start, end))
+        solutions = simulator.until_fuses_hold(_shorted(all_on, f"{title} on 0 V", end, 0, heavy))
         amps = abs(solutions[-1].vectors["i(vshort)"][-1])
         fuses = [p for p in solutions[-1].state.blown if p.place != "factory"]
         if amps > 2 * gauge.fuse_a or any(fuse.facts["amps"] > gauge.fuse_a for fuse in fuses):
             yield f"no fuse protects {title}"
+        yield from _harm_in(simulator, solutions)
+        if not heavy and "terminal" not in ends:
+            live_v = plan.car.shorted_to_v
+            yield from _survives(
+                simulator, _shorted(all_on, f"{title} on {live_v:g} V", end, live_v, False)
+            )
+
+
+def meter(simulator: Simulator) -> Iterator[str]:
+    """The sheet's ohm readings, with the battery disconnected."""
+    off = replace(key_out(simulator, "meter"), battery_v=0, source_ohms=1e9, board="dead")
+    for circuit, _ in simulator.netlist.sketches:
+        for check in circuit.checks:
+            if probe := check.probe:
+                amps = -simulator.solve(replace(off, probe=probe)).vectors["i(vmeter)"][-1]
+                ohms = METER_V / max(amps, 1e-12)
+                if not probe.least_ohms <= ohms <= probe.most_ohms:
+                    yield f'"{check.action}" reads {ohms:.3g} ohm'
 
 
 def supply(simulator: Simulator) -> Iterator[str]:

@@ -18,6 +18,11 @@ def loose_ends(netlist: Netlist) -> Iterator[str]:
         elif len(set(map(is_outside, net.legs))) > 1:
             yield f"{names} pass through the box's wall with no terminal"
     joined = {leg for net in netlist.nets for leg in net.legs}
+    own_relays = {part.facts["pin"] for part in netlist.parts if part.symbol == "board relay"}
+    for board in (part for part in netlist.parts if part.symbol == "board"):
+        for pin in board.facts["used"] - own_relays:
+            if board.leg(board.facts["legs"][str(pin)]) not in joined:
+                yield f"GPIO {pin} is not drawn"
     for part in netlist.parts:
         for leg in map(part.leg, part.legs):
             if leg not in joined and part.symbol not in _SPARE_LEGS:

@@ -19,8 +19,8 @@ from radfan_tools.diagram.plan import Plan
 from radfan_tools.host.conda import cached_program
 
 _VERSION = "41"
-_BLOWS_AT = 2  # Times its rating.
-_SHORT_OHMS = 0.1  # Of the chafed spot, and the wires that lead to it.
+_BLOWS_AT = 1.35  # Times its rating: where a blade fuse must open.
+METER_V = 0.5
 _TIMEOUT_S = 120
 _SETTLE_S = 10
 # Other ways to the same solution, for when one does not converge.
@@ -120,12 +120,21 @@ class Simulator:
             model = MODELS[part.symbol](Placed(part, context))
             lines.append(model.format(*map(self.node, legs)).replace("@", f"_{number}"))
             for leg in filter(self.is_joined, legs):
-                lines.append(f"V{self.node(leg)} {self._nets[leg]} {self.node(leg)} 0")
+                ends = f"{self.node(leg)} {self._nets[leg]} {self.node(leg)}"
+                if (probe := state.probe) and leg == probe.lifted:
+                    # Too large to move the reading. With no path at all, the box could float.
+                    lines.append(f"R{ends} 3Meg")
+                else:
+                    lines.append(f"V{ends} 0")
+        if probe := state.probe:
+            lead = self._nets[probe.lifted] if probe.on_the_wire else self.node(probe.lifted)
+            lines.append(
+                f"Vmeter meter {self.node(probe.other)} {METER_V}\nRmeter meter {lead} 0.1"
+            )
         if state.short:
             leg, volts = state.short
-            lines.append(
-                f"Vshort short 0 {rising(volts, 1)}\nRshort short {self._nets[leg]} {_SHORT_OHMS}"
-            )
+            lines.append(f"Vshort short 0 {rising(volts, 1)}")
+            lines.append(f"Rshort short {self._nets[leg]} {state.short_ohms}")
         if self.plan.held and state.starts_on and state.board == "on":
             hold = next(i for i, net in enumerate(self.netlist.nets) if net.name == HOLD)
             lines.append(f".{'ic' if settle else 'nodeset'} V(n{hold})=5")
@@ -147,7 +156,7 @@ class Simulator:
                 if not state.seconds:
                     vectors = {name: values[-1:] for name, values in vectors.items()}
                 return Solution(self, state, vectors)
-        raise NoSolutionError(f"{state.name}: {said[-300:]}")
+        raise NoSolutionError(f"{state.name}: {said.rpartition('doAnalyses')[2][-200:]}")
 
     def until_fuses_hold(self, state: State) -> list[Solution]:
         """Before each fuse blows, and then as it ends up."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from radfan_tools.diagram.netlist import Leg, Part
+from radfan_tools.diagram.netlist import Leg, Part, Probe
 
 Wave = tuple[tuple[float, float], ...]  # Seconds and values, joined by straight lines.
 
@@ -24,6 +24,8 @@ class State:
     levels: Mapping[int, int | Wave] = field(default_factory=dict)  # Of the pins that it drives.
     starts_on: bool = True  # A hold switch that the board keeps on can also stay off.
     short: tuple[Leg, float] | None = None  # This leg's wire touches that voltage.
+    short_ohms: float = 0.1  # Of the chafed spot, and the thin wires that lead to it.
+    probe: Probe | None = None
     blown: frozenset[Part] = frozenset()
     source_ohms: float = 0.005
     seconds: float = 0  # For a run in time. Otherwise all is steady.
