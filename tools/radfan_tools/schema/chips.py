@@ -80,7 +80,7 @@ class ChipRecord(Chip):
                 "Unplug the board. Hold its BOOTSEL button down, plug it in again, and let go.",
                 f"A drive called {self.drive_id} appears. Copy the file on to it. If the board "
                 "has had another kind of MicroPython, that erases its files.",
-                "The drive goes away by itself, and the board restarts with MicroPython.",
+                "The drive goes away by itself, and the board restarts. Only now has it a port.",
             ]
         return [
             f"Download the newest .bin file under Releases from {page}",
