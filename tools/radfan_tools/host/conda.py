@@ -16,9 +16,11 @@ def cache_dir() -> Path:
     return Path(os.environ.get("RADFAN_CACHE") or user_cache_path("radfan")).resolve()
 
 
-def cached_program(name: str, version: str, why: str, otherwise: str = "") -> str:
+def cached_program(
+    name: str, version: str, why: str, otherwise: str = "", package: str = ""
+) -> str:
     """Its path. `why` says why it must be installed, and `otherwise` ends an error's remedy."""
-    prefix = cache_dir() / f"{name}-{version}"
+    prefix = cache_dir() / f"{name}-{version.removesuffix('.*')}"
     program = prefix / "bin" / name
     complete = prefix / "complete"  # Written last, so an interrupted install is done again.
     if not (complete.exists() and program.exists()):
@@ -28,7 +30,7 @@ def cached_program(name: str, version: str, why: str, otherwise: str = "") -> st
                 print(f"{why}: installing {version} into {prefix} ...", file=sys.stderr)
                 shutil.rmtree(prefix, ignore_errors=True)
                 try:
-                    asyncio.run(_download(prefix, f"{name} =={version}"))
+                    asyncio.run(_download(prefix, f"{package or name} {version}"))
                 except Exception as error:  # The installer's errors share no other base.
                     raise UserError(
                         f"Could not install {name} from conda-forge: {error}\n"
