@@ -1,0 +1,118 @@
+"""The one board that the page is connected to, real or not."""
+
+import json
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from radfan_page.outside import Outside
+from radfan_page.port import Port
+from radfan_tools import api
+
+_COMPILED = Path(__file__).parent / "compiled"
+_COMES_BACK_S = 1
+
+
+@cache
+def _firmware() -> dict[str, bytes]:
+    paths = sorted(_COMPILED.rglob("*.mpy"))
+    return {path.relative_to(_COMPILED).as_posix(): path.read_bytes() for path in paths}
+
+
+class Boards:
+    """Calls that wait for a board must come one at a time. The demo's may come between them."""
+
+    _board: api.Board
+    _demo: api.DemoBoard
+    _test: api.GuidedTest
+
+    def __init__(self, outside: Outside) -> None:
+        self._outside = outside
+
+    def _greeting(self) -> dict[str, Any]:
+        return {"running": self._board.is_running(), "release": list(api.Board.RELEASE)}
+
+    def open_port(self) -> dict[str, Any]:
+        reopen = partial(Port, self._outside)
+        try:
+            self._board = api.Board(reopen(), reopen)
+        except OSError:
+            raise api.NoBoard(
+                "That port will not open. Close any other program or tab that is using the board, "
+                "and try again."
+            ) from None
+        return self._greeting()
+
+    def open_demo(self, source: api.Source) -> dict[str, Any]:
+        self._demo = api.DemoBoard(source)
+        self._board = api.Board(self._demo, lambda: self._demo)
+        return self._greeting()
+
+    def reconnect(self) -> None:
+        self._board.reconnect(_COMES_BACK_S)
+
+    def dashboard(self) -> api.Dashboard:
+        return self._board.dashboard()
+
+    def configuration(self) -> api.Source:
+        return self._board.configuration()
+
+    def configure(self, source: api.Source) -> list[str]:
+        return self._board.configure(source)
+
+    def faults(self) -> api.FaultMemory:
+        return self._board.faults()
+
+    def clear_faults(self) -> None:
+        self._board.clear_faults()
+
+    def _progress(self, share: float) -> None:
+        if self._outside.cancelled:
+            raise api.Cancelled
+        self._outside.tell("progress", str(share))
+
+    def _keep(self, source: api.Source, changes: list[api.Difference]) -> None:
+        details = {"source": source._asdict(), "changes": [c._asdict() for c in changes]}
+        self._outside.tell("kept", json.dumps(details))
+
+    def install(self, source: api.Source, replace_main: bool) -> list[str]:
+        return self._board.install(
+            source, _firmware(), replace_main=replace_main, progress=self._progress, keep=self._keep
+        )
+
+    def update(self) -> list[str]:
+        return self._board.update(_firmware(), progress=self._progress)
+
+    def hold(self, fan: str, speed: str) -> None:
+        self._board.hold({fan: speed})
+
+    def keep_alive(self) -> None:
+        self._board.keep_alive()
+
+    def release(self) -> None:
+        self._board.release()
+
+    def begin_test(self) -> None:
+        self._test = self._board.guided_test()
+
+    def next_in_test(self, answer: str | None) -> dict[str, Any] | None:
+        event = self._test.next(answer)
+        if isinstance(event, api.Prompt):
+            return {"prompt": event.text, "choices": event.choices}
+        return {type(event).__name__.lower(): event} if event else None
+
+    def test_result(self) -> dict[str, Any]:
+        verdict, steps = self._test.result()
+        return {"verdict": verdict, "steps": steps}
+
+    def demo_view(self) -> api.DemoView:
+        return self._demo.view()
+
+    def demo_key(self, position: str) -> None:
+        self._demo.turn_key(position)
+
+    def demo_set(self, name: str, value: float) -> None:
+        self._demo.set(name, value)
+
+    def demo_damage(self, name: str, how: Any) -> None:
+        self._demo.damage(name, how)

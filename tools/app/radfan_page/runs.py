@@ -1,0 +1,50 @@
+"""Simulating, comparing and replaying."""
+
+import io
+import time
+from typing import Any
+
+from radfan_page.outside import Outside
+from radfan_tools import api
+
+_PROGRESS_EVERY_S = 0.1
+
+
+class Runs:
+    def __init__(self, outside: Outside) -> None:
+        self._outside, self._told_s = outside, 0.0
+
+    def _progress(self, share: float) -> None:
+        if (now_s := time.monotonic()) > self._told_s + _PROGRESS_EVERY_S:
+            self._told_s = now_s
+            self._outside.tell("progress", str(share))
+
+    @staticmethod
+    def _result(run: api.Run, trace: io.StringIO) -> dict[str, Any]:
+        words = {"figures": run.figures, "timeline": run.timeline, "notes": run.notes}
+        return words | {"chart": api.chart(run), "trace": trace.getvalue()}
+
+    def simulate(self, source: api.Source, scenario: str, duration: str) -> dict[str, Any]:
+        trace, lasting = io.StringIO(), duration.strip() or None
+        run = api.simulate(source, scenario, duration=lasting, trace=trace, progress=self._progress)
+        return self._result(run, trace)
+
+    def compare(
+        self, source: api.Source, other: api.Source, scenario: str, duration: str
+    ) -> dict[str, tuple[str, str]]:
+        lasting = duration.strip() or None
+        return api.compare(source, other, scenario, duration=lasting, progress=self._progress)
+
+    def replay(
+        self,
+        source: api.Source,
+        name: str,
+        columns: dict[str, str],
+        units: dict[str, str],
+        content: bytes = b"",
+    ) -> dict[str, Any]:
+        log, trace = api.text_of(content, name, is_log=True), io.StringIO()
+        run = api.replay(
+            source, log, columns=columns, column_units=units, trace=trace, progress=self._progress
+        )
+        return self._result(run, trace)

@@ -1,0 +1,55 @@
+"""Choosing, opening and editing a set-up."""
+
+from typing import Any
+
+from radfan_tools import api
+
+
+def start() -> dict[str, Any]:
+    return {"questions": api.questions(), "catalogue": api.catalogue()}
+
+
+def scenarios(units: str) -> dict[str, str]:
+    return api.catalogue(units).scenarios
+
+
+def examine(source: api.Source, name: str = "Your set-up") -> dict[str, Any]:
+    """All that the form shows."""
+    form, check = api.form(source, name), api.check(source)
+    return {
+        "source": source,
+        "form": form,
+        "valid": check.valid,
+        "problems": check.problems,
+        "explanation": check.explanation,
+        "response": api.response(source) if check.valid else None,
+        "micropython_steps": api.micropython_steps(source),
+    }
+
+
+def init(preset: str, board: str, units: str) -> dict[str, Any]:
+    return examine(api.Source(api.init(preset, board, units)))
+
+
+def type_into(source: api.Source, key: str, typed: str) -> dict[str, Any]:
+    return examine(api.type_into(source, key, typed))
+
+
+def connect(source: api.Source, key: str) -> dict[str, Any]:
+    return examine(api.connect(source, key))
+
+
+def move_to(source: api.Source, board: str) -> dict[str, Any]:
+    return examine(api.move_to(source, board))
+
+
+def decode(name: str, content: bytes = b"") -> dict[str, str]:
+    return {"text": api.text_of(content, name)}
+
+
+def differences(source: api.Source, other: api.Source) -> list[api.Difference]:
+    return api.differences(source, other)
+
+
+def wiring(source: api.Source) -> dict[str, str]:
+    return {"html": api.wiring(source).html}

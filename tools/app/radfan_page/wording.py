@@ -1,0 +1,30 @@
+"""radfan's messages name its commands. On the page, they name its screens."""
+
+import re
+
+_REWORDED = {
+    r"If the board is restarting, wait 10 s\. If it is paused.*": (
+        "If the board is restarting, wait 10 s. If it is new, go to Install."
+    ),
+    r"Add --force to replace it; a copy stays on the board\.": "",
+    r"[Rr]un `radfan (flash|update)`( first| again| with your file)?": "Use the Install screen",
+    r"Run `radfan status`": "Look at the Watch screen",
+    r"Run `radfan bench`": "Run the bench test",
+    r"(that|as) `radfan wiring` draws( it)?": "on the wiring sheet",
+    r"Compare `radfan status`": "Compare the Watch screen",
+    r": radfan set (\S+)=(\S+)": r", set \1 to \2.",
+    r"(?<!`)(radfan bench --sweep \w+)": r"`\1`",
+    r"`(radfan (bench --sweep|calibrate)[^`]*)`": r"“\1” (on the command line)",
+    r"(with |add )?--column (\w+)=\w+": r"for \2, under “Columns and units”",
+    r"(add )?--unit (\w+=)?(\S*\w)": r"give \3 as its unit, under “Columns and units”",
+    r"--column ": "The column for ",
+    r" from `radfan list`": "",
+    r"^configuration( \(as changed\))?: ": "",
+}
+
+
+def reworded(text: str) -> str:
+    if "radfan " in text or "--" in text or "configuration" in text:
+        for pattern, words in _REWORDED.items():
+            text = re.sub(pattern, words, text, flags=re.MULTILINE)
+    return text.strip()

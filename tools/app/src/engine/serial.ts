@@ -1,0 +1,90 @@
+/** A Web Serial port, followed through the board's resets, with its bytes passed to Python. */
+import { engine, oneAtATime } from "./engine";
+
+const BAUD = 115200;
+let opened = 0;
+
+export const whyNoSerial = !("serial" in navigator)
+  ? "This browser cannot talk to a USB board. To install, use Chrome or Edge on a computer."
+  : !("Suspending" in WebAssembly)
+    ? "This browser is too old to talk to a USB board. Update it, or use a new Chrome or Edge."
+    : "";
+
+export class SerialLink {
+  private reader?: ReadableStreamDefaultReader<Uint8Array>;
+  private writer?: WritableStreamDefaultWriter<Uint8Array>;
+  private readonly inTurn = oneAtATime();
+
+  /** `others` were there beside it, so they are not this board come back. */
+  private constructor(
+    private port: SerialPort,
+    private readonly others: SerialPort[],
+  ) {
+    engine.onPort = (message) => {
+      if (message.type === "write port") this.write(message.data);
+      else void this.inTurn(() => this.reopen());
+    };
+  }
+
+  /** Asks the user. Null if they choose none. */
+  static async choose(): Promise<SerialLink | null> {
+    const port = await navigator.serial.requestPort().catch(() => null);
+    const others = (await navigator.serial.getPorts()).filter((each) => each !== port);
+    return port && new SerialLink(port, others);
+  }
+
+  write(data: Uint8Array) {
+    this.writer?.write(data).catch(() => {}); // The reader reports a port that has gone.
+  }
+
+  /** A board that has restarted is a new object, with the same USB numbers. */
+  private async find(): Promise<SerialPort> {
+    const ports = await navigator.serial.getPorts();
+    const ids = (port: SerialPort) => JSON.stringify(port.getInfo());
+    const alike = ports.find((port) => !this.others.includes(port) && ids(port) === ids(this.port));
+    return ports.includes(this.port) ? this.port : (alike ?? this.port);
+  }
+
+  private async reopen() {
+    await this.shut();
+    try {
+      this.port = await this.find();
+      await this.port.open({ baudRate: BAUD, bufferSize: 1 << 14 });
+      // A Pico is silent without DTR. With both set, an ESP32 is not reset.
+      await this.port.setSignals({ dataTerminalReady: true, requestToSend: true }).catch(() => {});
+      this.reader = this.port.readable?.getReader();
+      this.writer = this.port.writable?.getWriter();
+    } catch {
+      engine.send({ type: "port opened", number: 0 });
+      return;
+    }
+    engine.send({ type: "port opened", number: ++opened });
+    void this.listen(opened);
+  }
+
+  private async listen(number: number) {
+    const { reader } = this;
+    for (;;) {
+      const data = (await reader?.read().catch(() => null))?.value;
+      if (!data) break;
+      engine.send({ type: "port data", number, data });
+    }
+    engine.send({ type: "port gone", number });
+  }
+
+  private async shut() {
+    const { reader, writer } = this;
+    this.reader = this.writer = undefined;
+    await Promise.allSettled([reader?.cancel(), writer?.abort()]);
+    reader?.releaseLock();
+    writer?.releaseLock();
+    await this.port.close().catch(() => {});
+  }
+
+  close() {
+    engine.onPort = ({ type }) => {
+      if (type === "open port") engine.send({ type: "port opened", number: 0 });
+    };
+    return this.inTurn(() => this.shut());
+  }
+}
