@@ -1,0 +1,94 @@
+/** The guided test, and fans that are held at a speed. */
+import { signal } from "@preact/signals";
+import { sleep } from "../engine/engine";
+import type { Prompt, Step, TestEvent, TestResult } from "../engine/types";
+import { ask, dashboard, link } from "./board";
+import { notice, noticeOf } from "./notice";
+
+const RENEW_MS = 700;
+
+export type Report = TestResult & { title: string; date: string; demo: boolean };
+
+export const active = signal<"test" | "hold" | null>(null);
+export const prompt = signal<Prompt | null>(null);
+export const steps = signal<Step[]>([]);
+export const report = signal<Report | null>(null);
+
+let run = 0; // Stop changes it, which ends whatever was going on.
+let answered = (_answer: string | null) => {};
+let subject = { title: "", demo: false };
+
+export function answer(choice: string | null) {
+  prompt.value = null;
+  answered(choice);
+}
+
+export async function stop(why = "") {
+  const was = active.value;
+  run++;
+  active.value = null;
+  answer(null);
+  if (why && was) notice.value = { tone: "warning", text: why };
+  if (link.value?.state === "running") await ask("release", {}).catch(() => {});
+  if (was === "test") {
+    const date = new Date().toLocaleString();
+    report.value = { ...(await ask("test_result", {})), ...subject, date };
+  }
+}
+
+/** Runs a job, and renews the board's overrides until Stop. Any failure is a Stop too. */
+async function keepingAlive(kind: "test" | "hold", job: (going: () => boolean) => Promise<void>) {
+  const mine = ++run;
+  const going = () => mine === run;
+  const renew = async () => {
+    while (going()) {
+      await ask("keep_alive", {});
+      await sleep(RENEW_MS);
+    }
+  };
+  active.value = kind;
+  notice.value = null;
+  try {
+    await Promise.all([job(going), renew()]);
+  } catch (error) {
+    if (going()) await stop(noticeOf(error).text);
+  }
+}
+
+export function hold(fan: string, speed: string) {
+  return keepingAlive("hold", async () => void (await ask("hold", { fan, speed })));
+}
+
+export function runTest() {
+  steps.value = [];
+  report.value = null;
+  subject = { title: dashboard.value?.title ?? "", demo: link.value?.demo ?? false };
+  return keepingAlive("test", async (going) => {
+    await ask("begin_test", {});
+    let reply: string | null = null;
+    while (going()) {
+      const event: TestEvent = await ask("next_in_test", { answer: reply });
+      reply = null;
+      if (!going()) return;
+      if (!event) await stop();
+      else if ("step" in event) steps.value = [...steps.value, event.step];
+      else if ("wait" in event) await sleep(1000 * event.wait.seconds);
+      else {
+        prompt.value = event;
+        reply = await new Promise<string | null>((resolve) => {
+          answered = resolve;
+        });
+      }
+    }
+  });
+}
+
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden && active.value) void stop("The test stopped, because this tab was hidden.");
+});
+
+link.subscribe((now) => {
+  if (now?.state !== "running" && active.value) {
+    void stop("The test stopped, because the board has gone. It lets go of the fans by itself.");
+  }
+});

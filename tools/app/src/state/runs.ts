@@ -1,0 +1,44 @@
+/** Long runs. They have a worker to themselves, and are cancelled by ending it. */
+import { signal } from "@preact/signals";
+import { Engine, isFailure } from "../engine/engine";
+import type { Comparison, Run } from "../engine/types";
+import { attempt } from "./notice";
+
+export type Outcome = { title: string } & (
+  | { run: Run }
+  | { comparison: Comparison; names: [string, string] }
+);
+
+export const progress = signal<number | null>(null);
+export const outcome = signal<Outcome | null>(null);
+
+let runner: Engine | undefined;
+
+export function warmUp(): Engine {
+  runner ??= new Engine();
+  runner.onProgress = (share) => {
+    progress.value = share;
+  };
+  return runner;
+}
+
+export function cancel() {
+  runner?.stop();
+  runner = undefined;
+  warmUp();
+}
+
+export function perform(job: (engine: Engine) => Promise<Outcome>) {
+  return attempt(async () => {
+    if (progress.value !== null) return;
+    progress.value = 0;
+    try {
+      outcome.value = await job(warmUp());
+    } catch (error) {
+      if (isFailure(error, "broken")) cancel(); // It may have run out of memory.
+      throw error;
+    } finally {
+      progress.value = null;
+    }
+  });
+}
