@@ -1,0 +1,132 @@
+import { useEffect, useRef } from "preact/hooks";
+import { BoardBar } from "./parts/BoardBar";
+import { FileButton, Message } from "./parts/controls";
+import { DemoPanel } from "./parts/DemoPanel";
+import { Bench } from "./screens/Bench";
+import { Choose } from "./screens/Choose";
+import { Install } from "./screens/Install";
+import { SetUp } from "./screens/SetUp";
+import { Simulate } from "./screens/Simulate";
+import { Watch } from "./screens/Watch";
+import { Wiring } from "./screens/Wiring";
+import { attempt, notice } from "./state/notice";
+import { SCREENS, type Screen, screen } from "./state/screen";
+import { storageWorks } from "./state/stored";
+import { earlier, fileName, library, open, save, undo, work } from "./state/work";
+
+const BOARD_SCREENS = { install: Install, bench: Bench, watch: Watch };
+const SETUP_SCREENS = { setup: SetUp, simulate: Simulate, wiring: Wiring };
+
+function Body({ shown }: { shown: Screen }) {
+  const setup = work.setup.value;
+  if (shown === "choose") return <Choose />;
+  if (shown === "install" || shown === "bench" || shown === "watch") {
+    const Shown = BOARD_SCREENS[shown];
+    return (
+      <>
+        <BoardBar />
+        <div class="with-side">
+          <div>
+            <Shown />
+          </div>
+          <DemoPanel />
+        </div>
+      </>
+    );
+  }
+  const Shown = SETUP_SCREENS[shown];
+  if (setup) return <Shown setup={setup} />;
+  return (
+    <p>
+      You have no set-up yet. <a href="#choose">Answer a few questions</a>, or open a file.
+    </p>
+  );
+}
+
+function Header({ shown }: { shown: Screen }) {
+  return (
+    <header>
+      <div class="bar">
+        <strong class="brand">radfan</strong>
+        <span class="file-name">{work.setup.value ? fileName.value : ""}</span>
+        <FileButton label="Open" multiple onFiles={(files) => attempt(() => open(files))} />
+        <button type="button" disabled={!work.setup.value} onClick={() => attempt(save)}>
+          Save
+        </button>
+        <button type="button" disabled={!earlier.value.length} onClick={() => attempt(undo)}>
+          Undo
+        </button>
+      </div>
+      <nav aria-label="Screens">
+        {Object.entries(SCREENS).map(([name, title]) => (
+          <a key={name} href={`#${name}`} aria-current={name === shown ? "page" : undefined}>
+            {title}
+          </a>
+        ))}
+      </nav>
+    </header>
+  );
+}
+
+function Footer() {
+  const licences = document.querySelector<HTMLTemplateElement>("#licences")?.content.textContent;
+  return (
+    <footer>
+      <p>
+        radfan has never run on a physical board or in a car. Fans can start with the key out, so
+        disconnect the battery before you work on them.
+      </p>
+      <details>
+        <summary>Licences of the software in this page</summary>
+        <pre>{licences}</pre>
+      </details>
+    </footer>
+  );
+}
+
+// A file that is dropped in the wrong place would otherwise take the page's place.
+addEventListener("dragover", (event) => event.preventDefault());
+addEventListener("drop", (event) => {
+  const files = [...(event.dataTransfer?.files ?? [])];
+  if (files.length && !event.defaultPrevented) void attempt(() => open(files));
+  event.preventDefault();
+});
+
+export function App() {
+  const shown = screen.value ?? (work.setup.value ? "setup" : "choose");
+  const heading = useRef<HTMLHeadingElement>(null);
+  useEffect(() => {
+    document.title = `${SCREENS[shown]} - radfan`;
+    heading.current?.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }, [shown]);
+  if (!library.value) {
+    const text = "radfan could not start. Use a newer browser, or load the page again.";
+    return <Message tone="error" text={text} details={notice.value?.details} />;
+  }
+  return (
+    <>
+      <Header shown={shown} />
+      <div class="notices">
+        {notice.value && (
+          <Message
+            {...notice.value}
+            onClose={() => {
+              notice.value = null;
+            }}
+          />
+        )}
+      </div>
+      <main>
+        {!storageWorks.value && (
+          <Message tone="warning" text="This browser will not keep your work. Use Save." />
+        )}
+        <h1 ref={heading} tabIndex={-1}>
+          {SCREENS[shown]}
+        </h1>
+        <Body shown={shown} />
+      </main>
+      <Footer />
+    </>
+  );
+}

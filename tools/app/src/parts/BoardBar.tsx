@@ -1,0 +1,68 @@
+/** Connecting to a board, above each screen that uses one. */
+import { Failure } from "../engine/engine";
+import { whyNoSerial } from "../engine/serial";
+import { changing, connect, disconnect, link, startDemo } from "../state/board";
+import { attempt } from "../state/notice";
+import { work } from "../state/work";
+import { Message } from "./controls";
+
+const STATES = {
+  opening: "Looking for radfan on it…",
+  quiet: "Connected, but radfan is not answering.",
+  running: "✓ Connected.",
+  lost: "✕ The board has gone. Check its USB cable. This page keeps looking for it.",
+};
+
+async function tryDemo() {
+  const setup = await work.settled();
+  if (!setup?.valid) {
+    throw new Failure("The demo board runs your set-up. Choose one, or put its problems right.");
+  }
+  await startDemo(setup.source);
+}
+
+export function BoardBar() {
+  const now = link.value;
+  if (!now) {
+    return (
+      <section class="card">
+        <p>Plug your board in with a USB cable that carries data. With no board, try the demo.</p>
+        {whyNoSerial && <Message tone="warning" text={`${whyNoSerial} All the rest works here.`} />}
+        <div class="buttons">
+          <button
+            type="button"
+            class="primary"
+            disabled={!!whyNoSerial}
+            onClick={() => attempt(connect)}
+          >
+            Connect to a board
+          </button>
+          <button type="button" onClick={() => attempt(tryDemo)}>
+            Use the demo board
+          </button>
+        </div>
+      </section>
+    );
+  }
+  return (
+    <section class={`card bar link ${now.state}`}>
+      <span role="status">
+        <b>{now.demo ? "Demo board." : "USB board."}</b>{" "}
+        {changing.value ? `${changing.value}…` : STATES[now.state]}
+      </span>
+      <button type="button" disabled={!!changing.value} onClick={() => attempt(disconnect)}>
+        Disconnect
+      </button>
+    </section>
+  );
+}
+
+export function NotRunning() {
+  if (link.value?.state !== "quiet") return null;
+  return (
+    <p>
+      If this board is new, go to <a href="#install">Install</a>. If it has radfan, this may be the
+      wrong port: disconnect, and choose another.
+    </p>
+  );
+}

@@ -1,0 +1,50 @@
+/** What the fans will do, in a picture and in words. It stays in view beside the form. */
+import { useRef } from "preact/hooks";
+import type { FanResponse, Setup } from "../engine/types";
+import { Fold, Lines, Message, sentence } from "./controls";
+import { LineChart } from "./LineChart";
+
+function Picture({ response: { across, speeds, fans } }: { response: FanResponse }) {
+  const lines = fans.flatMap(({ fan, rising, falling }) => [
+    { name: sentence(falling.length ? `${fan}, going up` : fan), points: rising },
+    ...(falling.length ? [{ name: sentence(`${fan}, coming down`), points: falling }] : []),
+  ]);
+  const along = lines.flatMap((line) => line.points.map(([x]) => x));
+  if (!lines.length) return null;
+  return (
+    <LineChart
+      title={`Fan speed against ${across}`}
+      lines={lines}
+      across={{ label: across, span: [Math.min(...along), Math.max(...along)] }}
+      up={{ labels: speeds, span: [0, 1] }}
+    />
+  );
+}
+
+export function Outlook({ setup }: { setup: Setup }) {
+  const lastValid = useRef(setup);
+  if (setup.valid) lastValid.current = setup;
+  const { response, explanation } = lastValid.current;
+  const [first, ...others] = Object.entries(explanation);
+  const error = setup.problems.find((problem) => !problem.warning);
+  return (
+    <aside class="outlook card" aria-label="What the fans will do">
+      <h2>What the fans will do</h2>
+      {error && (
+        <Message
+          tone="error"
+          text={`Put ${error.key || "the file"} right${first ? ". Until then, this is out of date" : ""}.`}
+        />
+      )}
+      <div class={error ? "stale" : ""}>
+        {response && <Picture response={response} />}
+        {first && <Lines lines={first[1]} />}
+        {others.map(([title, lines]) => (
+          <Fold key={title} title={title}>
+            <Lines lines={lines} />
+          </Fold>
+        ))}
+      </div>
+    </aside>
+  );
+}

@@ -1,0 +1,4 @@
+// A script of its own, so that it loads while Python starts.
+import Plotly from "plotly.js-basic-dist-min";
+
+window.Plotly = Plotly;

@@ -1,0 +1,123 @@
+import { useEffect, useRef } from "preact/hooks";
+import type { Prompt, Step } from "../engine/types";
+import { NotRunning } from "../parts/BoardBar";
+import { Grid, sentence } from "../parts/controls";
+import { Fan } from "../parts/instruments";
+import { active, answer, hold, prompt, report, runTest, steps, stop } from "../state/bench";
+import { dashboard } from "../state/board";
+
+const ANSWERS: Record<string, string> = { y: "Yes", n: "No", s: "Skip" };
+const MARKS: Record<string, string> = { PASS: "✓", FAIL: "✕" };
+
+const marked = (verdict: string) => `${MARKS[verdict] ?? "–"} ${verdict}`;
+
+function Steps({ list }: { list: Step[] }) {
+  const rows = list.map(({ verdict, title, remedy }) => [marked(verdict), title, remedy]);
+  return list.length ? <Grid headings={["Result", "Step", "What to check"]} rows={rows} /> : null;
+}
+
+/** The focus goes to the question, so that leaning on Enter confirms nothing. */
+function Asking({ asked }: { asked: Prompt }) {
+  const question = useRef<HTMLParagraphElement>(null);
+  useEffect(() => question.current?.focus(), [asked]);
+  return (
+    <>
+      <p class="question" ref={question} tabIndex={-1}>
+        {asked.prompt}
+      </p>
+      <div class="buttons">
+        {[...asked.choices].map((choice) => (
+          <button type="button" key={choice} onClick={() => answer(choice)}>
+            {ANSWERS[choice]}
+          </button>
+        ))}
+      </div>
+    </>
+  );
+}
+
+function Result() {
+  const result = report.value;
+  if (!result) return null;
+  return (
+    <section class="card printed" aria-label="Result">
+      <h2>Bench test: {marked(result.verdict)}</h2>
+      <p>
+        {result.title}. {result.date}.{result.demo && " This was the demo board, not a real one."}
+      </p>
+      <Steps list={result.steps} />
+      <button type="button" onClick={() => print()}>
+        Print the result
+      </button>
+    </section>
+  );
+}
+
+function Tests() {
+  const now = dashboard.value;
+  if (!now) return <NotRunning />;
+  const testing = active.value === "test";
+  return (
+    <>
+      <section class="card">
+        <h2>Step by step</h2>
+        {!testing && (
+          <>
+            <p>It checks each input with you, and then runs each fan at each speed.</p>
+            <button type="button" class="primary" disabled={!!active.value} onClick={runTest}>
+              Start the test
+            </button>
+          </>
+        )}
+        {testing &&
+          (prompt.value ? <Asking asked={prompt.value} /> : <p class="question">Working…</p>)}
+        {testing && <Steps list={steps.value} />}
+      </section>
+      <section class="card">
+        <h2>Run a fan by hand</h2>
+        <p>
+          Keep hands, tools and leads clear. The fan runs until you press Stop or leave this screen.
+        </p>
+        {now.fans.map((fan) => (
+          <div class="bar" key={fan.name}>
+            <Fan fan={fan} />
+            <fieldset class="buttons" aria-label={`Speed of ${fan.name}`} disabled={testing}>
+              {now.speeds.map((speed) => (
+                <button type="button" key={speed} onClick={() => hold(fan.name, speed)}>
+                  {sentence(speed)}
+                </button>
+              ))}
+            </fieldset>
+          </div>
+        ))}
+      </section>
+    </>
+  );
+}
+
+export function Bench() {
+  useEffect(() => {
+    const escapes = ({ key }: KeyboardEvent) => key === "Escape" && stop();
+    addEventListener("keydown", escapes);
+    return () => {
+      removeEventListener("keydown", escapes);
+      if (active.value) void stop();
+    };
+  }, []);
+  return (
+    <>
+      <Result />
+      <Tests />
+      <div class="stop-bar">
+        <span role="status">
+          {active.value
+            ? "This page is in charge of the fans."
+            : "The board is in charge of the fans."}
+        </span>
+        <button type="button" class="stop" onClick={() => stop()}>
+          Stop
+        </button>
+      </div>
+    </>
+  );
+}

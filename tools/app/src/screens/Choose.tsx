@@ -1,0 +1,77 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import { engine } from "../engine/engine";
+import type { Question, Titles } from "../engine/types";
+import { attempt } from "../state/notice";
+import { go } from "../state/screen";
+import { adopt, library, work } from "../state/work";
+
+export const UNITS = { metric: "°C, kPa and km/h", us: "°F, psi and mph" };
+
+type Asked = { text: string; options: Titles };
+
+/** The questions that these answers have met, with the next one last, and what they have chosen. */
+function follow(first: Question, boards: Titles, answers: string[]) {
+  const asked: Asked[] = [];
+  let at: Question | string | undefined = first;
+  while (typeof at === "object") {
+    const texts: string[] = Object.keys(at.answers);
+    asked.push({ text: at.text, options: Object.fromEntries(texts.map((text) => [text, text])) });
+    at = at.answers[answers[asked.length - 1] ?? ""];
+  }
+  const [board, units] = answers.slice(asked.length);
+  if (at)
+    asked.push({ text: "Which board will you use? You can change it later.", options: boards });
+  if (board) asked.push({ text: "Which units do you use?", options: UNITS });
+  return { asked, chosen: at && board && units ? { preset: at, board, units } : null };
+}
+
+export function Choose() {
+  const [answers, setAnswers] = useState<string[]>([]);
+  const heading = useRef<HTMLHeadingElement>(null);
+  useEffect(() => {
+    if (answers.length) heading.current?.focus();
+  }, [answers]);
+  if (!library.value) return null;
+  const { questions, boards } = library.value;
+  const { asked } = follow(questions, boards, answers);
+  const pick = (answer: string) => {
+    const { chosen } = follow(questions, boards, [...answers, answer]);
+    if (!chosen) return setAnswers([...answers, answer]);
+    return attempt(async () => {
+      adopt(await engine.call("init", chosen));
+      go("setup");
+    });
+  };
+  return (
+    <div class="narrow">
+      <p>
+        radfan runs a car's electric cooling fans from a small relay board. A few questions find the
+        set-up for yours. You need no board to try it.
+      </p>
+      {work.setup.value && <p>A new set-up replaces the one you have. Undo brings that back.</p>}
+      {asked.map(({ text, options }, i) =>
+        i < answers.length ? (
+          <div class="card bar" key={text}>
+            <span>
+              {text} <b>{options[answers[i] ?? ""]}</b>
+            </span>
+            <button type="button" onClick={() => setAnswers(answers.slice(0, i))}>
+              Change
+            </button>
+          </div>
+        ) : (
+          <section class="card answers" key={text}>
+            <h2 ref={heading} tabIndex={-1}>
+              {text}
+            </h2>
+            {Object.entries(options).map(([answer, title]) => (
+              <button type="button" key={answer} onClick={() => pick(answer)}>
+                {title}
+              </button>
+            ))}
+          </section>
+        ),
+      )}
+    </div>
+  );
+}

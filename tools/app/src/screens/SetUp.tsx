@@ -1,0 +1,117 @@
+import { useState } from "preact/hooks";
+import { engine } from "../engine/engine";
+import type { Setup } from "../engine/types";
+import { Connections } from "../parts/Connections";
+import { Fold, Problems, Select } from "../parts/controls";
+import { Fields, isAbout } from "../parts/Fields";
+import { Outlook } from "../parts/Outlook";
+import type { Editor } from "../state/editor";
+import { library, work } from "../state/work";
+import { UNITS } from "./Choose";
+
+type Props = { setup: Setup; editor: Editor };
+
+export function UsualSettings({ setup: { form, problems }, editor }: Props) {
+  return (
+    <>
+      {form.tables.map(({ key, title, fields }) => {
+        const usual = fields.filter((field) => field.usual);
+        return (
+          usual.length > 0 && (
+            <fieldset key={key}>
+              <legend>{title}</legend>
+              <Fields fields={usual} editor={editor} problems={problems} />
+            </fieldset>
+          )
+        );
+      })}
+    </>
+  );
+}
+
+export function OtherSettings({ setup: { form, problems }, editor }: Props) {
+  return (
+    <>
+      {form.tables.map(({ key, title, fields }) => {
+        const others = fields.filter((field) => !field.usual);
+        const forced = others.some((field) => problems.some((one) => isAbout(one, field.key)));
+        return (
+          others.length > 0 && (
+            <Fold key={key} title={title} forced={forced}>
+              <Fields fields={others} editor={editor} problems={problems} />
+            </Fold>
+          )
+        );
+      })}
+    </>
+  );
+}
+
+function AsText({ setup }: { setup: Setup }) {
+  const [typed, setTyped] = useState<string | null>(null);
+  const use = async (text: string) => {
+    await work.change((source) => engine.call("examine", { source: { ...source, text } }));
+    if (work.setup.value?.source.text === text) setTyped(null);
+  };
+  return (
+    <>
+      <textarea
+        aria-label="The file"
+        spellcheck={false}
+        rows={22}
+        value={typed ?? setup.source.text}
+        onInput={(event) => setTyped(event.currentTarget.value)}
+        onBlur={() => typed !== null && use(typed)}
+      />
+      <button type="button" onClick={() => typed !== null && use(typed)}>
+        Use this text
+      </button>
+    </>
+  );
+}
+
+export function SetUp({ setup }: { setup: Setup }) {
+  const { form, problems } = setup;
+  const places = [...form.tables.flatMap((table) => table.fields), ...form.connections];
+  const homeless = problems.filter((problem) => !places.some(({ key }) => isAbout(problem, key)));
+  const boards = { [form.board]: form.board_title, ...library.value?.boards };
+  return (
+    <div class="with-side">
+      <div>
+        <section class="card">
+          <h2>{form.preset_title}</h2>
+          <div class="pair">
+            <Select
+              label="Board"
+              value={form.board}
+              options={boards}
+              onPick={(board) => work.change((source) => engine.call("move_to", { source, board }))}
+            />
+            <Select
+              label="Units"
+              value={form.units}
+              options={UNITS}
+              onPick={(units) => work.type("units", units)}
+            />
+          </div>
+          <Problems problems={homeless} named />
+          <UsualSettings setup={setup} editor={work} />
+        </section>
+        <Connections key={form.preset_title} setup={setup} />
+        <section class="card">
+          <h2>All other settings</h2>
+          <OtherSettings setup={setup} editor={work} />
+          <Fold title="The file, as text">
+            <AsText setup={setup} />
+          </Fold>
+        </section>
+        <p class="buttons">
+          <a class="button primary" href="#simulate">
+            Next: simulate it
+          </a>
+        </p>
+      </div>
+      <Outlook key={form.preset_title} setup={setup} />
+    </div>
+  );
+}

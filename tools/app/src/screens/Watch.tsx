@@ -1,0 +1,194 @@
+import { useEffect, useState } from "preact/hooks";
+import { engine } from "../engine/engine";
+import type { Dashboard, Point, Setup, StoredFault } from "../engine/types";
+import { NotRunning } from "../parts/BoardBar";
+import { Fold, Grid, Message, Problems, Select, sentence } from "../parts/controls";
+import { Dial, Fan, Lamp } from "../parts/instruments";
+import { LineChart } from "../parts/LineChart";
+import {
+  ask,
+  change,
+  changing,
+  dashboard,
+  generation,
+  HISTORY_S,
+  history,
+  link,
+} from "../state/board";
+import { Editor } from "../state/editor";
+import { attempt, notice } from "../state/notice";
+import { adopt, fileName, work } from "../state/work";
+import { OtherSettings, UsualSettings } from "./SetUp";
+
+const LEAST_SPAN_S = 60;
+
+function Live({ now }: { now: Dashboard }) {
+  const dials = now.gauges.filter((gauge) => gauge.span);
+  const [name, setName] = useState("");
+  const gauge = dials.find((dial) => dial.name === name) ?? dials[0];
+  const samples = history.value;
+  const end_s = samples.at(-1)?.time_s ?? 0;
+  const along = (read: (then: Dashboard) => number | null | undefined) =>
+    samples.flatMap(({ time_s, dashboard: then }): Point[] => {
+      const value = read(then);
+      return typeof value === "number" ? [[time_s - end_s, value]] : [];
+    });
+  const span_s = Math.min(Math.max(end_s - (samples[0]?.time_s ?? 0), LEAST_SPAN_S), HISTORY_S);
+  const across = { label: "Seconds from now", span: [-span_s, 0] as Point };
+  const points = along((then) => then.gauges.find((one) => one.name === gauge?.name)?.value);
+  const values = points.length ? points.map(([, value]) => value) : [0];
+  const span: Point = [Math.floor(Math.min(...values) - 1), Math.ceil(Math.max(...values) + 1)];
+  return (
+    <section class="card">
+      <h2>The last few minutes</h2>
+      {gauge && (
+        <Select
+          label="Reading"
+          value={gauge.name}
+          options={Object.fromEntries(dials.map((dial) => [dial.name, dial.title]))}
+          onPick={setName}
+        />
+      )}
+      <div class="pair">
+        {gauge && (
+          <LineChart
+            title={`${gauge.title}, lately`}
+            lines={[{ name: `${gauge.title}, ${gauge.unit}`, points }]}
+            across={across}
+            up={{ labels: [span[0], (span[0] + span[1]) / 2, span[1]].map(String), span }}
+          />
+        )}
+        <LineChart
+          title="Fan speed, lately"
+          lines={now.fans.map((fan, i) => ({
+            name: sentence(fan.name),
+            points: along((then) => then.fans[i]?.share),
+          }))}
+          across={across}
+          up={{ labels: ["off", "full"], span: [0, 1] }}
+        />
+      </div>
+    </section>
+  );
+}
+
+function StoredFaults({ activeCodes }: { activeCodes: string }) {
+  const [faults, setFaults] = useState<StoredFault[] | null>(null);
+  const [sure, setSure] = useState(false);
+  const read = async () => setFaults((await ask("faults", {})).faults);
+  useEffect(() => void read().catch(() => {}), [activeCodes]); // The bar above shows a lost board.
+  if (!faults?.length) return <p>{faults ? "None is stored." : "Reading them…"}</p>;
+  const clear = () => attempt(() => ask("clear_faults", {}).then(read));
+  return (
+    <>
+      <Grid
+        headings={["Fault", "Times", "What to check"]}
+        rows={faults.map((f) => [`${f.code} ${f.title}`, String(f.count), f.check])}
+      />
+      <button
+        type="button"
+        onClick={() => {
+          setSure(!sure);
+          if (sure) void clear();
+        }}
+      >
+        {sure ? "Yes, erase them from the board" : "Clear stored faults"}
+      </button>
+    </>
+  );
+}
+
+function Readings() {
+  const now = dashboard.value;
+  if (!now) return <NotRunning />;
+  return (
+    <>
+      <section class="card" aria-label="Fans">
+        <p>{now.title}</p>
+        <div class="pair">
+          {now.fans.map((fan) => (
+            <Fan key={fan.name} fan={fan} />
+          ))}
+        </div>
+        {now.faults.map(({ code, title, check }) => (
+          <Message key={code} tone="error" text={`${code}: ${title}. ${check}`} />
+        ))}
+        {!now.faults.length && <p>✓ No active faults.</p>}
+        {now.overridden && <p>A bench override is in force.</p>}
+        {now.notes.map((note) => (
+          <p key={note}>{note}</p>
+        ))}
+        <Fold title="Stored faults">
+          <StoredFaults activeCodes={now.faults.map((fault) => fault.code).join()} />
+        </Fold>
+      </section>
+      <div class="dials">
+        {now.gauges.map((gauge) => gauge.span && <Dial key={gauge.name} gauge={gauge} />)}
+      </div>
+      <div class="card lamps">
+        {now.gauges.map((gauge) => !gauge.span && <Lamp key={gauge.name} gauge={gauge} />)}
+      </div>
+      <Live now={now} />
+    </>
+  );
+}
+
+const tuning = new Editor();
+let onBoard: Setup | null = null;
+
+async function readBoard() {
+  const source = await ask("configuration", {});
+  if (source.text === onBoard?.source.text) return; // Changes that are half made are kept.
+  onBoard = await engine.call("examine", { source, name: "The board's file" });
+  tuning.setup.value = onBoard;
+}
+
+async function apply() {
+  const [before, after] = [onBoard, await tuning.settled()];
+  if (!after?.valid) return;
+  const warnings = await change("Restarting", () => ask("configure", { source: after.source }));
+  const own = work.setup.value?.source.text === before?.source.text;
+  if (own) adopt(after, fileName.value);
+  const rest = own
+    ? "So does your set-up."
+    : "Your own set-up is a different one, and is unchanged.";
+  notice.value = { tone: "good", text: ["The board has the change.", rest, ...warnings].join(" ") };
+}
+
+function Tune() {
+  useEffect(() => void readBoard().catch(() => {}), [generation.value]);
+  const setup = tuning.setup.value;
+  if (!setup) return <p>Reading the board's settings…</p>;
+  const changed = setup.source.text !== onBoard?.source.text;
+  return (
+    <>
+      <UsualSettings setup={setup} editor={tuning} />
+      <OtherSettings setup={setup} editor={tuning} />
+      <Problems problems={setup.problems.filter((problem) => !problem.warning)} named />
+      <p>The board restarts, so the fans stop for a few seconds.</p>
+      <button
+        type="button"
+        class="primary"
+        disabled={!changed || !setup.valid || !!changing.value}
+        onClick={() => attempt(apply)}
+      >
+        Apply to the board
+      </button>
+    </>
+  );
+}
+
+export function Watch() {
+  return (
+    <>
+      <Readings />
+      {link.value?.state === "running" && (
+        <section class="card">
+          <Fold title="Change a setting on the board">
+            <Tune />
+          </Fold>
+        </section>
+      )}
+    </>
+  );
+}
