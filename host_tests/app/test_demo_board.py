@@ -1,0 +1,107 @@
+"""Every board screen, with no hardware."""
+
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from host_tests.support import GM, RELAY
+from radfan_tools import api
+
+# As Safari is. The second part reaches the worker, which is handed its program as text.
+PLAIN_BROWSER = """
+delete Navigator.prototype.serial;
+const post = Worker.prototype.postMessage;
+const without = "delete WebAssembly.Suspending; delete WebAssembly.promising;";
+Worker.prototype.postMessage = function (message) {
+  post.call(this, typeof message === "string" ? without + message : message);
+};
+"""
+
+
+def demo(app, text, screen):
+    app.load(text)
+    app.go(screen)
+    app.press("Use the demo board")
+    return app.page.get_by_role("complementary", name="The demo car")
+
+
+def test_watching_breaking_and_tuning(app):
+    car = demo(app, api.init(GM, units="us"), "Watch")
+    fans = app.page.get_by_role("region", name="Fans")
+    expect(fans).to_contain_text("No demand")
+    car.get_by_role("slider", name="Coolant temperature").fill("218")
+    expect(fans).to_contain_text("Fans: mediumCoolant hot")
+    expect(car.locator(".turning")).to_have_count(1)
+    expect(app.page.locator("[data-input=coolant_c] .reading")).to_contain_text("21")
+
+    car.get_by_label("Wire of coolant_c").select_option("open")
+    expect(fans).to_contain_text("P0118: coolant sensor open. Check the plug")
+    expect(car).to_contain_text("Fans: high")
+    app.fits_both_widths("watch")
+    car.get_by_label("Wire of coolant_c").select_option("")
+    car.get_by_role("button", name="Start").click()
+    expect(fans).to_contain_text("Fans: off")
+    car.get_by_role("button", name="Running").click()
+    expect(fans).to_contain_text("No active faults")
+
+    fans.get_by_text("Stored faults").click()
+    expect(fans.locator("tbody")).to_contain_text("P0118")
+    app.press("Clear stored faults", "Yes, erase them from the board")
+    app.sees("None is stored.")
+
+    app.page.get_by_text("Change a setting on the board").click()
+    app.type("coolant.medium_on_above", "222")
+    app.press("Apply to the board")
+    app.sees("The board has the change. So does your set-up.")
+    expect(fans).to_contain_text("Fans: low")
+    assert '"222 F"' in app.saved_by("Save")
+
+
+@pytest.mark.parametrize("plain", [False, True])
+def test_installing_keeps_the_boards_settings(unopened, plain):
+    if plain:
+        unopened.page.add_init_script(PLAIN_BROWSER)
+    app, old = unopened.open(), api.init(RELAY)
+    app.go("Install")
+    expect(app.page.get_by_text("This browser cannot talk to a USB board")).to_have_count(
+        int(plain)
+    )
+    demo(app, old, "Install")
+    app.sees("The board already has these settings.")
+    app.load(api.edit(old, {"coolant.on_above": "99 C"}), "new.toml")
+    app.go("Install")
+    expect(app.page.locator("tbody tr")).to_have_text(["coolant.on_above95 C99 C"])
+    app.fits_both_widths("install")
+    with app.page.expect_download() as kept:
+        app.press("Install")
+    assert Path(kept.value.path()).read_text() == old
+    app.sees("Installed. The board is controlling.")
+    app.sees("The board already has these settings.")
+
+
+def test_the_guided_test_and_its_printed_result(app):
+    wires = dict.fromkeys(("inputs.ignition", "inputs.cranking", "inputs.battery_v"))
+    car = demo(app, api.edit(api.init(RELAY), wires), "Bench test")
+    app.press("Start the test")
+    app.sees("It reads 85.0 °C")
+    app.press("Yes")
+    for state, shown in (("ON", "on"), ("OFF", "off")):
+        app.sees(f"Turn ac {state}.")
+        car.get_by_role("button", name="A/C switched on").click()
+        expect(car).to_contain_text(f"A/C switched on: {shown}")
+        app.press("Yes")
+    app.sees("Are hands, tools and leads clear?")
+    app.press("Yes")
+    app.sees("It should run.")
+    expect(car).to_contain_text("Fan: on")
+    app.fits_both_widths("bench")
+    app.press("Yes")
+    app.sees("It should come to a stop.")
+    app.press("No")
+    app.sees("Bench test: ✕ FAIL")
+    expect(app.page.locator("tbody td:first-child")).to_have_text([*["✓ PASS"] * 3, "✕ FAIL"])
+    app.page.emulate_media(media="print")
+    app.sees("look for a welded relay")
+    expect(app.page.get_by_role("navigation")).to_be_hidden()
+    expect(car).to_be_hidden()

@@ -1,0 +1,131 @@
+"""Choosing, the form, files and the wiring sheet."""
+
+import threading
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+
+from playwright.sync_api import expect
+
+from host_tests.support import GM, LR
+from radfan_proof.browser import PAGE
+from radfan_tools import api
+
+
+def test_plain_answers_by_keyboard_give_the_file_that_init_writes(app):
+    app.fits_both_widths("choose")
+    for answer in ("A car's own", "A Land Rover or", "Only the timer", "LilyGo T-Relay (4", "°F"):
+        button = app.page.get_by_role("button", name=answer)
+        button.wait_for()
+        for _ in range(20):
+            if button.evaluate("button => button === document.activeElement"):
+                break
+            app.page.keyboard.press("Tab")
+        app.page.keyboard.press("Enter")
+    app.sees("Minutes of after-run")
+    assert app.saved_by("Save") == api.init("landrover-timer", "lilygo-t-relay-4", "us")
+
+
+def test_the_form(app):
+    app.load(api.init(LR, units="us").replace("[coolant]", "# My own note\n[coolant]"))
+    outlook = app.page.get_by_role("complementary", name="What the fans will do")
+    about = app.field("coolant.on_above-about")
+    expect(about).to_contain_text("The factory's figure.")
+    app.fits_both_widths("setup")
+
+    app.type("coolant.on_above", "208")
+    expect(outlook).to_contain_text("above 208 °F")
+    expect(app.field("coolant.on_above")).to_have_value("208 F")
+    expect(about).to_contain_text("the factory's figure is 212 F")
+
+    app.type("coolant.on_above", "900 F")
+    expect(about).to_contain_text("out of range. Use 86 F to 284 F")
+    expect(outlook).to_contain_text("out of date")
+    app.go("Simulate")
+    app.sees("Put it right")
+    app.press("Undo")
+    app.go("Set up")
+
+    app.field("inputs.fuel_c").click()
+    expect(app.field("inputs.fuel_c")).not_to_be_checked()
+    app.press("Show the extras that you can add")
+    app.field("outputs.power_hold").click()
+    app.page.get_by_role("button", name="Pin for coolant_c").click()
+    expect(app.button("GPIO 9, leg 12")).to_be_disabled()
+    app.fits_both_widths("pins")
+    app.press("GPIO 27, leg 32")
+    app.sees("GPIO 27, leg 32")
+
+    text = app.saved_by("Save")
+    assert api.check(text).valid
+    assert all(
+        part in text for part in ("# My own note", '"208 F"', "power_hold", "pin = 27, sensor")
+    )
+    assert "fuel_c =" not in text
+
+    app.page.reload()
+    expect(app.field("coolant.on_above")).to_have_value("208 F")
+    assert app.saved_by("Save") == text
+
+
+def test_a_problem_in_a_folded_setting_unfolds_it(app):
+    app.load(api.init(GM) + '\n[overheat]\nstarts_at = "hot"\n[nonsense]\na = 1\n')
+    expect(app.field("overheat.starts_at")).to_have_attribute("aria-invalid", "true")
+    app.sees("nonsense: there is no such setting")
+
+
+def test_bad_files_lose_no_work(app):
+    text = api.init(GM)
+    app.load(text)
+    for content, words in (
+        ("preset = “gm”", "straight quotes"),
+        ('preset = "gm-five"', 'Did you mean "gm-five-relay"'),
+        (text.replace('"pico"', '"mine.toml"'), "open the two files together"),
+        (b"\x89PNG\0\0\0", "not a text file"),
+        ("#" * 2**21, "larger than 1 MB"),
+        ("", "preset: this is missing"),
+    ):
+        app.pick("Open", ("bad.toml", content))
+        expect(app.page.get_by_role("alert")).to_contain_text(words)
+    assert app.saved_by("Save") == text
+
+    app.load(api.init(LR).replace("\n", "\r\n").encode("utf-16"), "windows.toml")
+    app.sees("Land Rover V8")
+    app.press("Undo")
+    app.sees("GM two fans")
+
+
+def test_a_users_text_stays_text_and_the_sheet_prints(app):
+    hostile = "<img src=x onerror=alert(1)>"
+    board = (
+        f'title = "{hostile}"\nchip = "rp2040"\nanalogue = [26, 27, 28]\ndigital = [1,2,3,4,5,6]'
+    )
+    text = api.init(LR, "mine.toml", board_text=board)
+    app.pick("Open", ("mine.toml", board), ("car.toml", text))
+    expect(app.page.get_by_label("Board")).to_contain_text(hostile)
+    app.go("Wiring")
+    sheet = app.page.frame_locator("iframe")
+    expect(sheet.locator("h1")).to_contain_text(hostile)
+    app.fits_both_widths("wiring")
+    assert not app.page.locator("img").count() + sheet.locator("img").count()
+
+    app.page.evaluate("() => { frames[0].print = () => { window.printed = true } }")
+    app.press("Print")
+    assert app.page.evaluate("window.printed")
+    lists = lambda html: html.partition("Shopping list</h2>")[2]  # noqa: E731
+    assert (
+        lists(app.saved_by("Save the sheet"))
+        == lists(api.wiring(api.Source(text, board)).html)
+        != ""
+    )
+
+
+def test_it_opens_from_a_static_host(unopened):
+    class Quiet(SimpleHTTPRequestHandler):
+        def log_message(self, *words):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), partial(Quiet, directory=PAGE.parent)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        unopened.address = f"http://127.0.0.1:{server.server_port}/{PAGE.name}"
+        unopened.open().sees("What are you working on?")
+        server.shutdown()
