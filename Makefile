@@ -5,6 +5,7 @@ PORTS := rp2 esp32
 STUBS_VERSION := 1.29.*
 
 .PHONY: setup demo test flash emulate lint types verify verify-full bench mutate clean
+.PHONY: app test-app bench-app lint-app types-app
 
 setup: $(VENV)/ready
 
@@ -20,6 +21,24 @@ demo: setup
 
 test: setup
 	$(BIN)/pytest -q -n auto
+
+# With no arguments it builds the page. With one, it runs that script of package.json.
+APP := $(BIN)/python tools/app/scripts/build.py
+
+app: setup
+	$(APP)
+
+test-app: app
+	$(BIN)/pytest -q -n 2 host_tests/app
+
+bench-app: app
+	$(BIN)/python -m radfan_proof.app_benchmark
+
+lint-app: setup
+	$(APP) lint
+
+types-app: setup
+	$(APP) types
 
 CONFIG ?= fans.toml
 
@@ -61,4 +80,4 @@ $(VENV)/stubs/%: | $(VENV)/ready
 	$(BIN)/pip install --quiet --target $@ 'micropython-$*-stubs==$(STUBS_VERSION)'
 
 clean:
-	rm -rf $(VENV) build .mypy_cache .pytest_cache .ruff_cache .hypothesis
+	rm -rf $(VENV) build tools/app/node_modules .mypy_cache .pytest_cache .ruff_cache .hypothesis
