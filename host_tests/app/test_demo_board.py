@@ -12,7 +12,8 @@ from radfan_tools import api
 PLAIN_BROWSER = """
 delete Navigator.prototype.serial;
 const post = Worker.prototype.postMessage;
-const without = "delete WebAssembly.Suspending; delete WebAssembly.promising;";
+const without = `delete WebAssembly.Suspending;
+  delete WebAssembly.promising; delete Uint8Array.fromBase64;`;
 Worker.prototype.postMessage = function (message) {
   post.call(this, typeof message === "string" ? without + message : message);
 };

@@ -12,3 +12,7 @@ declare module "pyodide/pyodide.asm.mjs" {
 interface Window {
   Plotly: typeof import("plotly.js");
 }
+
+interface Uint8ArrayConstructor {
+  fromBase64?(text: string): Uint8Array<ArrayBuffer>;
+}

@@ -3,7 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import { engine } from "../engine/engine";
 import type { Run, Setup, Source, Titles } from "../engine/types";
 import { FileButton, Fold, Grid, Lines, NeedsValid, Select } from "../parts/controls";
-import { Plot } from "../parts/Plot";
+import { Plot, warmUpPlots } from "../parts/Plot";
 import { bytesOf, download, readSetup, textOf } from "../state/files";
 import { attempt } from "../state/notice";
 import { cancel, outcome, perform, progress, warmUp } from "../state/runs";
@@ -241,7 +241,10 @@ function Result() {
 }
 
 export function Simulate({ setup }: { setup: Setup }) {
-  useEffect(() => void warmUp(), []);
+  useEffect(() => {
+    warmUp();
+    void warmUpPlots();
+  }, []);
   if (!setup.valid) return <NeedsValid problems={setup.problems} />;
   return (
     <>
