@@ -1,5 +1,6 @@
 """`make bench-app`: the built page's speed, in headless Chromium."""
 
+import io
 import time
 from collections.abc import Callable, Iterator
 from statistics import median
@@ -11,7 +12,7 @@ from radfan_proof.figures import Figure, report
 from radfan_tools import api
 
 _PRESET = "gm-five-relay"
-_RUNS, _WARM_UP_RUNS = 20, 3
+_RUNS = 20
 _WATCH_FREEZES = """() => {
     window.longest_ms = 0;
     new PerformanceObserver((list) => {
@@ -94,20 +95,24 @@ def _use(page: Page) -> Iterator[Figure]:
     page.get_by_label("Drive").select_option("traffic-jam")
     _run(page, "1 min")
     text = api.edit(api.init(_PRESET), {"coolant.low_on_above": "99.5 C"})
-    cpython_s = median(
-        _seconds(lambda: api.simulate(text, "traffic-jam", duration="1 h")) for _ in range(3)
-    )
-    page_s = median(_run(page, "1 h") for _ in range(3))
-    yield Figure("A simulated hour, ms", 1000 * page_s)
-    yield Figure("The same, in % of CPython's time", 100 * page_s / cpython_s, 200)
+
+    def on_cpython() -> None:
+        api.chart(api.simulate(text, "traffic-jam", duration="1 h", trace=io.StringIO()))
+
+    # In turns, so that a change in the machine's load falls on both.
+    pairs_s = [(_run(page, "1 h"), _seconds(on_cpython)) for _ in range(5)]
+    yield Figure("A simulated hour, with its chart, ms", 1000 * median(ours for ours, _ in pairs_s))
+    yield Figure("The same, in % of CPython's time", 100 * median(a / b for a, b in pairs_s), 200)
 
     used = []
-    for _ in range(_WARM_UP_RUNS + _RUNS):
-        _run(page, "10 min")
+    for _ in range(2 * _RUNS + 1):
+        _run(page, "2 min")
         used.append(_memory_mb(page))
-    (python_before, page_before), (python_after, page_after) = used[_WARM_UP_RUNS - 1], used[-1]
-    yield Figure(f"Python's growth in {_RUNS} runs, MB", python_after - python_before, 0)
-    yield Figure("The page's own, MB", page_after - page_before, 1)
+    python_mb, page_mb = zip(*used, strict=True)
+    yield Figure(f"Python's growth in {2 * _RUNS} runs, MB", python_mb[-1] - python_mb[0], 0)
+    # At first this grows with the browser's compiled code.
+    yield Figure(f"The page's own, in the first {_RUNS}, MB", page_mb[_RUNS] - page_mb[0])
+    yield Figure(f"And in the next {_RUNS}, MB", page_mb[-1] - page_mb[_RUNS], 1)
 
     _go(page, "Wiring")
     page.get_by_role("button", name="Print").wait_for()

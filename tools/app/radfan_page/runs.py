@@ -1,22 +1,22 @@
 """Simulating, comparing and replaying."""
 
+import gc
 import io
-import time
 from typing import Any
 
 from radfan_page.outside import Outside
 from radfan_tools import api
 
-_PROGRESS_EVERY_S = 0.1
+_PROGRESS_STEP = 0.01
 
 
 class Runs:
     def __init__(self, outside: Outside) -> None:
-        self._outside, self._told_s = outside, 0.0
+        self._outside, self._told = outside, 0.0
 
     def _progress(self, share: float) -> None:
-        if (now_s := time.monotonic()) > self._told_s + _PROGRESS_EVERY_S:
-            self._told_s = now_s
+        if abs(share - self._told) >= _PROGRESS_STEP:
+            self._told = share
             self._outside.tell("progress", str(share))
 
     @staticmethod
@@ -25,6 +25,7 @@ class Runs:
         return words | {"chart": api.chart(run), "trace": trace.getvalue()}
 
     def simulate(self, source: api.Source, scenario: str, duration: str) -> dict[str, Any]:
+        gc.collect()  # The last run is full of cycles, and WebAssembly's heap never shrinks.
         trace, lasting = io.StringIO(), duration.strip() or None
         run = api.simulate(source, scenario, duration=lasting, trace=trace, progress=self._progress)
         return self._result(run, trace)
@@ -32,6 +33,7 @@ class Runs:
     def compare(
         self, source: api.Source, other: api.Source, scenario: str, duration: str
     ) -> dict[str, tuple[str, str]]:
+        gc.collect()
         lasting = duration.strip() or None
         return api.compare(source, other, scenario, duration=lasting, progress=self._progress)
 
@@ -43,6 +45,7 @@ class Runs:
         units: dict[str, str],
         content: bytes = b"",
     ) -> dict[str, Any]:
+        gc.collect()
         log, trace = api.text_of(content, name, is_log=True), io.StringIO()
         run = api.replay(
             source, log, columns=columns, column_units=units, trace=trace, progress=self._progress
