@@ -24,7 +24,7 @@ class Boards:
 
     _board: api.Board
     _demo: api.DemoBoard
-    _test: api.GuidedTest
+    _test: api.GuidedTest | None = None
 
     def __init__(self, outside: Outside) -> None:
         self._outside = outside
@@ -93,15 +93,18 @@ class Boards:
         self._board.release()
 
     def begin_test(self) -> None:
+        self._test = None  # If it cannot begin, the last one's result must not pass for its own.
         self._test = self._board.guided_test()
 
     def next_in_test(self, answer: str | None) -> dict[str, Any] | None:
-        event = self._test.next(answer)
+        event = self._test.next(answer) if self._test else None
         if isinstance(event, api.Prompt):
             return {"prompt": event.text, "choices": event.choices}
         return {type(event).__name__.lower(): event} if event else None
 
-    def test_result(self) -> dict[str, Any]:
+    def test_result(self) -> dict[str, Any] | None:
+        if not self._test:
+            return None
         verdict, steps = self._test.result()
         return {"verdict": verdict, "steps": steps}
 

@@ -11,6 +11,7 @@ from radfan_tools.presets import fan_check
 from radfan_tools.presets.fans import fan_names, parse_speed
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.protocol.console import Console
+from radfan_tools.protocol.stream import Disconnected
 from radfan_tools.schema.column_units import own_unit
 from radfan_tools.schema.input_record import Value
 from radfan_tools.schema.inputs import SENSORS, SIGNALS
@@ -96,6 +97,8 @@ class BenchSession:
             self._renewed_s = time.monotonic()
             try:
                 self._console.ask("keep")
+            except Disconnected as error:
+                self.lost = error
             except UserError:
                 self.lost = UserError(
                     "The board ended the override. It has restarted, or the engine really needs "

@@ -138,7 +138,7 @@ export type Calls = {
   release: [None, null];
   begin_test: [None, null];
   next_in_test: [{ answer: string | null }, TestEvent];
-  test_result: [None, TestResult];
+  test_result: [None, TestResult | null];
   demo_view: [None, DemoView];
   demo_key: [{ position: string }, null];
   demo_set: [{ name: string; value: number }, null];

@@ -32,7 +32,8 @@ export async function stop(why = "") {
   if (link.value?.state === "running") await ask("release", {}).catch(() => {});
   if (was === "test") {
     const date = new Date().toLocaleString();
-    report.value = { ...(await ask("test_result", {})), ...subject, date };
+    const result = await ask("test_result", {});
+    report.value = result && { ...result, ...subject, date };
   }
 }
 
