@@ -104,3 +104,10 @@ def test_the_response_of_other_kinds():
     assert (10, 1) in api.response(api.init(LR_TIMER)).fans[0].rising
     slow = api.edit(api.init(PWM), {"main_fan.full_at": "130 C"})
     assert next(x for x, share in api.response(slow).fans[0].rising if share == 1) == 115
+
+
+@pytest.mark.parametrize(("before", "shown"), [("2 min", "3 min"), ("soon", "3 s")])
+def test_that_is_the_unit_in_view_and_not_the_defaults(before, shown):
+    key = "timing.minimum_run"
+    edited = api.type_into(api.type_into(api.init(LR), key, before), key, "3")
+    assert fields(edited)[key].value == shown

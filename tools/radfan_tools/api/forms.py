@@ -28,7 +28,7 @@ def type_into(config: Config, key: str, text: str) -> Source:
     """As typed into that field. A bare number keeps the field's unit, and "" removes the key."""
     whole = form(config)
     fields = (field for table in (*whole.tables, *whole.connections) for field in table.fields)
-    shown = next((field.default or field.value for field in fields if field.key == key), "")
+    shown = next(((field.value, field.default) for field in fields if field.key == key), ())
     return Draft(source_of(config), NAME).typed(key, text, shown)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from radfan_tools.config.boards import find_board, is_board_name, parse_board
@@ -70,12 +71,13 @@ class Draft:
         except TypeError:  # A table has been given a plain value.
             raise UserError("Put the file's errors right as text first.") from None
 
-    def typed(self, key: str, text: str, shown: str) -> Source:
-        """`text` takes the place of `shown`, whose unit a bare number keeps. Nothing removes it."""
+    def typed(self, key: str, text: str, shown: Iterable[str]) -> Source:
+        """A bare number takes the first unit in `shown`. No text removes the key."""
         text = " ".join(text.split())
         if not text or text.lower() == "none":
             return self.source if self.written(key) is None else self._with(f"{key}=none")
-        unit = re.fullmatch(rf"{_NUMBER}( ?[^\d\s.,\[].*)", shown)
+        units_shown = (re.fullmatch(rf"{_NUMBER}( ?[^\d\s.,\[].*)", each) for each in shown)
+        unit = next(filter(None, units_shown), None)
         if unit and re.fullmatch(_NUMBER, text) and unit[1] != "k":
             text += unit[1]
         value = parse_override(f"{key}={text}")[1]
