@@ -19,13 +19,15 @@ _WATCH_FREEZES = """() => {
         for (const task of list.getEntries()) longest_ms = Math.max(longest_ms, task.duration);
     }).observe({ type: "longtask" });
 }"""
+_PYTHONS_HEAP = """[
+    self.python._module.HEAP8.length,
+    self.python.runPython("import gc; gc.collect(); len(gc.get_objects())"),
+]"""
 _TIME_AN_EDIT = """async ([typed, awaited]) => {
     const input = document.getElementById("coolant.low_on_above");
     input.value = typed;
-    input.dispatchEvent(new Event("input"));
-    await new Promise(requestAnimationFrame);
     const start = performance.now();
-    input.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
+    input.dispatchEvent(new Event("input"));
     while (!document.querySelector(".outlook").textContent.includes(awaited)) {
         await new Promise(requestAnimationFrame);
     }
@@ -73,23 +75,25 @@ def _run(page: Page, length: str) -> float:
         _press(page, "Run")
         page.wait_for_function("() => !document.querySelector('progress')")
 
-    return _seconds(run)
+    seconds = _seconds(run)
+    expect(page.get_by_role("alert")).to_have_count(0)
+    expect(page.get_by_label("Result")).to_contain_text("Peak coolant")
+    return seconds
 
 
-def _memory_mb(page: Page) -> tuple[float, float]:
-    """Of Python's heaps, and of the page's own."""
-    python_bytes = sum(
-        worker.evaluate("self.python._module.HEAP8.length") for worker in page.workers
-    )
+def _memory(page: Page) -> tuple[float, int, float]:
+    """The MB of Python's heaps, the objects in them, and the MB of the page's own."""
+    heaps = [worker.evaluate(_PYTHONS_HEAP) for worker in page.workers]
+    python_bytes, objects = map(sum, zip(*heaps, strict=True))
     session = page.context.new_cdp_session(page)
     session.send("HeapProfiler.collectGarbage")
-    return python_bytes / 1e6, session.send("Runtime.getHeapUsage")["usedSize"] / 1e6
+    return python_bytes / 1e6, objects, session.send("Runtime.getHeapUsage")["usedSize"] / 1e6
 
 
 def _use(page: Page) -> Iterator[Figure]:
     page.evaluate(_WATCH_FREEZES)
     edits_ms = [page.evaluate(_TIME_AN_EDIT, [f"9{n}.5", f"above 9{n}.5 °C"]) for n in range(3, 10)]
-    yield Figure("An edit checked, at worst, ms", max(edits_ms), 300)
+    yield Figure("From the last key to the checked edit, at worst, ms", max(edits_ms), 300)
 
     _go(page, "Simulate")
     page.get_by_label("Drive").select_option("traffic-jam")
@@ -107,9 +111,12 @@ def _use(page: Page) -> Iterator[Figure]:
     used = []
     for _ in range(2 * _RUNS + 1):
         _run(page, "2 min")
-        used.append(_memory_mb(page))
-    python_mb, page_mb = zip(*used, strict=True)
+        used.append(_memory(page))
+    python_mb, objects, page_mb = zip(*used, strict=True)
     yield Figure(f"Python's growth in {2 * _RUNS} runs, MB", python_mb[-1] - python_mb[0], 0)
+    yield Figure(
+        f"Its objects, in the last {_RUNS}, %", 100 * (objects[-1] / objects[_RUNS] - 1), 0.1
+    )
     # At first this grows with the browser's compiled code.
     yield Figure(f"The page's own, in the first {_RUNS}, MB", page_mb[_RUNS] - page_mb[0])
     yield Figure(f"And in the next {_RUNS}, MB", page_mb[-1] - page_mb[_RUNS], 1)

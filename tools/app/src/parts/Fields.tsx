@@ -4,7 +4,7 @@ import type { Field, Problem } from "../engine/types";
 import type { Editor } from "../state/editor";
 import { Problems } from "./controls";
 
-const PAUSE_MS = 700;
+const PAUSE_MS = 150;
 
 export const isAbout = (problem: Problem, key: string) => `${problem.key}.`.startsWith(`${key}.`);
 
@@ -15,11 +15,14 @@ function TextInput({ field, editor, common }: InputProps) {
   const [typed, setTyped] = useState<string | null>(null);
   const pause = useRef(0);
   const latest = useRef(0);
+  const spell = useRef({});
   useEffect(() => () => clearTimeout(pause.current), []);
   const finish = async (text: string) => {
     clearTimeout(pause.current);
     const mine = latest.current;
-    if (typed !== null) await editor.type(field.key, text);
+    const ended = spell.current;
+    spell.current = {};
+    if (typed !== null) await editor.type(field.key, text, ended);
     if (mine === latest.current) setTyped(null);
   };
   return (
@@ -34,7 +37,8 @@ function TextInput({ field, editor, common }: InputProps) {
         latest.current++;
         setTyped(value);
         clearTimeout(pause.current);
-        if (value) pause.current = window.setTimeout(() => editor.type(field.key, value), PAUSE_MS);
+        const check = () => editor.type(field.key, value, spell.current);
+        if (value) pause.current = window.setTimeout(check, PAUSE_MS);
       }}
       onBlur={(event) => finish(event.currentTarget.value)}
       onKeyDown={(event) => event.key === "Enter" && finish(event.currentTarget.value)}

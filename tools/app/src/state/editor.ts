@@ -7,17 +7,22 @@ import { attempt } from "./notice";
 export class Editor {
   readonly setup = signal<Setup | null>(null);
   private readonly inTurn = oneAtATime();
+  private lastSpell: unknown;
 
-  constructor(private readonly onChange = (_before: Source) => {}) {}
+  /** `onChange` is told what was replaced, unless that was only half typed. */
+  constructor(private readonly onChange = (_replaced?: Source) => {}) {}
 
-  change(edit: (source: Source) => Promise<Setup>) {
+  /** Changes with the same `spell` are one spell of typing, and are undone together. */
+  change(edit: (source: Source) => Promise<Setup>, spell: unknown = {}) {
     return attempt(() =>
       this.inTurn(async () => {
         const before = this.setup.value?.source;
         if (!before) return;
         const after = await edit(before);
         this.setup.value = after;
-        if (after.source.text !== before.text) this.onChange(before);
+        if (after.source.text === before.text) return;
+        this.onChange(spell === this.lastSpell ? undefined : before);
+        this.lastSpell = spell;
       }),
     );
   }
@@ -27,7 +32,7 @@ export class Editor {
     return this.inTurn(async () => this.setup.value);
   }
 
-  type(key: string, typed: string) {
-    return this.change((source) => engine.call("type_into", { source, key, typed }));
+  type(key: string, typed: string, spell?: unknown) {
+    return this.change((source) => engine.call("type_into", { source, key, typed }), spell);
   }
 }

@@ -17,7 +17,7 @@ export const library = signal<{ questions: Question; boards: Titles; presets: Ti
 );
 export const fileName = signal(USUAL_NAME);
 export const earlier = signal<Version[]>(recall("earlier") ?? []);
-export const work = new Editor((source) => store({ name: fileName.value, source }));
+export const work = new Editor((source) => store(source && { name: fileName.value, source }));
 
 function store(replaced?: Version) {
   if (replaced) earlier.value = [...earlier.value, replaced].slice(-MOST_UNDOS);
