@@ -2,11 +2,12 @@ import { useState } from "preact/hooks";
 import { engine } from "../engine/engine";
 import type { Setup } from "../engine/types";
 import { Connections } from "../parts/Connections";
-import { Fold, Problems, Select } from "../parts/controls";
+import { Fold, Message, Problems, Select } from "../parts/controls";
 import { Fields, isAbout } from "../parts/Fields";
 import { Outlook } from "../parts/Outlook";
 import type { Editor } from "../state/editor";
-import { library, work } from "../state/work";
+import { noticeOf } from "../state/notice";
+import { keepUnread, library, unread, work } from "../state/work";
 import { UNITS } from "./Choose";
 
 type Props = { setup: Setup; editor: Editor };
@@ -47,11 +48,24 @@ export function OtherSettings({ setup: { form, problems }, editor }: Props) {
   );
 }
 
+async function takeText(text: string) {
+  await work.change(async (source) => {
+    try {
+      const setup = await engine.call("examine", { source: { ...source, text } });
+      keepUnread(null);
+      return setup;
+    } catch (error) {
+      keepUnread({ text, why: noticeOf(error).text });
+      return engine.call("examine", { source });
+    }
+  });
+}
+
 function AsText({ setup }: { setup: Setup }) {
   const [typed, setTyped] = useState<string | null>(null);
-  const use = async (text: string) => {
-    await work.change((source) => engine.call("examine", { source: { ...source, text } }));
-    if (work.setup.value?.source.text === text) setTyped(null);
+  const finish = async () => {
+    if (typed !== null) await takeText(typed);
+    setTyped((now) => (now === typed ? null : now));
   };
   return (
     <>
@@ -59,18 +73,33 @@ function AsText({ setup }: { setup: Setup }) {
         aria-label="The file"
         spellcheck={false}
         rows={22}
-        value={typed ?? setup.source.text}
+        value={typed ?? unread.value?.text ?? setup.source.text}
         onInput={(event) => setTyped(event.currentTarget.value)}
-        onBlur={() => typed !== null && use(typed)}
+        onBlur={finish}
       />
-      <button type="button" onClick={() => typed !== null && use(typed)}>
+      <button type="button" onClick={finish}>
         Use this text
       </button>
     </>
   );
 }
 
+/** In the form's place, so that no change is made to a file that this is about to replace. */
+function Unread({ setup, why }: { setup: Setup; why: string }) {
+  return (
+    <section class="card">
+      <Message tone="error" text={why} />
+      <p>Until you mend this text, the other screens use the set-up as it was before.</p>
+      <AsText setup={setup} />{" "}
+      <button type="button" onClick={() => keepUnread(null)}>
+        Throw this text away
+      </button>
+    </section>
+  );
+}
+
 export function SetUp({ setup }: { setup: Setup }) {
+  if (unread.value) return <Unread setup={setup} why={unread.value.why} />;
   const { form, problems } = setup;
   const places = [...form.tables.flatMap((table) => table.fields), ...form.connections];
   const homeless = problems.filter((problem) => !places.some(({ key }) => isAbout(problem, key)));

@@ -5,7 +5,7 @@ import type { Question, Setup, Source, Titles } from "../engine/types";
 import { Editor } from "./editor";
 import { downloadSource, readSetup } from "./files";
 import { go } from "./screen";
-import { recall, remember } from "./stored";
+import { latest, recall, remember } from "./stored";
 
 type Version = { name: string; source: Source };
 
@@ -19,20 +19,35 @@ export const fileName = signal(USUAL_NAME);
 export const earlier = signal<Version[]>(recall("earlier") ?? []);
 export const work = new Editor((source) => store(source && { name: fileName.value, source }));
 
+/** Text that the user has typed in place of the file, and that cannot be read yet. */
+export const unread = signal<{ text: string; why: string } | null>(null);
+
+let known: Version | null = null; // What this tab last stored, or started from.
+
 function store(replaced?: Version) {
-  if (replaced) earlier.value = [...earlier.value, replaced].slice(-MOST_UNDOS);
-  remember("work", { name: fileName.value, source: work.setup.value?.source });
+  // Another tab's work is about to be written over, so it joins what Undo can bring back.
+  const stored = latest<Version>("work");
+  const foreign = stored?.source && stored.source.text !== known?.source.text ? [stored] : [];
+  const lost = [...foreign, ...(replaced ? [replaced] : [])];
+  earlier.value = [...earlier.value, ...lost].slice(-MOST_UNDOS);
+  const source = work.setup.value?.source;
+  known = source ? { name: fileName.value, source } : null;
+  remember("work", known);
   remember("earlier", earlier.value);
+}
+
+export function keepUnread(typed: { text: string; why: string } | null) {
+  unread.value = typed;
+  remember("unread", typed ?? false);
 }
 
 /** Undo brings back what it replaces. */
 export function adopt(setup: Setup, name = USUAL_NAME) {
   const source = work.setup.value?.source;
-  const replaced = source
-    ? { name: fileName.value, source }
-    : (recall<Version>("work") ?? undefined);
+  const replaced = source && { name: fileName.value, source };
   work.setup.value = setup;
   fileName.value = name;
+  keepUnread(null);
   store(replaced);
 }
 
@@ -54,7 +69,9 @@ export async function open(files: File[]) {
 
 export async function save() {
   const setup = await work.settled();
-  if (setup) downloadSource(fileName.value, setup.source, setup.form.board);
+  if (!setup) return;
+  const text = unread.value?.text ?? setup.source.text;
+  downloadSource(fileName.value, { ...setup.source, text }, setup.form.board);
 }
 
 export async function start() {
@@ -64,6 +81,8 @@ export async function start() {
     if (last?.source) {
       work.setup.value = await engine.call("examine", last);
       fileName.value = last.name;
+      known = last;
+      unread.value = recall<typeof unread.value>("unread") || null;
     }
   } finally {
     library.value = { questions, ...catalogue };
