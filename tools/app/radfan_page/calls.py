@@ -25,6 +25,8 @@ _VERBATIM = (
     "trace",
     "value",
     "chart",
+    "name",
+    "board_title",
 )  # Files, and users' own words.
 
 
@@ -61,4 +63,5 @@ class Calls:
             return json.dumps({"result": plain(self._find(name)(**given))})
         except tuple(_KINDS) as error:
             kind = next(kind for cause, kind in _KINDS.items() if isinstance(error, cause))
-            return json.dumps({"error": reworded(str(error)), "kind": kind})
+            names = given.get("names", [given.get("name", "")])
+            return json.dumps({"error": reworded(str(error), names), "kind": kind})

@@ -1,5 +1,6 @@
 """Choosing, opening and editing a set-up."""
 
+import re
 from typing import Any
 
 from radfan_tools import api
@@ -27,8 +28,15 @@ def examine(source: api.Source, name: str = "Your set-up") -> dict[str, Any]:
     }
 
 
-def init(preset: str, board: str, units: str) -> dict[str, Any]:
-    return examine(api.Source(api.init(preset, board, units)))
+def read(names: list[str], texts: list[str]) -> dict[str, Any]:
+    """A set-up, with or without its board file, in either order."""
+    own = max(range(len(texts)), key=lambda i: bool(re.search(r"(?im)^\s*preset\b", texts[i])))
+    source = api.Source(texts[own], texts[1 - own] if texts[1:] else None)
+    return {"name": names[own], "setup": examine(source, names[own])}
+
+
+def init(preset: str, **choices: str) -> dict[str, Any]:
+    return examine(api.Source(api.init(preset, **choices)))
 
 
 def type_into(source: api.Source, key: str, typed: str) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """radfan's messages name its commands. On the page, they name its screens."""
 
 import re
+from collections.abc import Sequence
 
 _REWORDED = {
     r"If the board is restarting, wait 10 s\. If it is paused.*": (
@@ -23,8 +24,11 @@ _REWORDED = {
 }
 
 
-def reworded(text: str) -> str:
+def reworded(text: str, names: Sequence[str] = ()) -> str:
+    """A message begins with its file's name, which is the user's own, and is left as it is."""
+    name = next((name for name in names if text.startswith(name)), "")
+    text = text.removeprefix(name)
     if "radfan " in text or "--" in text or "configuration" in text:
         for pattern, words in _REWORDED.items():
             text = re.sub(pattern, words, text, flags=re.MULTILINE)
-    return text.strip()
+    return (name + text).strip()

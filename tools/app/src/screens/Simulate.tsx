@@ -46,7 +46,7 @@ function Scenarios({ setup }: { setup: Setup }) {
     perform(async (runner) => {
       const name = rival.value;
       if (!name) return { title, run: await runner.call("simulate", plan) };
-      const stock = () => engine.call("init", { preset: name, board: "pico", units: form.units });
+      const stock = () => engine.call("init", { preset: name, units: form.units });
       const other = rivals.value[name] ?? (await stock()).source;
       const comparison = await runner.call("compare", { ...plan, other });
       return { title, comparison, names: [fileName.value, presets[name] ?? name] };

@@ -23,11 +23,7 @@ export async function textOf(file: File): Promise<string> {
 export async function readSetup(files: File[]): Promise<{ name: string; setup: Setup }> {
   if (files.length > 2) throw new Failure("Open one set-up at a time, with its board file if any.");
   const texts = await Promise.all(files.map(textOf));
-  const names = (i: number) => texts[i]?.includes(files[1 - i]?.name ?? "\0") ?? false;
-  const own = names(1) && !names(0) ? 1 : 0;
-  const name = files[own]?.name ?? "";
-  const source = { text: texts[own] ?? "", board_text: texts[1 - own] ?? null };
-  return { name, setup: await engine.call("examine", { source, name }) };
+  return engine.call("read", { names: files.map((file) => file.name), texts });
 }
 
 export function download(name: string, text: string, type = "text/plain") {
