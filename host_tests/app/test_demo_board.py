@@ -1,7 +1,5 @@
 """Every board screen, with no hardware."""
 
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
@@ -60,7 +58,7 @@ def test_watching_breaking_and_tuning(app):
 
 
 @pytest.mark.parametrize("plain", [False, True])
-def test_installing_keeps_the_boards_settings(unopened, plain):
+def test_installing_shows_what_will_change(unopened, plain):
     if plain:
         unopened.page.add_init_script(PLAIN_BROWSER)
     app, old = unopened.open(), api.init(RELAY)
@@ -74,9 +72,7 @@ def test_installing_keeps_the_boards_settings(unopened, plain):
     app.go("Install")
     expect(app.page.locator("tbody tr")).to_have_text(["coolant.on_above95 C99 C"])
     app.fits_both_widths("install")
-    with app.page.expect_download() as kept:
-        app.press("Install")
-    assert Path(kept.value.path()).read_text() == old
+    app.press("Install")
     app.sees("Installed. The board is controlling.")
     app.sees("The board already has these settings.")
 
@@ -106,3 +102,17 @@ def test_the_guided_test_and_its_printed_result(app):
     app.sees("look for a welded relay")
     expect(app.page.get_by_role("navigation")).to_be_hidden()
     expect(car).to_be_hidden()
+
+
+def test_a_test_that_cannot_begin_has_no_result(app):
+    demo(app, api.init(RELAY), "Bench test")
+    app.press("Start the test", "Skip", "Stop")
+    app.sees("INCOMPLETE")
+    refuse = """from radfan_tools import api
+def refuse(board): raise api.UserError("It is not controlling.")
+api.Board.guided_test = refuse"""
+    app.page.workers[0].evaluate("code => self.python.runPython(code)", refuse)
+    app.press("Start the test")
+    app.sees("It is not controlling.")
+    app.page.wait_for_timeout(1000)
+    expect(app.page.get_by_label("Result")).to_have_count(0)

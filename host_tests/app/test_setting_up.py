@@ -6,6 +6,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 from playwright.sync_api import expect
 
+from host_tests.app.driver import App
 from host_tests.support import GM, LR
 from radfan_proof.browser import PAGE
 from radfan_tools import api
@@ -129,3 +130,25 @@ def test_it_opens_from_a_static_host(unopened):
         unopened.address = f"http://127.0.0.1:{server.server_port}/{PAGE.name}"
         unopened.open().sees("What are you working on?")
         server.shutdown()
+
+
+def test_text_that_cannot_be_read_and_another_tabs_work_are_kept(app):
+    text = api.init(GM)
+    app.load(text)
+    app.page.get_by_text("The file, as text").click()
+    app.page.get_by_label("The file", exact=True).fill(f"{text}# My notes\n[oops")
+    app.go("Wiring")
+    app.page.get_by_title("The wiring sheet").wait_for()
+
+    other = App(app.page.context.new_page(), app.folder).open()
+    other.load(api.init(LR), "other.toml")
+
+    app.page.reload()
+    app.go("Set up")
+    app.sees("cannot read: [oops")
+    app.page.get_by_label("The file", exact=True).fill(f"{text}# My notes\n")
+    app.press("Use this text")
+    app.sees("GM two fans")
+    assert app.saved_by("Save").endswith("# My notes\n")
+    app.press("Undo", "Undo")
+    expect(app.page.locator(".file-name")).to_have_text("other.toml")

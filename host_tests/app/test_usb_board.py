@@ -4,6 +4,7 @@ import ctypes.util
 import os
 import time
 import tty
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -76,7 +77,8 @@ def test_through_chromiums_own_web_serial(playwright, board, tmp_path):
 
         run_by_hand(app, board)
         app.page.close()
-        assert board.reaches(fan_relay=0)
+        time.sleep(3)  # Left alone, the board would take 8 s to let go.
+        assert board.set() == {"fan_relay": 0}
         assert app.complaints == []
 
 
@@ -101,7 +103,7 @@ def test_overrides_end_when_the_user_leaves_or_the_cable_is_pulled(unopened, boa
 
     run_by_hand(app, board)
     cable.pull()
-    app.sees("The board has gone.")
+    app.sees("Looking for the board.")
     assert reaches(app, board, 0)
     cable.plugged = True
     app.sees("✓ Connected.")
@@ -123,7 +125,9 @@ def test_a_cable_pulled_in_an_install_leaves_the_old_settings(unopened, board):
     app.press("Connect to a board")
     app.sees("The board has other settings.")
     cable.pull_after = cable.sent + 3000
-    app.press("Install")
+    with app.page.expect_download() as kept:
+        app.press("Install")
+    assert Path(kept.value.path()).read_text() == TEXT
     expect(app.page.get_by_role("alert")).to_contain_text("Check the USB cable")
     cable.plugged = True
     expect(app.page.locator("tbody tr").first).to_have_text("coolant.on_above95 C99 C")
@@ -145,7 +149,7 @@ def test_a_main_py_of_the_users_own_is_replaced_only_when_they_say(unopened, boa
 def test_a_silent_port_leads_to_micropython(unopened):
     far_end, port = os.openpty()
     tty.setraw(port)
-    StandIn(unopened.page, os.ttyname(port))
+    cable = StandIn(unopened.page, os.ttyname(port))
     app = unopened.open()
     app.load(api.init(RELAY, "esp32-devkit"))
     app.go("Install")
@@ -153,4 +157,10 @@ def test_a_silent_port_leads_to_micropython(unopened):
     app.sees("There is no MicroPython on this board.")
     app.sees("Set Flash Address to 0x1000")
     app.fits_both_widths("blank")
+    cable.pull()
+    app.sees("Looking for the board.")
+    cable.plugged = True
+    app.sees("radfan is not answering")
+    app.press("Disconnect")
+    expect(app.page.get_by_role("alert")).to_have_count(0)
     os.close(far_end)

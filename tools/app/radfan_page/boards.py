@@ -10,7 +10,6 @@ from radfan_page.port import Port
 from radfan_tools import api
 
 _COMPILED = Path(__file__).parent / "compiled"
-_COMES_BACK_S = 1
 
 
 @cache
@@ -47,9 +46,6 @@ class Boards:
         self._demo = api.DemoBoard(source)
         self._board = api.Board(self._demo, lambda: self._demo)
         return self._greeting()
-
-    def reconnect(self) -> None:
-        self._board.reconnect(_COMES_BACK_S)
 
     def dashboard(self) -> api.Dashboard:
         return self._board.dashboard()

@@ -13,13 +13,18 @@ export const whyNoSerial = !("serial" in navigator)
 export class SerialLink {
   private reader?: ReadableStreamDefaultReader<Uint8Array>;
   private writer?: WritableStreamDefaultWriter<Uint8Array>;
+  private onGone = () => {};
   private readonly inTurn = oneAtATime();
 
   /** `others` were there beside it, so they are not this board come back. */
   private constructor(
     private port: SerialPort,
     private readonly others: SerialPort[],
-  ) {
+  ) {}
+
+  /** From now on Python's port is this one. `onGone` is for one that goes while it is open. */
+  attach(onGone: () => void) {
+    this.onGone = onGone;
     engine.onPort = (message) => {
       if (message.type === "write port") this.write(message.data);
       else void this.inTurn(() => this.reopen());
@@ -70,6 +75,7 @@ export class SerialLink {
       engine.send({ type: "port data", number, data });
     }
     engine.send({ type: "port gone", number });
+    if (reader === this.reader) this.onGone();
   }
 
   private async shut() {

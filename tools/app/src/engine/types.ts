@@ -126,7 +126,6 @@ export type Calls = {
   replay: [{ source: Source; name: string; columns: Titles; units: Titles }, Run];
   open_port: [None, Greeting];
   open_demo: [{ source: Source }, Greeting];
-  reconnect: [None, null];
   dashboard: [None, Dashboard];
   configuration: [None, Source];
   configure: [{ source: Source }, string[]];

@@ -1,7 +1,7 @@
 /** Connecting to a board, above each screen that uses one. */
 import { Failure } from "../engine/engine";
 import { whyNoSerial } from "../engine/serial";
-import { changing, connect, disconnect, link, startDemo } from "../state/board";
+import { changing, connect, disconnect, link, lookAgain, startDemo } from "../state/board";
 import { attempt } from "../state/notice";
 import { work } from "../state/work";
 import { Message } from "./controls";
@@ -10,7 +10,7 @@ const STATES = {
   opening: "Looking for radfan on it…",
   quiet: "Connected, but radfan is not answering.",
   running: "✓ Connected.",
-  lost: "✕ The board has gone. Check its USB cable. This page keeps looking for it.",
+  lost: "✕ Looking for the board. Check its USB cable.",
 };
 
 async function tryDemo() {
@@ -50,6 +50,17 @@ export function BoardBar() {
         <b>{now.demo ? "Demo board." : "USB board."}</b>{" "}
         {changing.value ? `${changing.value}…` : STATES[now.state]}
       </span>
+      {now.state === "quiet" && !changing.value && (
+        <button type="button" onClick={lookAgain}>
+          Look again
+        </button>
+      )}
+      {/* A browser forgets some USB adapters whenever they are unplugged. */}
+      {now.state === "lost" && !now.demo && (
+        <button type="button" onClick={() => attempt(connect)}>
+          Choose it again
+        </button>
+      )}
       <button type="button" disabled={!!changing.value} onClick={() => attempt(disconnect)}>
         Disconnect
       </button>

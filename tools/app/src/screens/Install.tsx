@@ -3,8 +3,16 @@ import { engine } from "../engine/engine";
 import type { Difference, Setup, Source } from "../engine/types";
 import { Changes, Fold, Message, NeedsValid } from "../parts/controls";
 import { ask, changing, generation, link } from "../state/board";
-import { downloadSource } from "../state/files";
-import { ending, install, KEPT_NAME, kept, stopInstall, update, written } from "../state/install";
+import {
+  ending,
+  install,
+  KEPT_NAME,
+  kept,
+  saveKept,
+  stopInstall,
+  update,
+  written,
+} from "../state/install";
 import { attempt } from "../state/notice";
 import { go } from "../state/screen";
 import { adopt, work } from "../state/work";
@@ -48,7 +56,10 @@ function Preview({ source }: { source: Source }) {
   if (!changes.length) return <p>The board already has these settings.</p>;
   return (
     <>
-      <p>The board has other settings. Its own file is saved first, as {KEPT_NAME}.</p>
+      <p>
+        The board has other settings.
+        {!link.value?.demo && ` Its own file is saved first, as ${KEPT_NAME}.`}
+      </p>
       <Changes changes={changes} />
     </>
   );
@@ -108,7 +119,6 @@ export function Install() {
   const setup = work.setup.value;
   const state = link.value?.state;
   const ready = state === "running" || state === "quiet";
-  const old = kept.value;
   return (
     <>
       <section class="card">
@@ -150,19 +160,22 @@ export function Install() {
         )}
         <Ending setup={setup} />
       </section>
-      {old && (
+      {kept.value.length > 0 && (
         <section class="card">
-          <Fold title="The settings that were last replaced on a board">
-            <Changes changes={old.changes} />
-            <div class="buttons">
-              <button type="button" onClick={() => downloadSource(KEPT_NAME, old.source)}>
-                Save them
-              </button>
-              <button type="button" onClick={() => openAsWork(KEPT_NAME, async () => old.source)}>
-                Open them
-              </button>
-            </div>
-          </Fold>
+          <h2>Settings that were replaced on a board</h2>
+          {kept.value.map(({ date, changes, source }) => (
+            <Fold key={date} title={date}>
+              <Changes changes={changes} />
+              <div class="buttons">
+                <button type="button" onClick={() => saveKept(source)}>
+                  Save them
+                </button>
+                <button type="button" onClick={() => openAsWork(KEPT_NAME, async () => source)}>
+                  Open them
+                </button>
+              </div>
+            </Fold>
+          ))}
         </section>
       )}
       {setup && <MicroPython steps={setup.micropython_steps} />}

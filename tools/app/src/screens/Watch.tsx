@@ -1,23 +1,12 @@
 import { useEffect, useState } from "preact/hooks";
-import { engine } from "../engine/engine";
-import type { Dashboard, Point, Setup, StoredFault } from "../engine/types";
+import type { Dashboard, Point, StoredFault } from "../engine/types";
 import { NotRunning } from "../parts/BoardBar";
 import { Fold, Grid, Message, Problems, Select, sentence } from "../parts/controls";
 import { Dial, Fan, Lamp } from "../parts/instruments";
 import { LineChart } from "../parts/LineChart";
-import {
-  ask,
-  change,
-  changing,
-  dashboard,
-  generation,
-  HISTORY_S,
-  history,
-  link,
-} from "../state/board";
-import { Editor } from "../state/editor";
-import { attempt, notice } from "../state/notice";
-import { adopt, fileName, work } from "../state/work";
+import { ask, changing, dashboard, generation, HISTORY_S, history, link } from "../state/board";
+import { attempt, type Notice, noticeOf } from "../state/notice";
+import { apply, onBoard, readBoard, tuning } from "../state/tuning";
 import { OtherSettings, UsualSettings } from "./SetUp";
 
 const LEAST_SPAN_S = 60;
@@ -133,33 +122,16 @@ function Readings() {
   );
 }
 
-const tuning = new Editor();
-let onBoard: Setup | null = null;
-
-async function readBoard() {
-  const source = await ask("configuration", {});
-  if (source.text === onBoard?.source.text) return; // Changes that are half made are kept.
-  onBoard = await engine.call("examine", { source, name: "The board's file" });
-  tuning.setup.value = onBoard;
-}
-
-async function apply() {
-  const [before, after] = [onBoard, await tuning.settled()];
-  if (!after?.valid) return;
-  const warnings = await change("Restarting", () => ask("configure", { source: after.source }));
-  const own = work.setup.value?.source.text === before?.source.text;
-  if (own) adopt(after, fileName.value);
-  const rest = own
-    ? "So does your set-up."
-    : "Your own set-up is a different one, and is unchanged.";
-  notice.value = { tone: "good", text: ["The board has the change.", rest, ...warnings].join(" ") };
-}
-
 function Tune() {
-  useEffect(() => void readBoard().catch(() => {}), [generation.value]);
+  const [failure, setFailure] = useState<Notice | null>(null);
+  useEffect(() => {
+    setFailure(null);
+    readBoard().catch((error) => setFailure(noticeOf(error)));
+  }, [generation.value]);
+  if (failure) return <Message {...failure} />;
   const setup = tuning.setup.value;
   if (!setup) return <p>Reading the board's settings…</p>;
-  const changed = setup.source.text !== onBoard?.source.text;
+  const changed = setup.source.text !== onBoard.value?.text;
   return (
     <>
       <UsualSettings setup={setup} editor={tuning} />

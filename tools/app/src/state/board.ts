@@ -9,7 +9,7 @@ const POLL_MS = 400;
 const DEMO_FRAME_MS = 100;
 export const HISTORY_S = 300;
 
-/** "quiet" has never answered as radfan does. "lost" did, and is being looked for. */
+/** "quiet" has a port, but radfan does not answer on it. "lost" is being looked for. */
 export type Link = { demo: boolean; state: "opening" | "quiet" | "running" | "lost" };
 export type Sample = { time_s: number; dashboard: Dashboard };
 
@@ -43,6 +43,9 @@ export async function change<Result>(what: string, job: () => Promise<Result>): 
     const result = await job();
     setState("running");
     return result;
+  } catch (error) {
+    if (isFailure(error, "no board")) setState("lost");
+    throw error;
   } finally {
     changing.value = "";
     history.value = [];
@@ -54,7 +57,10 @@ async function poll(mine: number) {
   const state = link.value?.state;
   if (changing.value || (state !== "running" && state !== "lost")) return;
   try {
-    if (state === "lost") await ask("reconnect", {});
+    if (state === "lost" && !link.value?.demo && !(await ask("open_port", {})).running) {
+      if (mine === session) setState("quiet");
+      return;
+    }
     const now = await ask("dashboard", {});
     if (mine !== session) return;
     if (state === "lost") generation.value++;
@@ -103,9 +109,15 @@ async function begin(isDemo: boolean, open: () => Promise<Greeting>) {
 export async function connect() {
   const chosen = await SerialLink.choose();
   if (!chosen) return;
+  if (link.value) await disconnect();
   serial = chosen;
+  chosen.attach(() => {
+    if (link.value?.state === "quiet" && !changing.value) setState("lost");
+  });
   await begin(false, () => ask("open_port", {}));
 }
+
+export const lookAgain = () => setState("lost");
 
 export function startDemo(source: Source) {
   return begin(true, () => ask("open_demo", { source }));

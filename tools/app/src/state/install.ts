@@ -1,27 +1,47 @@
 /** Putting radfan on the board. It goes on if the user looks at another screen. */
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { engine, Failure, type FailureKind } from "../engine/engine";
 import type { Kept, Source } from "../engine/types";
-import { ask, change } from "./board";
+import { ask, change, link } from "./board";
 import { downloadSource } from "./files";
 import { type Notice, noticeOf } from "./notice";
-import { recall, remember } from "./stored";
+import { latest, remember } from "./stored";
+import { work } from "./work";
 
 export const KEPT_NAME = "fans-from-board.toml";
-const RECOVERS = "The board restarts within 10 s, with the firmware and settings that it had.";
+const MOST_KEPT = 20;
+const RECOVERS = "The board restarts by itself, with the firmware and settings that it had.";
+
+type Dated = Kept & { date: string };
 
 export const written = signal<number | null>(null);
-export const kept = signal<Kept | null>(recall("kept"));
+export const kept = signal<Dated[]>(latest("kept") ?? []);
 export const ending = signal<(Notice & { kind?: FailureKind; warnings?: string[] }) | null>(null);
 
 engine.onProgress = (share) => {
   written.value = share;
 };
 engine.onKept = (old) => {
-  kept.value = old;
-  remember("kept", old);
-  downloadSource(KEPT_NAME, old.source);
+  if (link.value?.demo) return; // It has only what this page gave it.
+  const dated = { ...old, date: new Date().toLocaleString() };
+  kept.value = [dated, ...(latest<Dated[]>("kept") ?? [])].slice(0, MOST_KEPT);
+  remember("kept", kept.value);
+  void saveKept(old.source);
 };
+
+export async function saveKept(source: Source) {
+  const setup = await engine.call("examine", { source }).catch(() => null);
+  downloadSource(KEPT_NAME, source, setup?.form.board);
+}
+
+// An ending is about one set-up on one board.
+const connected = computed(() => link.value !== null);
+const text = computed(() => work.setup.value?.source.text);
+for (const subject of [connected, text]) {
+  subject.subscribe(() => {
+    ending.value = null;
+  });
+}
 
 async function write(job: () => Promise<string[]>) {
   ending.value = written.value = null;
