@@ -99,13 +99,9 @@ def _legs(draft: Draft) -> tuple[list[BoardLeg], list[BoardLeg]]:
     board, header = draft.board, HEADERS.get(draft.board.header)
 
     def leg(mark: str) -> BoardLeg:
-        if not mark.isdigit():
-            return BoardLeg(mark, None)
-        gpio, number = int(mark), header.leg_number(mark) if header else None
-        place = f", leg {number}" if number else ""
-        if gpio in board.relays:
-            place = f", relay {board.relays.index(gpio) + 1}"
-        return BoardLeg(f"GPIO {gpio}{place}", gpio)
+        return (
+            BoardLeg(board.place(int(mark)), int(mark)) if mark.isdigit() else BoardLeg(mark, None)
+        )
 
     if header:
         return [*map(leg, header.left)], [*map(leg, header.right)]

@@ -95,14 +95,6 @@ class Plan:
     def fan_fuse(self) -> Part:
         return catalogue.fuse(self.gauge.fuse_a, heavy=True)
 
-    def leg_name(self, marked: str) -> str:
-        """`marked` is a GPIO's number, or what is printed beside any other leg."""
-        name = f"GPIO {marked}" if marked.isdigit() else marked
-        number = self.header.leg_number(marked) if self.header else None
-        if number:
-            return f"{name}, leg {number}"
-        return f"{name}, leg IO{marked}" if marked.isdigit() else name
-
     @cached_property
     def board(self) -> Part:
         board = self.installation.board
@@ -110,7 +102,7 @@ class Plan:
         # By what each leg is for, or its GPIO's number.
         marks = {"supply": board.supply_leg, "GND": "GND", "3V3": "3V3", "AGND": "GND"}
         marks |= {name: name for name in (*sorted(own), *map(str, sorted(board.mcu.pins)))}
-        legs = {role: self.leg_name(marked) for role, marked in marks.items()}
+        legs = {role: board.leg_name(marked) for role, marked in marks.items()}
         chip_ma = _CHIP_MA[board.mcu.port]
         return Part(
             "board",

@@ -69,13 +69,6 @@ def _leg_uses(plan: Plan, netlist: Netlist) -> dict[str, str]:
     return uses
 
 
-def _place(plan: Plan, gpio: int) -> str:
-    relays = plan.installation.board.relays
-    if gpio in relays:
-        return f"GPIO {gpio}, board relay {relays.index(gpio) + 1}"
-    return plan.leg(gpio).name
-
-
 def _lists(plan: Plan, netlist: Netlist) -> Iterator[str]:
     yield page.heading("Shopping list")
     purchases = lists.shopping_list(netlist, plan.gauge)
@@ -160,7 +153,7 @@ def wiring_of(installation: AnyInstallation) -> Wiring:
         [*cautions, KEY_OUT_WARNING],
         poster.poster_svg(title, panels),
         page.page(title, subtitle, sections),
-        {pin.gpio: _place(plan, pin.gpio) for pin in pins},
+        {pin.gpio: installation.board.place(pin.gpio) for pin in pins},
         dies,
         drain,
     )

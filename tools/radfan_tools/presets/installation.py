@@ -92,7 +92,9 @@ class Installation(Generic[SettingsT]):
     def place(self, name: str) -> str:
         """Where an input comes from, in words."""
         entry = self.inputs[name]
-        return f"CAN message 0x{entry.id:X}" if isinstance(entry, CanInput) else f"pin {entry.pin}"
+        if isinstance(entry, CanInput):
+            return f"CAN message 0x{entry.id:X}"
+        return self.board.place(entry.pin)
 
     @cached_property
     def outputs(self) -> dict[str, Any]:

@@ -120,7 +120,8 @@ class Guide:
             remedy = "It is reversed. If its circuit is as `radfan wiring` draws it"
             return Step(title, FAIL, f"{remedy}: radfan set inputs.{name}.active={other}")
         stuck = "on" if seen[0] else "off"
-        remedy = f"It always reads {stuck}. Check the wire to pin {wire.pin}, and its ground."
+        place = self._installation.place(name)
+        remedy = f"It always reads {stuck}. Check the wire to {place}, and its ground."
         return Step(title, FAIL, remedy)
 
     def outputs(self) -> Script[None]:
@@ -173,7 +174,8 @@ class Guide:
         lines = slots
         if preset.speed_names and level:
             lines = [name for name in slots if name in speed_lines(preset, fan)[level]]
-        pins = ", ".join(f"outputs.{name} (pin {outputs[name].pin})" for name in lines)
+        place = self._installation.board.place
+        pins = ", ".join(f"outputs.{name} ({place(outputs[name].pin)})" for name in lines)
         if not level:
             return f"Check the polarity of {pins}, then look for a welded relay."
         return f"Check the polarity of {pins}, then the coil's supply, the fuse and the fan."

@@ -31,6 +31,19 @@ class Board(Section):
     def micropython_build(self) -> str:
         return self.micropython.upper() or self.mcu.micropython
 
+    def leg_name(self, marked: str) -> str:
+        """`marked` is a GPIO's number, or what is printed beside any other leg."""
+        header = HEADERS.get(self.header)
+        if number := header.leg_number(marked) if header else None:
+            return f"{'GPIO ' * marked.isdigit()}{marked}, leg {number}"
+        return f"GPIO {marked}, leg IO{marked}" if marked.isdigit() else marked
+
+    def place(self, gpio: int) -> str:
+        """Its number alone could be taken for a leg's."""
+        if gpio in self.relays:
+            return f"GPIO {gpio}, board relay {self.relays.index(gpio) + 1}"
+        return self.leg_name(str(gpio))
+
     def problems(self) -> Iterator[Problem]:
         mcu = self.mcu
         if not re.fullmatch(r"[A-Z0-9_]+", self.micropython_build):
