@@ -111,3 +111,19 @@ def test_that_is_the_unit_in_view_and_not_the_defaults(before, shown):
     key = "timing.minimum_run"
     edited = api.type_into(api.type_into(api.init(LR), key, before), key, "3")
     assert fields(edited)[key].value == shown
+
+
+def test_pins_that_suit_the_new_board_stay():
+    text = api.edit(api.init(RELAY), {"inputs.coolant_c.pin": 28, "outputs.fan_relay.pin": 7})
+    assert [change.key for change in api.differences(text, api.move_to(text, "pico-w"))] == [
+        "board"
+    ]
+    changed = api.differences(text, api.move_to(text, "sb-pico-relay"))
+    assert [change.key for change in changed] == ["board", "outputs.fan_relay.pin"]
+
+
+def test_messages_name_no_path_and_no_wrong_remedy():
+    with pytest.raises(api.UserError, match=r"^traffic-jam \(for this run\): duration"):
+        api.simulate(api.init(RELAY), "traffic-jam", duration="5")
+    with pytest.raises(api.UserError, match="as plain text"):
+        api.form("{\\rtf1\\ansi preset}")

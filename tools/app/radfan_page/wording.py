@@ -9,6 +9,7 @@ _REWORDED = {
     ),
     r"Add --force to replace it; a copy stays on the board\.": "",
     r"[Rr]un `radfan (flash|update)`( first| again| with your file)?": "Use the Install screen",
+    r"correct the file's board line": "change Board under Set up",
     r"Run `radfan status`": "Look at the Watch screen",
     r"Run `radfan bench`": "Run the bench test",
     r"(that|as) `radfan wiring` draws( it)?": "on the wiring sheet",

@@ -41,7 +41,7 @@ def connect(config: Config, key: str) -> Source:
 
 
 def move_to(config: Config, board: str) -> Source:
-    """For another of radfan's boards, with every pin chosen afresh."""
+    """For another of radfan's boards, with new pins only where the old do not suit."""
     return Draft(source_of(config), NAME).on_board(board)
 
 

@@ -14,8 +14,10 @@ from radfan_tools.report.page import render_page
 from radfan_tools.report.record import RunRecord
 from radfan_tools.schema.units import shown_in
 from radfan_tools.sim.jobs import Job, replay_job, scenario_job
-from radfan_tools.sim.scenario import Scenario, check_scenario, load_scenario, shipped_scenarios
+from radfan_tools.sim.scenario import Scenario, check_scenario, shipped_scenarios
 from radfan_tools.sim.trace import Row
+
+_CHANGED = "for this run"
 
 
 @dataclass(frozen=True)
@@ -77,11 +79,11 @@ def replay(
 
 def scenario_of(scenario: str, duration: str | None) -> tuple[Scenario, list[str]]:
     if "=" in scenario:
-        return check_scenario(Document(plain_text(scenario), "scenario"), duration)
+        return check_scenario(Document(plain_text(scenario), "scenario", _CHANGED), duration)
     if not (path := shipped_scenarios().get(scenario.lower())):
         remedy = suggest(scenario.lower(), shipped_scenarios())
         raise UserError(f'There is no scenario "{scenario}". {remedy}')
-    return load_scenario(str(path), duration)
+    return check_scenario(Document(path.read_text("utf-8"), path.stem, _CHANGED), duration)
 
 
 def simulate(

@@ -92,7 +92,9 @@ class Document:
         at = re.search(r"at line (\d+)", error)
         number = int(at[1]) if at else len(lines)
         line = lines[number - 1].strip()
-        if re.search("[“”\u2018\u2019„]", line):
+        if self.text.startswith("{\\rtf"):
+            remedy = "This is a word processor's file. Save it as plain text."
+        elif re.search("[“”\u2018\u2019„]", line):
             remedy = 'Use straight quotes ("), not curly ones.'
         elif "\\" in line.partition("#")[0]:
             remedy = "Write a path with / in place of \\."

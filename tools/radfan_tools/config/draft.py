@@ -9,6 +9,7 @@ from radfan_tools.config.boards import find_board, is_board_name, parse_board
 from radfan_tools.config.dbc import choose_spi_pins
 from radfan_tools.config.document import Document, parse_override
 from radfan_tools.config.edit import edit_text
+from radfan_tools.config.pin_checks import pins_for
 from radfan_tools.config.template import FORMAT, assign_pins, new_entry
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.presets import all_presets
@@ -73,7 +74,7 @@ class Draft:
 
     def typed(self, key: str, text: str, shown: Iterable[str]) -> Source:
         """A bare number takes the first unit in `shown`. No text removes the key."""
-        text = " ".join(text.split())
+        text = " ".join(text.split()).removesuffix("°")
         if not text or text.lower() == "none":
             return self.source if self.written(key) is None else self._with(f"{key}=none")
         units_shown = (re.fullmatch(rf"{_NUMBER}( ?[^\d\s.,\[].*)", each) for each in shown)
@@ -93,11 +94,27 @@ class Draft:
         return self._with(f"{key}={new_entry(kind, pin, self.preset, self.board)}")
 
     def on_board(self, name: str) -> Source:
-        """With every pin chosen afresh for that board, and all else kept."""
+        """A pin that suits that board stays, since its wire may be made already."""
         board, pins, kinds = find_board(name), self.pins(), self.kinds()
-        spi = choose_spi_pins(board, set()) if "can.sck" in pins else {}
+        spi = {key: pins[f"can.{key}"] for key in SPI_KEYS if f"can.{key}" in pins}
+        if spi and (board.chip != self.board.chip or not set(spi.values()) <= set(board.digital)):
+            spi = choose_spi_pins(board, set())
         jobs = {key: kind for key, kind in kinds.items() if key in pins}
-        moved = assign_pins(self.preset.name, board, jobs, spi.values())
+        kept = {
+            key: pins[key]
+            for key, kind in jobs.items()
+            if pins[key] in pins_for(kind, board)
+            and pins[key] not in (*spi.values(), *board.mcu.strapping)
+            and not (
+                issubclass(kind, SwitchOutput) and board.relays and pins[key] not in board.relays
+            )
+        }
+        others = {key: kind for key, kind in jobs.items() if key not in kept}
+        try:
+            taken = [*spi.values(), *kept.values()]
+            moved = kept | assign_pins(self.preset.name, board, others, taken)
+        except UserError:  # Those that stayed may have the only pins that another can use.
+            moved = assign_pins(self.preset.name, board, jobs, spi.values())
         changes = [
             f"board={json.dumps(name)}",
             *(f"can.{key}.pin={pin}" for key, pin in spi.items()),

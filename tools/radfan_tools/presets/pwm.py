@@ -224,8 +224,8 @@ class PwmPreset(VehiclePreset[PwmT]):
                 f"The {name} fan gets {wire.frequency} Hz, {wire.polarity} for "
                 f"{show_percent(wire.off_duty)} of the time for off, {show_percent(wire.min_duty)} "
                 f"for slowest and {show_percent(wire.max_duty)} for full. Warning: the "
-                f'"{wire.profile}" profile is unconfirmed in its {profile.unconfirmed}. Try '
-                f"`radfan bench --sweep {name}`: a reversed fan stops when it is needed most. "
+                f'"{wire.profile}" profile is unconfirmed in its {profile.unconfirmed}. A '
+                "reversed fan stops when it is needed most. Run `radfan bench` before you drive. "
                 f"If the board dies, {if_dead}. So fit the wiring sheet's backup."
             )
         if "power_hold" in installation.outputs and "fan_wake" not in installation.outputs:

@@ -6,7 +6,7 @@ import { Fold, Message, Problems, Select } from "../parts/controls";
 import { Fields, isAbout } from "../parts/Fields";
 import { Outlook } from "../parts/Outlook";
 import type { Editor } from "../state/editor";
-import { noticeOf } from "../state/notice";
+import { notice, noticeOf } from "../state/notice";
 import { keepUnread, library, unread, work } from "../state/work";
 import { UNITS } from "./Choose";
 
@@ -98,6 +98,17 @@ function Unread({ setup, why }: { setup: Setup; why: string }) {
   );
 }
 
+async function moveTo(board: string) {
+  const before = await work.settled();
+  await work.change((source) => engine.call("move_to", { source, board }));
+  const pinBefore = (key: string) => before?.form.connections.find((one) => one.key === key)?.pin;
+  const moved = work.setup.value?.form.connections.filter(({ key, pin }) => pin !== pinBefore(key));
+  if (moved?.length) {
+    const list = moved.map(({ title, pin }) => `${title}: GPIO ${pin}.`).join("\n");
+    notice.value = { tone: "warning", text: `This board needs other pins.\n${list}` };
+  }
+}
+
 export function SetUp({ setup }: { setup: Setup }) {
   if (unread.value) return <Unread setup={setup} why={unread.value.why} />;
   const { form, problems } = setup;
@@ -110,12 +121,7 @@ export function SetUp({ setup }: { setup: Setup }) {
         <section class="card">
           <h2>{form.preset_title}</h2>
           <div class="pair">
-            <Select
-              label="Board"
-              value={form.board}
-              options={boards}
-              onPick={(board) => work.change((source) => engine.call("move_to", { source, board }))}
-            />
+            <Select label="Board" value={form.board} options={boards} onPick={moveTo} />
             <Select
               label="Units"
               value={form.units}
