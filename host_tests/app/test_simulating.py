@@ -46,6 +46,9 @@ def test_a_long_run_shows_progress_and_can_be_cancelled(app):
     expected = [name + ours + theirs for name, (ours, theirs) in rows.items()]
     expect(app.page.locator("tbody tr")).to_have_text(expected)
     app.fits_both_widths("compare")
+    app.load(api.init(LR), "another.toml")
+    app.go("Simulate")
+    app.sees("Your set-up has changed since this.")
 
 
 def test_a_dropped_log(app):

@@ -1,8 +1,8 @@
 import { signal } from "@preact/signals";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { engine } from "../engine/engine";
 import type { Run, Setup, Source, Titles } from "../engine/types";
-import { FileButton, Fold, Grid, Lines, NeedsValid, Select } from "../parts/controls";
+import { FileButton, Fold, Grid, Lines, Message, NeedsValid, Select } from "../parts/controls";
 import { Plot, warmUpPlots } from "../parts/Plot";
 import { bytesOf, download, readSetup, textOf } from "../state/files";
 import { attempt } from "../state/notice";
@@ -31,7 +31,8 @@ function Scenarios({ setup }: { setup: Setup }) {
   const own = ownScenario.value;
   const options = { ...titles, ...(own && { [own.text]: own.name }) };
   const plan = { source, scenario: scenario.value, duration: duration.value };
-  const title = options[scenario.value] ?? scenario.value;
+  const length = duration.value.trim() && `, run for ${duration.value}`;
+  const title = (options[scenario.value] ?? scenario.value) + length;
   const presets = library.value?.presets ?? {};
   const others = {
     "": "Nothing",
@@ -170,7 +171,7 @@ function Logs({ setup: { source, form } }: { setup: Setup }) {
         )}
       </div>
       <Fold title="Columns and units">
-        <p>Fill these in only where radfan cannot tell.</p>
+        <p>Fill these in only where radfan cannot tell. A CAN capture needs the command line.</p>
         {["time_s", ...inputs.map(({ key }) => key.replace("inputs.", ""))].map((name) => (
           <div class="column-choice" key={name}>
             <code>{name}</code>
@@ -222,12 +223,19 @@ function Progress() {
   );
 }
 
-function Result() {
+function Result({ setup }: { setup: Setup }) {
   const result = outcome.value;
+  const heading = useRef<HTMLHeadingElement>(null);
+  useEffect(() => void heading.current?.scrollIntoView({ block: "nearest" }), [result]);
   if (!result) return null;
   return (
     <section class="card" aria-label="Result">
-      <h2 ref={(heading) => heading?.scrollIntoView({ block: "nearest" })}>{result.title}</h2>
+      <h2 ref={heading}>
+        {result.name}: {result.title}
+      </h2>
+      {result.text !== setup.source.text && (
+        <Message tone="warning" text="Your set-up has changed since this. Run it again." />
+      )}
       {"run" in result ? (
         <Report run={result.run} />
       ) : (
@@ -257,7 +265,7 @@ export function Simulate({ setup }: { setup: Setup }) {
         <Logs setup={setup} />
       </div>
       <Progress />
-      <Result />
+      <Result setup={setup} />
     </>
   );
 }

@@ -3,6 +3,7 @@ import { signal } from "@preact/signals";
 import { Engine, isFailure } from "../engine/engine";
 import type { Comparison, Run } from "../engine/types";
 import { attempt } from "./notice";
+import { fileName, work } from "./work";
 
 export type Outcome = { title: string } & (
   | { run: Run }
@@ -10,7 +11,8 @@ export type Outcome = { title: string } & (
 );
 
 export const progress = signal<number | null>(null);
-export const outcome = signal<Outcome | null>(null);
+/** With the set-up that it is of. */
+export const outcome = signal<(Outcome & { name: string; text?: string }) | null>(null);
 
 let runner: Engine | undefined;
 
@@ -33,7 +35,8 @@ export function perform(job: (engine: Engine) => Promise<Outcome>) {
     if (progress.value !== null) return;
     progress.value = 0;
     try {
-      outcome.value = await job(warmUp());
+      const subject = { name: fileName.value, text: work.setup.value?.source.text };
+      outcome.value = { ...(await job(warmUp())), ...subject };
     } catch (error) {
       if (isFailure(error, "broken")) cancel(); // It may have run out of memory.
       throw error;
