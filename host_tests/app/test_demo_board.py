@@ -105,8 +105,8 @@ def test_the_guided_test_and_its_printed_result(app):
 
 
 def test_a_test_that_cannot_begin_has_no_result(app):
-    demo(app, api.init(RELAY), "Bench test")
-    app.press("Start the test", "Skip", "Stop")
+    app.go("Bench test")
+    app.press("Use the demo board", "Start the test", "Skip", "Stop")
     app.sees("INCOMPLETE")
     refuse = """from radfan_tools import api
 def refuse(board): raise api.UserError("It is not controlling.")

@@ -93,6 +93,8 @@ def test_bad_files_lose_no_work(app):
     app.sees("Land Rover V8")
     app.press("Undo")
     app.sees("GM two fans")
+    app.press("Redo")
+    app.sees("Land Rover V8")
 
 
 def test_a_users_text_stays_text_and_the_sheet_prints(app):

@@ -12,7 +12,7 @@ import { Wiring } from "./screens/Wiring";
 import { attempt, notice } from "./state/notice";
 import { SCREENS, type Screen, screen } from "./state/screen";
 import { storageWorks } from "./state/stored";
-import { earlier, fileName, library, open, save, undo, work } from "./state/work";
+import { earlier, fileName, library, open, redo, save, undo, undone, work } from "./state/work";
 
 const BOARD_SCREENS = { install: Install, bench: Bench, watch: Watch };
 const SETUP_SCREENS = { setup: SetUp, simulate: Simulate, wiring: Wiring };
@@ -55,6 +55,9 @@ function Header({ shown }: { shown: Screen }) {
         </button>
         <button type="button" disabled={!earlier.value.length} onClick={() => attempt(undo)}>
           Undo
+        </button>
+        <button type="button" disabled={!undone.value.length} onClick={() => attempt(redo)}>
+          Redo
         </button>
       </div>
       <nav aria-label="Screens">

@@ -1,11 +1,12 @@
 /** Connecting to a board, above each screen that uses one. */
-import { Failure } from "../engine/engine";
+import { engine, Failure } from "../engine/engine";
 import { whyNoSerial } from "../engine/serial";
 import { changing, connect, disconnect, link, lookAgain, startDemo } from "../state/board";
 import { attempt } from "../state/notice";
-import { work } from "../state/work";
+import { adopt, work } from "../state/work";
 import { Message } from "./controls";
 
+const SAMPLE_CAR = "gm-five-relay";
 const STATES = {
   opening: "Looking for radfan on it…",
   quiet: "Connected, but radfan is not answering.",
@@ -14,10 +15,12 @@ const STATES = {
 };
 
 async function tryDemo() {
-  const setup = await work.settled();
-  if (!setup?.valid) {
-    throw new Failure("The demo board runs your set-up. Choose one, or put its problems right.");
+  let setup = await work.settled();
+  if (!setup) {
+    setup = await engine.call("init", { preset: SAMPLE_CAR });
+    adopt(setup);
   }
+  if (!setup.valid) throw new Failure("The demo board runs your set-up, so put that right first.");
   await startDemo(setup.source);
 }
 

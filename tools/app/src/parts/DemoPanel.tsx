@@ -4,7 +4,7 @@ import { engine } from "../engine/engine";
 import type { DemoControl } from "../engine/types";
 import { demo } from "../state/board";
 import { attempt } from "../state/notice";
-import { sentence } from "./controls";
+import { SidePanel, sentence } from "./controls";
 import { Fan } from "./instruments";
 
 const DAMAGES: Record<string, string> = { open: "Wire cut", short: "Wire shorted" };
@@ -67,8 +67,7 @@ export function DemoPanel() {
   const view = demo.value;
   if (!view) return null;
   return (
-    <aside class="card demo" aria-label="The demo car">
-      <h2>The demo car</h2>
+    <SidePanel title="The demo car">
       {view.fans.map((fan) => (
         <Fan key={fan.name} fan={fan} />
       ))}
@@ -95,6 +94,7 @@ export function DemoPanel() {
         .map((control) => (
           <Control key={control.gauge.name} control={control} />
         ))}
-    </aside>
+      <p>The demo board keeps its own settings. Install gives it your set-up as it is now.</p>
+    </SidePanel>
   );
 }

@@ -1,7 +1,7 @@
 /** What the fans will do, in a picture and in words. It stays in view beside the form. */
 import { useRef } from "preact/hooks";
 import type { FanResponse, Setup } from "../engine/types";
-import { Fold, Lines, Message, sentence } from "./controls";
+import { Fold, Lines, Message, SidePanel, sentence } from "./controls";
 import { LineChart } from "./LineChart";
 
 function Picture({ response: { across, speeds, fans } }: { response: FanResponse }) {
@@ -27,16 +27,18 @@ export function Outlook({ setup }: { setup: Setup }) {
   const { response, explanation } = lastValid.current;
   const [first, ...others] = Object.entries(explanation);
   const error = setup.problems.find((problem) => !problem.warning);
+  const fields = [...setup.form.tables, ...setup.form.connections].flatMap((table) => table.fields);
+  const place = fields.find(({ key, meaning }) => key === error?.key && !meaning.startsWith("..."));
   return (
-    <aside class="outlook card" aria-label="What the fans will do">
-      <h2>What the fans will do</h2>
+    <SidePanel title="What the fans will do">
       {error && (
         <Message
           tone="error"
-          text={`Put ${error.key || "the file"} right${first ? ". Until then, this is out of date" : ""}.`}
+          text={`${place?.meaning ?? (error.key || "The file")}: ${error.message}`}
         />
       )}
-      <div class={error ? "stale" : ""}>
+      {error && first && <p>Until that is put right, this is out of date.</p>}
+      <div class={error ? "outlook stale" : "outlook"}>
         {response && <Picture response={response} />}
         {first && <Lines lines={first[1]} />}
         {others.map(([title, lines]) => (
@@ -45,6 +47,6 @@ export function Outlook({ setup }: { setup: Setup }) {
           </Fold>
         ))}
       </div>
-    </aside>
+    </SidePanel>
   );
 }

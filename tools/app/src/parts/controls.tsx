@@ -152,3 +152,19 @@ export function NeedsValid({ problems }: { problems: Problem[] }) {
     </>
   );
 }
+
+type SideProps = { title: string; children: ComponentChildren };
+
+/** It stays in view: beside the screen, or below it on a phone, where it can be folded away. */
+export function SidePanel({ title, children }: SideProps) {
+  return (
+    <aside class="side card" aria-label={title}>
+      <details open>
+        <summary>
+          <h2>{title}</h2>
+        </summary>
+        {children}
+      </details>
+    </aside>
+  );
+}

@@ -4,7 +4,7 @@ import { NotRunning } from "../parts/BoardBar";
 import { Grid, sentence } from "../parts/controls";
 import { Fan } from "../parts/instruments";
 import { active, answer, hold, prompt, report, runTest, steps, stop } from "../state/bench";
-import { dashboard } from "../state/board";
+import { dashboard, link } from "../state/board";
 
 const ANSWERS: Record<string, string> = { y: "Yes", n: "No", s: "Skip" };
 const MARKS: Record<string, string> = { PASS: "✓", FAIL: "✕" };
@@ -95,6 +95,12 @@ function Tests() {
   );
 }
 
+function inCharge() {
+  if (active.value) return "This page is in charge of the fans.";
+  if (link.value?.state === "lost") return "Keep clear. A fan may run on for some seconds.";
+  return "The board is in charge of the fans.";
+}
+
 export function Bench() {
   useEffect(() => {
     const escapes = ({ key }: KeyboardEvent) => key === "Escape" && stop();
@@ -109,11 +115,7 @@ export function Bench() {
       <Result />
       <Tests />
       <div class="stop-bar">
-        <span role="status">
-          {active.value
-            ? "This page is in charge of the fans."
-            : "The board is in charge of the fans."}
-        </span>
+        <span role="status">{inCharge()}</span>
         <button type="button" class="stop" onClick={() => stop()}>
           Stop
         </button>

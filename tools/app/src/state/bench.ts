@@ -89,7 +89,8 @@ document.addEventListener("visibilitychange", () => {
 });
 
 link.subscribe((now) => {
+  if (now?.state === "opening") report.value = null; // It was another board's.
   if (now?.state !== "running" && active.value) {
-    void stop("The test stopped, because the board has gone. It lets go of the fans by itself.");
+    void stop(now ? "The test was stopped, because the board stopped answering." : "");
   }
 });

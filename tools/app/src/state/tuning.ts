@@ -32,6 +32,8 @@ export async function apply() {
   const own = work.setup.value?.source.text === onBoard.value?.text;
   const warnings = await change("Restarting", () => ask("configure", { source: after.source }));
   if (own) adopt(after, fileName.value);
-  const rest = own ? "So does your set-up." : "Your own set-up is different, and is unchanged.";
+  const rest = own
+    ? "So does your set-up. Undo takes it out of your set-up alone."
+    : "Your own set-up is different, and is unchanged.";
   notice.value = { tone: "good", text: ["The board has the change.", rest, ...warnings].join(" ") };
 }

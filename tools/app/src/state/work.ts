@@ -1,6 +1,6 @@
 /** The user's own set-up, with its history. */
-import { signal } from "@preact/signals";
-import { engine } from "../engine/engine";
+import { type Signal, signal } from "@preact/signals";
+import { engine, oneAtATime } from "../engine/engine";
 import type { Question, Setup, Source, Titles } from "../engine/types";
 import { Editor } from "./editor";
 import { downloadSource, readSetup } from "./files";
@@ -17,6 +17,7 @@ export const library = signal<{ questions: Question; boards: Titles; presets: Ti
 );
 export const fileName = signal(USUAL_NAME);
 export const earlier = signal<Version[]>(recall("earlier") ?? []);
+export const undone = signal<Version[]>([]);
 export const work = new Editor((source) => store(source && { name: fileName.value, source }));
 
 /** Text that the user has typed in place of the file, and that cannot be read yet. */
@@ -25,6 +26,7 @@ export const unread = signal<{ text: string; why: string } | null>(null);
 let known: Version | null = null; // What this tab last stored, or started from.
 
 function store(replaced?: Version) {
+  if (replaced) undone.value = [];
   // Another tab's work is about to be written over, so it joins what Undo can bring back.
   const stored = latest<Version>("work");
   const foreign = stored?.source && stored.source.text !== known?.source.text ? [stored] : [];
@@ -51,15 +53,21 @@ export function adopt(setup: Setup, name = USUAL_NAME) {
   store(replaced);
 }
 
-export async function undo() {
-  await work.settled();
-  const last = earlier.value.at(-1);
+/** Takes the last of one list, and puts what it replaces on the other. */
+async function step(from: Signal<Version[]>, to: Signal<Version[]>) {
+  const source = (await work.settled())?.source;
+  const last = from.value.at(-1);
   if (!last) return;
-  earlier.value = earlier.value.slice(0, -1);
+  from.value = from.value.slice(0, -1);
+  if (source) to.value = [...to.value, { name: fileName.value, source }];
   work.setup.value = await engine.call("examine", last);
   fileName.value = last.name;
   store();
 }
+
+const inTurn = oneAtATime();
+export const undo = () => inTurn(() => step(earlier, undone));
+export const redo = () => inTurn(() => step(undone, earlier));
 
 export async function open(files: File[]) {
   const { name, setup } = await readSetup(files);
