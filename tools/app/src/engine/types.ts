@@ -114,7 +114,7 @@ export type Calls = {
   scenarios: [{ units: string }, Titles];
   examine: [{ source: Source; name?: string }, Setup];
   read: [{ names: string[]; texts: string[] }, { name: string; setup: Setup }];
-  init: [{ preset: string; board?: string; units: string }, Setup];
+  init: [{ preset: string; board?: string; units?: string }, Setup];
   type_into: [{ source: Source; key: string; typed: string }, Setup];
   connect: [{ source: Source; key: string }, Setup];
   move_to: [{ source: Source; board: string }, Setup];
