@@ -20,7 +20,8 @@ def cached_program(
     name: str, version: str, why: str, otherwise: str = "", package: str = ""
 ) -> str:
     """Its path. `why` says why it must be installed, and `otherwise` ends an error's remedy."""
-    prefix = cache_dir() / f"{name}-{version.removesuffix('.*')}"
+    version = version.removesuffix(".*")
+    prefix = cache_dir() / f"{name}-{version}"
     program = prefix / "bin" / name
     complete = prefix / "complete"  # Written last, so an interrupted install is done again.
     if not (complete.exists() and program.exists()):
@@ -30,7 +31,7 @@ def cached_program(
                 print(f"{why}: installing {version} into {prefix} ...", file=sys.stderr)
                 shutil.rmtree(prefix, ignore_errors=True)
                 try:
-                    asyncio.run(_download(prefix, f"{package or name} {version}"))
+                    asyncio.run(_download(prefix, f"{package or name}={version}"))
                 except Exception as error:  # The installer's errors share no other base.
                     raise UserError(
                         f"Could not install {name} from conda-forge: {error}\n"
