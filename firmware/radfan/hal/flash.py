@@ -1,4 +1,4 @@
-"""Whole files in flash. These calls allocate and can stall, so never make them in a pass."""
+"""Files in flash. These calls allocate and can stall, so never make them in a pass."""
 
 import os
 
@@ -60,3 +60,51 @@ def remove(path: str) -> None:
         os.remove(path)
     except OSError:
         pass
+
+
+def put(path: str, content: bytes, mode: str) -> bool:
+    """Rewrite ("wb") or add to ("ab") a file. A power cut leaves it as it was, or empty if new."""
+    try:
+        with open(path, mode) as file:
+            file.write(content)
+    except OSError:
+        return False
+    return True
+
+
+def part(path: str, start: int, count: int) -> bytes:
+    """Nothing past its end, or if it is missing. Raises OSError if it cannot be read."""
+    try:
+        with open(path, "rb") as file:
+            file.seek(start)
+            return file.read(count)
+    except OSError as error:
+        if error.errno != _ENOENT:
+            raise
+    return b""
+
+
+def size(path: str) -> int:
+    try:
+        return os.stat(path)[6]
+    except OSError:
+        return 0
+
+
+def names(folder: str) -> list[str]:
+    try:
+        return os.listdir(folder)
+    except OSError:
+        return []
+
+
+def make_folder(path: str) -> None:
+    try:
+        os.mkdir(path)
+    except OSError:
+        pass  # It is there already, or the write that follows will fail too.
+
+
+def free_bytes() -> int:
+    facts = os.statvfs(".")
+    return facts[0] * facts[4]

@@ -6,6 +6,8 @@ from typing import BinaryIO
 
 # A board's numbers, which are not the host's in a browser.
 ENOENT, EIO, ENOSPC = 2, 5, 28
+_FOLDER, _FILE = 0x4000, 0x8000
+_BLOCK_BYTES = 4096
 
 
 class MemoryFlash:
@@ -13,6 +15,8 @@ class MemoryFlash:
 
     def __init__(self, files: dict[str, bytes]) -> None:
         self.files = files
+        self._folders: set[str] = set()  # Any other is there while it holds a file.
+        self.blocks = 352
         self.full = False
         self.commits = 0
         # Called before each change. It can pass time, or raise a reset to cut the power.
@@ -26,11 +30,32 @@ class MemoryFlash:
             self._require(path)
             return _Reader(self, self.files[path])
         folder = path.rpartition("/")[0]
-        if folder and not any(name.startswith(f"{folder}/") for name in self.files):
+        if folder and folder not in self._folders and not self.listdir(folder):
             raise OSError(ENOENT, folder)
         if path not in self.files:
             self.commit(path, b"")
-        return _Draft(self, path)
+        draft = _Draft(self, path)
+        draft.write(self.files[path] if mode == "ab" else b"")
+        return draft
+
+    def mkdir(self, path: str) -> None:
+        self._folders.add(path)
+
+    def rmdir(self, path: str) -> None:
+        self._folders.discard(path)
+
+    def listdir(self, path: str) -> list[str]:
+        inside = (name for name in self.files if name.startswith(f"{path}/"))
+        return [name.removeprefix(f"{path}/") for name in inside]
+
+    def stat(self, path: str) -> tuple[int, ...]:
+        if path not in self.files and not self.listdir(path):
+            raise OSError(ENOENT, path)
+        return (_FILE if path in self.files else _FOLDER, *[0] * 5, len(self.files.get(path, b"")))
+
+    def statvfs(self, path: str) -> tuple[int, ...]:
+        used = sum(-(-len(content) // _BLOCK_BYTES) for content in self.files.values())
+        return (_BLOCK_BYTES, _BLOCK_BYTES, self.blocks, self.blocks - used, self.blocks - used)
 
     def commit(self, path: str, content: bytes) -> None:
         self.before_change()
