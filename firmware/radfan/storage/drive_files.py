@@ -1,0 +1,79 @@
+"""The recorder's files: three rings, in each of which a new file pushes the oldest out.
+
+With their folder and one block in hand, they fill at most 73 of littlefs's 4096-byte blocks.
+"""
+
+from radfan.hal import flash
+from radfan.storage import drive_names, summary
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+_LATEST = drive_names.FOLDER + "/" + drive_names.LATEST
+_UPDATE_NEEDS_BYTES = 140_000  # A slot, its two configurations, and the file that is begun.
+_SUMMARIES_TAIL_BYTES = 400
+
+
+class Ring:
+    def __init__(self, letter: str, names: list[str]) -> None:
+        self._start = drive_names.FOLDER + "/" + letter
+        self._most_files, self._most_bytes = drive_names.RINGS[letter]
+        self._numbers = drive_names.numbers(letter, names)
+        self.number = self._numbers[-1] if self._numbers else 0
+        self.size = flash.size(self._path(self.number))
+
+    def _path(self, number: int) -> str:
+        return self._start + str(number)
+
+    def append(self, content: bytes, opening: bytes = b"") -> "Iterator[None]":
+        """It yields after each use of the flash. Every file begins with `opening`."""
+        if self.size + len(content) > self._most_bytes:
+            self.number += 1
+            self.size = 0
+        if not self.size:
+            numbers = self._numbers = [n for n in self._numbers if n != self.number]
+            while len(numbers) >= self._most_files or flash.free_bytes() < _UPDATE_NEEDS_BYTES:
+                if not numbers:
+                    return
+                flash.remove(self._path(numbers.pop(0)))
+                yield
+            numbers.append(self.number)
+            content = content if content.startswith(opening) else opening + content
+        if flash.put(self._path(self.number), content, "ab"):
+            self.size += len(content)
+        yield
+
+    def tail(self, count: int) -> bytes:
+        """Its last bytes, or nothing if they cannot be read."""
+        data = b""
+        try:
+            for number in (self.number, self.number - 1):
+                path, wanted = self._path(number), count - len(data)
+                data = flash.part(path, max(flash.size(path) - wanted, 0), wanted) + data
+        except OSError:
+            pass
+        return data
+
+
+class DriveFiles:
+    def __init__(self) -> None:
+        names = flash.names(drive_names.FOLDER)
+        self.recordings = Ring(drive_names.RECORDINGS, names)
+        self.kept = Ring(drive_names.KEPT, names)
+        self.summaries = Ring(drive_names.SUMMARIES, names)
+
+
+def put_latest(latest: list[int]) -> bool:
+    return flash.put(_LATEST, summary.pack(latest), "wb")
+
+
+def read_latest() -> tuple[list[int] | None, int]:
+    """The last drive's summary, unless that is damaged, and a number that no drive has had."""
+    for latest in summary.find(flash.read(_LATEST)):
+        return latest, latest[summary.NUMBER] + 1
+    names = flash.names(drive_names.FOLDER)
+    if not drive_names.numbers(drive_names.RECORDINGS, names):
+        return None, 1
+    earlier = summary.find(Ring(drive_names.SUMMARIES, names).tail(_SUMMARIES_TAIL_BYTES))
+    return None, max([0] + [one[summary.NUMBER] for one in earlier]) + 2
