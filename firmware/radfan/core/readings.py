@@ -7,6 +7,12 @@ ASLEEP = 2  # Silent in a car that is not in use, which is no fault.
 LOST = 3  # Silent when it should be heard.
 DEAF = 4  # Lost because the board's own receiver has died. Only `ignition` tells these apart.
 
+# In place of a value: what a sensor's wire shows. No real value is as low as these.
+NOTHING_YET = -100_001
+SHORTED = -100_002
+OPEN = -100_003
+SILENT = -100_004
+
 _SWITCHES = (
     "ignition",
     "cranking",

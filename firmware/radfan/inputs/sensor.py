@@ -4,7 +4,7 @@ from micropython import const
 
 from radfan.core.car_state import CarState
 from radfan.core.faults import Fault, Faults
-from radfan.core.readings import LOST, WAITING, Reading
+from radfan.core.readings import LOST, NOTHING_YET, OPEN, SHORTED, SILENT, WAITING, Reading
 from radfan.inputs.median import Median
 from radfan.inputs.source import Source
 
@@ -32,6 +32,7 @@ class Sensor:
         self.reading = reading
         self.false_cold = false_cold
         self.raw: int | None = None
+        self.shown = NOTHING_YET  # What its wire shows now, whether or not that is believed.
         self._car = car
         self._read, self._convert = source.read, source.convert
         self._median = Median(source.noise_raw)
@@ -78,7 +79,7 @@ class Sensor:
         elif -_STEP_RAW < change < 0:
             raw = self._smooth_raw + (change >> self._smoothing)
         self._smooth_raw = raw
-        value = self._convert(raw)
+        value = self.shown = self._convert(raw)
 
         reading, false_cold = self.reading, self.false_cold
         if false_cold:
@@ -101,6 +102,7 @@ class Sensor:
 
     def _reject(self, fault: Fault, elapsed_ms: int) -> None:
         """The last good value stands until the sensor has failed."""
+        self.shown = OPEN if fault is self._cold_fault else SHORTED
         if self._sleeps and not self._car.sensors_due:
             self._clear(False)
             return
@@ -119,6 +121,7 @@ class Sensor:
     def _go_silent(self, silence: int) -> None:
         """Silence has a code of its own, and the first readings end it."""
         self._clear(silence == LOST)
+        self.shown = NOTHING_YET if silence == WAITING else SILENT
         self.reading.pending = silence == WAITING
         if self.false_cold and silence != WAITING:
             self.false_cold.forget()
