@@ -54,6 +54,9 @@ class History:
     def unsaved(self) -> bool:
         return self._news or self._write_at_ms != _NOT_DUE
 
+    def is_deaf(self) -> bool:
+        return self._deaf_ms > 0
+
     def ignore_faults(self, for_ms: int) -> None:
         """What a bench override causes is not history."""
         self._deaf_ms = for_ms

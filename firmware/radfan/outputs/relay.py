@@ -17,7 +17,8 @@ class Relay(Output):
     def drive(self, level: int, elapsed_ms: int) -> None:
         if level != self._level:
             self._level = level
-            self._pin.set(level > 0)
+            self.closed = level > 0
+            self._pin.set(self.closed)
 
     def release(self) -> None:
         self._level = self._safe_level

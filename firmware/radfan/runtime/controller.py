@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from radfan.console.overrides import Overrides
+    from radfan.features.recorder.recorder import Recorder
 
 _SETTLED_AFTER_ROUNDS = const(5)  # A median's worth of samples.
 _APPROVE_AFTER_MS = const(4000)
@@ -64,6 +65,10 @@ class Controller(Control):
         self.history = History(self.reading_names, readings, car, faults, self._fan_outputs, hooks)
         kit = Kit(readings, car, faults, fans, outputs, self.history, hooks)
         self.features: list[object] = [part(spec)(spec, kit) for spec in settings["jobs"]]
+        self.recorder: Recorder | None = None
+        if spec := settings["recorder"]:
+            event = "power_cycle" if power_on else health.restarted_by
+            self.recorder = part(spec)(spec, kit, self.sensors, event, health.downtime_ms)
 
         self.busy = False  # An output is part-way to its level.
         self._overrides: Overrides | None = None

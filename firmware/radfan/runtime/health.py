@@ -45,6 +45,9 @@ class Health:
         if hung and not self.interrupted:
             starting = self.memory.get(backup.STARTING)
             self.note_failure(_MINIMAL_MODE_SCORE if starting else _EARLY_HANG_SCORE)
+        self.restarted_by = "reset"
+        if self._unlogged:
+            self.restarted_by = "hang" if hung else "crash"
         # A fault that has come through a requested reset is no new occurrence.
         self.fault.counted = self.fault.active and not self._unlogged
         self.was_paused = bool(self.memory.get(backup.SERVICE))

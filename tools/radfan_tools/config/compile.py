@@ -5,6 +5,7 @@ import zlib
 
 from radfan.storage import record
 from radfan_tools.config import can_bus
+from radfan_tools.config.recorder_spec import recorder_spec
 from radfan_tools.config.sensor_specs import sensor_specs
 from radfan_tools.presets import demands, extras
 from radfan_tools.presets.installation import AnyInstallation
@@ -51,6 +52,7 @@ def compile_config(installation: AnyInstallation) -> Spec:
         "fans": fans,
         "supervisor": supervisor,
         "jobs": jobs,
+        "recorder": recorder_spec(installation, fans, supervisor["judge"]["key"]["dip_below_mv"]),
         "minimal": {
             "steps": preset.minimal_steps(installation),
             "guards": preset.minimal_guards(installation),

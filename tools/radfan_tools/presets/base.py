@@ -39,6 +39,7 @@ class Preset(ABC, Generic[SettingsT]):
     factory_socket: FactorySocket | None = None
     extra_tables: dict[str, type[Section]] = {}  # Beside those of `settings`.
     unwritten: dict[str, tuple[str, ...]] = {}  # By table: usual keys that `init` leaves out.
+    in_a_car = True  # Otherwise it is a tool for the bench, and cools nothing.
     smoothing = 2  # Each sample moves a reading by 1 / 2**smoothing of the difference.
 
     @property

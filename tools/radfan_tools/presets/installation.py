@@ -44,6 +44,10 @@ class WiringSettings(Section):
     )
 
 
+class RecorderSettings(Section):
+    enabled: bool = setting(True, "The board records each drive, for `radfan history`")
+
+
 class Settings(Section):
     """A preset adds its own tables, and replaces those of inputs and outputs with its own."""
 
@@ -56,6 +60,7 @@ class Settings(Section):
     sensors: Sensors = section()
     can: CanSettings = section()
     wiring: WiringSettings = section()
+    recorder: RecorderSettings = section()
 
 
 SettingsT = TypeVar("SettingsT", bound=Settings)

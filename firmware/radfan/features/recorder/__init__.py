@@ -1,0 +1,1 @@
+"""The drive recorder. docs/history.md says what it keeps."""

@@ -1,0 +1,56 @@
+"""The rows that are not yet in flash."""
+
+from micropython import const
+
+from radfan.storage.frames import fold, put_number
+
+_BYTES = const(1024)
+
+
+class Tape:
+    """A row is the ticks since the last, a bit for each channel that moved, and those moves.
+
+    Each stretch starts from zeros, so it can be read without the one before it.
+    """
+
+    def __init__(self, least_moves: list[int]) -> None:
+        self._least_moves = least_moves
+        self._buffer = bytearray(_BYTES)
+        self._full_at = _BYTES - 4 * (len(least_moves) + 2)
+        self.recorded = [0] * len(least_moves)  # As a reader of all the rows would have them.
+        self.length = self._first_tick = self._last_tick = 0
+        self._overflowed = False
+
+    def add(self, tick: int, values: list[int], exactly: bool) -> None:
+        """Unless `exactly`, small moves are left out, and so is a row that has no other."""
+        if self.length > self._full_at:
+            self._overflowed = True
+            return
+        recorded, least_moves, first = self.recorded, self._least_moves, not self.length
+        if first:
+            self._first_tick = self._last_tick = tick
+        moved = 0
+        for place in range(len(values)):
+            if first:
+                recorded[place] = 0
+            move = values[place] - recorded[place]
+            if move and (exactly or first or abs(move) >= least_moves[place]):
+                moved |= 1 << place
+        if not (moved or exactly or first):
+            return
+        buffer = self._buffer
+        at = put_number(buffer, put_number(buffer, self.length, tick - self._last_tick), moved)
+        place = 0
+        while moved:
+            if moved & 1:
+                at = put_number(buffer, at, fold(values[place] - recorded[place]))
+                recorded[place] = values[place]
+            moved >>= 1
+            place += 1
+        self.length, self._last_tick = at, tick
+
+    def cut(self) -> tuple[int, bool, bytes]:
+        """The first row's tick, whether any rows were lost, and the rows. Allocates."""
+        stretch = self._first_tick, self._overflowed, bytes(self._buffer[: self.length])
+        self.length, self._overflowed = 0, False
+        return stretch

@@ -1,0 +1,81 @@
+"""What the board's recorder takes down, and the layout by which that is read back."""
+
+import json
+import zlib
+
+from radfan_tools.presets.fans import fan_names, wired_outputs
+from radfan_tools.presets.installation import AnyInstallation, RecorderSettings
+from radfan_tools.presets.patterns import speed_lines
+from radfan_tools.presets.vehicle_settings import shared_table
+from radfan_tools.schema.column_units import kind_of
+from radfan_tools.schema.inputs import SENSORS, SIGNALS, is_switch
+from radfan_tools.schema.wires import PwmOutput, Spec
+
+# By the end of an input's name, in its column's unit: the step that is stored, and the least move
+# that a sample takes down. An event takes down every move.
+_FINENESS = {
+    "c": (0.1, 0.2),
+    "v": (0.01, 0.1),
+    "kpa": (1, 20),
+    "pct": (0.1, 1),
+    "a": (0.1, 0.5),
+    "rpm": (10, 100),
+    "kmh": (1, 3),
+}
+_MOST_SENSORS, _MOST_SWITCHES = 16, 20  # A bit for each must fit the board's small integers.
+_FEW_SENSORS = 4
+_BLINKS = "warning_lamp"
+
+
+def fan_columns(installation: AnyInstallation) -> list[Spec]:
+    """For each fan, how its outputs follow from its level."""
+    fans: list[Spec] = []
+    for fan in fan_names(installation):
+        slots = [slot for slot in wired_outputs(installation) if slot.fan == fan]
+        wire = installation.outputs[slots[0].name]
+        fans.append({"name": fan, "columns": [slot.column for slot in slots]})
+        if isinstance(wire, PwmOutput):
+            fans[-1]["duties"] = [wire.spec()[f"{end}_permille"] for end in ("off", "min", "max")]
+        else:
+            speeds = speed_lines(installation.preset, fan)
+            fans[-1]["relays"] = [[int(slot.name in on) for slot in slots] for on in speeds]
+    return fans
+
+
+def _sensor(name: str) -> tuple[str, int, int]:
+    """Its reading, its step in that reading's unit, and its least move in steps."""
+    step, least = (max(round(x * SENSORS[name].per_unit), 1) for x in _FINENESS[kind_of(name)])
+    return SENSORS[name].reading, step, max(least // step, 1)
+
+
+def recorder_spec(installation: AnyInstallation, fans: list[Spec], dip_mv: int) -> Spec | None:
+    settings, preset = installation.settings, installation.preset
+    if not (preset.in_a_car and shared_table(settings, "recorder", RecorderSettings).enabled):
+        return None
+    inputs, slots = list(installation.inputs), wired_outputs(installation)
+    sensors = [name for name in inputs if not is_switch(name)][:_MOST_SENSORS]
+    switches = [name for name in inputs if is_switch(name)][:_MOST_SWITCHES]
+    outputs = [slot.name for slot in slots if not slot.fan and slot.name != _BLINKS]
+    sample_ms = 4000 if len(sensors) <= _FEW_SENSORS else 6000
+    layout = {
+        "preset": preset.name,
+        "inputs": inputs,
+        "steps": {name: _sensor(name)[1] / SENSORS[name].per_unit for name in sensors},
+        "on_can": [i for i, name in enumerate(inputs) if name in installation.can_inputs],
+        "fans": fan_columns(installation),
+        "others": [slot.name for slot in slots if not slot.fan],
+        "switches": [inputs.index(name) for name in switches],
+        "outputs": outputs,
+        "sample_ms": sample_ms,
+    }
+    tuning = json.dumps([preset.name, [fan["strategy"] for fan in fans]], sort_keys=True)
+    return {
+        "type": "features.recorder.recorder:Recorder",
+        "sensors": [_sensor(name) for name in sensors],
+        "switches": [SIGNALS[name].reading for name in switches],
+        "outputs": outputs,
+        "sample_ms": sample_ms,
+        "dip_mv": dip_mv,
+        "tuning": zlib.crc32(tuning.encode()) & 0x1FFF,
+        "layout": json.dumps(layout, separators=(",", ":")),
+    }
