@@ -1,6 +1,7 @@
 """What each command does. A reply comes in pieces, so that no one piece holds up a pass."""
 
 import json
+from binascii import b2a_base64
 
 from micropython import const
 
@@ -9,7 +10,7 @@ from radfan.console.overrides import Overrides
 from radfan.hal import chip, flash
 from radfan.runtime import pause
 from radfan.runtime.control import Control
-from radfan.storage import record
+from radfan.storage import drive_names, record
 from radfan.storage.fault_log import FaultLog
 
 TYPE_CHECKING = const(False)
@@ -29,6 +30,7 @@ _PASSES_TO_DECIDE = const(5)
 _COOL_FIRST_MS = const(8000)  # mpremote waits ten seconds for the REPL.
 _PIECE_CHARS = const(240)
 _READING = ("help", "hello", "status", "source", "timing", "keep")
+_SAVES_FIRST = ("history", "reset", "update", "service")
 _USAGE = {
     "help": "",
     "hello": "",
@@ -37,6 +39,8 @@ _USAGE = {
     "timing": "",
     "faults": "",
     "clear": "",
+    "history": "",
+    "recorded": "FILE OFFSET",
     "force": "FAN LEVEL",
     "duty": "FAN THOUSANDTHS",
     "inject": "READING VALUE|failed",
@@ -102,6 +106,11 @@ class Commands:
         except Refused as refusal:
             yield f"{tag}error {refusal}\r\n"
             return
+        recorder = self._full.recorder if self._full else None
+        if recorder and verb in _SAVES_FIRST:
+            recorder.hurry()
+            while recorder.saving:
+                yield ""
         start = tag + "ok {"
         for name, value in fields:
             yield from _field(start + '"' + name + '":', value)
@@ -183,6 +192,20 @@ class Commands:
             self._control.health.forgive()
             for fault in self._control.faults.all:
                 fault.counted = False  # One that is still there comes straight back.
+
+    def _history(self) -> "Fields":
+        yield "files", flash.names(drive_names.FOLDER)
+        recorder = self._full.recorder if self._full else None
+        yield "layout", recorder.layout.decode() if recorder else None
+
+    def _recorded(self, name: str, offset: str) -> "Fields":
+        if "/" in name or not offset.isdigit() or len(offset) > 6:
+            raise Refused("name a file that history lists, and a place in it")
+        try:
+            data = flash.part(drive_names.FOLDER + "/" + name, int(offset), drive_names.PIECE_BYTES)
+        except OSError:
+            raise Refused("that part cannot be read") from None
+        return iter((("data", b2a_base64(data).decode().strip()),))
 
     def _running(self) -> "Controller":
         if not self._full:
