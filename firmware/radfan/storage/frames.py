@@ -14,8 +14,8 @@ LAYOUT = 0x11
 STRETCH = 0x12
 SUMMARY = 0x13
 
-OVERHEAD_BYTES = 8
-LONGEST_BYTES = 1500
+EVENTS = ("", "power_cycle", "reset", "hang", "crash")  # What started the board.
+CODES_IN_A_CHANNEL = 24
 _MARK = b"\xd7"
 
 

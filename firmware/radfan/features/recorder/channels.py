@@ -6,9 +6,9 @@ from radfan.core import reasons
 from radfan.core.readings import LIVE, NOTHING_YET
 from radfan.features.kit import Kit
 from radfan.inputs.sensor import Sensor
+from radfan.storage.frames import CODES_IN_A_CHANNEL
 
 _LARGEST = const(99_000)
-_CODES_IN_A_CHANNEL = const(24)
 # A speed follows every tenth of a degree, so only a step of this size is an event.
 _SPEED_STEP_PERMILLE = const(50)
 
@@ -28,7 +28,7 @@ class Channels:
             (by_reading[id(getattr(kit.readings, name))], step) for name, step, _ in spec["sensors"]
         ]
         self._reasons = {reason: place for place, reason in enumerate(reasons.RECORDED)}
-        self.codes = sorted({fault.code for fault in kit.faults.all})[: 2 * _CODES_IN_A_CHANNEL]
+        self.codes = sorted({fault.code for fault in kit.faults.all})[: 2 * CODES_IN_A_CHANNEL]
         self._faults = [
             (f, self.codes.index(f.code)) for f in kit.faults.all if f.code in self.codes
         ]
@@ -98,10 +98,10 @@ class Channels:
         low = high = 0
         for fault, index in self._faults:
             if fault.active:
-                if index < _CODES_IN_A_CHANNEL:
+                if index < CODES_IN_A_CHANNEL:
                     low |= 1 << index
                 else:
-                    high |= 1 << index - _CODES_IN_A_CHANNEL
+                    high |= 1 << index - CODES_IN_A_CHANNEL
         self._put(place, low)
         self._put(place + 1, high)
         if not self.on_bench:
@@ -112,7 +112,7 @@ class Channels:
         """Those that have been active since the last call, but not by an override. Allocates."""
         low, high = self._faults_seen
         self._faults_seen = [0, 0]
-        seen = high << _CODES_IN_A_CHANNEL | low
+        seen = high << CODES_IN_A_CHANNEL | low
         return [code for index, code in enumerate(self.codes) if seen >> index & 1]
 
 

@@ -29,7 +29,6 @@ _SOON_MS = const(1500)  # After an event, two samples show what the fans made of
 _KEY_OFF_SLOWER = const(3)
 _MOST_WAITING = const(4)
 _NEVER = const(1 << 29)
-_EVENTS = ("", "power_cycle", "reset", "hang", "crash")
 
 
 class Recorder:
@@ -49,7 +48,7 @@ class Recorder:
         self._tally = Tally(kit.readings, kit.car, kit.fans)
         self.layout = (spec["layout"] + "\n" + " ".join(channels.codes)).encode()
         self._layout_id = crc32(self.layout) & 0xFFFF
-        self._event = _EVENTS.index(event)
+        self._event = frames.EVENTS.index(event)
         self._saver: Saver | None = None
         self._waiting: list[tuple[list[int], bytes, list[str]]] = []
         self._steps: Iterator[None] | None = None
