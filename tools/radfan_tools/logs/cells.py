@@ -48,6 +48,8 @@ def parse_value(
     word, kind = cell.lower(), kind_of(name)
     if word in ("open", "short") and not is_switch(name):
         return word
+    if word == "silent":  # A signal over CAN. On a pin, it is a cut wire.
+        return "open"
     # Only a pressure can be meant either way. No engine turns at 1.250 rpm, or is at 90,500 °C.
     if kind == "rpm" or unit == "mV":
         mark = "," if re.match(r"[1-9]\d?\.", cell) else "." if re.match(r"\d\d?,", cell) else mark

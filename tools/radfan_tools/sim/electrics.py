@@ -117,9 +117,9 @@ def stimulus(installation: AnyInstallation, name: str, value: Value) -> Stimulus
         lacks_pull = installation.board.mcu.lacks_pull(wire.pin, wire.active)
         # An open contact floats, except on a pin that needs a pull resistor fitted outside.
         off_level = 1 - on_level if lacks_pull else None
-        return ("level", wire.pin, on_level if value else off_level)
+        return ("level", wire.pin, on_level if value and value != "open" else off_level)
     if isinstance(wire, FeedbackInput):
-        return ("hold_low", wire.pin, bool(value))
+        return ("hold_low", wire.pin, bool(value) and value != "open")
     if isinstance(wire, PulseInput):
         return ("pulses", wire.pin, 0 if isinstance(value, str) else round(wire.pulses_hz(value)))
     if isinstance(wire, CommandInput):
