@@ -59,14 +59,20 @@ class Archive:
             self._take_summaries(name)
         return [summary_of(self._summaries[number]) for number in sorted(self._summaries)]
 
-    def _nearest_summary(self, number: int | None) -> list[int] | None:
-        """Its own, or else that of the last drive before it. With no number, the newest."""
+    def _newest_summary(self, suits: Callable[[list[int]], object]) -> list[int] | None:
         for name in (None, *self._summary_files()):
             if name:
                 self._take_summaries(name)
-            if earlier := [n for n in self._summaries if number is None or n <= number]:
-                return self._summaries[max(earlier)]
+            if found := [summary for summary in self._summaries.values() if suits(summary)]:
+                return max(found)
         return None
+
+    def _last_number(self) -> int:
+        """Plugging in USB with the key out can start a drive, which is not the one that is meant."""
+        last = self._newest_summary(lambda summary: summary[s.KEY_S]) or self._newest_summary(len)
+        if last is None:
+            raise UserError("The board has recorded no drive yet.")
+        return last[s.NUMBER]
 
     def _stretches(self, names: list[str], offset: int = 0) -> Iterator[Stretch]:
         for name in names:
@@ -79,13 +85,9 @@ class Archive:
         self, number: int | None = None, progress: Callable[[float], object] = lambda share: None
     ) -> Recording:
         """The last drive, if no number is given. Raises UserError if there is nothing of it."""
-        summary = self._nearest_summary(number)
-        if number is None:
-            if summary is None:
-                raise UserError("The board has recorded no drive yet.")
-            number = summary[s.NUMBER]
-        elif summary and number > max(self._summaries) + 1:
-            raise UserError(f"There is no drive {number}. The last is {max(self._summaries)}.")
+        chosen = number = self._last_number() if number is None else number
+        # If its own summary is damaged, an earlier drive's still says where to look.
+        summary = self._newest_summary(lambda summary: summary[s.NUMBER] <= chosen)
         first, offset = (summary[s.FILE], summary[s.OFFSET]) if summary else (0, 0)
         names = self._ring(drive_names.RECORDINGS, first)
         has_its_start = names[:1] == [f"{drive_names.RECORDINGS}{first}"]
@@ -97,6 +99,12 @@ class Archive:
             progress(min(stretch.first_tick / ((summary and summary[s.TICKS]) or 1), 1))
         if not has_its_start:
             stretches += self._stretches(self._ring(drive_names.KEPT))
+        if (
+            self._summaries
+            and number > max(self._summaries)
+            and not any(one.drive == number for one in stretches)
+        ):
+            raise UserError(f"There is no drive {number}. The last is {max(self._summaries)}.")
         wanted = {stretch.layout for stretch in stretches if stretch.drive == number}
         for name in names + self._ring(drive_names.RECORDINGS)[::-1]:
             if wanted <= self._layouts.keys():

@@ -148,8 +148,11 @@ class Recording:
                 samples.append(
                     replace(samples[-1], time_ms=samples[-1].time_ms + self.layout.sample_ms)
                 )
-            earliest_ms = samples[-1].time_ms + _SHORTEST_MS if samples else 0
-            samples.append(replace(sample, time_ms=max(sample.time_ms, earliest_ms)))
+            if samples:
+                time_ms = max(sample.time_ms, samples[-1].time_ms + _SHORTEST_MS)
+            else:
+                time_ms = sample.time_ms if sample.time_ms > 1000 else 0
+            samples.append(replace(sample, time_ms=time_ms))
         if overflowed:
             self.notes.append(
                 f"After {clock(samples[-1].time_ms)}, something changed too often to be recorded "
