@@ -89,6 +89,7 @@ class Columns:
         self.hand_written = any(
             column.own_name and "_" in role for role, column in self.by_role.items()
         )
+        self.is_a_trace = self.hand_written and "reason" in map(normal_key, table.headings)
         if self.hand_written:
             self._report_strangers({c.index for found in candidates.values() for c in found})
         elif "coolant_c" in installation.inputs and "coolant_c" not in {*self.by_role, *named}:

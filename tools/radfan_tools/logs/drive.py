@@ -32,7 +32,7 @@ class Drive:
 def absent_value(name: str, ignition: Value, battery_scale: int = 1) -> Value:
     """What an input is taken to be in a drive that does not give it."""
     absent = SIGNALS[name].absent
-    return absent(ignition, battery_scale) if callable(absent) else absent
+    return absent(int(ignition == 1), battery_scale) if callable(absent) else absent
 
 
 def first_values(moments: Iterable[Moment]) -> dict[str, Value]:

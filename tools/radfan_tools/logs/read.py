@@ -14,6 +14,7 @@ from radfan_tools.logs.drive import EVENTS, Drive, Moment
 from radfan_tools.logs.names import DATE, EVENT, RPM, TIME
 from radfan_tools.logs.table import Cells, Table
 from radfan_tools.logs.times import Clock
+from radfan_tools.presets import fan_check
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.input_record import Value
 from radfan_tools.schema.units import clock
@@ -188,6 +189,16 @@ def _explain(
     coolant = [v for m in drive.moments if isinstance(v := m.values.get("coolant_c"), float)]
     if coolant and sorted(coolant)[len(coolant) // 2] > _SURELY_FAHRENHEIT:
         drive.notes.append("That coolant is hotter than any engine. If it is in °F, add --unit F.")
+    if columns.is_a_trace and (
+        measured := sorted(
+            columns.by_role.keys() & installation.inputs.keys() & set(fan_check.INPUTS)
+        )
+    ):
+        options = " ".join(f"--column {name}=none" for name in measured)
+        drive.notes.append(
+            "Its fan readings belong to the fan runs that were recorded. With other settings they "
+            f"would raise false faults, so then add {options}."
+        )
     if markers := reader.counts["markers"]:
         drive.notes.append(f"Lines with no time and no readings were passed over: {markers}.")
     if restarts := reader.clock.restarts:
