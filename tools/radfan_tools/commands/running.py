@@ -29,21 +29,27 @@ _LOG_EVERY_S = 5
 
 
 @contextmanager
-def progress(title: str, duration_ms: int) -> Iterator[Take]:
+def share_done(title: str) -> Iterator[Callable[[float], None]]:
     """A bar on a terminal; otherwise a line on stderr every few seconds."""
     logged_at = time.monotonic()
     with Progress(console=out, transient=True, disable=not out.is_terminal) as bar:
-        task = bar.add_task(title, total=duration_ms)
+        task = bar.add_task(title, total=1)
 
-        def show(row: Row) -> None:
+        def show(share: float) -> None:
             nonlocal logged_at
             if out.is_terminal:
-                bar.update(task, completed=row.time_ms)
+                bar.update(task, completed=share)
             elif time.monotonic() > logged_at + _LOG_EVERY_S:
                 logged_at = time.monotonic()
-                err.print(f"{title}: {100 * row.time_ms // (duration_ms or 1)} %")
+                err.print(f"{title}: {int(100 * share)} %")
 
         yield show
+
+
+@contextmanager
+def progress(title: str, duration_ms: int) -> Iterator[Take]:
+    with share_done(title) as show:
+        yield lambda row: show(row.time_ms / (duration_ms or 1))
 
 
 def check_outputs(trace: Path | None, report: Path | None, *inputs: Path | None) -> None:

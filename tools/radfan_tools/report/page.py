@@ -1,8 +1,9 @@
 """The page around the figure."""
 
+from collections.abc import Mapping
 from html import escape
 
-from radfan_tools.report.figure import figure
+from radfan_tools.report.figure import Json, figure
 from radfan_tools.report.series import Series
 from radfan_tools.sim.summary import Summary
 
@@ -19,10 +20,21 @@ dd { font-weight: 600; margin: 0; }
 
 def render_page(title: str, basis: str, summary: Summary, series: Series) -> str:
     """`basis` says where the figures come from."""
+    words = f"<p>{escape(basis)} Drag across the chart to zoom, and double-click to go back.</p>"
+    return page_of(title, words + tiles(summary.figures()), figure(series))
+
+
+def tiles(figures: Mapping[str, str]) -> str:
+    pairs = (f"<div><dt>{escape(n)}</dt><dd>{escape(v)}</dd></div>" for n, v in figures.items())
+    return f"<dl>{''.join(pairs)}</dl>"
+
+
+def page_of(title: str, body: str, drawn: Json | None) -> str:
+    """`body` is HTML, which goes above the chart."""
     import plotly.io  # Only a page needs it, and a browser has the library itself.
 
-    chart = plotly.io.to_html(
-        figure(series),
+    chart = drawn and plotly.io.to_html(
+        drawn,
         validate=False,
         full_html=False,
         include_plotlyjs=True,
@@ -32,10 +44,6 @@ def render_page(title: str, basis: str, summary: Summary, series: Series) -> str
             "modeBarButtons": [["zoom2d", "pan2d", "resetScale2d", "toImage"]],
         },
     )
-    figures = "".join(
-        f"<div><dt>{escape(name)}</dt><dd>{escape(value)}</dd></div>"
-        for name, value in summary.figures().items()
-    )
     return f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -43,8 +51,7 @@ def render_page(title: str, basis: str, summary: Summary, series: Series) -> str
 <title>{escape(title)}</title>
 <style>{_STYLE}</style>
 <h1>{escape(title)}</h1>
-<p>{escape(basis)} Drag across the chart to zoom, and double-click to go back.</p>
-<dl>{figures}</dl>
-{chart}
+{body}
+{chart or ""}
 </html>
 """
