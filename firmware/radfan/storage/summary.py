@@ -17,19 +17,26 @@ PEAK_DC = 11
 FAN_S = 12  # With the key on.
 STARTS = 13
 WARM_UP_S = 14  # Until the coolant reached WARM_DC, if it did.
-# With the car at rest and the A/C off: the fans' runs, and how far the coolant fell in them.
-PULL_S = 15
-PULL_DC = 16
-# And once they had settled into their work there: the time, and two sums over its seconds.
-STANDING_S = 17
-STANDING_PERMILLE = 18
-STANDING_DC = 19
+# From then, or from when it should have: the time, and the coolant's sum over its seconds.
+RUNNING_S = 15
+RUNNING_DC = 16
+# With the car at rest and the A/C off: the fans' runs at their first level, and how far
+# the coolant fell in them.
+PULL_S = 17
+PULL_DC = 18
+# And once they had settled into their work there: their rests, and how far it rose in those.
+REST_S = 19
+REST_DC = 20
+# All of that settled time, and two sums over its seconds.
+STANDING_S = 21
+STANDING_PERMILLE = 22
+STANDING_DC = 23
 # The fans' lowest steady level, the time at it, and a sum for each of MOTOR_READINGS.
-MOTOR_LEVEL = 20
-MOTOR_S = 21
-MOTOR_SUMS = 22
-CODES = 26  # Its first fault codes, as numbers. 0 is none.
-LENGTH = 30
+MOTOR_LEVEL = 24
+MOTOR_S = 25
+MOTOR_SUMS = 26
+CODES = 30  # Its first fault codes, as numbers. 0 is none.
+LENGTH = 34
 
 MOTOR_READINGS = ("fan_current_da", "fan2_current_da", "fan_rpm", "fan2_rpm")
 NO_DC = -1000

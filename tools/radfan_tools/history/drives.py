@@ -27,9 +27,13 @@ class DriveSummary:
     bench_test: bool
     tuning: int  # Drives with the same had the same fan settings.
     warm_up_s: int  # Until the coolant reached 70 °C, or the drive ended.
+    running_s: int  # From then, or from 15 minutes.
+    running_coolant_c: float | None
     # With the car at rest and the A/C off.
     pull_down_s: int
     pull_down_c: float
+    rest_s: int
+    rest_rise_c: float
     standing_s: int
     standing_fan_share: float | None
     standing_coolant_c: float | None
@@ -57,8 +61,12 @@ def summary_of(n: list[int]) -> DriveSummary:
         bool(n[s.BENCH]),
         n[s.TUNING],
         n[s.WARM_UP_S],
+        n[s.RUNNING_S],
+        n[s.RUNNING_DC] / n[s.RUNNING_S] / 10 if n[s.RUNNING_S] else None,
         n[s.PULL_S],
         n[s.PULL_DC] / 10,
+        n[s.REST_S],
+        n[s.REST_DC] / 10,
         standing_s,
         n[s.STANDING_PERMILLE] / standing_s / 1000 if standing_s else None,
         n[s.STANDING_DC] / standing_s / 10 if standing_s else None,

@@ -1,20 +1,19 @@
 """Adds a drive up into its summary, as it goes."""
 
-from micropython import const
-
 from radfan.core import reasons
 from radfan.core.car_state import CarState
 from radfan.core.readings import Readings
 from radfan.storage import summary as s
 from radfan.supervisor.fan import Fan
 
-_MOVING_KMH = const(5)
-_SETTLED_AFTER_S = const(120)  # By then, the heat that the car arrived with has gone.
+_MOVING_KMH = 5
+_WARM_BY_S = 900
+_SETTLED_AFTER_S = 120  # By then, the heat that the car arrived with has gone.
 # With no speed wire, fans that stay off for longer show that the car has driven on.
-_LONGEST_REST_S = const(240)
-_SHORTEST_PULL_S = const(20)
-_STEADY_AFTER_S = const(6)
-_MOST_MOTOR_S = const(3600)
+_LONGEST_REST_S = 240
+_SHORTEST_PULL_S = 20
+_STEADY_AFTER_S = 6
+_MOST_MOTOR_S = 3600
 _FOR_COOLANT = (reasons.COOLANT, reasons.MINIMUM_RUN, reasons.OVERHEAT)
 
 
@@ -25,7 +24,9 @@ class Tally:
         self._fans = fans
         self._motors = [getattr(readings, name) for name in s.MOTOR_READINGS]
         self._level = self._steady_s = 0
-        self._run_s = self._run_from_dc = self._rest_s = self._rest_sum_dc = 0
+        self._run_s = self._rest_s = self._rest_sum_dc = 0
+        self._from_dc = 0  # When this run or rest began.
+        self._first_permille = 0  # This run's, for as long as it stays at that.
         self._settled = False
 
     def add(self, summary: list[int], seconds: int) -> None:
@@ -58,10 +59,13 @@ class Tally:
             summary[s.PEAK_DC] = coolant_dc
         if running and summary[s.PEAK_DC] < s.WARM_DC:
             summary[s.WARM_UP_S] += seconds
+        if running and (summary[s.PEAK_DC] >= s.WARM_DC or summary[s.WARM_UP_S] > _WARM_BY_S):
+            summary[s.RUNNING_S] += seconds
+            summary[s.RUNNING_DC] += seconds * coolant_dc
         moving = (readings.speed_kmh.value or 0) >= _MOVING_KMH
         if moving or not (running and for_coolant) or (readings.ac and readings.blower):
-            self._end_run(summary, coolant_dc, _SHORTEST_PULL_S)
-            self._settled = False
+            self._end_pull(summary, coolant_dc, _SHORTEST_PULL_S)
+            self._run_s, self._settled = 0, False
         elif level:
             self._add_run(summary, coolant_dc, permille // len(self._fans), seconds)
         else:
@@ -84,10 +88,16 @@ class Tally:
 
     def _add_run(self, summary: list[int], coolant_dc: int, permille: int, seconds: int) -> None:
         if not self._run_s:
-            self._run_from_dc = coolant_dc
             if self._settled:  # The rest before it was part of one spell of standing.
+                summary[s.REST_S] += self._rest_s
+                summary[s.REST_DC] += coolant_dc - self._from_dc
                 summary[s.STANDING_S] += self._rest_s
                 summary[s.STANDING_DC] += self._rest_sum_dc
+            self._from_dc, self._first_permille = coolant_dc, permille
+        elif self._run_s <= _STEADY_AFTER_S:  # A second fan starts a little later.
+            self._first_permille = permille
+        elif permille != self._first_permille:
+            self._end_pull(summary, coolant_dc, _SHORTEST_PULL_S)
         self._run_s += seconds
         self._settled = self._settled or self._run_s > _SETTLED_AFTER_S
         if self._settled:
@@ -97,16 +107,16 @@ class Tally:
 
     def _add_rest(self, summary: list[int], coolant_dc: int, seconds: int) -> None:
         if self._run_s:
-            self._end_run(summary, coolant_dc, 1)
-            self._settled = True
-            self._rest_s = self._rest_sum_dc = 0
+            self._end_pull(summary, coolant_dc, 1)
+            self._from_dc, self._settled = coolant_dc, True
+            self._run_s = self._rest_s = self._rest_sum_dc = 0
         if self._settled:
             self._rest_s += seconds
             self._rest_sum_dc += seconds * coolant_dc
             self._settled = self._rest_s <= _LONGEST_REST_S
 
-    def _end_run(self, summary: list[int], coolant_dc: int, least_s: int) -> None:
-        if self._run_s >= least_s:
+    def _end_pull(self, summary: list[int], coolant_dc: int, least_s: int) -> None:
+        if self._first_permille and self._run_s >= least_s:
             summary[s.PULL_S] += self._run_s
-            summary[s.PULL_DC] += self._run_from_dc - coolant_dc
-        self._run_s = 0
+            summary[s.PULL_DC] += self._from_dc - coolant_dc
+        self._first_permille = 0
