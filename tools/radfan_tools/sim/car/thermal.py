@@ -36,6 +36,7 @@ class Thermal:
         self._compressor_cut = False
 
         self.running = self.compressor = False
+        self.least_opening = _THERMOSTAT_LEAK
         self.load = self.speed_kmh = self.condenser_blocked = 0.0
 
     def step(self, seconds: float, fan_share: float) -> None:
@@ -45,7 +46,7 @@ class Thermal:
         exchange = _STILL_AIR_SHARE + (1 - _STILL_AIR_SHARE) * air**_AIR_EXPONENT
 
         opening = (self.coolant_c - car.thermostat / 10) / _THERMOSTAT_SPAN_K
-        self.opening = min(max(opening, _THERMOSTAT_LEAK), 1)
+        self.opening = min(max(opening, self.least_opening), 1)
         pumped_w_per_k = _IDLE_FLOW_W_PER_K + self.load * (_FULL_FLOW_W_PER_K - _IDLE_FLOW_W_PER_K)
         flow_w_per_k = self.opening * (pumped_w_per_k if running else _THERMOSIPHON_W_PER_K)
         air_c = ambient_c + _PREHEAT_SHARE * (self.condenser_c - ambient_c)
