@@ -68,7 +68,7 @@ class Archive:
         return None
 
     def _last_number(self) -> int:
-        """Plugging in USB with the key out can start a drive, which is not the one that is meant."""
+        """Plugging in USB with the key out can start a drive, which is not the one wanted."""
         last = self._newest_summary(lambda summary: summary[s.KEY_S]) or self._newest_summary(len)
         if last is None:
             raise UserError("The board has recorded no drive yet.")
