@@ -19,7 +19,7 @@ _COMMANDS = {
     "Without hardware": "simulate.sim simulate.compare simulate.scenario replay.replay"
     " virtual.virtual virtual.pins",
     "Install": "flash.flash flash.update install.set_ install.pull build.build install.service",
-    "On a board": "bench.bench watch.status watch.monitor watch.faults",
+    "On a board": "bench.bench watch.status watch.monitor watch.faults history.history",
 }
 
 
