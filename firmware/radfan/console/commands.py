@@ -17,6 +17,7 @@ TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
+    from radfan.features.probe import Probe
     from radfan.runtime.controller import Controller
 
     Fields = Iterator[tuple[str, object]]
@@ -29,7 +30,7 @@ _UPDATE_WATCHDOG_MS = const(8000)
 _PASSES_TO_DECIDE = const(5)
 _COOL_FIRST_MS = const(8000)  # mpremote waits ten seconds for the REPL.
 _PIECE_CHARS = const(240)
-_READING = ("help", "hello", "status", "source", "timing", "keep")
+_READING = ("help", "hello", "status", "source", "timing", "keep", "probe")
 _SAVES_FIRST = ("history", "reset", "update", "service")
 _USAGE = {
     "help": "",
@@ -43,6 +44,8 @@ _USAGE = {
     "recorded": "FILE OFFSET",
     "force": "FAN LEVEL",
     "duty": "FAN THOUSANDTHS",
+    "frequency": "FAN HZ",
+    "probe": "",
     "inject": "READING VALUE|failed",
     "keep": "",
     "release": "",
@@ -77,7 +80,9 @@ class Commands:
         self._settings = control.config.console
         bench = record.unpack(_BENCH_KIND, flash.read(_BENCH_FILE))
         self._confirmed: list[str] = bench["keys"] if bench else []
-        self._overrides = Overrides(full, self._settings["limits"]) if full else None
+        self._overrides: Overrides | None = None
+        if full:
+            self._overrides = Overrides(full, self._settings["limits"], self._settings["lease_ms"])
         self._then: Callable[[], None] | None = None
         self._up_ms = 0
         self.only_reading = True
@@ -224,6 +229,22 @@ class Commands:
 
     def _duty(self, fan: str, duty_permille: str) -> None:
         self._override("duty", fan, duty_permille)
+
+    def _tester(self) -> "Probe":
+        probe = self._running().probe
+        if not probe:
+            raise Refused("this is not a fan tester")
+        return probe
+
+    def _frequency(self, fan: str, frequency_hz: str) -> None:
+        self._tester()  # In a car, an overheat would meet a fan that had a strange signal.
+        self._override("frequency", fan, frequency_hz)
+
+    def _probe(self) -> "Fields":
+        probe = self._tester()
+        held = self._overrides is not None and self._overrides.renew()
+        faults = self._control.faults.active_codes()
+        return iter((("held", held), ("faults", faults), ("samples", probe.take())))
 
     def _inject(self, reading: str, value: str) -> None:
         self._override("inject", reading, value)

@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from radfan.runtime.controller import Controller
     from radfan.supervisor.fan import Fan
 
-_EXPIRES_MS = const(8000)
 _FAULTS_LINGER_MS = const(500)
 _LARGEST = const(32767)
 
@@ -55,9 +54,10 @@ class _Switch(_Injection):
 class Overrides:
     """They expire unless renewed, and end as soon as the real engine needs its fans."""
 
-    def __init__(self, controller: "Controller", limits: list) -> None:
+    def __init__(self, controller: "Controller", limits: list, expires_ms: int) -> None:
         """`limits` pairs a reading with the real value at which every override ends."""
         self._controller = controller
+        self._expires_ms = expires_ms
         self._readings = controller.readings
         self._limits = [(getattr(controller.readings, name), limit) for name, limit in limits]
         self._injections: dict[str, _Injection] = {}
@@ -99,11 +99,11 @@ class Overrides:
             self._injections, self._duties = {}, []
             self._countdowns = Countdowns(self._controller.health.memory)
             self._controller.decide_through(self)
-        self._left_ms = _EXPIRES_MS
+        self._left_ms = self._expires_ms
 
     def renew(self) -> bool:
         if self.active and self._left_ms > 0:
-            self._left_ms = _EXPIRES_MS
+            self._left_ms = self._expires_ms
         return self._left_ms > 0
 
     def release(self) -> None:
@@ -115,11 +115,11 @@ class Overrides:
                 return fan
         raise ValueError("no such fan: see status")
 
-    def _force(self, fan: "Fan", level: int) -> None:
+    def _force(self, fan: "Fan", level: int, has_raw_duty: bool = False) -> None:
         self._begin()
         self._duties = [held for held in self._duties if held[0] is not fan]
         self._controller.outputs[fan.name].hold_duty(None)
-        fan.force(level)
+        fan.force(level, has_raw_duty)
 
     def force(self, name: str, level: int | None) -> None:
         fan = self._fan(name)
@@ -127,14 +127,24 @@ class Overrides:
             raise ValueError(f"the level must be 0 to {fan.strategy.full_level}")
         self._force(fan, level)
 
-    def duty(self, name: str, duty_permille: int | None) -> None:
-        fan = self._fan(name)
-        output = self._controller.outputs[name]
+    def _signal(self, name: str) -> "Output":
+        output = self._controller.outputs[self._fan(name).name]
         if not output.takes_duty:
             raise ValueError("that is not a PWM fan module")
+        return output
+
+    def frequency(self, name: str, frequency_hz: int | None) -> None:
+        output = self._signal(name)
+        if frequency_hz is None or not 10 <= frequency_hz <= 50_000:
+            raise ValueError("the frequency must be 10 to 50000")
+        self._begin()
+        output.hold_frequency(frequency_hz)
+
+    def duty(self, name: str, duty_permille: int | None) -> None:
+        fan, output = self._fan(name), self._signal(name)
         if duty_permille is None or not 0 <= duty_permille <= 1000:
             raise ValueError("the duty must be 0 to 1000")
-        self._force(fan, 0)
+        self._force(fan, 0, True)
         self._duties.append((fan, output, duty_permille))
 
     def inject(self, name: str, value: int | None) -> None:
@@ -183,5 +193,6 @@ class Overrides:
         for fan in controller.fans:
             fan.force(None)
             controller.outputs[fan.name].hold_duty(None)
+            controller.outputs[fan.name].hold_frequency(None)
         # The real car takes over, as it was when the overrides began.
         controller.supervisor.recall(0, False)

@@ -24,6 +24,10 @@ class PulseCounter:
             pin.irq(None)
             self._stopped = True
 
+    def total(self) -> int:
+        """It wraps at 2 to the 20th."""
+        return self._count
+
     def take(self) -> int:
         """The pulses since the last call. Only the interrupt writes the count, so none is lost."""
         count = self._count

@@ -12,6 +12,8 @@ class PwmPin:
         self._invert_mask = 0xFFFF if spec["inverted"] else 0
         # A classic ESP32 loses a duty that comes too soon after the last, or spins on it.
         self._settle_ms: int = spec["settle_ms"]
+        self._own_settle_ms = self._settle_ms
+        self._own_hz = self._hz = spec["frequency_hz"]
         self._duty_permille = duty_permille
         # Without both arguments an ESP32 would start at 5 kHz and 50 %.
         self._pwm = PWM(Pin(spec["pin"]), freq=spec["frequency_hz"], duty_u16=self._duty_u16())
@@ -20,6 +22,14 @@ class PwmPin:
     def _duty_u16(self) -> int:
         # Out of range, an ESP32 raises and an RP2040 gives an arbitrary duty.
         return (max(0, min(self._duty_permille, 1000)) * 65535 // 1000) ^ self._invert_mask
+
+    def retune(self, frequency_hz: int | None) -> None:
+        """None is its own again. The duty must then be offered afresh."""
+        hz = frequency_hz or self._own_hz
+        if hz != self._hz:
+            self._pwm.freq(hz)
+            self._settle_ms = -(-self._own_settle_ms * self._own_hz // hz)
+            self._hz, self._duty_permille, self._written = hz, -1, ticks_ms()
 
     def offer(self, duty_permille: int) -> bool:
         """False, with nothing changed, if the chip cannot take it yet."""

@@ -33,6 +33,9 @@ class Adc(Source):
         except OSError:
             return _READ_ERROR_RAW
 
+    def peek(self) -> int:
+        return self.convert(max(self.read(0) or 0, 0))
+
     def convert(self, raw: int) -> int:
         table = self._table
         below = table[raw >> 8]

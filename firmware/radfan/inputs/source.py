@@ -14,6 +14,10 @@ class Source:
         """The raw number now, or None if there is none. Called ten times a second."""
         raise NotImplementedError
 
+    def peek(self) -> int:
+        """For a fan tester: its value at this instant, or for pulses how many there have been."""
+        raise NotImplementedError
+
     def convert(self, raw: int) -> int:
         """The reading for a raw number that is within the sensor's limits."""
         return raw

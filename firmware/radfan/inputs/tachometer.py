@@ -18,6 +18,9 @@ class Tachometer(Source):
         self._skipped = False
         self._speed: int | None = None
 
+    def peek(self) -> int:
+        return self._counter.total()
+
     def read(self, elapsed_ms: int) -> int | None:
         pulses = self._counter.take()
         # A late call may follow a flash write, in which pulses are lost. Never skip two in a row.

@@ -29,3 +29,6 @@ class Output:
 
     def hold_duty(self, duty_permille: int | None) -> None:
         """For the bench: put this duty on the wire of a fan that is off, or with None end that."""
+
+    def hold_frequency(self, frequency_hz: int | None) -> None:
+        """Likewise."""

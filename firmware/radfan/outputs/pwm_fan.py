@@ -39,6 +39,7 @@ class PwmFan(Output):
     def release(self) -> None:
         self._speed_ppm = 0
         self._ramping = self.busy = False
+        self._pin.retune(None)
         self._pin.set(self._off_permille)
 
     def hold_duty(self, duty_permille: int | None) -> None:
@@ -46,3 +47,7 @@ class PwmFan(Output):
             self._put(duty_permille)
         elif not (self._speed_ppm or self._ramping):
             self._put(self._off_permille)
+
+    def hold_frequency(self, frequency_hz: int | None) -> None:
+        self._pin.retune(frequency_hz)
+        self._put(self._duty_permille)

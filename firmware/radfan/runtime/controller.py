@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from radfan.console.overrides import Overrides
+    from radfan.features.probe import Probe
     from radfan.features.recorder.recorder import Recorder
 
 _SETTLED_AFTER_ROUNDS = const(5)  # A median's worth of samples.
@@ -65,6 +66,9 @@ class Controller(Control):
         self.history = History(self.reading_names, readings, car, faults, self._fan_outputs, hooks)
         kit = Kit(readings, car, faults, fans, outputs, self.history, hooks)
         self.features: list[object] = [part(spec)(spec, kit) for spec in settings["jobs"]]
+        self.probe: Probe | None = None
+        if spec := settings["probe"]:
+            self.probe = part(spec)(spec, kit, self.sensors)
         self.recorder: Recorder | None = None
         if spec := settings["recorder"]:
             event = "power_cycle" if power_on else health.restarted_by

@@ -18,6 +18,7 @@ class Fan:
         self.stalled = False
         self.resting_from_jam = False
         self.forced_level: int | None = None
+        self.has_raw_duty = False  # Its level is then 0, and yet it may run.
 
         # The supervisor's working: the highest demand, then what the priority order asks for.
         self.demand_level = 0
@@ -39,6 +40,7 @@ class Fan:
         self.stalled = stalled
         self.resting_from_jam = resting_from_jam
 
-    def force(self, level: int | None) -> None:
+    def force(self, level: int | None, has_raw_duty: bool = False) -> None:
         """A bench override, which takes its place in the priority order. None ends it."""
         self.forced_level = level
+        self.has_raw_duty = has_raw_duty

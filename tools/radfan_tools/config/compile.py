@@ -52,6 +52,7 @@ def compile_config(installation: AnyInstallation) -> Spec:
         "fans": fans,
         "supervisor": supervisor,
         "jobs": jobs,
+        "probe": preset.probe(installation),
         "recorder": recorder_spec(installation, fans, supervisor["judge"]["key"]["dip_below_mv"]),
         "minimal": {
             "steps": preset.minimal_steps(installation),
@@ -61,7 +62,8 @@ def compile_config(installation: AnyInstallation) -> Spec:
             "battery": _minimal_battery(installation),
             "coolant": _overheat_watch(installation, supervisor["judge"]["overheat_dc"][0]),
             "ignition_on_can": "ignition" in installation.can_inputs,
-            "others": signals,
+            # Minimal mode would power a tester's fan, as it does a car's.
+            "others": signals if preset.in_a_car else {f"idle {n}": s for n, s in signals.items()},
         },
     }
 

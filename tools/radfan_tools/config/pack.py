@@ -34,6 +34,7 @@ def packed_config(installation: AnyInstallation) -> bytes:
         "identity": identity(installation),
         "source": installation.source.pack(),
         "limits": installation.preset.overheat_limits(installation.settings),
+        "lease_ms": installation.preset.lease_ms,
         "adc_pins": len(installation.channels),
     }
     return record.pack(record.CONFIG_KIND, compile_config(installation) | {"console": console})

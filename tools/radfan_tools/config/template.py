@@ -79,7 +79,8 @@ def render_template(
     ]
     for name in inputs:
         signal = SIGNALS[name]
-        lines += [f"{name} = {new_entry(signal.wire, pins[name], preset, board)}  # {signal.title}"]
+        entry = new_entry(signal.wire, pins[name], preset, board, name)
+        lines += [f"{name} = {entry}  # {signal.title}"]
     lines += ["", "[outputs]"]
     for output in preset.outputs:
         if output.wired:
@@ -129,7 +130,7 @@ def assign_pins(
     return pins
 
 
-def new_entry(kind: type[Wire], pin: int, preset: AnyPreset, board: Board) -> str:
+def new_entry(kind: type[Wire], pin: int, preset: AnyPreset, board: Board, name: str = "") -> str:
     """As TOML."""
     fields = kind.model_fields
     keys = () if issubclass(kind, ThermistorInput) else _WIRE_KEYS
@@ -143,4 +144,5 @@ def new_entry(kind: type[Wire], pin: int, preset: AnyPreset, board: Board) -> st
         entry |= {"sensor": preset.sensor, "pullup": units.show_resistance(pullup_mohm)}
     if "points" in fields and fields["points"].default:
         entry["points"] = fields["points"].default
+    entry |= preset.entries.get(name, {})
     return "{ " + ", ".join(f"{key} = {_toml(value)}" for key, value in entry.items()) + " }"

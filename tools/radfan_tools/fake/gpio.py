@@ -152,6 +152,12 @@ class Pwm:
             raise ValueError("duty_u16 must be from 0 to 65535")
         return 65535 if duty > 0 else duty * 7919 & 65535
 
+    def freq(self, frequency_hz: int) -> None:
+        if frequency_hz < self.chip.spec["lowest_pwm_hz"]:
+            raise ValueError("freq too small")
+        for pad in self._sharing(2):
+            pad.pwm_hz = frequency_hz
+
     def duty_u16(self, duty: int) -> None:
         chip, duty = self.chip, self._checked(duty)
         period_us = 1_000_000 // (self._pad.pwm_hz or 1)

@@ -38,8 +38,10 @@ class Preset(ABC, Generic[SettingsT]):
     factory_wires: dict[str, str] = {}
     factory_socket: FactorySocket | None = None
     extra_tables: dict[str, type[Section]] = {}  # Beside those of `settings`.
+    entries: dict[str, dict[str, object]] = {}  # By input: what `init` writes beside its pin.
     unwritten: dict[str, tuple[str, ...]] = {}  # By table: usual keys that `init` leaves out.
     in_a_car = True  # Otherwise it is a tool for the bench, and cools nothing.
+    lease_ms = 8000  # A bench override lasts this long, unless it is renewed.
     smoothing = 2  # Each sample moves a reading by 1 / 2**smoothing of the difference.
 
     @property
@@ -100,6 +102,10 @@ class Preset(ABC, Generic[SettingsT]):
     def extras(self, installation: Installation[SettingsT]) -> list[Spec]:
         """What wraps each fan's strategy, innermost first."""
         return []
+
+    def probe(self, installation: Installation[SettingsT]) -> Spec | None:
+        """Only a fan tester has one."""
+        return None
 
     def wired_circuit(self, installation: Installation[SettingsT]) -> list[Branch]:
         wired = installation.outputs

@@ -7,7 +7,7 @@ from typing import ClassVar, TypeVar
 from pydantic import ValidationInfo, field_validator
 
 from radfan_tools.presets.base import fan_spec
-from radfan_tools.presets.installation import Installation
+from radfan_tools.presets.installation import AnyInstallation, Installation
 from radfan_tools.presets.vehicle import VehiclePreset, describe_band, has_after_run
 from radfan_tools.presets.vehicle_settings import AfterRun, Timing, VehicleSettings
 from radfan_tools.schema import units
@@ -123,6 +123,20 @@ def pwm_output(name: str, title: str, required: bool = True) -> OutputSlot:
     return OutputSlot(name, title, FanSignalOutput, name, required, column_suffix="_duty_pct")
 
 
+def feedback_jobs(installation: AnyInstallation, fan: str, number: int, hold_ms: int) -> list[Spec]:
+    signal = SIGNALS[f"feedback_{fan}"]
+    if signal.name not in installation.inputs:
+        return []
+    spec = {
+        "type": "features.feedback:Feedback",
+        "fan": number,
+        "reading": signal.reading,
+        "code": signal.codes[0],
+        "hold_ms": hold_ms,
+    }
+    return [spec | installation.input_pin_spec(signal.name, "none")]
+
+
 class PwmPreset(VehiclePreset[PwmT]):
     staged = False
     after_run_needs = "the board and the fan modules (outputs.fan_wake can switch those)"
@@ -138,16 +152,7 @@ class PwmPreset(VehiclePreset[PwmT]):
     def jobs(self, installation: Installation[PwmT]) -> list[Spec]:
         jobs = super().jobs(installation)
         for number, (name, _, _) in enumerate(self._wired_fans(installation)):
-            signal = SIGNALS[f"feedback_{name}"]
-            if signal.name in installation.inputs:
-                spec = {
-                    "type": "features.feedback:Feedback",
-                    "fan": number,
-                    "reading": signal.reading,
-                    "code": signal.codes[0],
-                    "hold_ms": installation.settings.timing.feedback,
-                }
-                jobs.append(spec | installation.input_pin_spec(signal.name, "none"))
+            jobs += feedback_jobs(installation, name, number, installation.settings.timing.feedback)
         return jobs
 
     def fans(self, installation: Installation[PwmT]) -> list[Spec]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from radfan_tools.config.pack import config_files
+from radfan_tools.errors import UserError
 from radfan_tools.fake.recorder import Recorder
 from radfan_tools.logs.drive import Drive, first_values
 from radfan_tools.presets import fan_check
@@ -36,6 +37,14 @@ class Job:
     estimate: Callable[[Row], Row] = lambda row: row  # Adds columns for the report.
 
 
+def _require_a_car(installation: AnyInstallation) -> None:
+    if not installation.preset.in_a_car:
+        raise UserError(
+            f"{installation.preset.name} has no car to simulate. To try it with no hardware, use "
+            "the demo board in the app, or `radfan virtual --fan healthy`."
+        )
+
+
 def play_drive(installation: AnyInstallation, drive: Drive, emit: Take) -> None:
     firmware = SourceFirmware(config_files(installation), has_console=False)
     moves = stimuli(installation, drive)
@@ -50,6 +59,7 @@ def replay_job(
     play: Callable[[AnyInstallation, Drive, Take], None] = play_drive,
 ) -> Job:
     """`name` is the drive's, for warnings. A capture feeds the CAN inputs."""
+    _require_a_car(installation)
     warnings, given = list(drive.notes), {*first_values(drive.moments), "battery_v"}
     if capture:
         drive.capture = capture.stimuli
@@ -67,6 +77,7 @@ def replay_job(
 
 
 def scenario_job(installation: AnyInstallation, scenario: Scenario) -> Job:
+    _require_a_car(installation)
     unwired = {name for step in scenario.at for name in step.inputs} - set(installation.inputs)
     warnings = [f"{name} is not wired, so setting it has no effect." for name in sorted(unwired)]
     hot = any("overheating" in (step.fans, step.fan1, step.fan2) for step in scenario.at)
