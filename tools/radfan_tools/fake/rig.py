@@ -1,5 +1,6 @@
 """A board on a bench: it boots `main.py`, takes stimuli, and boots again after every reset."""
 
+from .bench_fan import BenchFan
 from .can_wire import CanWire
 from .chip import POWER_ON, REQUESTED, Chip, Reset, World
 from .mcp2515 import Mcp2515
@@ -46,6 +47,8 @@ class Rig(World):
         self.powered = True
         self.outputs = self.signal_wires.outputs()
         self.signal_wires.update_senses()
+        bench = spec.get("bench")
+        self.bench_fan = BenchFan(bench, self.chip, self.signal_wires) if bench else None
         self._ready = True
 
     @property
