@@ -36,11 +36,11 @@ from radfan_tools.config.questions import Question, questions
 from radfan_tools.config.reference import Setting
 from radfan_tools.diagram.sheet import PinUse, Wiring
 from radfan_tools.errors import UserError
-from radfan_tools.protocol.commissioning import Prompt, Step, Wait
 from radfan_tools.protocol.dashboard import Dashboard
 from radfan_tools.protocol.fault_memory import FaultMemory, StoredFault
 from radfan_tools.protocol.install import ForeignMain
 from radfan_tools.protocol.raw_repl import NoMicroPython
+from radfan_tools.protocol.script import Prompt, Step, Wait
 from radfan_tools.protocol.status import Status
 from radfan_tools.protocol.stream import NoBoard, Stream
 from radfan_tools.schema.settings import Problem

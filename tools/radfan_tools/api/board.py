@@ -8,19 +8,12 @@ from radfan_tools.config.differences import Difference
 from radfan_tools.config.keeping import worth_keeping
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.protocol.bench_session import BenchSession
-from radfan_tools.protocol.commissioning import (
-    SKIPPED,
-    STOPPED_TITLE,
-    Guide,
-    Prompt,
-    Step,
-    Wait,
-    overall_verdict,
-)
+from radfan_tools.protocol.commissioning import STOPPED_TITLE, Guide, overall_verdict
 from radfan_tools.protocol.connection import Connection
 from radfan_tools.protocol.console import Console
 from radfan_tools.protocol.dashboard import Dashboard, dashboard_of
 from radfan_tools.protocol.fault_memory import FaultMemory, read_fault_memory
+from radfan_tools.protocol.script import SKIPPED, Prompt, Step, Wait
 from radfan_tools.protocol.status import Status
 from radfan_tools.protocol.stream import Disconnected, Stream
 from radfan_tools.schema.source import Source

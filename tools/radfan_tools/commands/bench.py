@@ -22,11 +22,12 @@ from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.protocol import commissioning
 from radfan_tools.protocol.bench_session import BenchSession
 from radfan_tools.protocol.connection import Connection
+from radfan_tools.protocol.script import FAIL, PASS, SKIPPED, Step
 from radfan_tools.protocol.sweep import sweep
 from radfan_tools.schema.units import show_in
 
 _WORDS = {"y": "yes", "n": "no", "s": "skip"}
-_STYLES = {commissioning.PASS: "green", commissioning.FAIL: "bold red"}
+_STYLES = {PASS: "green", FAIL: "bold red"}
 
 
 def _ask(question: str, choices: str) -> str:
@@ -134,7 +135,7 @@ def _guide(
 ) -> None:
     now = datetime.now()
     report = report or Path(f"bench-{now:%Y%m%d-%H%M%S}.txt")
-    steps: list[commissioning.Step] = []
+    steps: list[Step] = []
     stopped: BaseException | None = None
     with replacing(report) as file:
         try:
@@ -143,11 +144,11 @@ def _guide(
                 out.print(f"  {step.verdict} {step.remedy}", style=_STYLES.get(step.verdict, ""))
         except (UserError, KeyboardInterrupt) as error:
             stopped = error
-            steps.append(commissioning.Step(commissioning.STOPPED_TITLE, commissioning.SKIPPED))
+            steps.append(Step(commissioning.STOPPED_TITLE, SKIPPED))
         text = commissioning.render_report(installation, steps, f"{now:%Y-%m-%d %H:%M}")
         file.write(text)
     say(f"\n{text}The report is in {report}.")
     if stopped:
         raise stopped
-    if any(step.verdict == commissioning.FAIL for step in steps):
+    if any(step.verdict == FAIL for step in steps):
         raise typer.Exit(1)

@@ -41,6 +41,9 @@ class BenchSession:
     def duty(self, fan: str, duty_permille: int) -> None:
         self._send(f"duty {fan} {duty_permille}")
 
+    def frequency(self, fan: str, frequency_hz: int) -> None:
+        self._send(f"frequency {fan} {frequency_hz}")
+
     def inject(self, name: str, value: Value) -> None:
         signal = SIGNALS[name]
         if isinstance(value, str):

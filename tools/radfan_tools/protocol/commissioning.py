@@ -1,10 +1,6 @@
 """The guided bench test: every input, then every speed of every fan."""
 
-import time
-from collections.abc import Callable, Generator, Iterator
-from contextlib import suppress
-from dataclasses import dataclass
-from typing import TypeVar
+from collections.abc import Iterator
 
 from radfan_tools.presets.fans import fan_names, speed_name, stage_names, wired_outputs
 from radfan_tools.presets.installation import AnyInstallation
@@ -12,44 +8,28 @@ from radfan_tools.presets.patterns import speed_lines
 from radfan_tools.protocol.bench_session import BenchSession
 from radfan_tools.protocol.console import Console
 from radfan_tools.protocol.polarity import polarity_keys
+from radfan_tools.protocol.script import (
+    FAIL,
+    INCOMPLETE,
+    PASS,
+    SKIPPED,
+    Ask,
+    Prompt,
+    Script,
+    Step,
+    Wait,
+    steps_of,
+)
 from radfan_tools.protocol.status import Status, read_status, show_value
 from radfan_tools.schema.fault_codes import FAULTS, describe_fault
 from radfan_tools.schema.inputs import SIGNALS, is_switch
 from radfan_tools.schema.wires import FanSignalOutput, SwitchInput, ThermistorInput
 
-PASS, FAIL, SKIPPED = "PASS", "FAIL", "SKIPPED"
 _PWM_LEVELS = (300, 1000, 0)
 _SWITCH_S = 0.3
 _SPIN_UP_S = 2.5
 
-# Given the question and its choices, such as "yns", it returns the one chosen.
-Ask = Callable[[str, str], str]
-ResultT = TypeVar("ResultT")
 STOPPED_TITLE = "The rest: it was stopped"
-
-
-@dataclass(frozen=True)
-class Step:
-    title: str
-    verdict: str
-    remedy: str = ""
-
-
-@dataclass(frozen=True)
-class Prompt:
-    """It is answered with one letter of `choices`: y for yes, n for no, s for skip."""
-
-    text: str
-    choices: str
-
-
-@dataclass(frozen=True)
-class Wait:
-    seconds: float
-
-
-Event = Step | Prompt | Wait
-Script = Generator[Event, str | None, ResultT]  # It is sent the answer to each prompt.
 
 
 class Guide:
@@ -189,28 +169,16 @@ class Commissioning:
     ) -> None:
         self._guide, self._ask = Guide(console, installation, overrides), ask
 
-    def _play(self, script: Script[None]) -> Iterator[Step]:
-        answer = None
-        with suppress(StopIteration):
-            while True:
-                event, answer = script.send(answer), None
-                if isinstance(event, Prompt):
-                    answer = self._ask(event.text, event.choices)
-                elif isinstance(event, Wait):
-                    time.sleep(event.seconds)
-                else:
-                    yield event
-
     def inputs(self) -> Iterator[Step]:
-        return self._play(self._guide.inputs())
+        return steps_of(self._guide.inputs(), self._ask)
 
     def outputs(self) -> Iterator[Step]:
-        return self._play(self._guide.outputs())
+        return steps_of(self._guide.outputs(), self._ask)
 
 
 def overall_verdict(steps: list[Step]) -> str:
     verdicts = {step.verdict for step in steps}
-    return FAIL if FAIL in verdicts else PASS if verdicts == {PASS} else "INCOMPLETE"
+    return FAIL if FAIL in verdicts else PASS if verdicts == {PASS} else INCOMPLETE
 
 
 def render_report(installation: AnyInstallation, steps: list[Step], date: str) -> str:

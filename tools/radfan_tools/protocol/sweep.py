@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.protocol.bench_session import BenchSession
-from radfan_tools.protocol.commissioning import Ask
 from radfan_tools.protocol.polarity import polarity_keys
+from radfan_tools.protocol.script import Ask, Prompt, Script, play
 
 DUTIES_PCT = (6, 10, 15, 20, 30, 50, 70, 80, 85, 90, 94)
 
@@ -33,15 +33,19 @@ def sweep(
         raise UserError(f'"{fan}" is not a PWM fan here. {suggest(fan, fans) if fans else ""}')
     if ask("The fan will run, at any speed. Are hands, tools and leads clear?", "yn") == "n":
         return None
+    return find_window(play(rate_each_duty(session, fan), ask))
+
+
+def rate_each_duty(session: BenchSession, fan: str) -> Script[dict[int, int]]:
     speeds = {}
     for duty_pct in DUTIES_PCT:
         session.duty(fan, duty_pct * 10)
         question = f"Duty {duty_pct} %. Let it settle. How fast is it, from 0 (stopped) to 9?"
-        speeds[duty_pct] = int(ask(question, "0123456789"))
+        speeds[duty_pct] = int((yield Prompt(question, "0123456789")) or 0)
         if session.lost:
             raise session.lost
     session.release()
-    return find_window(speeds)
+    return speeds
 
 
 def find_window(speeds: dict[int, int]) -> Window:
