@@ -38,7 +38,7 @@ class FanCheck(Section):
     rising: ClassVar = (("running_above", "jammed_above"),)
 
 
-def _wired_motors(installation: AnyInstallation) -> Iterator[tuple[int, tuple[str, str]]]:
+def wired_motors(installation: AnyInstallation) -> Iterator[tuple[int, tuple[str, str]]]:
     for number, names in enumerate(MOTORS):
         if installation.inputs.keys() & set(names):
             yield number, names
@@ -49,7 +49,7 @@ def jobs(installation: AnyInstallation, fan_count: int, staged: bool) -> Iterato
     for fan in range(fan_count):
         motors = [
             [SIGNALS[name].reading for name in names]
-            for number, names in _wired_motors(installation)
+            for number, names in wired_motors(installation)
             if min(number, fan_count - 1) == fan
         ]
         if motors:
@@ -72,7 +72,7 @@ def jobs(installation: AnyInstallation, fan_count: int, staged: bool) -> Iterato
 
 
 def describe(installation: AnyInstallation) -> Iterator[str]:
-    if any(_wired_motors(installation)):
+    if any(wired_motors(installation)):
         retry = units.show_time(installation.settings.fan_check.retry_every)
         yield (
             f"A fan that does not turn raises a fault and is retried every {retry}, with any "

@@ -7,6 +7,7 @@ from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.presets.patterns import speed_lines
 from radfan_tools.protocol.bench_session import BenchSession
 from radfan_tools.protocol.console import Console
+from radfan_tools.protocol.motor_check import MotorCheck
 from radfan_tools.protocol.polarity import polarity_keys
 from radfan_tools.protocol.script import (
     FAIL,
@@ -113,32 +114,32 @@ class Guide:
             return
         stages = stage_names(installation)
         for fan in fans:
-            steps = []
+            steps, motors = [], MotorCheck(self._console, installation, fan)
             for level in [*range(1, len(stages)), 0] if stages else _PWM_LEVELS:
                 self._overrides.pretend_engine_runs()
                 for other in fans:
                     self._overrides.force(other, level if other == fan else 0)
-                steps.append((yield from self._speed(fan, level)))
+                steps.append((yield from self._speed(fan, level, motors)))
                 yield steps[-1]
             key = polarity_keys(installation).get(fan)
             if key and all(step.verdict == PASS for step in steps):
                 self._console.ask(f"confirm {key}")
         self._overrides.release()
 
-    def _speed(self, fan: str, level: int) -> Script[Step]:
+    def _speed(self, fan: str, level: int, motors: MotorCheck) -> Script[Step]:
         speed = speed_name(self._installation, level)
         title = f"{fan.capitalize()}: {speed}"
         stages = stage_names(self._installation)
         yield Wait(_SPIN_UP_S if level > 1 else 1.2)
+        step = yield from motors.judge(title, level, self._remedy(fan, level))
         actual = self._status()["fans"][fan]
-        if actual["level"] != level:
+        if actual["level"] != level and not (step and step.verdict == FAIL):
             return Step(title, FAIL, f"The board would not do it: {actual['reason']}.")
         expected = "come to a stop" if not level else "run"
         if level and (not stages or len(stages) > 2):
             expected = "run gently" if level in (1, _PWM_LEVELS[0]) else "run faster than before"
-        step = yield from self._judge(
-            title, f"{title}\n  It should {expected}. Does it?", self._remedy(fan, level)
-        )
+        question = f"{title}\n  It should {expected}. Does it?"
+        step = step or (yield from self._judge(title, question, self._remedy(fan, level)))
         if self._overrides.lost:
             raise self._overrides.lost
         return step
