@@ -1,12 +1,13 @@
 """Compares the latest drives with earlier ones, and says what has drifted.
 
-A hot day looks just like a clogged radiator. So the earlier drives are those nearest in weather,
-the radiator's figures allow for the air's temperature, and any difference that is left raises the
-limit. An engine that has stood overnight gives the air's temperature.
+A hot day looks just like a clogged radiator. So the radiator's figures allow for the air's
+temperature, and are compared with those of the nearest weather. Any difference that is left raises
+the limit. An engine that has stood overnight gives the air's temperature.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import inf
 from statistics import median
 
 from radfan.storage.summary import WARM_DC
@@ -88,9 +89,9 @@ class _Measure:
         words = f"This needs {2 * FEWEST} drives {self.needs}, and has {len(points)}."
         if len(points) >= 2 * FEWEST:
             late = points[-_count(points, _MOST_LATEST) :]
-            early = _like(
-                late, points[: min(int(_EARLIER_SHARE * len(points)), len(points) - len(late))]
-            )
+            earlier = points[: min(int(_EARLIER_SHARE * len(points)), len(points) - len(late))]
+            early = _like(late, earlier) if self.per_degree > 0 else earlier
+            early = early[: _count(earlier, _MOST_EARLIER)]
             was, now = (median(point.figure for point in part) for part in (early, late))
             words = f"It was {was:.3g} {self.unit}, and is now {now:.3g} {self.unit}."
             drifted = not excused and self._has_drifted(early, late)
@@ -111,11 +112,9 @@ def _usual_air_c(points: Sequence[_Point]) -> float | None:
 
 
 def _like(late: Sequence[_Point], earlier: Sequence[_Point]) -> Sequence[_Point]:
+    """Nearest in weather first."""
     air_c = _usual_air_c(late) or 0
-    nearest = sorted(
-        earlier, key=lambda p: _COLD_START_C if p.air_c is None else abs(p.air_c - air_c)
-    )
-    return nearest[: _count(earlier, _MOST_EARLIER)]
+    return sorted(earlier, key=lambda p: inf if p.air_c is None else abs(p.air_c - air_c))
 
 
 def _air_c(drives: Sequence[DriveSummary]) -> Air:
