@@ -28,7 +28,7 @@ def test_the_examples(board):
 def test_its_page_has_every_function_and_method():
     functions = [name for name in api.__all__ if name.islower()]
     methods = [name for name in vars(api.Board) if name[0] != "_"]
-    assert [name for name in functions + methods if f"`{name}(" not in PAGE] == []
+    assert [name for name in functions + methods if not re.search(f"`{name}[(`]", PAGE)] == []
 
 
 def test_it_works_with_no_terminal_library_and_no_other_program():
