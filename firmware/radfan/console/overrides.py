@@ -118,7 +118,8 @@ class Overrides:
     def _force(self, fan: "Fan", level: int, has_raw_duty: bool = False) -> None:
         self._begin()
         self._duties = [held for held in self._duties if held[0] is not fan]
-        self._controller.outputs[fan.name].hold_duty(None)
+        if not has_raw_duty:  # Between two duties, a moment of off would restart the fan.
+            self._controller.outputs[fan.name].hold_duty(None)
         fan.force(level, has_raw_duty)
 
     def force(self, name: str, level: int | None) -> None:
