@@ -91,7 +91,8 @@ class Draft:
         kind = self.kinds()[key]
         taken = self.pins().values()
         pin = assign_pins(self.preset.name, self.board, {key: kind}, taken)[key]
-        return self._with(f"{key}={new_entry(kind, pin, self.preset, self.board)}")
+        entry = new_entry(kind, pin, self.preset, self.board, key.partition(".")[2])
+        return self._with(f"{key}={entry}")
 
     def on_board(self, name: str) -> Source:
         """A pin that suits that board stays, since its wire may be made already."""

@@ -90,10 +90,10 @@ class FanTester(Preset[Settings]):
     def describe(self, installation: Installation[Settings]) -> Iterator[str]:
         tester, inputs = installation.settings.tester, installation.inputs
         yield "The fan has no power until you run `radfan test-fan`."
-        yield f"If the computer goes away, it loses its power within {units.show_time(self.lease_ms)}."
+        yield f"If the computer goes away, it loses it within {units.show_time(self.lease_ms)}."
         if "fan_current_a" in inputs:
             limit, inrush = units.show_current(tester.current_limit), units.show_time(tester.inrush)
-            yield f"It loses its power too, if it draws over {limit} for {inrush}."
+            yield f"It loses it too, if it draws over {limit} for {inrush}."
         else:
             yield "With no current sensor there is no current limit. Only the fuse protects it."
         if not inputs.keys() & {"fan_current_a", "fan_rpm"}:

@@ -1,19 +1,19 @@
 """Small charts, one above another, each with axes of its own."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from radfan_tools.report.figure import Json
 
 _COLOURS = ("#0072b2", "#d55e00")
 _DASHES = ("solid", "dot")  # So that colour is never the only signal.
-_HEIGHT_PX, _GAP_PX = 120, 75
+_HEIGHT_PX, _GAP_PX = 105, 75
 
 
 class Chart(NamedTuple):
     title: str
     across: str
-    lines: dict[str, Sequence[tuple[float, float]]]  # Two at most, by name.
+    lines: Mapping[str, Sequence[tuple[float, float]]]  # Two at most, by name.
     mode: str = "lines"
 
 

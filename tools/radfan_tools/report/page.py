@@ -16,6 +16,12 @@ dl div { background: #f3f4f6; border-radius: .4em; padding: .6em .9em; }
 dt { font-size: .8em; }
 dd { font-weight: 600; margin: 0; }
 """
+_PRINTED_STYLE = """
+body { max-width: 175mm; }
+th, td { text-align: left; padding: .15em 1em .15em 0; border-bottom: .5pt solid #bbb; }
+table { border-collapse: collapse; width: 100%; }
+#chart { break-inside: avoid; }
+"""
 
 
 def render_page(title: str, basis: str, summary: Summary, series: Series) -> str:
@@ -29,8 +35,8 @@ def tiles(figures: Mapping[str, str]) -> str:
     return f"<dl>{''.join(pairs)}</dl>"
 
 
-def page_of(title: str, body: str, drawn: Json | None) -> str:
-    """`body` is HTML, which goes above the chart."""
+def page_of(title: str, body: str, drawn: Json | None, printed: bool = False) -> str:
+    """`body` is HTML, which goes above the chart. A `printed` page is as narrow as paper."""
     import plotly.io  # Only a page needs it, and a browser has the library itself.
 
     chart = drawn and plotly.io.to_html(
@@ -49,7 +55,7 @@ def page_of(title: str, body: str, drawn: Json | None) -> str:
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width">
 <title>{escape(title)}</title>
-<style>{_STYLE}</style>
+<style>{_STYLE}{_PRINTED_STYLE * printed}</style>
 <h1>{escape(title)}</h1>
 {body}
 {chart or ""}

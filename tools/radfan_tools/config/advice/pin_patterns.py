@@ -104,7 +104,7 @@ def _minimal_problems(installation: AnyInstallation) -> Iterator[Problem]:
     if forbidden:
         wrong = f"would drive {_show(preset, forbidden[0])}, which `patterns` does not allow"
         yield Problem("preset", f"minimal mode {wrong}. {remedy}", warning=_plan_is_newer(preset))
-    elif cooling_rank(preset, way[-1]) < best:
+    elif preset.in_a_car and cooling_rank(preset, way[-1]) < best:
         yield Problem(
             "preset",
             f"minimal mode gets no further than {_show(preset, way[-1])}, short of full speed. "
