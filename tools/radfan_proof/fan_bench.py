@@ -9,7 +9,7 @@ from typing import NamedTuple
 from radfan_proof.fake_board import FakeBoard
 from radfan_proof.figures import Figure, report
 from radfan_tools.fake.bench_fan import BenchFan
-from radfan_tools.fan_test.procedure import WARNING, Procedure
+from radfan_tools.fan_test.procedure import READY, Procedure
 from radfan_tools.fan_test.result import FanResult
 from radfan_tools.protocol.bench_session import BenchSession
 from radfan_tools.protocol.console import Console
@@ -64,7 +64,7 @@ def tester_with(fan: Spec, *settings: str) -> FakeBoard:
 
 def only_agrees_to_begin(question: str, choices: str) -> str:
     """So that no verdict owes anything to a user who can see the fan."""
-    return "y" if question.endswith(WARNING[-30:]) else "s"
+    return "y" if question.endswith(READY) else "s"
 
 
 def run_test(

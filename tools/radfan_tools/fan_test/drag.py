@@ -13,7 +13,7 @@ from radfan_tools.protocol.meter import Sample
 
 DRAGS_FROM = 0.2  # A share of the load at full speed. Unconfirmed on a real fan.
 _SHARES = [percent / 100 for percent in (*range(1, 10, 2), *range(12, 40, 4), *range(40, 91, 10))]
-_DELAYS_S = [step * 0.08 for step in range(9)]  # Until the command has reached the motor.
+_DELAYS_S = [step * 0.015 for step in range(50)]  # Until the command has reached the motor.
 
 
 def _coasting(friction: float, time: float) -> tuple[float, float]:
@@ -26,25 +26,26 @@ def _coasting(friction: float, time: float) -> tuple[float, float]:
 
 def friction_from_turns(coast: Sequence[Sample], full_rpm: float) -> float:
     """From the tachometer's pulses, which begin as the drive is taken off."""
-    start, points = coast[0], coast[:: max(len(coast) // 30, 1)]
+    pulses = [after for before, after in pairwise(coast) if after.turns > before.turns] or coast
+    start, points = coast[0], pulses[::-1][:: max(len(pulses) // 40, 1)]
     seen = [(p.time_s - start.time_s, (p.turns - start.turns) * 60 / full_rpm) for p in points]
 
-    def error(friction: float, delay_s: float, unit_s: float) -> float:
-        return sum(
-            (min(t, delay_s) + unit_s * _coasting(friction, max(t - delay_s, 0) / unit_s)[1] - y)
-            ** 2
-            for t, y in seen
-        )
+    def travelled(friction: float, delay_s: float, unit_s: float, time_s: float) -> float:
+        coasted = _coasting(friction, max(time_s - delay_s, 0) / unit_s)[1]
+        return min(time_s, delay_s) + unit_s * coasted
 
-    def least_error(friction: float, delay_s: float) -> float:
-        low_s, high_s = 0.1, 20.0
-        for _ in range(18):
-            a, b = low_s * (high_s / low_s) ** (1 / 3), low_s * (high_s / low_s) ** (2 / 3)
-            closer_below = error(friction, delay_s, a) < error(friction, delay_s, b)
-            low_s, high_s = (low_s, b) if closer_below else (a, high_s)
-        return error(friction, delay_s, math.sqrt(low_s * high_s))
+    def error(friction: float, delay_s: float) -> float:
+        """With the rotor's time that brings it to the last pulse."""
+        low_s, high_s = 0.05, 30.0
+        for _ in range(14):
+            unit_s = math.sqrt(low_s * high_s)
+            falls_short = travelled(friction, delay_s, unit_s, seen[0][0]) < seen[0][1]
+            low_s, high_s = (unit_s, high_s) if falls_short else (low_s, unit_s)
+        misses = [travelled(friction, delay_s, low_s, time_s) - turns for time_s, turns in seen]
+        mean = sum(misses) / len(misses)  # The first sample falls anywhere between two pulses.
+        return sum((miss - mean) ** 2 for miss in misses)
 
-    return min(product(_SHARES, _DELAYS_S), key=lambda pair: least_error(*pair))[0]
+    return min(product(_SHARES, _DELAYS_S), key=lambda pair: error(*pair))[0]
 
 
 def extra_charge(start: Sequence[Sample], running_a: float) -> float:

@@ -4,7 +4,7 @@ from statistics import fmean
 
 from radfan_tools.fan_test import drag
 from radfan_tools.fan_test.result import FanResult, Points
-from radfan_tools.fan_test.stand import DRAWS_A, Stand
+from radfan_tools.fan_test.stand import Stand
 from radfan_tools.protocol.meter import Level, Sample
 from radfan_tools.protocol.script import Script
 
@@ -47,7 +47,7 @@ def start_up(
     note_inrush(stand, result, start)
     if not stand.speed(level):
         return level
-    draws = level.amps is not None and level.amps > DRAWS_A
+    draws = level.amps is not None and level.amps > stand.least_a
     result.running_a = round(level.amps or 0, 1) if draws else None
     if level.rpm is not None:
         result.running_rpm, result.start_rpm = round(level.rpm), _speeds(stand, start)

@@ -24,10 +24,9 @@ from radfan_tools.protocol.console import Console
 from radfan_tools.protocol.meter import alike
 from radfan_tools.protocol.script import PASS, Prompt, Script, Step
 
-WARNING = (
-    "The fan will start with no warning, many times, and run at full speed. Is it clamped down "
-    "behind a guard, with hands, tools and leads clear?"
-)
+_WARNING = "The fan will start by itself, many times, and run at full speed."
+_UNLIMITED = " With no current sensor, only the fuse protects it."
+READY = " Is it clamped down behind a guard, with hands, tools and leads clear?"
 KIND_QUESTION = "Does the fan have a thin wire for a PWM signal, beside its two thick ones?"
 _DONE = "DONE"
 _LEAST_INRUSH = 1.5  # A plain motor that turns takes this many times its running current at first.
@@ -81,8 +80,7 @@ class Procedure:
         kind = kind or ("pwm" if (yield Prompt(KIND_QUESTION, "yn")) == "y" else "plain")
         if good and good.kind != kind:
             raise UserError(f"The good fan is a {good.kind} one, and this is not. Choose another.")
-        unlimited = " With no current sensor, only the fuse protects it." * (not stand.has_current)
-        if (yield Prompt(WARNING.replace(" Is it", f"{unlimited} Is it"), "yn")) != "y":
+        if (yield Prompt(_WARNING + _UNLIMITED * (not stand.has_current) + READY, "yn")) != "y":
             return None
         result = FanResult(
             FORMAT, kind, reports_fault=False if kind == "pwm" and stand.hears_feedback else None
@@ -160,6 +158,8 @@ class Procedure:
             return self._follows_nothing()
         yield Step(f"It follows {search.frequency_hz} Hz. Next: its duties", _DONE)
         signal = result.signal = yield from search.find_window()
+        if not signal:
+            return self._follows_nothing()
         result.curve = search.curve()
         name_profile(signal, search.works_at_hz, search.runs_away_at)
         yield Step(f"{signal_words(signal)} Next: how it stops and starts", _DONE)

@@ -29,6 +29,8 @@ def name_profile(signal: Signal, works_at_hz: Collection[int], runs_away_at_pct:
 
 def signal_output(installation: AnyInstallation, kind: str, fan: str | None) -> str | None:
     """The output that a result of this kind is for. Raises UserError if the file has none."""
+    if not installation.preset.in_a_car:
+        raise UserError("That is a fan tester's own file. Give your car's.")
     fans = [name for name, w in installation.outputs.items() if isinstance(w, FanSignalOutput)]
     if kind == "plain":
         if fans:

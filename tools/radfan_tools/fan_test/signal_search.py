@@ -15,7 +15,7 @@ PROFILE_HZ = {name: units.FREQUENCY.parse(p.frequency) for name, p in FAN_PROFIL
 _MIDDLE_PCT, _STEP_PCT = 50, 12
 _UPPER_PCT = (60, 70, 75, 80, 85, 88, 91, 94, 97, 100)
 _FULL_SHARE = 0.988
-_SMALL_STEP_S = 2.2
+_SMALL_STEP_S = 3
 
 
 class SignalSearch:
@@ -43,7 +43,7 @@ class SignalSearch:
     def find_frequency(self) -> Script[bool]:
         """And the polarity. False if its speed follows no signal."""
         stand = self._stand
-        self.unsignalled = yield from stand.try_signal(NO_SIGNAL_PCT, least_s=5)
+        self.unsignalled = yield from stand.try_signal(NO_SIGNAL_PCT, least_s=7)
         for self.frequency_hz in FREQUENCIES_HZ:
             middle = yield from self._try(_MIDDLE_PCT)
             if not (stand.speed(middle) and middle.steady) or alike(middle, self.unsignalled, 2):
@@ -144,9 +144,12 @@ class SignalSearch:
         to_go_pct = (full - self._speed_at(last_pct)) / slope if slope > 0 else math.inf
         return math.ceil(min(last_pct + to_go_pct, first_pct))
 
-    def find_window(self) -> Script[Signal]:
+    def find_window(self) -> Script[Signal | None]:
+        """None if its speeds turn out to have nothing to do with the duty."""
         off_pct, min_pct = yield from self._find_low_end()
         max_pct = yield from self._find_high_end()
+        if max_pct - min_pct < _STEP_PCT:
+            return None
         share = self._stand.speed(self.unsignalled) / max(map(self._speed_at, self._levels))
         no_signal = "runs at full" if share > 0.9 else "runs slowly" if share else "stops"
         return Signal(self.frequency_hz, self._polarity, off_pct, min_pct, max_pct, no_signal)

@@ -1,6 +1,7 @@
 """The test stand: a fan tester's relay, its PWM wire and its raw samples."""
 
 from collections.abc import Sequence
+from statistics import pstdev
 
 from radfan_tools.errors import UserError
 from radfan_tools.presets.fan_tester import FAN
@@ -13,13 +14,13 @@ from radfan_tools.schema.wires import PulseInput
 
 MOST_S = 285  # It leaves some of the five minutes for the board to answer in.
 NO_SIGNAL_PCT = 100  # The driver has let go of the wire.
-DRAWS_A = 0.15
+_LEAST_A = 0.12
 _TURNS_RPM = 60
 _MOST_IN_A_REPLY = 60
 _MOST_ZERO_A = 5
 _FEEDBACK_CLEARS_S = 1.5
 # A module can take this long to start, or to notice a signal that it does not like.
-_ANSWERS_S = 3.6
+_ANSWERS_S = 5
 _COASTS_S = 7.5  # One that is asked to slow down draws nothing until it has.
 _SETTLES_S = 13
 
@@ -56,6 +57,7 @@ class Stand(Meter):
         channel = installation.channels.get("fan_current_a")
         self.clips_at_a = 0.97 * channel.measurable()[1] / 10 if channel else float("inf")
         self._zero_a = 0.0
+        self.least_a = _LEAST_A  # Less than this is lost in the sensor's noise.
         self._frequency_hz: int | None = None
         self._grounded_s = -_FEEDBACK_CLEARS_S
         self.duty_pct: float | None = None  # None with the power off.
@@ -100,7 +102,7 @@ class Stand(Meter):
         self.cut_power()
         self.poll()
         self.samples, self.has_turned = [], False
-        yield from self.watch(1.5)
+        yield from self.watch(4.5)
         level = super().level(self.between(0.5))
         if abs(level.amps or 0) > _MOST_ZERO_A:
             raise UserError(
@@ -109,6 +111,8 @@ class Stand(Meter):
                 "its relay is welded or set the wrong way round."
             )
         self._zero_a = level.amps or 0
+        noise_a = pstdev(sample.amps for sample in self.between(0.5))
+        self.least_a = max(_LEAST_A, noise_a / 2)  # Four standard errors of a mean.
 
     def drive(self, duty_pct: float, frequency_hz: int | None = None) -> None:
         """Give the fan power, and this share of time with its wire high."""
@@ -132,7 +136,7 @@ class Stand(Meter):
         """In no unit, and about in proportion to the real one. 0 unless it is being driven."""
         if level.rpm is not None:
             return level.rpm if level.rpm > _TURNS_RPM else 0
-        return level.amps ** (1 / 3) if level.amps and level.amps > DRAWS_A else 0
+        return level.amps ** (1 / 3) if level.amps and level.amps > self.least_a else 0
 
     def try_signal(
         self, duty_pct: float, frequency_hz: int | None = None, least_s: float = _ANSWERS_S
@@ -144,7 +148,7 @@ class Stand(Meter):
         while (
             self.was_driven
             and level.amps is not None
-            and level.amps <= DRAWS_A
+            and level.amps <= self.least_a
             and level.rpm is None
             and self.now_s < began_s + _COASTS_S
         ):

@@ -65,11 +65,13 @@ class Meter(ABC):
             self.poll()
 
     def latest(self) -> Level:
-        """Over the last second. It is steady if the second before was the same."""
+        """It is steady if the last two seconds are alike, and is then their mean."""
         now_s = self.now_s
         last = self.level(self.between(now_s - _WINDOW_S))
         before = self.level(self.between(now_s - 2 * _WINDOW_S, now_s - _WINDOW_S))
-        return last._replace(steady=alike(last, before))
+        if alike(last, before):
+            return self.level(self.between(now_s - 2 * _WINDOW_S))
+        return last._replace(steady=False)
 
     def settle(self, least_s: float, most_s: float) -> Script[Level]:
         end_s = self.now_s + most_s
