@@ -19,7 +19,8 @@ _COMMANDS = {
     "Without hardware": "simulate.sim simulate.compare simulate.scenario replay.replay"
     " virtual.virtual virtual.pins",
     "Install": "flash.flash flash.update install.set_ install.pull build.build install.service",
-    "On a board": "bench.bench watch.status watch.monitor watch.faults history.history",
+    "On a board": "bench.bench fan_test.test_fan watch.status watch.monitor watch.faults"
+    " history.history",
 }
 
 
@@ -40,7 +41,7 @@ def _options(
 def _app(wanted: str | None = None) -> typer.Typer:
     """With only the wanted command, if there is one of that name: the rest are slow to load."""
     commands = {
-        place.partition(".")[2].rstrip("_"): (heading, *place.split("."))
+        place.partition(".")[2].rstrip("_").replace("_", "-"): (heading, *place.split("."))
         for heading, places in _COMMANDS.items()
         for place in places.split()
     }

@@ -30,7 +30,7 @@ _WORDS = {"y": "yes", "n": "no", "s": "skip"}
 _STYLES = {PASS: "green", FAIL: "bold red"}
 
 
-def _ask(question: str, choices: str) -> str:
+def ask_user(question: str, choices: str) -> str:
     """There is no default, so that leaning on Enter confirms nothing."""
     words = [_WORDS.get(choice, choice) for choice in choices]
     hint = "0 to 9" if choices.isdigit() else "/".join(words)
@@ -40,7 +40,7 @@ def _ask(question: str, choices: str) -> str:
             if answer in (*choices, *words):
                 return answer[0]
     except EOFError:
-        raise UserError("This needs answers at a keyboard. Without one, use --force.") from None
+        raise UserError("This needs answers at a keyboard. Run it in a terminal.") from None
 
 
 def bench(
@@ -102,7 +102,7 @@ def bench(
                         show_changes()
             else:
                 _guide(
-                    commissioning.Commissioning(console, installation, session, _ask),
+                    commissioning.Commissioning(console, installation, session, ask_user),
                     installation,
                     report,
                 )
@@ -124,7 +124,7 @@ def _change_printer(board: Connection, session: BenchSession) -> Callable[[], No
 
 
 def _sweep(installation: AnyInstallation, session: BenchSession, fan: str) -> None:
-    if window := sweep(installation, session, fan, _ask):
+    if window := sweep(installation, session, fan, ask_user):
         sense = "more" if window.max_pct > window.min_pct else "less"
         say(f"\nThis fan goes faster with {sense} duty. Set it, then confirm it:")
         say(f"  radfan set {' '.join(window.changes(fan))}\n  radfan bench")

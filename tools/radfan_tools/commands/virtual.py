@@ -36,11 +36,19 @@ def virtual(
     resets_on_open: Annotated[
         bool, typer.Option("--resets-on-open", help="Restart whenever the port is opened.")
     ] = False,
+    fan: Annotated[
+        str,
+        typer.Option(
+            help='For a fan tester: healthy, open, jammed or drags; "plain drags"; a seed.'
+        ),
+    ] = "healthy",
+    speed: Annotated[int, typer.Option(min=1, max=20, hidden=True)] = 1,
 ) -> None:
     """Run a blank board with no hardware. Use it with --port PATH."""
     _need_pseudo_terminals()
     from radfan_tools.host.virtual.board import VirtualHardware
     from radfan_tools.host.virtual.server import Server, claim_link
+    from radfan_tools.sim.bench_fans import fan_named
 
     def announce() -> None:
         say(f"A virtual {board} is on {link}. Use it with --port {link}. Ctrl-C ends it.")
@@ -50,7 +58,9 @@ def virtual(
     claim_link(link)
     with tempfile.TemporaryDirectory() as name, suppress(KeyboardInterrupt):
         folder = Path(name)
-        hardware = VirtualHardware(find_board(board), folder, flash or folder / "flash")
+        hardware = VirtualHardware(
+            find_board(board), folder, flash or folder / "flash", fan_named(fan), speed
+        )
         try:
             Server(hardware, say, resets_on_open).serve(link, folder, announce)
         finally:

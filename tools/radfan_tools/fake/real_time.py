@@ -95,7 +95,9 @@ class VirtualBoard(Rig):
         self._report_state()
 
     def _pass_time(self, duration_us: int) -> None:
-        usb, end_us = self.chip.usb, _time.ticks_us() + duration_us
+        """A board that is hurried counts only what it was asked to, however busy the host is."""
+        usb, speed = self.chip.usb, self._setup["speed"]
+        end_us = _time.ticks_us() + duration_us // speed
         while True:
             self._report_state()
             usb.host_reads = bool(self._room_to_write.poll(0))
@@ -107,7 +109,9 @@ class VirtualBoard(Rig):
             while self._stimulus_waiting.poll(0):
                 self.apply(json.loads(self._stimuli.readline() or sys.exit()))
             now_us = _time.ticks_us()
-            self._simulate(now_us - self._last_us)
+            self._simulate(
+                now_us - self._last_us if speed == 1 else duration_us * (now_us >= end_us)
+            )
             self._last_us = now_us
             if now_us >= end_us:
                 return

@@ -24,13 +24,19 @@ from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.board import Board
 from radfan_tools.schema.input_record import Value
 from radfan_tools.schema.source import Source
+from radfan_tools.schema.wires import Spec
+from radfan_tools.sim.bench_fans import bench_spec
 from radfan_tools.sim.electrics import bare_rig_spec, rig_spec, stimulus
 
 
 class VirtualHardware:
     """It is wired as the configuration in its flash says, as a careful installer would."""
 
-    def __init__(self, board: Board, folder: Path, flash: Path) -> None:
+    def __init__(
+        self, board: Board, folder: Path, flash: Path, fan: Spec | None = None, speed: int = 1
+    ) -> None:
+        """`fan` is for a tester's bench. The board's time passes `speed` times as fast."""
+        self._fan, self._speed = fan, speed
         self._board, self._folder, self._flash = board, folder, flash.resolve()
         self._micropython = find_micropython()
         if not flash.exists():
@@ -77,6 +83,8 @@ class VirtualHardware:
         installation = self.installation
         if installation is None:
             return []
+        if bench_spec(installation, self._fan):
+            return []  # The fan drives every input.
         return [stimulus(installation, name, value) for name, value in self.inputs().items()]
 
     def _boot(self, cause: str) -> None:
@@ -86,6 +94,7 @@ class VirtualHardware:
         elif cause == REQUESTED:
             self._scratch[4] = 0
         rig = rig_spec(self.installation) if self.installation else bare_rig_spec(self._board.mcu)
+        rig["bench"] = self.installation and bench_spec(self.installation, self._fan)
         self.outputs = [output["undriven"] for output in rig["outputs"]]
         self._interruptible = False
         self._watchdog_due = float("inf")
@@ -119,6 +128,7 @@ class VirtualHardware:
             {
                 "rig": rig | {"supply": None},
                 "cause": cause,
+                "speed": self._speed,
                 "scratch": self._scratch,
                 "rtc_memory": self._rtc_memory,
                 "stimuli": self._stimuli(),

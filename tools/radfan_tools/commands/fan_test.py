@@ -1,0 +1,112 @@
+"""test-fan."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from radfan_tools.commands.bench import ask_user
+from radfan_tools.commands.common import Port, out, say, table, warn
+from radfan_tools.commands.running import check_outputs
+from radfan_tools.config.load import load
+from radfan_tools.errors import UserError
+from radfan_tools.fan_test import words
+from radfan_tools.fan_test.procedure import READY, Procedure
+from radfan_tools.fan_test.profiles import changes_for, signal_output
+from radfan_tools.fan_test.result import LIMIT_MB, FanResult, Kind, parse_result
+from radfan_tools.files import read_text, refuse_overwrite, replacing
+from radfan_tools.host.serial_board import open_board, overriding
+from radfan_tools.protocol.script import FAIL, PASS, play
+
+
+def _unattended(question: str, choices: str) -> str:
+    if question.endswith(READY):
+        warn(question.removesuffix(READY))
+        return "y"
+    if "s" not in choices:
+        raise UserError("With no sensor, the test needs your answers. Leave --yes out.")
+    return "s"
+
+
+def test_fan(
+    pwm: Annotated[
+        bool | None,
+        typer.Option("--pwm/--plain", help="It has a thin signal wire, or only two thick ones."),
+    ] = None,
+    report: Annotated[
+        Path | None, typer.Option("--report", "-o", metavar="OUT.html", help="The page to print.")
+    ] = None,
+    json_file: Annotated[
+        Path | None, typer.Option("--json", metavar="OUT.json", help="The result, to keep.")
+    ] = None,
+    compare: Annotated[
+        Path | None, typer.Option(metavar="GOOD.json", help="A known good fan's result.")
+    ] = None,
+    write: Annotated[
+        Path | None, typer.Option(metavar="CONFIG", help="Put what it finds into your car's file.")
+    ] = None,
+    fan: Annotated[
+        str | None, typer.Option(help="With --write, for a car with two: main or aux.")
+    ] = None,
+    yes: Annotated[
+        bool, typer.Option("--yes", help="The fan is clamped and guarded. Ask nothing.")
+    ] = False,
+    port: Port = None,
+) -> None:
+    """Test a loose fan on a fan-tester board, and give a verdict."""
+    now = datetime.now()
+    report = report or Path(f"fan-{now:%Y%m%d-%H%M%S}.html")
+    json_file = json_file or report.with_suffix(".json")
+    check_outputs(json_file, report, compare, write)
+    refuse_overwrite(write, compare)
+    good = parse_result(read_text(compare, LIMIT_MB), str(compare)) if compare else None
+    kind: Kind | None = None if pwm is None else "pwm" if pwm else "plain"
+    if yes and not kind:
+        raise UserError("With --yes, say what kind of fan it is: add --pwm or --plain.")
+    if write and not write.is_file():
+        raise UserError(f"There is no file {write}. `radfan init` writes one.")
+    car = load(write) if write else None
+    if car and kind:
+        signal_output(car, kind, fan)
+    # Both files are opened first, so that a wrong name does not waste the test.
+    with replacing(report) as page, replacing(json_file) as data:
+        result = _run(port, kind, good, yes)
+        page.write(words.render_page(result, good, f"Tested {now:%Y-%m-%d %H:%M}."))
+        data.write(result.to_json())
+    _say_result(result, good)
+    say(f"The page to print is {report}, and the figures are in {json_file}.")
+    if write and car:
+        changes = [f'{key}="{value}"' for key, value in changes_for(result, car, fan).items()]
+        text = load(write, changes).source.text
+        with replacing(write) as file:
+            file.write(text)
+        say(f"{write} now has this fan's figures. Flash it, and then run `radfan bench`.")
+    if result.verdict != PASS:
+        raise typer.Exit(1 if result.verdict == FAIL else 3)
+
+
+def _run(port: str | None, kind: Kind | None, good: FanResult | None, yes: bool) -> FanResult:
+    with open_board(port) as board:
+        console, installation = board.console, board.installation
+        board.require_control()
+        with overriding(console, installation) as session:
+            script = Procedure(console, installation, session, good).run(kind)
+            say("This takes five minutes at most. Ctrl-C stops the fan.")
+            try:
+                result = play(script, _unattended if yes else ask_user, lambda s: say(s.title))
+            except KeyboardInterrupt:
+                raise UserError(
+                    "Stopped. The fan's power is off, but it may still be turning."
+                ) from None
+    if result is None:
+        raise UserError("Nothing was run. Clamp the fan down behind a guard, then try again.")
+    return result
+
+
+def _say_result(result: FanResult, good: FanResult | None) -> None:
+    out.print(f"\n{words.headline(result)}", style="bold")
+    for remark in words.remarks(result):
+        say(remark)
+    say("")
+    table(words.HEADINGS[: 2 + bool(good)], words.rows(result, good))
