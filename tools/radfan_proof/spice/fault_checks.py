@@ -49,10 +49,10 @@ def dead_board(simulator: Simulator) -> Iterator[str]:
         state = replace(usual, name=f"{board} board", board=board)
         yield from _as_the_sheet_says(simulator, state, outlook.unbidden(simulator.plan).key_on)
         for fan, speed in speeds(simulator, replace(state, hot=True)).items():
-            if speed < _FULL:
+            if speed < _FULL and simulator.plan.in_a_car:
                 yield f"{state.name}, hot: {fan.label} runs at {speed:.0%}"
     # A board that is stuck on any pattern must neither defeat the backup nor be harmed by it.
-    for lines in situations.patterns(simulator):
+    for lines in situations.patterns(simulator) if simulator.plan.in_a_car else ():
         state = replace(
             driving(simulator, f"hot, {'+'.join(sorted(lines)) or 'all off'}", lines), hot=True
         )

@@ -39,6 +39,9 @@ def unbidden(plan: Plan) -> Unbidden:
 
 def if_the_board_dies(plan: Plan) -> Iterator[str]:
     installation, running = plan.installation, unbidden(plan)
+    if not plan.in_a_car:
+        yield "The fan loses its power within 3 s. If it does not, turn the stop switch off."
+        return
     if socket := installation.preset.factory_socket:
         yield (
             f"The factory's coolant switch, {socket.coolant_switch}, and its A/C switch still run "
@@ -94,7 +97,9 @@ def parked_drain(plan: Plan, netlist: Netlist) -> Iterator[str]:
     fans_ma = _FAN_AWAKE_MA * len(signal_fans(plan)) * always_powered(plan)
     drain_ma = box_parked_ma(plan, netlist) + fans_ma
     monthly_ah = drain_ma * _HOURS_A_MONTH / 1000
-    if not plan.permanent:
+    if not plan.in_a_car:
+        yield "None, with the stop switch off."
+    elif not plan.permanent:
         yield "0 Ah a month. With no after-run, the box needs only a switched feed."
     elif plan.held:
         yield (

@@ -40,6 +40,7 @@ _EFFICIENCY = 0.85
 class Plan:
     def __init__(self, installation: AnyInstallation) -> None:
         self.installation = installation
+        self.in_a_car = installation.preset.in_a_car
         self.car = CAR_VOLTAGES[installation.battery_scale]
         wiring = shared_table(installation.settings, "wiring", WiringSettings)
         self.fan_a = wiring.fan_current / 10
@@ -65,6 +66,10 @@ class Plan:
         if any(getattr(wire, "ecu_supply", None) for wire in installation.wired_inputs.values()):
             self.box_ground = self._source("ground", "the ECU's main ground point")
         self.key = self._source("key", f"switched {self.car.volts} V")
+        if not self.in_a_car:
+            self.ground = self.box_ground = self._source("ground", "battery -", heavy=True)
+            buy = "Stop switch, 10 A, latching, and a 10 A fuse between it and the battery's +"
+            self.key = Part("key", "the stop switch", buy, ("wire",), "car").leg()
 
     @staticmethod
     def _source(symbol: str, label: str, heavy: bool = False) -> Leg:

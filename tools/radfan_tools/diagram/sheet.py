@@ -9,7 +9,7 @@ from radfan_tools.diagram import lists, outlook, page
 from radfan_tools.diagram.circuits import circuits_of
 from radfan_tools.diagram.netlist import Netlist
 from radfan_tools.diagram.plan import Plan
-from radfan_tools.diagram.words import KEY_OUT_WARNING, LEGEND
+from radfan_tools.diagram.words import KEY_OUT_WARNING, LEGEND, for_the_bench
 from radfan_tools.presets.fans import wired_outputs
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.inputs import SIGNALS
@@ -146,13 +146,13 @@ def wiring_of(installation: AnyInstallation) -> Wiring:
         *_meter_checks(netlist, 0, 1, 2, 3),
     ]
     subtitle = f"{installation.preset.title}. For a {plan.car.volts} V car with a negative ground."
-    pins = _pins(installation)
+    pins, worded = _pins(installation), str if plan.in_a_car else for_the_bench
     return Wiring(
         pins,
         {restate(p.name): p.quantity for p in lists.shopping_list(netlist, plan.gauge)},
-        [*cautions, KEY_OUT_WARNING],
-        poster.poster_svg(title, panels),
-        page.page(title, subtitle, sections),
+        [*cautions, worded(KEY_OUT_WARNING)],
+        worded(poster.poster_svg(title, panels)),
+        worded(page.page(title, subtitle, sections)),
         {pin.gpio: installation.board.place(pin.gpio) for pin in pins},
         dies,
         drain,

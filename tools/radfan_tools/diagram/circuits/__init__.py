@@ -7,6 +7,7 @@ from radfan_tools.diagram.circuits.outputs import other_outputs
 from radfan_tools.diagram.circuits.power_stage import motor_outputs, power_stage_circuits
 from radfan_tools.diagram.circuits.pwm_fans import pwm_fan_circuits, signal_fans
 from radfan_tools.diagram.circuits.relay_fans import relay_fan_circuits, relay_slots
+from radfan_tools.diagram.circuits.tester import tester_circuits
 from radfan_tools.diagram.netlist import Circuit, Label
 from radfan_tools.diagram.plan import Plan
 from radfan_tools.presets.installation import AnyInstallation
@@ -22,7 +23,9 @@ def circuits_of(plan: Plan) -> list[Circuit]:
     if plan.installation.can_inputs:
         loads.append(inputs.can_circuit(plan))
     loads += other_outputs(plan)
-    if signal_fans(plan):
+    if not plan.in_a_car:
+        loads += tester_circuits(plan, sensors)
+    elif signal_fans(plan):
         loads += pwm_fan_circuits(plan, sensors)
     if motor_outputs(plan):
         loads += power_stage_circuits(plan)

@@ -60,7 +60,7 @@ def contact_label(name: str) -> str:
 def grounding_contact(plan: Plan, sketch: Sketch, x: float, y: float, name: str) -> None:
     """From this point in the car to ground. The fuse is for a wire that chafes on a live one."""
     end = sketch.row(x, y, terminal(name), fuse(2, "box"), 0.25)
-    if name == "fan_wake":  # The backup's relay works beside this contact.
+    if name == "fan_wake" and plan.in_a_car:  # The backup's relay works beside it.
         sketch.rise(end - 0.25, y, 0.75, contact_label(name))
     contact(plan, sketch, end, y, name, [COIL_GROUND])
 

@@ -67,13 +67,20 @@ def current_sensors(plan: Plan) -> dict[str, Part]:
     """By input. Each is drawn twice: at its pin, and in its fan's wire."""
     return {
         name: replace(
-            _transducer_part(name, "Hall current sensor, 5 V, such as an ACS758-050B module"),
+            _transducer_part(
+                name, f"Hall current sensor, 5 V, such as an ACS758-{_size(wire)}B module"
+            ),
             legs=("5 V", "signal", "ground", "IP+", "IP-"),
             heavy=("IP+", "IP-"),
         )
         for name, wire in plan.installation.wired_inputs.items()
         if isinstance(wire, CurrentInput)
     }
+
+
+def _size(wire: CurrentInput) -> str:
+    """As that part's number has its amps."""
+    return "100" if wire.points[1][1] > 600 else "050"
 
 
 def _transducer_part(name: str, buy: str) -> Part:

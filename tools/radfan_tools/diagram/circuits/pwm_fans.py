@@ -129,6 +129,16 @@ def pwm_fan_circuits(plan: Plan, sensors: dict[str, Part]) -> Iterator[Circuit]:
         yield _oscillator(plan, name, wire)
 
 
+def fan_module(plan: Plan, name: str, power: list[Step]) -> Sketch:
+    facts = {"amps": plan.fan_a, "output": name}
+    fan = Part("fan module", f"{name} fan", None, ("+", "-", "PWM"), "car", facts, heavy=("+", "-"))
+    heavy = Sketch()
+    heavy.block(
+        fan, 0, 0, {"+": power}, {"PWM": [f"{name} fan's PWM pin"], "-": [0.25, plan.ground]}
+    )
+    return heavy
+
+
 def _fan(
     plan: Plan,
     name: str,
@@ -138,13 +148,7 @@ def _fan(
     pole: tuple[str, ...],
 ) -> Circuit:
     common, normally_open, normally_closed = pole
-    facts = {"amps": plan.fan_a, "output": name}
-    fan = Part("fan module", f"{name} fan", None, ("+", "-", "PWM"), "car", facts, heavy=("+", "-"))
-    heavy = Sketch()
-    heavy.block(
-        fan, 0, 0, {"+": power}, {"PWM": [f"{name} fan's PWM pin"], "-": [0.25, plan.ground]}
-    )
-
+    heavy = fan_module(plan, name, power)
     driven = f"{name} driver"
     signal = Sketch()
     signal.row(
