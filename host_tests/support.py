@@ -6,6 +6,7 @@ import pytest
 
 from radfan.storage import record
 from radfan_proof.fake_board import FakeBoard
+from radfan_proof.faults.setups import cooling_presets
 from radfan_tools.config.load import load
 from radfan_tools.config.pack import config_files
 from radfan_tools.fake.chip import InjectedCrash
@@ -14,7 +15,7 @@ from radfan_tools.schema.inputs import SIGNALS
 
 LR, GM, PWM, MODULE, HONDA = "landrover-v8", "gm-five-relay", "jlr-pwm", "jlr-module", "honda-l4"
 FACTORY = [LR, GM, PWM, MODULE, HONDA]
-PRESETS = list(all_presets())
+PRESETS, TESTER = list(cooling_presets()), "fan-tester"
 VEHICLES = [name for name, preset in all_presets().items() if "coolant_c" in preset.inputs]
 CHIP_BOARDS = ["board=pico", "board=esp32-devkit", "board=waveshare-esp32s3-relay-6ch"]
 AFTER_RUN = "after_run.enabled=true"

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from host_tests.support import VEHICLES
+from host_tests.support import PRESETS, VEHICLES
 from radfan_proof.broken.hunt import first_catch
 from radfan_proof.broken.patches import Patch, StalePatchError, compiled, load_patches
 from radfan_proof.faults import oracle, spans
@@ -26,7 +26,7 @@ from radfan_tools.presets.patterns import any_pattern, declared_patterns, fan_li
 TICKS = 40
 MASKS = st.integers(-(1 << TICKS), 1 << TICKS)
 
-FIRST_SEEDS = {name: next(n for n in range(100) if preset_of(n) == name) for name in all_presets()}
+FIRST_SEEDS = {name: next(n for n in range(100) if preset_of(n) == name) for name in PRESETS}
 
 
 def bits(mask):
@@ -67,7 +67,7 @@ def test_only_a_run_of_two_seconds_clears_the_strict_sum(runs_ms, excused, worst
     assert bool(verdict.breaches) == (worst_ms > 10_000)
 
 
-@pytest.mark.parametrize("name", all_presets())
+@pytest.mark.parametrize("name", PRESETS)
 def test_its_own_table_of_patterns_agrees_with_the_presets(name):
     preset = all_presets()[name]
     # A preset that the table leaves out is PWM, where each fan has a wire of its own.

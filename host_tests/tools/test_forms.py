@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from host_tests.support import GM, HONDA, LR, LR_TIMER, MODULE, PRESETS, PWM, RELAY
+from host_tests.support import GM, HONDA, LR, LR_TIMER, MODULE, PRESETS, PWM, RELAY, TESTER
 from radfan_proof.every_state import over_can
 from radfan_tools import api
 from radfan_tools.config.load import load
@@ -24,10 +24,10 @@ def ends_of(question):
 
 
 def test_the_questions_lead_to_every_preset_and_to_a_users_own(monkeypatch):
-    assert set(ends_of(api.questions())) == set(PRESETS)
+    assert set(ends_of(api.questions())) == {*PRESETS, TESTER}
     own = type("Own", (type(all_presets()[RELAY]),), {"name": "own", "title": "My tractor"})()
     monkeypatch.setitem(all_presets(), "own", own)
-    assert set(ends_of(api.questions())) == {*PRESETS, "own"}
+    assert set(ends_of(api.questions())) == {*PRESETS, TESTER, "own"}
     assert api.questions().answers["Something else"].answers == {"My tractor": "own"}
 
 

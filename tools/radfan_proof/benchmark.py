@@ -7,13 +7,13 @@ from functools import partial
 from radfan_proof.boot_benchmark import boot_figures
 from radfan_proof.every_state import every_extra_and_can, every_state_drive
 from radfan_proof.fake_board import FakeBoard
+from radfan_proof.faults.setups import cooling_presets
 from radfan_proof.figures import Figure, report
 from radfan_proof.host_benchmark import check_figures, sim_figures
 from radfan_proof.micropython32 import find_micropython32
 from radfan_proof.run_measurement import run_measurement
 from radfan_tools.config.load import load
 from radfan_tools.host.bundle import firmware_files
-from radfan_tools.presets import all_presets
 from radfan_tools.presets.fans import wired_outputs
 
 _BOARDS = ("pico", "esp32-devkit")
@@ -72,7 +72,7 @@ def _figures(preset: str, *settings: str) -> Iterator[Figure]:
 
 
 if __name__ == "__main__":
-    presets = sys.argv[1:] or list(all_presets())
+    presets = sys.argv[1:] or list(cooling_presets())
     report(
         ("radfan check landrover-v8", check_figures),
         ("radfan sim, on an hour of traffic-jam", partial(sim_figures, presets)),

@@ -54,11 +54,15 @@ class Setup:
     kinds: frozenset[str]
 
 
+def cooling_presets() -> dict[str, AnyPreset]:
+    return {name: preset for name, preset in all_presets().items() if preset.in_a_car}
+
+
 def all_kinds() -> set[str]:
-    presets = all_presets().values()
+    presets = cooling_presets().values()
     inputs = {name for preset in presets for name in preset.all_inputs}
     return {
-        *all_presets(),
+        *cooling_presets(),
         *BOARDS,
         *PICOS,
         *OPTIONS,
@@ -76,7 +80,7 @@ def _toml(value: object) -> str:
 
 def preset_of(number: int) -> str:
     """They take turns. The timer is a Land Rover with fewer wires, so it has a tenth of those."""
-    names = sorted(all_presets().keys() - {_TIMER})
+    names = sorted(cooling_presets().keys() - {_TIMER})
     turn, index = divmod(number, len(names))
     return _TIMER if names[index] == "landrover-v8" and turn % 10 == 5 else names[index]
 
