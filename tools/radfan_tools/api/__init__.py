@@ -7,6 +7,7 @@ right raises `UserError`, whose message says what to change.
 from radfan_tools.api.board import Board, GuidedTest
 from radfan_tools.api.common import Cancelled, Config, Progress
 from radfan_tools.api.demo import DemoBoard, DemoView
+from radfan_tools.api.fan_test import FanTest, FanVerdict, fan_result, fan_verdict, with_fan
 from radfan_tools.api.files import (
     Catalogue,
     Check,
@@ -29,13 +30,17 @@ from radfan_tools.api.forms import (
     text_of,
     type_into,
 )
-from radfan_tools.api.runs import Run, chart, compare, replay, report, simulate
+from radfan_tools.api.runs import Run, chart, compare, replay, report, simulate, trends_chart
 from radfan_tools.config.differences import Difference
 from radfan_tools.config.form import Form
 from radfan_tools.config.questions import Question, questions
 from radfan_tools.config.reference import Setting
 from radfan_tools.diagram.sheet import PinUse, Wiring
 from radfan_tools.errors import UserError
+from radfan_tools.fan_test.result import FanResult
+from radfan_tools.history.drives import DriveSummary
+from radfan_tools.history.overview import History
+from radfan_tools.history.trends import Trend
 from radfan_tools.protocol.dashboard import Dashboard
 from radfan_tools.protocol.fault_memory import FaultMemory, StoredFault
 from radfan_tools.protocol.install import ForeignMain
@@ -49,10 +54,11 @@ from radfan_tools.sim.response import Response
 
 __all__ = [
     "Board", "Cancelled", "Catalogue", "Check", "Config", "Dashboard", "DemoBoard", "DemoView",
-    "Difference", "FaultMemory", "ForeignMain", "Form", "GuidedTest", "NoBoard", "NoMicroPython",
-    "PinUse", "Problem", "Progress", "Prompt", "Question", "Response", "Run", "Setting", "Source",
-    "Status", "Step", "StoredFault", "Stream", "UserError", "Wait", "Wiring", "build", "catalogue",
-    "chart", "check", "compare", "connect", "differences", "edit", "firmware", "form", "init",
-    "micropython_steps", "move_to", "questions", "replay", "report", "response", "settings",
-    "simulate", "text_of", "type_into", "wiring",
+    "Difference", "DriveSummary", "FanResult", "FanTest", "FanVerdict", "FaultMemory",
+    "ForeignMain", "Form", "GuidedTest", "History", "NoBoard", "NoMicroPython", "PinUse", "Problem",
+    "Progress", "Prompt", "Question", "Response", "Run", "Setting", "Source", "Status", "Step",
+    "StoredFault", "Stream", "Trend", "UserError", "Wait", "Wiring", "build", "catalogue", "chart",
+    "check", "compare", "connect", "differences", "edit", "fan_result", "fan_verdict", "firmware",
+    "form", "init", "micropython_steps", "move_to", "questions", "replay", "report", "response",
+    "settings", "simulate", "text_of", "trends_chart", "type_into", "wiring", "with_fan",
 ]  # fmt: skip

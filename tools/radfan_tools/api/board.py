@@ -1,11 +1,17 @@
 """A real board, over any byte stream."""
 
 from collections.abc import Callable, Mapping
+from typing import TextIO
 
 from radfan_tools.api.common import Config, Progress, ignore, load_changed, loaded
+from radfan_tools.api.fan_test import FanTest
 from radfan_tools.api.files import firmware
+from radfan_tools.api.runs import Run, run_of
 from radfan_tools.config.differences import Difference
 from radfan_tools.config.keeping import worth_keeping
+from radfan_tools.fan_test.procedure import Procedure
+from radfan_tools.fan_test.result import FanResult, Kind
+from radfan_tools.history.overview import History, history_of
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.protocol.bench_session import BenchSession
 from radfan_tools.protocol.commissioning import STOPPED_TITLE, Guide, overall_verdict
@@ -13,11 +19,13 @@ from radfan_tools.protocol.connection import Connection
 from radfan_tools.protocol.console import Console
 from radfan_tools.protocol.dashboard import Dashboard, dashboard_of
 from radfan_tools.protocol.fault_memory import FaultMemory, read_fault_memory
+from radfan_tools.protocol.history import open_archive
 from radfan_tools.protocol.script import SKIPPED, Prompt, Step, Wait
 from radfan_tools.protocol.status import Status
 from radfan_tools.protocol.stream import Disconnected, Stream
 from radfan_tools.schema.source import Source
 from radfan_tools.schema.units import shown_in
+from radfan_tools.sim.recorded import recorded_job
 
 
 class Board:
@@ -63,6 +71,24 @@ class Board:
 
     def clear_faults(self) -> None:
         self._connection.console.ask("clear")
+
+    def history(self, progress: Progress = ignore) -> History:
+        """The recorded drives, and their trends. Control goes on meanwhile."""
+        installation = self._connection.installation
+        drives = open_archive(self._connection.console).drives(progress)
+        with shown_in(installation.units):
+            return history_of(drives, installation)
+
+    def drive(
+        self, number: int | None = None, *, trace: TextIO | None = None, progress: Progress = ignore
+    ) -> Run:
+        """The last drive, or that one. `trace` gets a file that `replay` takes."""
+        installation = self._connection.installation
+        recording = open_archive(self._connection.console).recording(number, progress)
+        if trace:
+            recording.write_csv(trace)
+        with shown_in(installation.units):
+            return run_of(recorded_job(installation, recording), [], None, ignore)
 
     def install(
         self,
@@ -125,6 +151,13 @@ class Board:
         installation = self._connection.installation
         return GuidedTest(
             Guide(self._connection.console, installation, self._bench()), installation
+        )
+
+    def fan_test(self, kind: Kind | None = None, good: FanResult | None = None) -> FanTest:
+        """For a fan tester. It is run as the guided test is."""
+        session, connection = self._bench(), self._connection
+        return FanTest(
+            Procedure(connection.console, connection.installation, session, good).run(kind)
         )
 
     def keep_alive(self) -> None:

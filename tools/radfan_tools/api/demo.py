@@ -16,13 +16,17 @@ from radfan_tools.schema.column_units import own_unit, usual_span
 from radfan_tools.schema.input_record import Value
 from radfan_tools.schema.inputs import SENSORS
 from radfan_tools.schema.units import convert, shown_in
+from radfan_tools.sim.bench_fans import DEFECTS, KINDS, fan_named
 from radfan_tools.sim.demo_rig import DemoRig
+from radfan_tools.sim.season import TROUBLES, add_season
 
 # What each position of the key puts on these inputs.
 _KEY_INPUTS = ("ignition", "cranking", "engine_running")
 _KEYS = {"off": (0, 0, 0), "on": (1, 0, 0), "start": (1, 1, 0), "running": (1, 0, 1)}
 _WARM = {"coolant_c": 85, "blower": 1}
 _FULL_SPEED = {"a": 18, "rpm": 2400}
+_LOOSE_FANS = [f"{kind} {defect}" for kind in KINDS for defect in DEFECTS if defect != "deaf"]
+_SEASON_SEED = 1
 _LONGEST_SLICE_S = 1  # A process that was held up does not make up the time.
 
 Damage = Literal["open", "short"]
@@ -43,6 +47,9 @@ class DemoView:
     controls: list[DemoControl]
     fans: list[FanView]  # From the pins. They have no reasons.
     outputs: dict[str, bool]  # The others, by title.
+    loose_fans: list[str]  # For a fan tester: what `fit_fan` takes.
+    loose_fan: str
+    seasons: list[str]  # For a car: what `drive_for_a_season` takes.
 
 
 class DemoBoard:
@@ -53,6 +60,7 @@ class DemoBoard:
         self._given: dict[str, float] = dict(_WARM)
         self._damage: dict[str, Damage] = {}
         self._fans: list[FanView] = []
+        self._loose_fan = _LOOSE_FANS[0]
         self._rig = DemoRig(load_changed(config, {}, None), self._on_the_wires)
 
     def _truth(self, installation: AnyInstallation, name: str) -> float:
@@ -77,6 +85,10 @@ class DemoBoard:
         self._ran_s = now_s
         installation, outputs = self._rig.installation, self._rig.rig.outputs
         stages, self._fans = stage_names(installation), []
+        if fan := self._rig.rig.bench_fan:
+            words = f"{100 * fan.speed:.0f} %, {fan.amps:.1f} A" if fan.speed or fan.amps else "off"
+            self._fans = [FanView("fan", words, min(fan.speed, 1), "")]
+            return
         for name in fan_names(installation):
             level = FanReader(installation, name).level(outputs)
             speed = "changing" if level is None else speed_name(installation, level)
@@ -117,9 +129,20 @@ class DemoBoard:
         self._damage.pop(name, None)
         self._damage |= {name: how} if how else {}
 
+    def fit_fan(self, words: str) -> None:
+        """For a fan tester: another fan, as `radfan virtual --fan` names it. The board restarts."""
+        self._rig.fan, self._loose_fan = fan_named(words), words
+        self._rig.reset()
+
+    def drive_for_a_season(self, trouble: str) -> None:
+        """Made-up summaries take the place of its drives. The board restarts."""
+        add_season(self._rig.files, self._rig.installation, trouble, _SEASON_SEED)
+        self._rig.reset()
+
     def view(self) -> DemoView:
         self._catch_up()
         installation, outputs = self._rig.installation, self._rig.rig.outputs
+        in_a_car = installation.preset.in_a_car
         with shown_in(installation.units):
             controls = [
                 DemoControl(
@@ -129,7 +152,17 @@ class DemoBoard:
                     name in (*_KEY_INPUTS, *fan_check.INPUTS),
                 )
                 for name in installation.inputs
+                if in_a_car
             ]
         slots = zip(wired_outputs(installation), outputs, strict=True)
         others = {slot.title: bool(level) for slot, level in slots if not slot.fan}
-        return DemoView(self._key, list(_KEYS), controls, self._fans, others)
+        return DemoView(
+            self._key,
+            list(_KEYS) * in_a_car,
+            controls,
+            self._fans,
+            others,
+            _LOOSE_FANS * (not in_a_car),
+            self._loose_fan,
+            list(TROUBLES) * ("coolant_c" in installation.inputs),
+        )

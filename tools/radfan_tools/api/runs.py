@@ -8,10 +8,12 @@ from typing import TextIO
 from radfan_tools.api.common import Config, Progress, ignore, loaded, plain_text
 from radfan_tools.config.document import Document
 from radfan_tools.errors import UserError, suggest
+from radfan_tools.history.overview import History
 from radfan_tools.logs.read import read_drive
 from radfan_tools.report.figure import figure
 from radfan_tools.report.page import render_page
 from radfan_tools.report.record import RunRecord
+from radfan_tools.report.trends import trends_figure
 from radfan_tools.schema.units import shown_in
 from radfan_tools.sim.jobs import Job, replay_job, scenario_job
 from radfan_tools.sim.scenario import Scenario, check_scenario, shipped_scenarios
@@ -32,7 +34,7 @@ class Run:
     _record: RunRecord = field(repr=False)
 
 
-def _run(job: Job, notes: list[str], trace: TextIO | None, progress: Progress) -> Run:
+def run_of(job: Job, notes: list[str], trace: TextIO | None, progress: Progress) -> Run:
     lines: list[str] = []
     record = RunRecord(
         job.installation, job.duration_ms, job.unused, lines.append, trace, job.estimate
@@ -74,7 +76,7 @@ def replay(
         drive = read_drive(
             path, installation, named, in_units, (), plain_text(log), lambda: progress(0)
         )
-        return _run(replay_job(installation, drive, path.name), drive.taken, trace, progress)
+        return run_of(replay_job(installation, drive, path.name), drive.taken, trace, progress)
 
 
 def scenario_of(scenario: str, duration: str | None) -> tuple[Scenario, list[str]]:
@@ -98,7 +100,7 @@ def simulate(
     """Run the firmware against a model car. `scenario` is a name, or a scenario file's text."""
     with loaded(config, units) as installation:
         plan, warnings = scenario_of(scenario, duration)
-        return _run(scenario_job(installation, plan), warnings, trace, progress)
+        return run_of(scenario_job(installation, plan), warnings, trace, progress)
 
 
 def compare(
@@ -114,8 +116,8 @@ def compare(
     with loaded(a, units) as first, loaded(b, first.units) as second:
         plan, _ = scenario_of(scenario, duration)
         runs = (
-            _run(scenario_job(first, plan), [], None, lambda share: progress(share / 2)),
-            _run(scenario_job(second, plan), [], None, lambda share: progress(0.5 + share / 2)),
+            run_of(scenario_job(first, plan), [], None, lambda share: progress(share / 2)),
+            run_of(scenario_job(second, plan), [], None, lambda share: progress(0.5 + share / 2)),
         )
         left, right = (run._record.summary.for_comparison() for run in runs)
     return {name: (left[name], right[name]) for name in left}
@@ -131,3 +133,8 @@ def report(run: Run, title: str = "radfan") -> str:
     """One web page, which needs no network."""
     with shown_in(run._job.installation.units):
         return render_page(title, run._job.basis, run._record.summary, run._record.series)
+
+
+def trends_chart(history: History) -> dict[str, object] | None:
+    """For plotly.js. None while no trend has a point."""
+    return trends_figure(history.trends)

@@ -12,7 +12,9 @@ from itertools import pairwise, product
 from radfan_tools.protocol.meter import Sample
 
 DRAGS_FROM = 0.2  # A share of the load at full speed. Unconfirmed on a real fan.
-_SHARES = [percent / 100 for percent in (*range(1, 10, 2), *range(12, 40, 4), *range(40, 91, 10))]
+_SHARES: list[float] = [
+    percent / 100 for percent in (*range(1, 10, 2), *range(12, 40, 4), *range(40, 91, 10))
+]
 _DELAYS_S = [step * 0.015 for step in range(50)]  # Until the command has reached the motor.
 
 

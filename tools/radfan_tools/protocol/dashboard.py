@@ -45,6 +45,7 @@ class Dashboard:
     faults: list[ActiveFault]
     overridden: bool
     notes: list[str]
+    is_tester: bool
 
 
 def gauge(installation: AnyInstallation, name: str, value: float | None) -> Gauge:
@@ -84,4 +85,5 @@ def dashboard_of(status: Status, installation: AnyInstallation) -> Dashboard:
         [ActiveFault(code, *FAULTS.get(code, (0, "", ""))[1:]) for code in status["faults"]],
         status["overridden"],
         [*notes, *status["warnings"]],
+        not installation.preset.in_a_car,
     )

@@ -19,7 +19,7 @@ def polarity_keys(installation: AnyInstallation) -> dict[str, str]:
 
 
 def polarity_warnings(installation: AnyInstallation, hello: Reply) -> Iterator[str]:
-    for name, key in polarity_keys(installation).items():
+    for name, key in polarity_keys(installation).items() if installation.preset.in_a_car else ():
         if key not in hello["confirmed"]:
             yield (
                 f"The {name} fan's PWM polarity is not confirmed. If it is reversed, the fan stops "

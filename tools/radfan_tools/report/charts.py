@@ -27,6 +27,7 @@ def charts_figure(charts: Sequence[Chart]) -> Json | None:
         "height": total_px + 20,
         "margin": {"t": 10, "b": 10, "l": 60, "r": 20},
         "font": {"family": "system-ui, sans-serif", "size": 12},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
         "annotations": [],
     }
     for index, chart in enumerate(charts):

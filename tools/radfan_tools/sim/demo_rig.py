@@ -16,6 +16,7 @@ from radfan_tools.fake.rig import Rig
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.input_record import Value
 from radfan_tools.schema.source import Source
+from radfan_tools.sim.bench_fans import bench_spec, fan_named
 from radfan_tools.sim.demo_repl import repl_for
 from radfan_tools.sim.electrics import rig_spec, stimulus
 from radfan_tools.sim.on_cpython import SourceFirmware
@@ -38,11 +39,13 @@ class DemoRig:
         self._typed = b""
         self._said = bytearray()
         self._until_us = 0
+        self.fan = fan_named("healthy")  # For a tester's bench.
         self._wire(installation)
 
     def _wire(self, installation: AnyInstallation) -> None:
         self.installation = installation
-        self.rig = Rig(rig_spec(installation) | {"supply": None}, self._firmware)
+        bench = bench_spec(installation, self.fan)
+        self.rig = Rig(rig_spec(installation) | {"supply": None, "bench": bench}, self._firmware)
         chip: Any = self.rig.chip
         chip.usb.received_by_host = self._said
         sleep_us = chip.sleep_us
@@ -67,6 +70,10 @@ class DemoRig:
             usb.send(self._typed[:1])
             self._typed = self._typed[1:]
 
+    @property
+    def files(self) -> dict[str, bytes]:
+        return self._firmware.flash.files
+
     def type(self, data: bytes) -> None:
         self._typed += data
 
@@ -77,7 +84,8 @@ class DemoRig:
 
     def run_for(self, duration_us: int) -> None:
         self._until_us += duration_us
-        for name, value in self._values(self.installation).items():
+        values = {} if self.rig.bench_fan else self._values(self.installation)
+        for name, value in values.items():
             if self._applied.get(name) != value:
                 self._applied[name] = value
                 self.rig.apply(stimulus(self.installation, name, value))

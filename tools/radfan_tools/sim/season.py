@@ -11,6 +11,7 @@ from radfan.core.car_state import CarState
 from radfan.core.readings import Readings
 from radfan.features.recorder.tally import Tally
 from radfan.parts import part
+from radfan.storage import drive_names
 from radfan.storage import summary as s
 from radfan.supervisor.fan import Fan
 from radfan_tools.config.compile import compile_config
@@ -23,6 +24,7 @@ HEALTHY = "healthy"
 TROUBLES = (HEALTHY, "clogging radiator", "tiring fan", "thermostat stuck open")
 DRIVES = 120
 _STEP_S = 3
+_SUMMARIES_IN_A_FILE = 50
 _HEATER_W_PER_K = 45
 
 
@@ -59,10 +61,10 @@ class Season:
             update={key: getattr(usual, key) * rng.uniform(0.85, 1.15) for key in varied}
         )
 
-    def summaries(self, first_number: int = 1) -> Iterator[list[int]]:
+    def summaries(self) -> Iterator[list[int]]:
         tuning = (self._compiled["recorder"] or {}).get("tuning", 0)
         for index in range(DRIVES):
-            summary = s.blank(first_number + index, 0, tuning)
+            summary = s.blank(index + 1, 0, tuning)
             self._drive(summary, index / (DRIVES - 1))
             summary[s.TICKS] = summary[s.KEY_S] * 1000 // s.TICK_MS
             yield summary
@@ -118,3 +120,17 @@ def _run(fan: Fan, readings: Readings) -> float:
     fan.reason = reasons.AC if strategy.ac_level > strategy.cooling_level else reasons.COOLANT
     share = fan.level / strategy.full_level
     return float(share if strategy.full_level == 1000 else share**0.7)
+
+
+def add_season(
+    files: dict[str, bytes], installation: AnyInstallation, trouble: str, seed: int
+) -> None:
+    """Replaces the drives in a fake board's flash with a season's summaries."""
+    *earlier, latest = map(s.pack, Season(installation, trouble, seed).summaries())
+    folder = drive_names.FOLDER
+    for path in [path for path in files if path.startswith(f"{folder}/")]:
+        del files[path]
+    files[f"{folder}/{drive_names.LATEST}"] = latest
+    for number, first in enumerate(range(0, len(earlier), _SUMMARIES_IN_A_FILE)):
+        content = b"".join(earlier[first : first + _SUMMARIES_IN_A_FILE])
+        files[f"{folder}/{drive_names.SUMMARIES}{number}"] = content
