@@ -1,12 +1,11 @@
-import { useEffect, useRef } from "preact/hooks";
-import type { Prompt, Step } from "../engine/types";
+import type { Step } from "../engine/types";
 import { NotRunning } from "../parts/BoardBar";
 import { Grid, sentence } from "../parts/controls";
 import { Fan } from "../parts/instruments";
-import { active, answer, hold, prompt, report, runTest, steps, stop } from "../state/bench";
-import { dashboard, link } from "../state/board";
+import { Asking, StopBar } from "../parts/testing";
+import { active, hold, prompt, report, runTest, steps } from "../state/bench";
+import { dashboard } from "../state/board";
 
-const ANSWERS: Record<string, string> = { y: "Yes", n: "No", s: "Skip" };
 const MARKS: Record<string, string> = { PASS: "✓", FAIL: "✕" };
 
 const marked = (verdict: string) => `${MARKS[verdict] ?? "–"} ${verdict}`;
@@ -14,26 +13,6 @@ const marked = (verdict: string) => `${MARKS[verdict] ?? "–"} ${verdict}`;
 function Steps({ list }: { list: Step[] }) {
   const rows = list.map(({ verdict, title, remedy }) => [marked(verdict), title, remedy]);
   return list.length ? <Grid headings={["Result", "Step", "What to check"]} rows={rows} /> : null;
-}
-
-/** The focus goes to the question, so that leaning on Enter confirms nothing. */
-function Asking({ asked }: { asked: Prompt }) {
-  const question = useRef<HTMLParagraphElement>(null);
-  useEffect(() => question.current?.focus(), [asked]);
-  return (
-    <>
-      <p class="question" ref={question} tabIndex={-1}>
-        {asked.prompt}
-      </p>
-      <div class="buttons">
-        {[...asked.choices].map((choice) => (
-          <button type="button" key={choice} onClick={() => answer(choice)}>
-            {ANSWERS[choice]}
-          </button>
-        ))}
-      </div>
-    </>
-  );
 }
 
 function Result() {
@@ -95,31 +74,12 @@ function Tests() {
   );
 }
 
-function inCharge() {
-  if (active.value) return "This page is in charge of the fans.";
-  if (link.value?.state === "lost") return "Keep clear. A fan may run on for some seconds.";
-  return "The board is in charge of the fans.";
-}
-
 export function Bench() {
-  useEffect(() => {
-    const escapes = ({ key }: KeyboardEvent) => key === "Escape" && stop();
-    addEventListener("keydown", escapes);
-    return () => {
-      removeEventListener("keydown", escapes);
-      if (active.value) void stop();
-    };
-  }, []);
   return (
     <>
       <Result />
       <Tests />
-      <div class="stop-bar">
-        <span role="status">{inCharge()}</span>
-        <button type="button" class="stop" onClick={() => stop()}>
-          Stop
-        </button>
-      </div>
+      <StopBar />
     </>
   );
 }

@@ -1,15 +1,15 @@
 import { signal } from "@preact/signals";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { engine } from "../engine/engine";
-import type { Run, Setup, Source, Titles } from "../engine/types";
-import { FileButton, Fold, Grid, Lines, Message, NeedsValid, Select } from "../parts/controls";
-import { Plot, warmUpPlots } from "../parts/Plot";
-import { bytesOf, download, readSetup, textOf } from "../state/files";
+import type { Setup, Source, Titles } from "../engine/types";
+import { FileButton, Fold, Grid, Message, NeedsValid, Select } from "../parts/controls";
+import { warmUpPlots } from "../parts/Plot";
+import { RunReport } from "../parts/RunReport";
+import { bytesOf, readSetup, textOf } from "../state/files";
 import { attempt } from "../state/notice";
 import { cancel, outcome, perform, progress, warmUp } from "../state/runs";
 import { fileName, library } from "../state/work";
 
-const MOST_TIMELINE_LINES = 500;
 const PINNED = "The set-up that you pinned";
 
 // They outlast a visit to another screen, which is how a setting is changed between two runs.
@@ -184,32 +184,6 @@ function Logs({ setup: { source, form } }: { setup: Setup }) {
   );
 }
 
-function Report({ run }: { run: Run }) {
-  const hidden = run.timeline.length - MOST_TIMELINE_LINES;
-  return (
-    <>
-      <dl class="figures">
-        {Object.entries(run.figures).map(([name, figure]) => (
-          <div key={name}>
-            <dt>{name}</dt>
-            <dd>{figure}</dd>
-          </div>
-        ))}
-      </dl>
-      <Lines lines={run.notes} />
-      <p>Drag across the chart to zoom, and double-click to go back.</p>
-      <Plot chart={run.chart} />
-      <Fold title="When each fan changed, and why">
-        <pre>{run.timeline.slice(0, MOST_TIMELINE_LINES).join("\n")}</pre>
-        {hidden > 0 && <p>The trace has the {hidden} later changes too.</p>}
-      </Fold>
-      <button type="button" onClick={() => download("trace.csv", run.trace, "text/csv")}>
-        Save the trace
-      </button>
-    </>
-  );
-}
-
 function Progress() {
   if (progress.value === null) return null;
   return (
@@ -237,7 +211,7 @@ function Result({ setup }: { setup: Setup }) {
         <Message tone="warning" text="Your set-up has changed since this. Run it again." />
       )}
       {"run" in result ? (
-        <Report run={result.run} />
+        <RunReport run={result.run} />
       ) : (
         <Grid
           headings={["", ...result.names]}
