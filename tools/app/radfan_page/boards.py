@@ -1,5 +1,6 @@
 """The one board that the page is connected to, real or not."""
 
+import io
 import json
 from functools import cache, partial
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any
 
 from radfan_page.outside import Outside
 from radfan_page.port import Port
+from radfan_page.runs import run_result
 from radfan_tools import api
 
 _COMPILED = Path(__file__).parent / "compiled"
@@ -23,7 +25,8 @@ class Boards:
 
     _board: api.Board
     _demo: api.DemoBoard
-    _test: api.GuidedTest | None = None
+    _test: api.GuidedTest | api.FanTest | None = None
+    _good: api.FanResult | None = None
 
     def __init__(self, outside: Outside) -> None:
         self._outside = outside
@@ -62,10 +65,13 @@ class Boards:
     def clear_faults(self) -> None:
         self._board.clear_faults()
 
+    def _tell(self, share: float) -> None:
+        self._outside.tell("progress", str(share))
+
     def _progress(self, share: float) -> None:
         if self._outside.cancelled:
             raise api.Cancelled
-        self._outside.tell("progress", str(share))
+        self._tell(share)
 
     def _keep(self, source: api.Source, changes: list[api.Difference]) -> None:
         details = {"source": source._asdict(), "changes": [c._asdict() for c in changes]}
@@ -99,10 +105,35 @@ class Boards:
         return {type(event).__name__.lower(): event} if event else None
 
     def test_result(self) -> dict[str, Any] | None:
-        if not self._test:
+        if not isinstance(self._test, api.GuidedTest):
             return None
         verdict, steps = self._test.result()
         return {"verdict": verdict, "steps": steps}
+
+    def begin_fan_test(self, good: str | None, name: str) -> None:
+        self._test, self._good = None, api.fan_result(good, name) if good else None
+        self._test = self._board.fan_test(good=self._good)
+
+    def fan_test_result(self) -> dict[str, Any] | None:
+        if not (isinstance(self._test, api.FanTest) and self._test.result):
+            return None
+        verdict = vars(api.fan_verdict(self._test.result, self._good))
+        return verdict | {"result": None, "text": self._test.result.to_json()}
+
+    def history(self) -> dict[str, Any]:
+        found = self._board.history(self._tell)
+        shown = {key: getattr(found, key) for key in ("trends", "headings", "rows", "notes")}
+        return shown | {"chart": api.trends_chart(found)}
+
+    def drive(self, number: int) -> dict[str, Any]:
+        trace = io.StringIO()
+        return run_result(self._board.drive(number, trace=trace, progress=self._tell), trace)
+
+    def demo_fan(self, words: str) -> None:
+        self._demo.fit_fan(words)
+
+    def demo_season(self, trouble: str) -> None:
+        self._demo.drive_for_a_season(trouble)
 
     def demo_view(self) -> api.DemoView:
         return self._demo.view()

@@ -10,6 +10,11 @@ from radfan_tools import api
 _PROGRESS_STEP = 0.01
 
 
+def run_result(run: api.Run, trace: io.StringIO) -> dict[str, Any]:
+    words = {"figures": run.figures, "timeline": run.timeline, "notes": run.notes}
+    return words | {"chart": api.chart(run), "trace": trace.getvalue()}
+
+
 class Runs:
     def __init__(self, outside: Outside) -> None:
         self._outside, self._told = outside, 0.0
@@ -19,16 +24,11 @@ class Runs:
             self._told = share
             self._outside.tell("progress", str(share))
 
-    @staticmethod
-    def _result(run: api.Run, trace: io.StringIO) -> dict[str, Any]:
-        words = {"figures": run.figures, "timeline": run.timeline, "notes": run.notes}
-        return words | {"chart": api.chart(run), "trace": trace.getvalue()}
-
     def simulate(self, source: api.Source, scenario: str, duration: str) -> dict[str, Any]:
         gc.collect()  # The last run is full of cycles, and WebAssembly's heap never shrinks.
         trace, lasting = io.StringIO(), duration.strip() or None
         run = api.simulate(source, scenario, duration=lasting, trace=trace, progress=self._progress)
-        return self._result(run, trace)
+        return run_result(run, trace)
 
     def compare(
         self, source: api.Source, other: api.Source, scenario: str, duration: str
@@ -50,4 +50,4 @@ class Runs:
         run = api.replay(
             source, log, columns=columns, column_units=units, trace=trace, progress=self._progress
         )
-        return self._result(run, trace)
+        return run_result(run, trace)

@@ -61,3 +61,11 @@ def differences(source: api.Source, other: api.Source) -> list[api.Difference]:
 
 def wiring(source: api.Source) -> dict[str, str]:
     return {"html": api.wiring(source).html}
+
+
+def check_fan_result(text: str, name: str) -> None:
+    api.fan_result(text, name)
+
+
+def with_fan(source: api.Source, text: str, fan: str) -> dict[str, str]:
+    return {"text": api.with_fan(source, api.fan_result(text), fan)}

@@ -4,6 +4,8 @@ import { FileButton, Message } from "./parts/controls";
 import { DemoPanel } from "./parts/DemoPanel";
 import { Bench } from "./screens/Bench";
 import { Choose } from "./screens/Choose";
+import { FanTest } from "./screens/FanTest";
+import { History } from "./screens/History";
 import { Install } from "./screens/Install";
 import { SetUp } from "./screens/SetUp";
 import { Simulate } from "./screens/Simulate";
@@ -14,13 +16,21 @@ import { SCREENS, type Screen, screen } from "./state/screen";
 import { storageWorks } from "./state/stored";
 import { earlier, fileName, library, open, redo, save, undo, undone, work } from "./state/work";
 
-const BOARD_SCREENS = { install: Install, bench: Bench, watch: Watch };
+const BOARD_SCREENS = {
+  install: Install,
+  bench: Bench,
+  watch: Watch,
+  history: History,
+  fantest: FanTest,
+};
 const SETUP_SCREENS = { setup: SetUp, simulate: Simulate, wiring: Wiring };
+
+const usesBoard = (shown: Screen): shown is keyof typeof BOARD_SCREENS => shown in BOARD_SCREENS;
 
 function Body({ shown }: { shown: Screen }) {
   const setup = work.setup.value;
   if (shown === "choose") return <Choose />;
-  if (shown === "install" || shown === "bench" || shown === "watch") {
+  if (usesBoard(shown)) {
     const Shown = BOARD_SCREENS[shown];
     return (
       <>

@@ -80,6 +80,7 @@ export type Dashboard = {
   speeds: string[];
   faults: Fault[];
   overridden: boolean;
+  is_tester: boolean;
   notes: string[];
 };
 export type StoredFault = Fault & { count: number; active: boolean };
@@ -90,6 +91,23 @@ export type Step = { title: string; verdict: string; remedy: string };
 export type Prompt = { prompt: string; choices: string };
 export type TestEvent = Prompt | { wait: { seconds: number } } | { step: Step } | null;
 export type TestResult = { verdict: string; steps: Step[] };
+
+export type FanVerdict = {
+  headline: string;
+  remarks: string[];
+  headings: string[];
+  rows: string[][];
+  chart: Chart | null;
+  text: string;
+};
+export type Trend = { name: string; title: string; state: string; words: string; check: string };
+export type Drives = {
+  trends: Trend[];
+  headings: string[];
+  rows: string[][];
+  notes: string[];
+  chart: Chart | null;
+};
 
 export type DemoControl = {
   gauge: Gauge;
@@ -103,6 +121,9 @@ export type DemoView = {
   controls: DemoControl[];
   fans: FanView[];
   outputs: Record<string, boolean>;
+  loose_fans: string[];
+  loose_fan: string;
+  seasons: string[];
 };
 
 type None = Record<string, never>;
@@ -139,6 +160,14 @@ export type Calls = {
   begin_test: [None, null];
   next_in_test: [{ answer: string | null }, TestEvent];
   test_result: [None, TestResult | null];
+  begin_fan_test: [{ good: string | null; name: string }, null];
+  fan_test_result: [None, FanVerdict | null];
+  check_fan_result: [{ text: string; name: string }, null];
+  with_fan: [{ source: Source; text: string; fan: string }, { text: string }];
+  history: [None, Drives];
+  drive: [{ number: number }, Run];
+  demo_fan: [{ words: string }, null];
+  demo_season: [{ trouble: string }, null];
   demo_view: [None, DemoView];
   demo_key: [{ position: string }, null];
   demo_set: [{ name: string; value: number }, null];

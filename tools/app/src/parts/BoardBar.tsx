@@ -3,10 +3,12 @@ import { engine, Failure } from "../engine/engine";
 import { whyNoSerial } from "../engine/serial";
 import { changing, connect, disconnect, link, lookAgain, startDemo } from "../state/board";
 import { attempt } from "../state/notice";
+import { screen } from "../state/screen";
 import { adopt, work } from "../state/work";
 import { Message } from "./controls";
 
 const SAMPLE_CAR = "gm-five-relay";
+const SAMPLE_TESTER = "fan-tester";
 const STATES = {
   opening: "Looking for radfan on it…",
   quiet: "Connected, but radfan is not answering.",
@@ -15,6 +17,10 @@ const STATES = {
 };
 
 async function tryDemo() {
+  if (screen.value === "fantest") {
+    // It leaves the user's set-up alone, which is most likely a car's.
+    return startDemo((await engine.call("init", { preset: SAMPLE_TESTER })).source);
+  }
   let setup = await work.settled();
   if (!setup) {
     setup = await engine.call("init", { preset: SAMPLE_CAR });

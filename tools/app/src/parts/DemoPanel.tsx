@@ -2,12 +2,17 @@
 import { useState } from "preact/hooks";
 import { engine } from "../engine/engine";
 import type { DemoControl } from "../engine/types";
-import { demo } from "../state/board";
+import { stop } from "../state/bench";
+import { ask, change, demo } from "../state/board";
 import { attempt } from "../state/notice";
-import { SidePanel, sentence } from "./controls";
+import { screen } from "../state/screen";
+import { Select, SidePanel, sentence } from "./controls";
 import { Fan } from "./instruments";
 
 const DAMAGES: Record<string, string> = { open: "Wire cut", short: "Wire shorted" };
+
+const alter = (what: string, job: () => Promise<unknown>) =>
+  attempt(() => stop().then(() => change(what, job)));
 
 function Control({ control: { gauge, damage, damages, follows } }: { control: DemoControl }) {
   const { name, title, text, value, span } = gauge;
@@ -67,7 +72,7 @@ export function DemoPanel() {
   const view = demo.value;
   if (!view) return null;
   return (
-    <SidePanel title="The demo car">
+    <SidePanel title={view.keys.length ? "The demo car" : "The demo bench"}>
       {view.fans.map((fan) => (
         <Fan key={fan.name} fan={fan} />
       ))}
@@ -76,7 +81,29 @@ export function DemoPanel() {
           {title}: <b>{on ? "on" : "off"}</b>
         </div>
       ))}
-      <fieldset class="buttons">
+      {view.loose_fans.length > 0 && (
+        <Select
+          label="The fan on the bench"
+          value={view.loose_fan}
+          options={Object.fromEntries(view.loose_fans.map((words) => [words, sentence(words)]))}
+          onPick={(words) => alter("Fitting that fan", () => ask("demo_fan", { words }))}
+        />
+      )}
+      {screen.value === "history" && view.seasons.length > 0 && (
+        <fieldset class="buttons">
+          <legend>Make up a season of drives</legend>
+          {view.seasons.map((trouble) => (
+            <button
+              type="button"
+              key={trouble}
+              onClick={() => alter("Driving", () => ask("demo_season", { trouble }))}
+            >
+              {sentence(trouble)}
+            </button>
+          ))}
+        </fieldset>
+      )}
+      <fieldset class="buttons" hidden={!view.keys.length}>
         <legend>Key</legend>
         {view.keys.map((position) => (
           <button

@@ -4,6 +4,7 @@ import { useEffect, useRef } from "preact/hooks";
 import type { Chart } from "../engine/types";
 
 const LEAST_WIDTH_PX = 820;
+const PAPER_PX = 660;
 const LETTER_PX = 6.6;
 
 /** Left to find its own margins, Plotly draws it all several times, which freezes the page. */
@@ -27,21 +28,23 @@ export async function warmUpPlots() {
   window.Plotly.purge(element);
 }
 
-export function Plot({ chart }: { chart: Chart }) {
+/** A `narrow` chart has no long labels, and fits a phone or a sheet of paper. */
+export function Plot({ chart, narrow }: { chart: Chart; narrow?: boolean }) {
   const place = useRef<HTMLDivElement>(null);
   useEffect(() => {
     const element = place.current;
     if (!element) return;
-    void window.Plotly.newPlot(element, chart.data, withMargins(chart), {
+    void window.Plotly.newPlot(element, chart.data, narrow ? chart.layout : withMargins(chart), {
       displaylogo: false,
       responsive: true,
       modeBarButtons: [["zoom2d", "pan2d", "resetScale2d"]],
     });
     return () => window.Plotly.purge(element);
   }, [chart]);
+  const width = narrow ? { maxWidth: PAPER_PX } : { minWidth: LEAST_WIDTH_PX };
   return (
     <div class="scrolls">
-      <div ref={place} style={{ minWidth: LEAST_WIDTH_PX, height: chart.layout.height }} />
+      <div ref={place} style={{ ...width, height: chart.layout.height }} />
     </div>
   );
 }

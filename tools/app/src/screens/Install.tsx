@@ -2,17 +2,8 @@ import { useEffect, useState } from "preact/hooks";
 import { engine } from "../engine/engine";
 import type { Difference, Setup, Source } from "../engine/types";
 import { Changes, Fold, Message, NeedsValid } from "../parts/controls";
-import { ask, changing, generation, link } from "../state/board";
-import {
-  ending,
-  install,
-  KEPT_NAME,
-  kept,
-  saveKept,
-  stopInstall,
-  update,
-  written,
-} from "../state/install";
+import { ask, changing, generation, link, progress } from "../state/board";
+import { ending, install, KEPT_NAME, kept, saveKept, stopInstall, update } from "../state/install";
 import { attempt } from "../state/notice";
 import { go } from "../state/screen";
 import { adopt, work } from "../state/work";
@@ -66,7 +57,7 @@ function Preview({ source }: { source: Source }) {
 }
 
 function Writing() {
-  const share = written.value;
+  const share = progress.value;
   return (
     <div class="bar">
       <progress value={share !== null && share < 1 ? share : undefined} aria-label="Progress" />

@@ -1,7 +1,7 @@
 /** The guided test, and fans that are held at a speed. */
 import { signal } from "@preact/signals";
 import { sleep } from "../engine/engine";
-import type { Prompt, Step, TestEvent, TestResult } from "../engine/types";
+import type { FanVerdict, Prompt, Step, TestEvent, TestResult } from "../engine/types";
 import { ask, dashboard, link } from "./board";
 import { notice, noticeOf } from "./notice";
 
@@ -9,10 +9,13 @@ const RENEW_MS = 700;
 
 export type Report = TestResult & { title: string; date: string; demo: boolean };
 
-export const active = signal<"test" | "hold" | null>(null);
+type Activity = "test" | "fan test" | "hold";
+
+export const active = signal<Activity | null>(null);
 export const prompt = signal<Prompt | null>(null);
 export const steps = signal<Step[]>([]);
 export const report = signal<Report | null>(null);
+export const fanReport = signal<(FanVerdict & { date: string; demo: boolean }) | null>(null);
 
 let run = 0; // Stop changes it, which ends whatever was going on.
 let answered = (_answer: string | null) => {};
@@ -30,15 +33,18 @@ export async function stop(why = "") {
   answer(null);
   if (why && was) notice.value = { tone: "warning", text: why };
   if (link.value?.state === "running") await ask("release", {}).catch(() => {});
+  const date = new Date().toLocaleString();
   if (was === "test") {
-    const date = new Date().toLocaleString();
     const result = await ask("test_result", {});
     report.value = result && { ...result, ...subject, date };
+  } else if (was === "fan test") {
+    const result = await ask("fan_test_result", {});
+    fanReport.value = result && { ...result, ...subject, date };
   }
 }
 
 /** Runs a job, and renews the board's overrides until Stop. Any failure is a Stop too. */
-async function keepingAlive(kind: "test" | "hold", job: (going: () => boolean) => Promise<void>) {
+async function keepingAlive(kind: Activity, job: (going: () => boolean) => Promise<void>) {
   const mine = ++run;
   const going = () => mine === run;
   const renew = async () => {
@@ -61,11 +67,21 @@ export function hold(fan: string, speed: string) {
 }
 
 export function runTest() {
-  steps.value = [];
   report.value = null;
+  return runScript("test", () => ask("begin_test", {}));
+}
+
+export function runFanTest(good: { name: string; text: string } | null) {
+  fanReport.value = null;
+  const given = { good: good?.text ?? null, name: good?.name ?? "" };
+  return runScript("fan test", () => ask("begin_fan_test", given));
+}
+
+function runScript(kind: Activity, begin: () => Promise<unknown>) {
+  steps.value = [];
   subject = { title: dashboard.value?.title ?? "", demo: link.value?.demo ?? false };
-  return keepingAlive("test", async (going) => {
-    await ask("begin_test", {});
+  return keepingAlive(kind, async (going) => {
+    await begin();
     let reply: string | null = null;
     while (going()) {
       const event: TestEvent = await ask("next_in_test", { answer: reply });

@@ -21,6 +21,12 @@ export const demo = signal<DemoView | null>(null);
 export const generation = signal(0);
 /** What the board is being changed by, if anything. */
 export const changing = signal("");
+/** How far the board's present job has got. */
+export const progress = signal<number | null>(null);
+
+engine.onProgress = (share) => {
+  progress.value = share;
+};
 
 const inTurn = oneAtATime();
 let serial: SerialLink | null = null;

@@ -2,7 +2,7 @@
 import { computed, signal } from "@preact/signals";
 import { engine, Failure, type FailureKind } from "../engine/engine";
 import type { Kept, Source } from "../engine/types";
-import { ask, change, link } from "./board";
+import { ask, change, link, progress } from "./board";
 import { downloadSource } from "./files";
 import { type Notice, noticeOf } from "./notice";
 import { latest, remember } from "./stored";
@@ -14,13 +14,9 @@ const RECOVERS = "The board restarts by itself, with the firmware and settings t
 
 type Dated = Kept & { date: string };
 
-export const written = signal<number | null>(null);
 export const kept = signal<Dated[]>(latest("kept") ?? []);
 export const ending = signal<(Notice & { kind?: FailureKind; warnings?: string[] }) | null>(null);
 
-engine.onProgress = (share) => {
-  written.value = share;
-};
 engine.onKept = (old) => {
   if (link.value?.demo) return; // It has only what this page gave it.
   const dated = { ...old, date: new Date().toLocaleString() };
@@ -44,7 +40,7 @@ for (const subject of [connected, text]) {
 }
 
 async function write(job: () => Promise<string[]>) {
-  ending.value = written.value = null;
+  ending.value = progress.value = null;
   engine.send({ type: "cancel", cancelled: false });
   try {
     const warnings = await change("Installing", job);
@@ -53,7 +49,7 @@ async function write(job: () => Promise<string[]>) {
     const kind = error instanceof Failure ? error.kind : "broken";
     const said =
       kind === "cancelled" ? { tone: "warning" as const, text: "Stopped." } : noticeOf(error);
-    const interrupted = written.value !== null && written.value < 1;
+    const interrupted = progress.value !== null && progress.value < 1;
     ending.value = { ...said, kind, text: interrupted ? `${said.text} ${RECOVERS}` : said.text };
   }
 }

@@ -10,6 +10,8 @@ export const SCREENS = {
   install: "Install",
   bench: "Bench test",
   watch: "Watch",
+  history: "History",
+  fantest: "Fan test",
 };
 export type Screen = keyof typeof SCREENS;
 

@@ -1,0 +1,133 @@
+import { signal } from "@preact/signals";
+import { engine } from "../engine/engine";
+import { NotRunning } from "../parts/BoardBar";
+import { FileButton, Grid, Lines, Select } from "../parts/controls";
+import { Plot } from "../parts/Plot";
+import { Asking, StopBar } from "../parts/testing";
+import { active, fanReport, prompt, runFanTest, steps } from "../state/bench";
+import { dashboard, link } from "../state/board";
+import { download, readSetup, textOf } from "../state/files";
+import { attempt, notice } from "../state/notice";
+
+const FANS = { main: "The main fan, or the only one", aux: "The auxiliary fan" };
+
+const good = signal<{ name: string; text: string } | null>(null);
+const whichFan = signal("main");
+
+async function chooseGood([file]: File[]) {
+  if (!file) return;
+  const chosen = { name: file.name, text: await textOf(file) };
+  await engine.call("check_fan_result", chosen);
+  good.value = chosen;
+}
+
+async function writeInto(files: File[], text: string) {
+  const { name, setup } = await readSetup(files);
+  const changed = await engine.call("with_fan", {
+    source: setup.source,
+    text,
+    fan: whichFan.value,
+  });
+  download(name, changed.text, "application/toml");
+  notice.value = { tone: "good", text: `${name}, with this fan's figures, is in your downloads.` };
+}
+
+function Result() {
+  const result = fanReport.value;
+  if (!result) return null;
+  return (
+    <>
+      <section class="card printed" aria-label="Result">
+        <h2>Fan test: {result.headline}</h2>
+        <p>
+          {result.date}.{result.demo && " This was a made-up fan, on the demo board."}
+        </p>
+        <Lines lines={result.remarks} />
+        <Grid headings={result.headings} rows={result.rows} />
+        {result.chart && <Plot chart={result.chart} narrow />}
+      </section>
+      <section class="card">
+        <div class="buttons">
+          <button type="button" onClick={() => print()}>
+            Print the result
+          </button>
+          <button type="button" onClick={() => download("fan.json", result.text)}>
+            Save the result
+          </button>
+        </div>
+        <Select
+          label="In your car it will be"
+          value={whichFan.value}
+          options={FANS}
+          onPick={(fan) => {
+            whichFan.value = fan;
+          }}
+        />
+        <FileButton
+          label="Write it into my car's file"
+          multiple
+          onFiles={(files) => attempt(() => writeInto(files, result.text))}
+        />
+      </section>
+    </>
+  );
+}
+
+function Test() {
+  if (!dashboard.value) return <NotRunning />;
+  if (!dashboard.value.is_tester) {
+    return (
+      <p>
+        This board is set up for a car. To test a loose fan, <a href="#choose">choose</a> the fan
+        tester and install it.{link.value?.demo && " Or disconnect, and use the demo board here."}
+      </p>
+    );
+  }
+  if (active.value === "fan test") {
+    return (
+      <section class="card">
+        {prompt.value ? (
+          <Asking asked={prompt.value} />
+        ) : (
+          <p class="question">Testing. Keep clear, and keep this tab in view.</p>
+        )}
+        <Lines lines={steps.value.map((step) => step.title)} />
+      </section>
+    );
+  }
+  return (
+    <section class="card">
+      <p>It measures the fan on your tester, and gives a verdict in five minutes at most.</p>
+      {good.value && <p>It will be compared with {good.value.name}.</p>}
+      <div class="buttons">
+        <button type="button" class="primary" onClick={() => runFanTest(good.value)}>
+          Test the fan
+        </button>
+        <FileButton
+          label="Compare with a good fan's result"
+          onFiles={(files) => attempt(() => chooseGood(files))}
+        />
+        {good.value && (
+          <button
+            type="button"
+            onClick={() => {
+              good.value = null;
+            }}
+          >
+            Do not compare
+          </button>
+        )}
+      </div>
+    </section>
+  );
+}
+
+export function FanTest() {
+  return (
+    <>
+      <Test />
+      <Result />
+      <StopBar />
+    </>
+  );
+}

@@ -1,0 +1,123 @@
+import { useEffect, useState } from "preact/hooks";
+import type { Drives, Run, Trend } from "../engine/types";
+import { NotRunning } from "../parts/BoardBar";
+import { Fold, Lines, Message } from "../parts/controls";
+import { Plot } from "../parts/Plot";
+import { RunReport } from "../parts/RunReport";
+import { ask, generation, link, progress } from "../state/board";
+import { attempt } from "../state/notice";
+
+const FIRST_ROWS = 15;
+
+function Finding({ trend: { title, state, words, check } }: { trend: Trend }) {
+  if (check) return <Message tone="warning" text={`${title} has drifted. ${words} ${check}`} />;
+  return (
+    <p>
+      <b>
+        {title}: {state}.
+      </b>{" "}
+      {words}
+    </p>
+  );
+}
+
+function List({ drives, show }: { drives: Drives; show?: (number: number) => void }) {
+  const [all, setAll] = useState(false);
+  const rows = [...drives.rows].reverse();
+  return (
+    <section class="card" aria-label="Drives">
+      <h2>Drives, latest first</h2>
+      <p>The board has no calendar, so drives have numbers and no dates.</p>
+      <div class="scrolls">
+        <table>
+          <thead>
+            <tr>
+              {drives.headings.map((heading) => (
+                <th key={heading}>{heading}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.slice(0, all ? undefined : FIRST_ROWS).map(([number, ...cells]) => (
+              <tr key={number}>
+                <td>
+                  <button type="button" disabled={!show} onClick={() => show?.(Number(number))}>
+                    Show {number}
+                  </button>
+                </td>
+                {cells.map((cell, column) => (
+                  <td key={drives.headings[column + 1]}>{cell}</td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      {!all && rows.length > FIRST_ROWS && (
+        <button type="button" onClick={() => setAll(true)}>
+          List all {rows.length}
+        </button>
+      )}
+    </section>
+  );
+}
+
+function Recorded() {
+  const [drives, setDrives] = useState<Drives | null>(null);
+  const [drive, setDrive] = useState<{ number: number; run: Run } | null>(null);
+  const [idle, setIdle] = useState(true);
+  const reading = (job: () => Promise<void>) =>
+    attempt(async () => {
+      setIdle(false);
+      progress.value = 0;
+      await job().finally(() => setIdle(true));
+    });
+  const refresh = () => reading(async () => setDrives(await ask("history", {})));
+  const show = (number: number) =>
+    reading(async () => {
+      setDrive({ number, run: await ask("drive", { number }) });
+      scrollTo(0, 0);
+    });
+  useEffect(() => {
+    setDrive(null);
+    void refresh();
+  }, [generation.value]);
+  return (
+    <>
+      <div class="buttons">
+        <button type="button" disabled={!idle} onClick={refresh}>
+          Read again
+        </button>
+        {!idle && <progress aria-label="Reading the board" value={progress.value ?? 0} />}
+      </div>
+      {drive && (
+        <section class="card" aria-label="Result">
+          <h2>Drive {drive.number}</h2>
+          <p>To try other settings on it, save its trace, and drop that in under Simulate.</p>
+          <RunReport run={drive.run} file={`drive-${drive.number}.csv`} />
+        </section>
+      )}
+      {drives && (
+        <section class="card" aria-label="Trends">
+          <h2>Is the cooling system getting worse?</h2>
+          {[...drives.trends]
+            .sort((a, b) => b.check.length - a.check.length)
+            .map((trend) => (
+              <Finding key={trend.name} trend={trend} />
+            ))}
+          <Lines lines={drives.notes} />
+          {drives.chart && (
+            <Fold title="Charts, drive by drive">
+              <Plot chart={drives.chart} narrow />
+            </Fold>
+          )}
+        </section>
+      )}
+      {!!drives?.rows.length && <List drives={drives} show={idle ? show : undefined} />}
+    </>
+  );
+}
+
+export function History() {
+  return link.value?.state === "running" ? <Recorded /> : <NotRunning />;
+}
