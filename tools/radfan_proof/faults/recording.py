@@ -42,6 +42,9 @@ class Recording:
     boots: list[Boot] = field(default_factory=list)
     requests: list[Request] = field(default_factory=list)
     pins: list[tuple[int, dict[str, int]]] = field(default_factory=list)  # After every write.
+    drive_writes_ms: list[int] = field(default_factory=list)  # By the board's recorder.
+    # Its first drive, as `radfan history` reads it: at each time in it, which fans ran.
+    first_drive: list[tuple[int, list[bool]]] = field(default_factory=list)
     codes: Track[tuple[str, ...]] = field(default_factory=Track)
 
     def pin(self, output: str) -> Track[int]:

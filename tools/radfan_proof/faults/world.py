@@ -3,17 +3,21 @@
 import heapq
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import count
 from types import ModuleType
 from typing import Any, NoReturn
 
+from radfan.storage import drive_names
 from radfan_proof.fake_board import FakeBoard
 from radfan_proof.faults.recording import CTRL_C, SILENT, Boot, Recording, Request
 from radfan_proof.faults.setups import Setup
 from radfan_proof.faults.spans import span
 from radfan_tools.config.load import load
 from radfan_tools.config.pack import config_files
+from radfan_tools.errors import UserError
 from radfan_tools.fake.chip import POWER_ON, Chip, InjectedCrash
+from radfan_tools.history.archive import archive_of
 from radfan_tools.presets.fans import wired_outputs
 from radfan_tools.schema.input_record import Value
 from radfan_tools.schema.inputs import SIGNALS
@@ -90,7 +94,11 @@ class World(FakeBoard):
                 self.note("stall", self.now_ms, self.now_ms + write_ms + 40)
             use_flash(read_bytes)
 
-        source.on_load = on_load
+        def on_commit(path: str) -> None:
+            if path.startswith(drive_names.FOLDER):
+                self.recording.drive_writes_ms.append(self.now_ms)
+
+        source.on_load, self.flash.on_commit = on_load, on_commit
         for owner, name, spy in (
             (chip, "reset", on_reset),
             (chip, "use_flash", on_use_flash),
@@ -257,4 +265,7 @@ class World(FakeBoard):
             names = [slot.name for slot in self._slots]
             recording.pins = [(t, dict(zip(names, pins, strict=True))) for t, pins in self.history]
             self.close()
+        with suppress(UserError):
+            samples = archive_of(self.flash.files).recording(1).samples
+            recording.first_drive = [(s.time_ms, [*map(bool, s.levels)]) for s in samples]
         return recording

@@ -21,6 +21,7 @@ class MemoryFlash:
         self.commits = 0
         # Called before each change. It can pass time, or raise a reset to cut the power.
         self.before_change: Callable[[], None] = lambda: None
+        self.on_commit: Callable[[str], None] = lambda path: None
         self.on_use: Callable[[int | None], None] = lambda read_bytes: None  # None is a write.
         self.failing_reads = 0  # How many of the next reads fail.
         self.largest_hole_bytes = 1 << 20  # In the heap. Reading more at once is a MemoryError.
@@ -58,6 +59,7 @@ class MemoryFlash:
         return (_BLOCK_BYTES, _BLOCK_BYTES, self.blocks, self.blocks - used, self.blocks - used)
 
     def commit(self, path: str, content: bytes) -> None:
+        self.on_commit(path)
         self.before_change()
         if self.full:
             raise OSError(ENOSPC, "no space")

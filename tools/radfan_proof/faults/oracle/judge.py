@@ -10,6 +10,7 @@ from radfan_proof.faults.oracle.module import judge_module
 from radfan_proof.faults.oracle.order import Order
 from radfan_proof.faults.oracle.pacing import judge_pacing
 from radfan_proof.faults.oracle.pauses import judge_pauses
+from radfan_proof.faults.oracle.recorder import judge_recorder
 from radfan_proof.faults.oracle.signals import judge_signals
 from radfan_proof.faults.oracle.state import State
 from radfan_proof.faults.oracle.verdict import Verdict
@@ -46,4 +47,5 @@ def _judge_car(verdict: Verdict, board: Board, fans: list[Fan]) -> None:
     judge_lamp(verdict, board, state.key.in_use.open_during(board.bare), unseen_code)
     judge_signals(verdict, state, order)
     judge_hot_engine(verdict, state, order)
+    judge_recorder(verdict, state, fans)
     verdict.notes |= state.notes()
