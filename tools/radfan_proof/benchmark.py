@@ -11,6 +11,7 @@ from radfan_proof.faults.setups import cooling_presets
 from radfan_proof.figures import Figure, report
 from radfan_proof.host_benchmark import check_figures, sim_figures
 from radfan_proof.micropython32 import find_micropython32
+from radfan_proof.recorder_benchmark import recorder_figures
 from radfan_proof.run_measurement import run_measurement
 from radfan_tools.config.load import load
 from radfan_tools.host.bundle import firmware_files
@@ -75,6 +76,7 @@ if __name__ == "__main__":
     presets = sys.argv[1:] or list(cooling_presets())
     report(
         ("radfan check landrover-v8", check_figures),
+        ("The recorder", recorder_figures),
         ("radfan sim, on an hour of traffic-jam", partial(sim_figures, presets)),
         *(
             (f"{preset} on {board}", partial(_figures, preset, f"board={board}"))

@@ -3,12 +3,13 @@
 import math
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 from multiprocessing import get_context
 from typing import Any
 
 from radfan_proof.every_state import every_state_drive
+from radfan_proof.fan_bench import fan_figures
 from radfan_proof.faults.campaign import ORDINARY_RUNS, campaign
 from radfan_proof.figures import Figure, report
 from radfan_proof.micropython32 import find_micropython32
@@ -17,6 +18,7 @@ from radfan_proof.search.after_run import AfterRunSearch
 from radfan_proof.search.explore import Outcome
 from radfan_proof.search.five_relay import FiveRelaySearch
 from radfan_proof.search.thermal import ThermalSearch
+from radfan_proof.seasons import season_figures
 from radfan_proof.spice.broken import broken_figures
 from radfan_proof.spice.campaign import circuit_figures
 from radfan_tools.config.load import load
@@ -51,6 +53,11 @@ def _circuits() -> Iterator[Figure]:
         yield from broken_figures(pool)
 
 
+def _pooled(figures: Callable[[Executor, range], Iterator[Figure]], count: int) -> Iterator[Figure]:
+    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+        yield from figures(pool, range(count))
+
+
 def _soak(days: float, micropython: tuple[str, ...]) -> Iterator[Figure]:
     installation = load("landrover-v8")
     drive = every_state_drive(installation)
@@ -76,8 +83,10 @@ def main(full: bool) -> None:
         ("Exhaustive searches", _searches),
         ("Circuits, in ngspice", _circuits),
         ("Seeded fault runs", partial(_fault_runs, 10_000 if full else ORDINARY_RUNS)),
+        ("Made-up fans, on the fake chip", partial(_pooled, fan_figures, 200)),
     ]
     if full:
+        sections.append(("Seasons", partial(_pooled, season_figures, 200)))
         from radfan_proof.mutate import branch_coverage
 
         sections.append(("Coverage", branch_coverage))
