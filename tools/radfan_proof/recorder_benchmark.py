@@ -83,6 +83,8 @@ class _LittleOs:
     def open(self, path: str, mode: str) -> Any:
         if mode == "rb":
             self.stat(path)
+        elif mode == "ab" and path.rpartition("/")[2] not in self.listdir(drive_names.FOLDER):
+            mode = "wb"  # This binding's "ab" makes no file.
         return self.fs.open(path, mode)
 
     def stat(self, path: str) -> tuple[int, ...]:

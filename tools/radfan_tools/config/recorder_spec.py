@@ -3,6 +3,7 @@
 import json
 import zlib
 
+from radfan_tools.presets import fan_check
 from radfan_tools.presets.fans import fan_names, wired_outputs
 from radfan_tools.presets.installation import AnyInstallation, RecorderSettings
 from radfan_tools.presets.patterns import speed_lines
@@ -12,18 +13,19 @@ from radfan_tools.schema.inputs import SENSORS, SIGNALS, is_switch
 from radfan_tools.schema.wires import PwmOutput, Spec
 
 # By the end of an input's name, in its column's unit: the step that is stored, and the least move
-# that a sample takes down. An event takes down every move.
+# that a sample takes down. A decision takes down every move.
 _FINENESS = {
     "c": (0.1, 0.2),
     "v": (0.01, 0.1),
     "kpa": (1, 20),
     "pct": (0.1, 1),
-    "a": (0.1, 0.5),
-    "rpm": (10, 100),
+    "a": (0.1, 1),
+    "rpm": (20, 100),
     "kmh": (1, 3),
 }
 _MOST_SENSORS, _MOST_SWITCHES = 16, 20  # A bit for each must fit the board's small integers.
 _FEW_SENSORS = 4
+_NEVER_EXACT = (*fan_check.INPUTS, "battery_v")  # They decide nothing without a delay.
 _BLINKS = "warning_lamp"
 
 
@@ -42,10 +44,11 @@ def fan_columns(installation: AnyInstallation) -> list[Spec]:
     return fans
 
 
-def _sensor(name: str) -> tuple[str, int, int]:
-    """Its reading, its step in that reading's unit, and its least move in steps."""
+def _sensor(name: str) -> tuple[str, int, int, int]:
+    """Its reading, and its step in that unit. Then its least moves, in steps."""
     step, least = (max(round(x * SENSORS[name].per_unit), 1) for x in _FINENESS[kind_of(name)])
-    return SENSORS[name].reading, step, max(least // step, 1)
+    least = max(least // step, 1)
+    return SENSORS[name].reading, step, least, least if name in _NEVER_EXACT else 1
 
 
 def recorder_spec(installation: AnyInstallation, fans: list[Spec], dip_mv: int) -> Spec | None:
@@ -60,13 +63,13 @@ def recorder_spec(installation: AnyInstallation, fans: list[Spec], dip_mv: int) 
     layout = {
         "preset": preset.name,
         "inputs": inputs,
-        "steps": {name: _sensor(name)[1] / SENSORS[name].per_unit for name in sensors},
+        "steps": [[inputs.index(n), _sensor(n)[1] / SENSORS[n].per_unit] for n in sensors],
         "on_can": [i for i, name in enumerate(inputs) if name in installation.can_inputs],
         "fans": fan_columns(installation),
         "others": [slot.name for slot in slots if not slot.fan],
         "switches": [inputs.index(name) for name in switches],
-        "outputs": outputs,
         "sample_ms": sample_ms,
+        "unrecorded": [_BLINKS] * (_BLINKS in installation.outputs),
     }
     tuning = json.dumps([preset.name, [fan["strategy"] for fan in fans]], sort_keys=True)
     return {
@@ -75,6 +78,8 @@ def recorder_spec(installation: AnyInstallation, fans: list[Spec], dip_mv: int) 
         "switches": [SIGNALS[name].reading for name in switches],
         "outputs": outputs,
         "sample_ms": sample_ms,
+        # A replay's fan check needs to see each motor get going.
+        "follow_ups": 2 if set(fan_check.INPUTS) & set(sensors) else 1,
         "dip_mv": dip_mv,
         "tuning": zlib.crc32(tuning.encode()) & 0x1FFF,
         "layout": json.dumps(layout, separators=(",", ":")),

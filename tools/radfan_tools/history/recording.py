@@ -5,6 +5,7 @@ import json
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any, NamedTuple, TextIO
 
 from radfan.core import readings, reasons
@@ -87,13 +88,20 @@ class Layout:
             yield self._sample(tick * TICK_MS, values)
 
     def _sample(self, time_ms: int, values: list[int]) -> Sample:
-        facts, first = self._facts, 2 * len(self.fans)
-        on, *sensors, silent, low_codes, high_codes = values[first:]
+        facts, numbers = self._facts, iter(values)
+        sensors, levels = (
+            [*islice(numbers, len(facts["steps"]))],
+            [*islice(numbers, len(self.fans))],
+        )
+        on, *places, silent, low_codes, high_codes = numbers
+        levels, places = ([first, *(first + n for n in rest)] for first, *rest in (levels, places))
+        outputs = [name for name in self.others if name not in facts["unrecorded"]]
         inputs: dict[str, Value] = {
             self.inputs[place]: "silent" if silent >> bit & 1 else on >> bit & 1
             for bit, place in enumerate(facts["switches"])
         }
-        for (name, step), value in zip(facts["steps"].items(), sensors, strict=True):
+        for (place, step), value in zip(facts["steps"], sensors, strict=True):
+            name = self.inputs[place]
             if value > readings.NOTHING_YET:
                 inputs[name] = round(value * step, 3)
             elif value in _STATES and (value != readings.SILENT or name in self._on_can):
@@ -103,11 +111,11 @@ class Layout:
         return Sample(
             time_ms,
             inputs,
-            values[0:first:2],
-            [reasons.RECORDED[i if i < len(reasons.RECORDED) else 0] for i in values[1:first:2]],
-            {name: on >> bit & 1 for bit, name in enumerate(facts["outputs"])},
+            levels,
+            [reasons.RECORDED[i if i < len(reasons.RECORDED) else 0] for i in places],
+            {name: on >> bit & 1 for bit, name in enumerate(outputs)},
             [code for bit, code in enumerate(self._codes) if active >> bit & 1],
-            bool(on >> len(facts["outputs"])),
+            bool(on >> len(outputs)),
         )
 
 

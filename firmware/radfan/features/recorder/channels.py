@@ -8,13 +8,19 @@ from radfan.features.kit import Kit
 from radfan.inputs.sensor import Sensor
 from radfan.storage.frames import CODES_IN_A_CHANNEL
 
+DRIFT, EVENT, DECISION = 0, 1, 2
+
 _LARGEST = const(99_000)
-# A speed follows every tenth of a degree, so only a step of this size is an event.
+# A speed follows every tenth of a degree, so only a sudden step of this size is a decision.
 _SPEED_STEP_PERMILLE = const(50)
 
 
 class Channels:
-    """Each fan's level and reason; the switches; each sensor; silent switches; two of faults."""
+    """Each sensor; each fan's level; the switches; each reason; silent switches; two of faults.
+
+    What moves most comes first, which keeps a row short. A second fan's level and reason are
+    differences from the first's, which it mostly shares.
+    """
 
     def __init__(self, spec: dict, kit: Kit, sensors: list[Sensor]) -> None:
         self._readings = kit.readings
@@ -25,17 +31,20 @@ class Channels:
         self._outputs = [kit.outputs[name] for name in spec["outputs"]]
         by_reading = {id(sensor.reading): sensor for sensor in sensors}
         self._sensors = [
-            (by_reading[id(getattr(kit.readings, name))], step) for name, step, _ in spec["sensors"]
+            (by_reading[id(getattr(kit.readings, name))], step)
+            for name, step, _, _ in spec["sensors"]
         ]
         self._reasons = {reason: place for place, reason in enumerate(reasons.RECORDED)}
         self.codes = sorted({fault.code for fault in kit.faults.all})[: 2 * CODES_IN_A_CHANNEL]
         self._faults = [
             (f, self.codes.index(f.code)) for f in kit.faults.all if f.code in self.codes
         ]
-        # A sample leaves out a channel that has moved by less than this.
-        self.least_moves = [1] * (2 * len(kit.fans) + 1)
-        self.least_moves += [least for _, _, least in spec["sensors"]] + [1, 1, 1]
+        # A row leaves out a channel that has moved by less: a sample's row, and a decision's.
+        others = [1] * (2 * len(kit.fans) + 4)
+        self.least_moves = [sensor[2] for sensor in spec["sensors"]] + others
+        self.finest_moves = [sensor[3] for sensor in spec["sensors"]] + others
         self.values = [0] * len(self.least_moves)
+        self._levels = [0] * len(kit.fans)  # At the last look.
         self._asked = 0
         self._faults_seen = [0, 0]
         self._changed = self.on_bench = False
@@ -45,38 +54,50 @@ class Channels:
             self.values[place] = value
             self._changed = True
 
-    def look(self, recorded: list[int]) -> bool:
-        """Bring the values up to date. True for an event: anything but a reading's drift."""
+    def look(self) -> int:
+        """Bring the values up to date, and say what has happened: DRIFT, EVENT or DECISION."""
         self._changed = False
         values, place = self.values, 0
-        for fan in self._fans:
-            level = values[place] = fan.level
-            moved = abs(level - recorded[place])
-            small_step = fan.strategy.full_level > _SPEED_STEP_PERMILLE > moved
-            if moved and not (small_step and level and recorded[place]):
-                self._changed = True
-            self._put(place + 1, self._reasons.get(fan.reason, 0))
-            place += 2
-        self._look_at_switches(place)
         for sensor, step in self._sensors:
-            place += 1
             value = sensor.shown
-            if value > NOTHING_YET and values[place] > NOTHING_YET:
-                values[place] = _in_steps(value, step)
+            if value <= NOTHING_YET:
+                self._put(place, value)
+            elif values[place] <= NOTHING_YET:
+                self._put(place, _in_steps(value, step))
             else:
-                self._put(place, _in_steps(value, step) if value > NOTHING_YET else value)
-        self._look_at_faults(place + 2)
+                values[place] = _in_steps(value, step)
+            place += 1
+        count = len(self._fans)
+        self._look_at_switches(place + count, place + 2 * count + 1)
+        self._look_at_faults(place + 2 * count + 2)
+        event, self._changed = self._changed, False
+        self._look_at_fans(place, place + count + 1)
+        return DECISION if self._changed else EVENT if event else DRIFT
 
+    def _look_at_fans(self, level_place: int, reason_place: int) -> None:
+        levels = self._levels
+        first_level = first_reason = number = 0
+        for fan in self._fans:
+            level, reason = fan.level, self._reasons.get(fan.reason, 0)
+            self.values[level_place + number] = level - first_level
+            self._put(reason_place + number, reason - first_reason)
+            moved = abs(level - levels[number])
+            small_step = fan.strategy.full_level > _SPEED_STEP_PERMILLE > moved
+            if moved and not (small_step and level and levels[number]):
+                self._changed = True
+            levels[number] = level
+            if not number:
+                first_level, first_reason = level, reason
+            number += 1  # noqa: SIM113 - enumerate() would allocate.
         # A demand that another hides changes no output, but a replay must see its threshold.
         asked = 0
         for demand in self._demands:
             level = demand.level
             asked = (asked << 2 | (level if level < 4 else 1)) & 0xFFFFFFF
-        changed = self._changed or asked != self._asked
-        self._asked = asked
-        return changed
+        if asked != self._asked:
+            self._asked, self._changed = asked, True
 
-    def _look_at_switches(self, place: int) -> None:
+    def _look_at_switches(self, place: int, silent_place: int) -> None:
         readings = self._readings
         on = silent = 0
         bit = 1
@@ -92,7 +113,7 @@ class Channels:
             bit <<= 1
         self.on_bench = self._history.is_deaf()
         self._put(place, on | bit if self.on_bench else on)
-        self._put(place + len(self._sensors) + 1, silent)
+        self._put(silent_place, silent)
 
     def _look_at_faults(self, place: int) -> None:
         low = high = 0

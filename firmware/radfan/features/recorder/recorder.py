@@ -6,7 +6,7 @@ from micropython import const
 
 from radfan.core.timing import NOT_HELD, held
 from radfan.features.kit import Kit
-from radfan.features.recorder.channels import Channels
+from radfan.features.recorder.channels import DECISION, DRIFT, Channels
 from radfan.features.recorder.saver import Saver
 from radfan.features.recorder.tally import Tally
 from radfan.features.recorder.tape import Tape
@@ -18,14 +18,14 @@ TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-_SAVE_EVERY_MS = const(50_000)
+_SAVE_EVERY_MS = const(54_000)
 _FIRST_SAVE_MS = const(8000)  # Until then, a reset would take the last drive for this one.
 _SAVE_AFTER_OFF_MS = const(1500)
 _LEAST_GAP_MS = const(3000)
-_DIP_WAITS_MS = const(5000)
+_DIP_WAITS_MS = const(3000)
 _NEW_DRIVE_AFTER_MS = const(30_000)  # A stall or a loose wire is shorter.
 _LONGEST_DRIVE_MS = const(86_400_000)
-_SOON_MS = const(1500)  # After an event, two samples show what the fans made of it.
+_SOON_MS = const(1500)  # After a decision, a sample shows what came of it.
 _KEY_OFF_SLOWER = const(3)
 _MOST_WAITING = const(4)
 _NEVER = const(1 << 29)
@@ -42,9 +42,10 @@ class Recorder:
         self._battery = kit.readings.battery_mv
         self._dip_mv: int = spec["dip_mv"]
         self._sample_ms: int = spec["sample_ms"]
+        self._most_follow_ups: int = spec["follow_ups"]
         self._tuning: int = spec["tuning"]
         channels = self._channels = Channels(spec, kit, sensors)
-        self._tape = Tape(channels.least_moves)
+        self._tape = Tape(len(channels.values))
         self._tally = Tally(kit.readings, kit.car, kit.fans)
         self.layout = (spec["layout"] + "\n" + " ".join(channels.codes)).encode()
         self._layout_id = crc32(self.layout) & 0xFFFF
@@ -120,18 +121,19 @@ class Recorder:
 
     def _take_row(self, awake: bool) -> None:
         channels, tape, time_ms = self._channels, self._tape, self._time_ms
-        event = channels.look(tape.recorded)
-        if event:
-            self._follow_ups = 2
-        elif time_ms < self._next_sample_ms or not awake:
+        happened = channels.look()
+        if happened == DECISION:
+            self._follow_ups = self._most_follow_ups + 1
+        elif happened == DRIFT and (time_ms < self._next_sample_ms or not awake):
             return
-        tape.add(time_ms // s.TICK_MS, channels.values, event)
+        # A replay must cross the same threshold, so a decision and its aftermath are exact.
+        moves = channels.finest_moves if self._follow_ups else channels.least_moves
+        tape.add(time_ms // s.TICK_MS, channels.values, moves, False)
         self._save_by(_SAVE_EVERY_MS)
-        gap_ms = self._sample_ms * (1 if self._car.key_on else _KEY_OFF_SLOWER)
         if self._follow_ups:
             self._follow_ups -= 1
-            gap_ms = _SOON_MS
-        self._next_sample_ms = time_ms + gap_ms
+        gap_ms = self._sample_ms * (1 if self._car.key_on else _KEY_OFF_SLOWER)
+        self._next_sample_ms = time_ms + (_SOON_MS if self._follow_ups else gap_ms)
 
     def _save_by(self, since_save_ms: int) -> None:
         if since_save_ms < self._save_at_ms:
@@ -155,7 +157,7 @@ class Recorder:
         """With no cranking wire, the battery's dip is the only sign."""
         battery_mv = self._battery.value
         dips = battery_mv is not None and battery_mv < self._dip_mv
-        return dips and self._since_save_ms < self._save_at_ms + _DIP_WAITS_MS // 2
+        return dips and self._since_save_ms < self._save_at_ms + _DIP_WAITS_MS
 
     def _begin_drive(self) -> None:
         self._cut()
@@ -176,7 +178,7 @@ class Recorder:
             return
         tick = summary[s.TICKS] = self._time_ms // s.TICK_MS
         summary[s.KEY_IS_ON] = int(self._off_ms == NOT_HELD)
-        tape.add(tick, self._channels.values, True)
+        tape.add(tick, self._channels.values, self._channels.least_moves, True)
         first_tick, overflowed, rows = tape.cut()
         codes = self._channels.take_codes()
         for code in codes:

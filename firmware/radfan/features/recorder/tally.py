@@ -13,7 +13,7 @@ _SETTLED_AFTER_S = 120  # By then, the heat that the car arrived with has gone.
 _LONGEST_REST_S = 240
 _SHORTEST_PULL_S = 20
 _STEADY_AFTER_S = 6
-_MOST_MOTOR_S = 3600
+_MOST_MOTOR_S = 180
 _FOR_COOLANT = (reasons.COOLANT, reasons.MINIMUM_RUN, reasons.OVERHEAT)
 
 

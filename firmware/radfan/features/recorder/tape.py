@@ -13,20 +13,19 @@ class Tape:
     Each stretch starts from zeros, so it can be read without the one before it.
     """
 
-    def __init__(self, least_moves: list[int]) -> None:
-        self._least_moves = least_moves
+    def __init__(self, channels: int) -> None:
         self._buffer = bytearray(_BYTES)
-        self._full_at = _BYTES - 4 * (len(least_moves) + 2)
-        self.recorded = [0] * len(least_moves)  # As a reader of all the rows would have them.
+        self._full_at = _BYTES - 4 * (channels + 2)
+        self._recorded = [0] * channels  # As a reader of all the rows would have them.
         self.length = self._first_tick = self._last_tick = 0
         self._overflowed = False
 
-    def add(self, tick: int, values: list[int], exactly: bool) -> None:
-        """Unless `exactly`, small moves are left out, and so is a row that has no other."""
+    def add(self, tick: int, values: list[int], least_moves: list[int], always: bool) -> None:
+        """Smaller moves are left out. So is a row that has no other, unless `always`."""
         if self.length > self._full_at:
             self._overflowed = True
             return
-        recorded, least_moves, first = self.recorded, self._least_moves, not self.length
+        recorded, first = self._recorded, not self.length
         if first:
             self._first_tick = self._last_tick = tick
         moved = 0
@@ -34,9 +33,9 @@ class Tape:
             if first:
                 recorded[place] = 0
             move = values[place] - recorded[place]
-            if move and (exactly or first or abs(move) >= least_moves[place]):
+            if move and (first or abs(move) >= least_moves[place]):
                 moved |= 1 << place
-        if not (moved or exactly or first):
+        if not (moved or always or first):
             return
         buffer = self._buffer
         at = put_number(buffer, put_number(buffer, self.length, tick - self._last_tick), moved)
