@@ -103,10 +103,12 @@ class StatusMeter(Meter):
         """`names` are the inputs for the motor's current and speed."""
         super().__init__(names[0] in installation.inputs, names[1] in installation.inputs)
         self._console, self._installation, self._names = console, installation, names
+        self.faults: list[str] = []
 
     def poll(self) -> None:
-        inputs = read_status(self._console, self._installation)["inputs"]
-        amps, rpm = (inputs.get(name) or 0 for name in self._names)
+        status = read_status(self._console, self._installation)
+        amps, rpm = (status["inputs"].get(name) or 0 for name in self._names)
+        self.faults = status["faults"]
         turns = self.samples[-1].turns if self.samples else 0
         step_s = 2 * POLL_S  # With the time that a status takes.
         self.samples.append(Sample(self.now_s + step_s, amps, turns + rpm / 60 * step_s))

@@ -44,7 +44,10 @@ class MotorCheck:
             self._before.get(meter),
             10 * (found.amps or 0) >= self._limits.running_above,
         )
-        if 10 * (found.amps or 0) > self._limits.jammed_above:
+        # The board rests a jammed motor, which by now may be drawing nothing.
+        if 10 * (found.amps or 0) > self._limits.jammed_above or (
+            level and "P0484" in meter.faults
+        ):
             return "It is jammed, or draws more than fan_check.jammed_above."
         if not level:
             return (
