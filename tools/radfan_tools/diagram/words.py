@@ -22,6 +22,7 @@ _ON_THE_BENCH = {
     "cranking, so do not use an accessory one.": "Put the stop switch where you can reach it.",
     " Through the body, they can read cold by 7 °C.": "",
     "to the engine": "to the battery&#x27;s -",
+    " Its rating falls by half at 125 °C: keep it off the engine.": "",
     "in the car": "on the bench",
     "V car with a negative ground": "V battery",
     "ground stud": "- post",

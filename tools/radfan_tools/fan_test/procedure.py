@@ -129,7 +129,9 @@ class Procedure:
         result.notes.append(f"The board cut its power at the limit of {self._limit_a:g} A.")
         last_a = abs(start[-1].amps) if start else 0
         eased = last_a < 0.85 * (result.inrush_a or 0)
-        return "too large" if eased or self._stand.has_turned or result.signal else "jammed"
+        # A module limits its own current in a jam, so only a plain motor shows one this way.
+        turns = eased or self._stand.has_turned or result.kind == "pwm"
+        return "too large" if turns else "jammed"
 
     def _plain(self, result: FanResult) -> Script[str | None]:
         """Returns its condition, unless it runs."""

@@ -72,7 +72,7 @@ CONDITIONS = {
     ),
     "too large": Condition(
         INCOMPLETE,
-        "The fan turns, but draws more than the limit",
+        "The fan draws more than the limit",
         "It may drag. If it is meant to draw this much, raise tester.current_limit or "
         "tester.inrush, and test it again.",
     ),
