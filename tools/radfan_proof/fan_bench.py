@@ -1,16 +1,25 @@
 """Tests made-up fans through a board's console, and holds each result against the truth."""
 
+import subprocess
 import sys
+import tempfile
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
+from pathlib import Path
 from typing import NamedTuple
 
 from radfan_proof.fake_board import FakeBoard
 from radfan_proof.figures import Figure, report
+from radfan_tools.config.load import load
+from radfan_tools.config.pack import board_content
 from radfan_tools.fake.bench_fan import BenchFan
 from radfan_tools.fan_test.procedure import READY, Procedure
 from radfan_tools.fan_test.result import FanResult
+from radfan_tools.host import uf2
+from radfan_tools.host.bundle import firmware_files
+from radfan_tools.host.serial_board import open_board
 from radfan_tools.protocol.bench_session import BenchSession
 from radfan_tools.protocol.console import Console
 from radfan_tools.protocol.script import PASS, play
@@ -22,6 +31,7 @@ SENSORS = {
     "current": ("inputs.fan_rpm=none",),
     "tachometer": ("inputs.fan_current_a=none",),
 }
+_HURRY = 6
 _BOARDS = ("pico", "esp32-devkit")
 # What each defect may be called. Without one of the sensors, some cannot be told apart.
 _NAMES = {
@@ -118,6 +128,47 @@ def on_the_fake_chip(seed: int) -> Outcome:
         board.close()
 
 
+def on_the_virtual_board(seed: int) -> Outcome:
+    """On MicroPython, through a serial port, with the board's time hurried."""
+    fan, (sensors, settings) = draw_fan(seed), setup_of(seed)
+    installation = load("fan-tester", settings)
+    with tempfile.TemporaryDirectory() as name:
+        link, flash = Path(name, "tty"), Path(name, "flash")
+        flash.write_bytes(
+            uf2.filesystem_image(board_content(installation, firmware_files()), uf2.PICO_SECTORS)
+        )
+        options = {
+            "link": link,
+            "flash": flash,
+            "fan": seed,
+            "speed": _HURRY,
+            "board": installation.settings.board,
+        }
+        command = [
+            sys.executable,
+            "-m",
+            "radfan_tools",
+            "virtual",
+            *(f"--{k}={v}" for k, v in options.items()),
+        ]
+        with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as process:
+            try:
+                assert process.stdout
+                process.stdout.readline()
+                with open_board(str(link)) as board:
+                    procedure = Procedure(
+                        board.console, installation, BenchSession(board.console, installation)
+                    )
+                    script = procedure.run("pwm" if fan["pwm"] else "plain")
+                    result = play(
+                        script, only_agrees_to_begin, sleep=lambda s: time.sleep(s / _HURRY)
+                    )
+            finally:
+                process.terminate()
+    assert result
+    return Outcome(seed, fan, sensors, result)
+
+
 def fan_figures(
     pool: Executor, seeds: range, test: Callable[[int], Outcome] = on_the_fake_chip
 ) -> Iterator[Figure]:
@@ -159,5 +210,7 @@ def fan_figures(
 
 
 if __name__ == "__main__":
-    with ProcessPoolExecutor() as executor:
-        report(("Fans", lambda: fan_figures(executor, range(*map(int, sys.argv[1:])))))
+    place = on_the_virtual_board if "--virtual" in sys.argv else on_the_fake_chip
+    chosen = range(*(int(word) for word in sys.argv[1:] if word.isdigit()))
+    with ProcessPoolExecutor(4) as executor:
+        report(("Fans", lambda: fan_figures(executor, chosen, place)))
