@@ -1,5 +1,7 @@
 """Every board screen, with no hardware."""
 
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
@@ -116,3 +118,52 @@ api.Board.guided_test = refuse"""
     app.sees("It is not controlling.")
     app.page.wait_for_timeout(1000)
     expect(app.page.get_by_label("Result")).to_have_count(0)
+
+
+def test_a_fan_is_tested_saved_and_compared(app):
+    app.go("Fan test")
+    app.press("Use the demo board")
+    bench = app.page.get_by_role("complementary", name="The demo bench")
+
+    def run(fan):
+        bench.get_by_label("The fan on the bench").select_option(fan)
+        app.sees("✓ Connected.")
+        app.press("Test the fan", "No")
+        app.sees("Is it clamped down")
+        app.press("Yes")
+
+    run("plain healthy")
+    app.sees("Fan test: PASS. The fan is healthy.")
+    app.fits_both_widths("fan-test")
+    good = app.saved_by("Save the result")
+    with app.page.expect_download() as download:
+        app.pick("Write it into my car's file", ("car.toml", api.init(RELAY)))
+    amps = api.fan_result(good).running_a
+    assert f'fan_current = "{amps:g} A"' in Path(download.value.path()).read_text()
+
+    app.pick("Compare with a good fan's result", ("good.json", good))
+    run("plain drags")
+    app.sees("Fan test: FAIL. The fan drags.")
+    expect(app.page.get_by_role("columnheader", name="The good fan")).to_be_visible()
+
+    run("plain healthy")
+    expect(bench).to_contain_text("fan's power relay: on")
+    app.press("Stop")
+    expect(bench).to_contain_text("fan's power relay: off")
+
+
+def test_the_history_shows_a_drive_and_warns_of_a_drift(app):
+    car = demo(app, api.init(RELAY), "History")
+    app.sees("too few drives")
+    car.get_by_role("slider", name="Coolant temperature").fill("104")
+    expect(car).to_contain_text("Fan: on")
+    app.press("Show 1")
+    expect(app.page.get_by_label("Result")).to_contain_text("1 start")
+    assert ",coolant hot," in app.saved_by("Save the trace")
+
+    app.press("Clogging radiator")
+    app.sees("Look for leaves and dirt")
+    app.page.get_by_text("Charts, drive by drive").click()
+    app.fits_both_widths("history")
+    app.press("Show 119")
+    app.sees("The board has no recording of drive 119")
