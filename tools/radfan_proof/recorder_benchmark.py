@@ -9,7 +9,7 @@ from typing import Any
 from littlefs import LittleFS, LittleFSError
 from littlefs.context import UserContext
 
-from radfan.storage import drive_names
+from radfan.storage import drive_names, frames, summary
 from radfan_proof.every_state import every_extra_and_can
 from radfan_proof.fake_board import FakeBoard
 from radfan_proof.figures import Figure, report
@@ -45,6 +45,11 @@ def _traffic(car: FakeBoard, rng: Random, seconds: int) -> None:
         car.wait(1, **{name: values[name] for name in values.keys() & car.inputs.keys()})
 
 
+def _stretches(car: FakeBoard) -> list[bytes]:
+    data = car.flash.files[f"{drive_names.FOLDER}/{drive_names.RECORDINGS}0"]
+    return [body for kind, body in frames.find(data) if kind == frames.STRETCH]
+
+
 def hours_kept(preset: str, *settings: str) -> tuple[float, FakeBoard]:
     """From the rate at which it fills its files. One of them is always about to be dropped."""
     car, rng = FakeBoard(preset, *settings), Random(preset)
@@ -55,7 +60,8 @@ def hours_kept(preset: str, *settings: str) -> tuple[float, FakeBoard]:
     start = f"{drive_names.FOLDER}/{drive_names.RECORDINGS}"
     used = sum(len(data) for path, data in car.flash.files.items() if path.startswith(start))
     files, most_bytes = drive_names.RINGS[drive_names.RECORDINGS]
-    longest_stretch_bytes = 400  # A file ends when the next one does not fit.
+    # A file ends when the next stretch does not fit.
+    longest_stretch_bytes = 8 + max(len(body) for body in _stretches(car))
     return (files - 1) * (
         most_bytes - longest_stretch_bytes
     ) / used * _DRIVES * _DRIVE_S / 3600, car
@@ -106,16 +112,9 @@ def _wear(car: FakeBoard) -> Iterator[Figure]:
             with little.fs.open(copy, "wb") as file:
                 file.write(data)
     empty_blocks = little.fs.used_block_count
-    flash, frames, summary = (
-        source.module(f"radfan.{name}")
-        for name in ("hal.flash", "storage.frames", "storage.summary")
-    )
+    flash = source.module("radfan.hal.flash")
     flash.os, flash.open = little, little.open
-    stretches = [
-        body
-        for kind, body in frames.find(files[f"{drive_names.FOLDER}/r0"])
-        if kind == frames.STRETCH
-    ]
+    stretches = _stretches(car)
     layout = next(frames.find(files[f"{drive_names.FOLDER}/r0"]))[1]
     saver = source.module("radfan.features.recorder.saver").Saver(layout, None)
     latest, most_blocks = summary.find(files[f"{drive_names.FOLDER}/{drive_names.LATEST}"])[0], 0

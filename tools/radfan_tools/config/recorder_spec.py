@@ -16,11 +16,11 @@ from radfan_tools.schema.wires import PwmOutput, Spec
 # that a sample takes down. A decision takes down every move.
 _FINENESS = {
     "c": (0.1, 0.2),
-    "v": (0.01, 0.1),
+    "v": (0.01, 0.15),
     "kpa": (1, 20),
     "pct": (0.1, 1),
-    "a": (0.1, 1),
-    "rpm": (20, 100),
+    "a": (0.3, 1),
+    "rpm": (50, 150),
     "kmh": (1, 3),
 }
 _MOST_SENSORS, _MOST_SWITCHES = 16, 20  # A bit for each must fit the board's small integers.

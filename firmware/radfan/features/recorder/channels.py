@@ -8,7 +8,7 @@ from radfan.features.kit import Kit
 from radfan.inputs.sensor import Sensor
 from radfan.storage.frames import CODES_IN_A_CHANNEL
 
-DRIFT, EVENT, DECISION = 0, 1, 2
+DRIFT, EVENT, DECISION, NEW_SPEED = 0, 1, 2, 3
 
 _LARGEST = const(99_000)
 # A speed follows every tenth of a degree, so only a sudden step of this size is a decision.
@@ -55,7 +55,7 @@ class Channels:
             self._changed = True
 
     def look(self) -> int:
-        """Bring the values up to date, and say what has happened: DRIFT, EVENT or DECISION."""
+        """Bring the values up to date, and say the most that has happened."""
         self._changed = False
         values, place = self.values, 0
         for sensor, step in self._sensors:
@@ -71,11 +71,13 @@ class Channels:
         self._look_at_switches(place + count, place + 2 * count + 1)
         self._look_at_faults(place + 2 * count + 2)
         event, self._changed = self._changed, False
-        self._look_at_fans(place, place + count + 1)
+        if self._look_at_fans(place, place + count + 1):
+            return NEW_SPEED
         return DECISION if self._changed else EVENT if event else DRIFT
 
-    def _look_at_fans(self, level_place: int, reason_place: int) -> None:
-        levels = self._levels
+    def _look_at_fans(self, level_place: int, reason_place: int) -> bool:
+        """True for a new speed."""
+        levels, new_speed = self._levels, False
         first_level = first_reason = number = 0
         for fan in self._fans:
             level, reason = fan.level, self._reasons.get(fan.reason, 0)
@@ -84,7 +86,7 @@ class Channels:
             moved = abs(level - levels[number])
             small_step = fan.strategy.full_level > _SPEED_STEP_PERMILLE > moved
             if moved and not (small_step and level and levels[number]):
-                self._changed = True
+                new_speed = True
             levels[number] = level
             if not number:
                 first_level, first_reason = level, reason
@@ -96,6 +98,7 @@ class Channels:
             asked = (asked << 2 | (level if level < 4 else 1)) & 0xFFFFFFF
         if asked != self._asked:
             self._asked, self._changed = asked, True
+        return new_speed
 
     def _look_at_switches(self, place: int, silent_place: int) -> None:
         readings = self._readings

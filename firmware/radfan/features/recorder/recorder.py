@@ -6,7 +6,7 @@ from micropython import const
 
 from radfan.core.timing import NOT_HELD, held
 from radfan.features.kit import Kit
-from radfan.features.recorder.channels import DECISION, DRIFT, Channels
+from radfan.features.recorder.channels import DECISION, DRIFT, NEW_SPEED, Channels
 from radfan.features.recorder.saver import Saver
 from radfan.features.recorder.tally import Tally
 from radfan.features.recorder.tape import Tape
@@ -25,7 +25,7 @@ _LEAST_GAP_MS = const(3000)
 _DIP_WAITS_MS = const(3000)
 _NEW_DRIVE_AFTER_MS = const(30_000)  # A stall or a loose wire is shorter.
 _LONGEST_DRIVE_MS = const(86_400_000)
-_SOON_MS = const(1500)  # After a decision, a sample shows what came of it.
+_SOON_MS = const(1500)  # After a new speed, a sample shows what came of it.
 _KEY_OFF_SLOWER = const(3)
 _MOST_WAITING = const(4)
 _NEVER = const(1 << 29)
@@ -122,8 +122,8 @@ class Recorder:
     def _take_row(self, awake: bool) -> None:
         channels, tape, time_ms = self._channels, self._tape, self._time_ms
         happened = channels.look()
-        if happened == DECISION:
-            self._follow_ups = self._most_follow_ups + 1
+        if happened >= DECISION:
+            self._follow_ups = 1 + (self._most_follow_ups if happened == NEW_SPEED else 0)
         elif happened == DRIFT and (time_ms < self._next_sample_ms or not awake):
             return
         # A replay must cross the same threshold, so a decision and its aftermath are exact.
