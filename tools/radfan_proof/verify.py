@@ -1,4 +1,4 @@
-"""`make verify` and `make verify-full`: the evidence behind docs/safety.md."""
+"""`make verify` and `make verify-full`: the figures in docs/evidence.md."""
 
 import math
 import sys
