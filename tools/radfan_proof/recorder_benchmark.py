@@ -82,8 +82,15 @@ class _LittleOs:
 
     def __init__(self) -> None:
         self.chip = _CountingChip()
-        sizes = {"block_size": _BLOCK_BYTES, "block_count": _PICO_W_BLOCKS, "prog_size": 256}
-        self.fs = LittleFS(self.chip, read_size=32, cache_size=1024, block_cycles=100, **sizes)
+        self.fs = LittleFS(
+            self.chip,
+            block_size=_BLOCK_BYTES,
+            block_count=_PICO_W_BLOCKS,
+            prog_size=256,
+            read_size=32,
+            cache_size=1024,
+            block_cycles=100,
+        )
         self.remove, self.listdir, self.mkdir = self.fs.remove, self.fs.listdir, self.fs.mkdir
 
     def open(self, path: str, mode: str) -> Any:
