@@ -108,7 +108,8 @@ def test_a_module_with_only_a_current_sensor_is_not_passed_on_trust():
         good=good_module(),
     )
     assert (compared.verdict, "good fan's" in " ".join(compared.notes)) == ("FAIL", True)
-    assert measured(fan_of(amps=20), *SENSORS["current"], good=good_module()).verdict == "PASS"
+    limited = fan | {"drag": 0.6, "most_torque": 1.3}
+    assert measured(limited, *SENSORS["current"], good=good_module()).verdict != "PASS"
 
 
 def test_a_fan_with_no_pulses_to_give_is_judged_by_its_current():

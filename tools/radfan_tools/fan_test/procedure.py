@@ -204,6 +204,7 @@ class Procedure:
             return "drags"
         if unlike:
             return "unlike"
-        if result.friction_share is not None or (good and good.running_a and result.running_a):
+        # A dragging module holds its current by running slower, so likeness proves nothing.
+        if result.friction_share is not None:
             return "healthy"
         return (yield from by_eye.judge_coasting(self._stand, result, *self._full))

@@ -79,7 +79,7 @@ CONDITIONS = {
     "drag unknown": Condition(
         INCOMPLETE,
         "The fan runs, but was not checked for drag",
-        "Wire a tachometer, compare it with a good fan, or watch it stop when the test asks.",
+        "Wire a tachometer that keeps its power, or watch it stop when the test asks.",
     ),
     "slow": Condition(
         INCOMPLETE,
