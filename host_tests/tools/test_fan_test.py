@@ -348,3 +348,29 @@ def test_the_command_on_a_virtual_board(radfan, tmp_path, monkeypatch):
                 assert b"Traceback" not in run.stderr.read()
             assert board.reaches(fan_wake=0)
         assert not Path("b.html").exists()
+
+
+@pytest.mark.parametrize("welds_s", [0, 8])
+def test_a_welded_relay_is_named_though_there_is_only_a_tachometer(welds_s, monkeypatch):
+    fan = fan_of("plain")
+    board = bench_with(fan, *SENSORS["tachometer"])
+    outputs = board.signal_wires.outputs
+    relay = board.bench_fan._spec["relay"]
+
+    def welded():
+        return [
+            1 if n == relay and board.now_ms > 1000 * welds_s else o
+            for n, o in enumerate(outputs())
+        ]
+
+    monkeypatch.setattr(board.signal_wires, "outputs", welded)
+    with pytest.raises(UserError, match="still turning"):
+        run_test(board, fan)
+
+
+def test_a_speed_wire_that_dies_with_the_power_gives_no_verdict_on_drag(monkeypatch):
+    fan = fan_of("plain")
+    board = bench_with(fan, *SENSORS["tachometer"])
+    wire = board.chip.wire
+    monkeypatch.setattr(board.chip, "wire", lambda *to: board["fan_wake"] and wire(*to))
+    assert run_test(board, fan).condition == "drag unknown"

@@ -9,7 +9,7 @@ from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.protocol.bench_session import BenchSession
 from radfan_tools.protocol.console import Console
 from radfan_tools.protocol.meter import Level, Meter, Sample
-from radfan_tools.protocol.script import Script
+from radfan_tools.protocol.script import Prompt, Script
 from radfan_tools.schema.wires import PulseInput
 
 MOST_S = 285  # It leaves some of the five minutes for the board to answer in.
@@ -103,6 +103,7 @@ class Stand(Meter):
         self.poll()
         self.samples, self.has_turned = [], False
         yield from self.watch(4.5)
+        self.require_slower_than(_TURNS_RPM)
         level = super().level(self.between(0.5))
         if abs(level.amps or 0) > _MOST_ZERO_A:
             raise UserError(
@@ -113,6 +114,21 @@ class Stand(Meter):
         self._zero_a = level.amps or 0
         noise_a = pstdev(sample.amps for sample in self.between(0.5))
         self.least_a = max(_LEAST_A, noise_a / 2)  # Four standard errors of a mean.
+
+    def require_slower_than(self, rpm: float) -> None:
+        """With the power off."""
+        if (self.level(self.between(self.now_s - 1)).rpm or 0) > rpm:
+            raise UserError(
+                "The fan is still turning, with its relay switched off. If it does not stop, "
+                "disconnect the battery: the relay is welded, or set the wrong way round."
+            )
+
+    def ask(self, question: str, choices: str = "yn") -> Script[str | None]:
+        """With the power off, since an answer can take any time."""
+        self.cut_power()
+        answer = yield Prompt(question, choices)
+        self.poll()  # What came in meanwhile must not count towards the next run.
+        return answer
 
     def drive(self, duty_pct: float, frequency_hz: int | None = None) -> None:
         """Give the fan power, and this share of time with its wire high."""
