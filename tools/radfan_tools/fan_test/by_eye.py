@@ -10,20 +10,19 @@ from radfan_tools.protocol.script import Prompt, Script
 from radfan_tools.protocol.sweep import find_window, rate_each_duty
 
 
-def _says_yes(question: str) -> Script[bool]:
-    return (yield Prompt(question, "yn")) == "y"
+def _says_yes(stand: Stand, question: str) -> Script[bool]:
+    return (yield from stand.ask(question)) == "y"
 
 
 def judge_coasting(stand: Stand, result: FanResult, duty_pct: int, hz: int | None) -> Script[str]:
     """Runs it and lets it go. Returns its condition."""
     question = "Next it runs at full, and then its power is cut. Will you watch how it stops?"
-    if (yield Prompt(question, "ys")) != "y":
+    if (yield from stand.ask(question, "ys")) != "y":
         return "drag unknown"
     stand.drive(duty_pct, hz)
     yield from stand.watch(7)
-    stand.cut_power()
     question = "Did it coast on for some seconds, ever more gently, with no scraping or rumble?"
-    answer = yield Prompt(question, "yns")
+    answer = yield from stand.ask(question, "yns")
     result.by_eye = result.by_eye or answer != "s"
     return {"y": "healthy", "n": "drags"}.get(answer or "", "drag unknown")
 
@@ -33,12 +32,17 @@ def _find_signal(stand: Stand, runs_unsignalled: bool) -> Script[Signal | None]:
         for duty_pct in (38, 62):
             stand.drive(duty_pct, hz)
             yield from stand.watch(6)
-        if (yield from _says_yes(f"That was {hz} Hz, at two duties. Did it run at two speeds?")):
+        if (
+            yield from _says_yes(
+                stand, f"That was {hz} Hz, at two duties. Did it run at two speeds?"
+            )
+        ):
             break
     else:
         return None
     speeds = yield from rate_each_duty(stand.session, FAN)
     stand.cut_power()
+    stand.poll()
     window = find_window(speeds)
     duties = [window.off_pct, window.min_pct, window.max_pct]
     polarity = "high" if window.max_pct > window.min_pct else "low"
@@ -55,12 +59,11 @@ def test_by_eye(stand: Stand, result: FanResult) -> Script[str]:
     result.by_eye = True
     stand.drive(NO_SIGNAL_PCT)
     yield from stand.watch(5 if result.kind == "pwm" else 2)
-    stand.cut_power()  # With no current limit, a jammed motor must not wait for an answer.
-    turned = yield from _says_yes("It has just had power. Did it turn?")
+    turned = yield from _says_yes(stand, "It has just had power. Did it turn?")
     if result.kind == "plain":
         if turned:
             return (yield from judge_coasting(stand, result, NO_SIGNAL_PCT, None))
-        return "jammed" if (yield from _says_yes("Did it hum, or twitch?")) else "open"
+        return "jammed" if (yield from _says_yes(stand, "Did it hum, or twitch?")) else "open"
     try:
         signal = result.signal = yield from _find_signal(stand, turned)
     except UserError as error:
