@@ -232,6 +232,7 @@ def test_its_figures_go_into_a_cars_file_and_comments_stay():
         (RELAY, good_module(), "has no PWM fan"),
         (TESTER, good_module(), "tester's own file"),
         (ONE_PWM, replace(good_module(), verdict="FAIL"), "failed"),
+        (ONE_PWM, replace(good_module(), verdict="INCOMPLETE", condition="too large"), "finish"),
     ):
         with pytest.raises(UserError, match=says):
             api.with_fan(api.init(config), result)
@@ -374,3 +375,7 @@ def test_a_speed_wire_that_dies_with_the_power_gives_no_verdict_on_drag(monkeypa
     wire = board.chip.wire
     monkeypatch.setattr(board.chip, "wire", lambda *to: board["fan_wake"] and wire(*to))
     assert run_test(board, fan).condition == "drag unknown"
+
+
+def test_a_folder_is_no_name_for_the_page(radfan):
+    assert "must end in .html" in radfan("test-fan", "-o", ".").err

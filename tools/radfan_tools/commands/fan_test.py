@@ -13,7 +13,7 @@ from radfan_tools.config.load import load
 from radfan_tools.errors import UserError
 from radfan_tools.fan_test import words
 from radfan_tools.fan_test.procedure import READY, Procedure
-from radfan_tools.fan_test.profiles import changes_for, signal_output
+from radfan_tools.fan_test.profiles import changes_for, signal_output, why_not_written
 from radfan_tools.fan_test.result import LIMIT_MB, FanResult, Kind, parse_result
 from radfan_tools.files import read_text, refuse_overwrite, replacing
 from radfan_tools.host.serial_board import open_board, overriding
@@ -57,6 +57,7 @@ def test_fan(
     """Test a loose fan on a fan-tester board, and give a verdict."""
     now = datetime.now()
     report = report or Path(f"fan-{now:%Y%m%d-%H%M%S}.html")
+    check_outputs(None, report)
     json_file = json_file or report.with_suffix(".json")
     check_outputs(json_file, report, compare, write)
     refuse_overwrite(write, compare)
@@ -76,7 +77,9 @@ def test_fan(
         data.write(result.to_json())
     _say_result(result, good)
     say(f"The page to print is {report}, and the figures are in {json_file}.")
-    if write and car:
+    if write and car and (why := why_not_written(result)):
+        warn(why)
+    elif write and car:
         changes = [f'{key}="{value}"' for key, value in changes_for(result, car, fan).items()]
         text = load(write, changes).source.text
         with replacing(write) as file:

@@ -1,5 +1,6 @@
 """The test with no sensor: the user says what the fan does."""
 
+from typing import Literal
 from radfan_tools.errors import UserError
 from radfan_tools.fan_test.profiles import name_profile
 from radfan_tools.fan_test.result import FanResult, Signal
@@ -45,7 +46,7 @@ def _find_signal(stand: Stand, runs_unsignalled: bool) -> Script[Signal | None]:
     stand.poll()
     window = find_window(speeds)
     duties = [window.off_pct, window.min_pct, window.max_pct]
-    polarity = "high" if window.max_pct > window.min_pct else "low"
+    polarity: Literal["high", "low"] = "high" if window.max_pct > window.min_pct else "low"
     off_pct, min_pct, max_pct = (duty if polarity == "high" else 100 - duty for duty in duties)
     signal = Signal(
         hz, polarity, off_pct, min_pct, max_pct, "runs at full" if runs_unsignalled else "stops"

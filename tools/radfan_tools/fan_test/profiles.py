@@ -5,7 +5,7 @@ from collections.abc import Collection
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.fan_test.result import FanResult, Signal
 from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.protocol.script import FAIL
+from radfan_tools.protocol.script import FAIL, PASS
 from radfan_tools.schema.fan_profiles import FAN_PROFILES
 from radfan_tools.schema.wires import FanSignalOutput
 
@@ -43,13 +43,20 @@ def signal_output(installation: AnyInstallation, kind: str, fan: str | None) -> 
     return fan.lower() if fan else fans[0]
 
 
+def why_not_written(result: FanResult) -> str:
+    if result.verdict == PASS or result.condition == "drag unknown":
+        return ""
+    why = "This fan failed" if result.verdict == FAIL else "The test did not finish"
+    return f"{why}, so its figures are not written into a configuration."
+
+
 def changes_for(
     result: FanResult, installation: AnyInstallation, fan: str | None
 ) -> dict[str, str]:
     """By key. A second fan's current is kept if it is the larger."""
     output, signal, changes = signal_output(installation, result.kind, fan), result.signal, {}
-    if result.verdict == FAIL:
-        raise UserError("This fan failed, so its figures are not written into a configuration.")
+    if why := why_not_written(result):
+        raise UserError(why)
     if output and signal:
         if signal.off_pct is None:
             raise UserError(

@@ -17,7 +17,7 @@ Points = list[tuple[float, float]]  # Seconds, and a figure.
 @dataclass
 class Signal:
     frequency_hz: int
-    polarity: str  # The level of the wire that the duties measure.
+    polarity: Literal["high", "low"]  # The level of the wire that the duties measure.
     off_pct: int | None  # None if no duty stops it.
     min_pct: int
     max_pct: int
