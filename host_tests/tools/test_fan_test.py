@@ -379,3 +379,12 @@ def test_a_speed_wire_that_dies_with_the_power_gives_no_verdict_on_drag(monkeypa
 
 def test_a_folder_is_no_name_for_the_page(radfan):
     assert "must end in .html" in radfan("test-fan", "-o", ".").err
+
+
+@pytest.mark.parametrize(("high_a", "verdict"), [(15, "PASS"), (6, "FAIL")])
+def test_a_relay_fans_high_speed_must_be_faster_than_its_low(high_a, verdict):
+    car = FakeBoard("two-speed", *CURRENT)
+    found, asked, _ = guided(
+        car, lambda pins: {"fan_current_a": high_a if pins[1] else 6 * pins[0]}
+    )
+    assert (found, asked) == (["PASS", verdict, "PASS"], [])

@@ -31,7 +31,7 @@ class MotorCheck:
         motors = max(sum(bool(branch.motor) for branch in circuit) // len(fans), 1)
         self._sees_all = len(self._meters) >= motors
         self._variable = stage_names(installation) is None
-        self._before: dict[StatusMeter, Level] = {}
+        self._before: Level | None = None
 
     def _turns(self, found: Level) -> bool:
         """A speed settles it, since a jammed motor draws current too."""
@@ -40,10 +40,7 @@ class MotorCheck:
         return 10 * (found.amps or 0) >= self._limits.running_above
 
     def _objection(self, meter: StatusMeter, level: int, found: Level) -> str:
-        before, draws = (
-            self._before.get(meter),
-            10 * (found.amps or 0) >= self._limits.running_above,
-        )
+        draws = 10 * (found.amps or 0) >= self._limits.running_above
         # The board rests a jammed motor, which by now may be drawing nothing.
         if 10 * (found.amps or 0) > self._limits.jammed_above or (
             level and "P0484" in meter.faults
@@ -55,19 +52,26 @@ class MotorCheck:
             )
         if not self._turns(found) and not (self._variable and level < self._limits.judge_from):
             return "It draws current, but does not turn." if draws else "It does not run."
-        if before and self._variable and (alike(found, before) or found[:2] < before[:2]):
-            return "It is no faster than before."
         return ""
+
+    def _is_no_faster(self, found: Level) -> bool:
+        """Of all its motors together, since a stage may speed up only one."""
+        before, self._before = self._before, found
+        return bool(before and (alike(found, before) or found[:2] < before[:2]))
 
     def judge(self, title: str, level: int, remedy: str) -> Script[Step | None]:
         """None if the sensors cannot tell, and the user must be asked."""
-        sure, figures = self._sees_all, []
+        sure, levels = self._sees_all, []
         for meter in self._meters:
             coasts = not (level or meter.has_current)
             found = yield from meter.settle(_LEAST_S, _MOST_COASTING_S if coasts else _MOST_S)
-            figures.append(level_words(found))
+            levels.append(found)
             if objection := self._objection(meter, level, found):
-                return Step(f"{title} ({figures[-1]})", FAIL, f"{objection} {remedy}")
-            self._before[meter] = found
+                return Step(f"{title} ({level_words(found)})", FAIL, f"{objection} {remedy}")
             sure = sure and (not level or (found.steady and self._turns(found)))
-        return Step(f"{title} ({'; '.join(figures)})", PASS) if sure else None
+        title = f"{title} ({'; '.join(map(level_words, levels))})"
+        total = Level(sum(one.amps or 0 for one in levels), sum(one.rpm or 0 for one in levels))
+        judged = level and levels and (self._variable or self._sees_all)
+        if judged and self._is_no_faster(total):
+            return Step(title, FAIL, f"It is no faster than before. {remedy}")
+        return Step(title, PASS) if sure else None
