@@ -212,6 +212,6 @@ def trends(drives: Sequence[DriveSummary], variable: bool) -> list[Trend]:
     found: list[Trend] = []
     for measure, points in measures:
         # The heater alone can halve a relay's share. The pull-down allows for it, so that decides.
-        excused = measure is share and bool(found) and found[0].state != DRIFTED
+        excused = measure is share and bool(found) and found[0].state == STEADY
         found.append(measure.trend(list(points), excused))
     return found
