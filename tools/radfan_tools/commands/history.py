@@ -1,5 +1,6 @@
 """history."""
 
+from radfan_tools.errors import UserError
 import json
 from dataclasses import asdict
 from pathlib import Path
@@ -33,6 +34,8 @@ def history(
 ) -> None:
     """List the recorded drives, and say what has drifted. Or show one drive."""
     check_outputs(output, report)
+    if as_json and (drive or output or report):
+        raise UserError("--json prints the list of drives. For one drive, use -o DRIVE.csv alone.")
     with open_board(port) as board:
         installation, archive = board.installation, open_archive(board.console)
         show_in(units or installation.units)
