@@ -233,6 +233,13 @@ def test_damage_loses_only_the_stretch_that_it_touches():
     assert "is missing" in damaged.notes[0]
 
 
+def test_a_damaged_end_is_said_to_be_missing():
+    car = FakeBoard(RELAY)
+    car.wait(130)
+    car.flash.files[f"{FOLDER}/r0"] = car.flash.files[f"{FOLDER}/r0"][:-3]
+    assert "is missing" in recording(car).notes[0]
+
+
 def test_a_damaged_summary_costs_no_recording_and_no_number_is_used_twice():
     car = FakeBoard(RELAY)
     for _ in range(2):

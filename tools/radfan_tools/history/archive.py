@@ -111,7 +111,8 @@ class Archive:
                 break
             with suppress(StopIteration):
                 next(kind for kind, _ in self._frames(name) if wanted <= self._layouts.keys())
-        return recording_of(number, stretches, self._layouts)
+        ticks = summary[s.TICKS] if summary and summary[s.NUMBER] == number else 0
+        return recording_of(number, stretches, self._layouts, ticks)
 
 
 def archive_of(files: dict[str, bytes]) -> Archive:

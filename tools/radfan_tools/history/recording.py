@@ -126,12 +126,19 @@ class Recording:
     samples: list[Sample] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # What is missing from it.
 
-    def add_stretch(self, stretch: Stretch) -> None:
-        samples, (event, overflowed) = self.samples, divmod(stretch.flags, 2)
-        start_ms, end_ms = stretch.first_tick * TICK_MS, samples[-1].time_ms if samples else 0
-        if start_ms - end_ms > _GAP_MS and not (samples and _is_parked(samples[-1])):
+    @property
+    def _end_ms(self) -> int:
+        return self.samples[-1].time_ms if self.samples else 0
+
+    def note_any_gap(self, until_tick: int) -> None:
+        end_ms, until_ms = self._end_ms, until_tick * TICK_MS
+        if until_ms - end_ms > _GAP_MS and not (self.samples and _is_parked(self.samples[-1])):
             why = "It was damaged, or newer drives have taken its place."
-            self.notes.append(f"{clock(end_ms)} to {clock(start_ms)} is missing. {why}")
+            self.notes.append(f"{clock(end_ms)} to {clock(until_ms)} is missing. {why}")
+
+    def add_stretch(self, stretch: Stretch) -> None:
+        samples, end_ms, (event, overflowed) = self.samples, self._end_ms, divmod(stretch.flags, 2)
+        self.note_any_gap(stretch.first_tick)
         if event and samples:
             fans = len(self.layout.fans)
             samples.append(
@@ -200,9 +207,9 @@ def _is_parked(sample: Sample) -> bool:
 
 
 def recording_of(
-    number: int, stretches: Iterable[Stretch], layouts: Mapping[int, bytes]
+    number: int, stretches: Iterable[Stretch], layouts: Mapping[int, bytes], ticks: int
 ) -> Recording:
-    """Raises UserError if nothing of it can be read."""
+    """`ticks` is its length, if that is known. Raises UserError if nothing can be read."""
     own = {s.first_tick: s for s in stretches if s.drive == number and s.layout in layouts}
     if not own:
         raise UserError(
@@ -214,6 +221,7 @@ def recording_of(
     for tick in sorted(own):
         if own[tick].layout == last.layout:
             recording.add_stretch(own[tick])
+    recording.note_any_gap(ticks)
     if any(sample.on_bench for sample in recording.samples):
         recording.notes.append("A bench test overrode the fans in it, which a replay will not do.")
     return recording
