@@ -320,14 +320,16 @@ def test_a_full_flash_stops_only_the_recording():
     assert recording(car).samples[-1].time_ms > 100_000
 
 
-def test_a_wire_that_chatters_is_said_to_have_filled_it():
+def test_a_wire_that_chatters_is_named_and_hides_no_overheat():
     car = FakeBoard(RELAY)
     car.wait(9)
     writes = writes_of(car)
     for step in range(700):
-        car.wait(0.1, ac=step % 2)
+        car.wait(0.1, ac=step % 2, coolant_c=120 if 380 < step < 480 else 90)
     assert max(writes) - min(writes) < 1
-    assert "too often" in recording(car).notes[0]
+    found = recording(car)
+    assert ["too often" in note for note in found.notes] == [True]
+    assert any(x.reasons == ["overheat"] for x in found.samples)
 
 
 def test_a_bus_that_sleeps_is_recorded_as_silent():

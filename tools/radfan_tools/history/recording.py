@@ -170,7 +170,7 @@ class Recording:
             samples.append(replace(sample, time_ms=time_ms))
         if overflowed:
             self.notes.append(
-                f"After {clock(samples[-1].time_ms)}, something changed too often to be recorded "
+                f"Before {clock(samples[-1].time_ms)}, something changed too often to be recorded "
                 "in full. Look for a loose wire."
             )
 

@@ -3,8 +3,12 @@
 from micropython import const
 
 from radfan.storage.frames import fold, put_number
+from radfan.storage.summary import TICK_MS
 
-_BYTES = const(1024)
+_BYTES = const(1200)
+# Past this, rows are spaced out. So a wire that chatters leaves room for the rest of the minute.
+_CROWDED_BYTES = const(700)
+_CROWDED_TICKS = 2000 // TICK_MS
 
 
 class Tape:
@@ -15,14 +19,15 @@ class Tape:
 
     def __init__(self, channels: int) -> None:
         self._buffer = bytearray(_BYTES)
-        self._full_at = _BYTES - 4 * (channels + 2)
+        self._full_at = _BYTES - 8 * (channels + 2)  # Room for a row, and for the last.
         self._recorded = [0] * channels  # As a reader of all the rows would have them.
         self.length = self._first_tick = self._last_tick = 0
         self._overflowed = False
 
-    def add(self, tick: int, values: list[int], least_moves: list[int], always: bool) -> None:
-        """Smaller moves are left out. So is a row that has no other, unless `always`."""
-        if self.length > self._full_at:
+    def add(self, tick: int, values: list[int], least_moves: list[int], last: bool) -> None:
+        """Smaller moves are left out. So is a row that has no other, unless it is the `last`."""
+        too_soon = self.length > _CROWDED_BYTES and tick - self._last_tick < _CROWDED_TICKS
+        if (too_soon or self.length > self._full_at) and not last:
             self._overflowed = True
             return
         recorded, first = self._recorded, not self.length
@@ -35,7 +40,7 @@ class Tape:
             move = values[place] - recorded[place]
             if move and (first or abs(move) >= least_moves[place]):
                 moved |= 1 << place
-        if not (moved or always or first):
+        if not (moved or last or first):
             return
         buffer = self._buffer
         at = put_number(buffer, put_number(buffer, self.length, tick - self._last_tick), moved)
