@@ -310,6 +310,15 @@ def test_it_leaves_room_for_an_update():
     assert recording(car).samples[-1].time_ms > 1_440_000
 
 
+def test_on_a_tight_flash_old_recordings_make_room_for_an_overheat():
+    car = FakeBoard(RELAY)
+    small_rings(car, "r", 20, 500)
+    car.wait(900)
+    car.flash.blocks -= car.flash.statvfs("")[4] - 33
+    car.wait(70, coolant_c=120)
+    assert f"{FOLDER}/k0" in car.flash.files
+
+
 def test_a_full_flash_stops_only_the_recording():
     car = FakeBoard(RELAY, coolant_c=100)
     car.flash.full = True

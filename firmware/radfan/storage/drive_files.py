@@ -16,7 +16,9 @@ _SUMMARIES_TAIL_BYTES = 400
 
 
 class Ring:
-    def __init__(self, letter: str, names: list[str]) -> None:
+    def __init__(self, letter: str, names: list[str], lesser: "Ring | None" = None) -> None:
+        """When the flash is short of room, the `lesser` ring gives up its old files first."""
+        self._lesser = lesser
         self._start = drive_names.FOLDER + "/" + letter
         self._most_files, self._most_bytes = drive_names.RINGS[letter]
         self._numbers = drive_names.numbers(letter, names)
@@ -34,9 +36,11 @@ class Ring:
         if not self.size:
             numbers = self._numbers = [n for n in self._numbers if n != self.number]
             while len(numbers) >= self._most_files or flash.free_bytes() < _UPDATE_NEEDS_BYTES:
-                if not numbers:
+                lesser = self._lesser if len(numbers) < self._most_files else None
+                ring = lesser if lesser and len(lesser._numbers) > 1 else self
+                if not ring._numbers:
                     return
-                flash.remove(self._path(numbers.pop(0)))
+                flash.remove(ring._path(ring._numbers.pop(0)))
                 yield
             numbers.append(self.number)
             content = content if content.startswith(opening) else opening + content
@@ -60,8 +64,8 @@ class DriveFiles:
     def __init__(self) -> None:
         names = flash.names(drive_names.FOLDER)
         self.recordings = Ring(drive_names.RECORDINGS, names)
-        self.kept = Ring(drive_names.KEPT, names)
-        self.summaries = Ring(drive_names.SUMMARIES, names)
+        self.kept = Ring(drive_names.KEPT, names, self.recordings)
+        self.summaries = Ring(drive_names.SUMMARIES, names, self.recordings)
 
 
 def put_latest(latest: list[int]) -> bool:
