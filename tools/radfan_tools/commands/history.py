@@ -1,6 +1,5 @@
 """history."""
 
-from radfan_tools.errors import UserError
 import json
 from dataclasses import asdict
 from pathlib import Path
@@ -10,6 +9,7 @@ import typer
 
 from radfan_tools.commands.common import Port, Units, say, say_list, table, warn
 from radfan_tools.commands.running import Report, check_outputs, present, share_done
+from radfan_tools.errors import UserError
 from radfan_tools.files import replacing
 from radfan_tools.history.overview import History, history_of
 from radfan_tools.history.trends import DRIFTED

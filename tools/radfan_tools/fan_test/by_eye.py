@@ -1,13 +1,14 @@
 """The test with no sensor: the user says what the fan does."""
 
 from typing import Literal
+
 from radfan_tools.errors import UserError
 from radfan_tools.fan_test.profiles import name_profile
 from radfan_tools.fan_test.result import FanResult, Signal
 from radfan_tools.fan_test.signal_search import FREQUENCIES_HZ
 from radfan_tools.fan_test.stand import NO_SIGNAL_PCT, Stand
 from radfan_tools.presets.fan_tester import FAN
-from radfan_tools.protocol.script import Prompt, Script
+from radfan_tools.protocol.script import Script
 from radfan_tools.protocol.sweep import find_window, rate_each_duty
 
 
@@ -41,6 +42,7 @@ def _find_signal(stand: Stand, runs_unsignalled: bool) -> Script[Signal | None]:
             break
     else:
         return None
+    stand.drive(0, hz)
     speeds = yield from rate_each_duty(stand.session, FAN)
     stand.cut_power()
     stand.poll()

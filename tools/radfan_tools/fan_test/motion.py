@@ -10,7 +10,7 @@ from radfan_tools.protocol.script import Script
 
 _UP_SHARE, _DOWN_SHARE = 0.9, 0.1
 _WELDED_SHARE = 0.8
-_SILENT_IN_S = {"plain": 0.15, "pwm": 0.4}  # A module's capacitors keep its pulses going.
+_SILENT_IN_S = {"plain": 0.1, "pwm": 0.3}  # A module's capacitors keep its pulses going.
 _MOST_COAST_S = 20
 _MOST_START_S = 14
 _SPEED_WINDOW_S = 0.2
@@ -78,7 +78,8 @@ def coast(stand: Stand, result: FanResult, full_rpm: float) -> Script[None]:
     samples = stand.between(began_s)
     if not samples[-1].powered:
         stand.require_slower_than(_WELDED_SHARE * full_rpm)
-        if samples[-1].turns - samples[0].turns < full_rpm / 60 * _SILENT_IN_S[result.kind]:
+        cut = next(sample for sample in samples if not sample.powered)
+        if samples[-1].turns - cut.turns < full_rpm / 60 * _SILENT_IN_S[result.kind]:
             return  # Its tachometer went off with its power.
     result.coast_rpm = _speeds(stand, samples)
     result.coast_down_s = next(
