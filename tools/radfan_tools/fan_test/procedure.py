@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import groupby
 
 from radfan_tools.diagram.sizes import MOST_A, gauge_for, relay_for
 from radfan_tools.errors import UserError
@@ -31,6 +32,7 @@ KIND_QUESTION = "Does the fan have a thin wire for a PWM signal, beside its two 
 _DONE = "DONE"
 _LEAST_INRUSH = 1.5  # A plain motor that turns takes this many times its running current at first.
 _TRIES_A = 1
+_LONGEST_TRY_S = 6
 _RESTS_S = 7
 _HOLDS_S = 6
 # Against a known good fan: the least and the most that each figure may be, as a share of its.
@@ -192,8 +194,9 @@ class Procedure:
         draws = [(stand.level(stand.between(s, s + 1)).amps or 0) > _TRIES_A for s in seconds]
         if not any(draws):
             return "open"
-        # A jammed module tries, rests and tries again. One that runs at full draws all the time.
-        return "deaf" if all(draws[draws.index(True) :]) else "jammed"
+        # A jammed module tries, rests and tries again. One that turns draws without a break.
+        longest_s = max(len(list(run)) for drawing, run in groupby(draws) if drawing)
+        return "deaf" if longest_s > _LONGEST_TRY_S else "jammed"
 
     def _judge_a_runner(self, result: FanResult) -> Script[str]:
         self._stand.cut_power()

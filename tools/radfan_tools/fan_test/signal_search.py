@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from statistics import fmean, linear_regression
 
 from radfan_tools.fan_test.result import CurvePoint, Signal
 from radfan_tools.fan_test.stand import NO_SIGNAL_PCT, Stand
@@ -106,10 +107,21 @@ class SignalSearch:
         slowest = self._speed_at(min(self._levels))
         return duty_pct in self._levels and self._speed_at(duty_pct) > 1.025 * slowest
 
+    def _foot_of_the_slope(self, above_pct: int) -> int:
+        """A rise shows only some points after it begins, so its line is drawn back."""
+        rising = [duty for duty in self._levels if duty >= above_pct]
+        flat = [self._speed_at(duty) for duty in self._levels if duty <= max(above_pct - 5, 1)]
+        if len(rising) < 2 or not flat:
+            return above_pct - 1
+        slope, start = linear_regression(rising, [self._speed_at(duty) for duty in rising])
+        foot_pct = (fmean(flat) - start) / slope if slope > 0 else above_pct
+        return round(min(max(foot_pct, above_pct - 5, 0), above_pct))
+
     def _find_low_end(self) -> Script[tuple[int | None, int]]:
         min_pct = yield from self._first(0, min(self._levels), self._runs_slowly)
         if min_pct == 1:  # It never stops, so its window begins where it leaves its slowest.
-            return None, (yield from self._first(0, _MIDDLE_PCT, self._is_above_its_slowest)) - 1
+            above_pct = yield from self._first(0, _MIDDLE_PCT, self._is_above_its_slowest)
+            return None, self._foot_of_the_slope(above_pct)
         off_pct = yield from self._find_off(min_pct)
         # From rest, it may need a little more than it took to keep it going.
         for _ in range(4 if off_pct is not None else 0):
