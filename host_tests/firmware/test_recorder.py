@@ -205,9 +205,9 @@ def test_nor_in_a_dip_that_may_be_cranking():
     car = FakeBoard(RELAY, "inputs.cranking=none")
     car.wait(7)
     writes = writes_of(car)
-    car.wait(3, battery_v=9)
+    car.wait(14, battery_v=9)
     assert writes == []
-    car.wait(3)  # A battery that stays low must not stop the recording.
+    car.wait(2)  # A battery that stays low must not stop the recording.
     assert writes
 
 

@@ -6,7 +6,7 @@ from binascii import crc32
 SLOT_FILE = "radfan.slot"
 CONFIG_FILE = "radfan.cfg"
 CONFIG_KIND = "radfan-config 1"
-CONFIG_LAYOUT = 2  # Of its compiled part, which only the firmware in the same slot reads.
+CONFIG_LAYOUT = 3  # Of its compiled part, which only the firmware in the same slot reads.
 
 
 def _header(kind: str, body: bytes) -> bytes:

@@ -22,7 +22,7 @@ _SAVE_EVERY_MS = const(54_000)
 _FIRST_SAVE_MS = const(8000)  # Until then, a reset would take the last drive for this one.
 _SAVE_AFTER_OFF_MS = const(1500)
 _LEAST_GAP_MS = const(3000)
-_DIP_WAITS_MS = const(3000)
+_LONGEST_CRANK_MS = const(15_000)  # A battery that is low for longer must not stop the recording.
 _NEW_DRIVE_AFTER_MS = const(30_000)  # A stall or a loose wire is shorter.
 _LONGEST_DRIVE_MS = const(86_400_000)
 _SOON_MS = const(1500)  # After a new speed, a sample shows what came of it.
@@ -56,7 +56,7 @@ class Recorder:
         self._unseen_ms = self._second_ms = self._time_ms = self._next_sample_ms = 0
         self._since_save_ms = self._follow_ups = 0
         self._save_at_ms = _NEVER
-        self._off_ms = self._asleep_ms = NOT_HELD
+        self._off_ms = self._asleep_ms = self._dipped_ms = NOT_HELD
         self._wants_new_drive = False
 
         latest, self._next_number = drive_files.read_latest()
@@ -77,7 +77,7 @@ class Recorder:
     def saving(self) -> bool:
         """False also while the starter turns, for which nothing should wait."""
         busy = self._steps or self._waiting or not self._save_at_ms
-        return bool(busy) and not self._car.cranking
+        return bool(busy) and not self._may_be_cranking()
 
     def hurry(self) -> None:
         """Save what there is, as soon as that is allowed."""
@@ -86,6 +86,9 @@ class Recorder:
 
     def _note_decision(self, elapsed_ms: int) -> None:
         self._unseen_ms += elapsed_ms
+        battery_mv = self._battery.value
+        dips = self._car.key_on and battery_mv is not None and battery_mv < self._dip_mv
+        self._dipped_ms = held(self._dipped_ms, dips, elapsed_ms)
 
     def _poll(self) -> bool:
         elapsed_ms = self._unseen_ms
@@ -97,7 +100,7 @@ class Recorder:
     def _follow_the_car(self, elapsed_ms: int) -> None:
         car, summary = self._car, self._summary
         awake = car.key_on or car.board_needed or car.cooling
-        if self._since_save_ms < _SAVE_EVERY_MS + _DIP_WAITS_MS:
+        if self._since_save_ms < _SAVE_EVERY_MS:
             self._since_save_ms += elapsed_ms
         rested = self._asleep_ms >= _NEW_DRIVE_AFTER_MS or self._time_ms >= _LONGEST_DRIVE_MS
         if summary is None or rested or (car.key_on and self._off_ms >= _NEW_DRIVE_AFTER_MS):
@@ -144,20 +147,18 @@ class Recorder:
             self._begin_drive()
         if not (self._steps or self._since_save_ms >= self._save_at_ms):
             return
-        if not may_write or self._car.cranking:
+        if not may_write or self._may_be_cranking():
             return
         if self._steps:
             self._step(self._steps)
-        elif not self._may_be_cranking():
+        else:
             self._cut()
             self._since_save_ms, self._save_at_ms = 0, _NEVER
             self._steps = self._save_all()
 
     def _may_be_cranking(self) -> bool:
         """With no cranking wire, the battery's dip is the only sign."""
-        battery_mv = self._battery.value
-        dips = battery_mv is not None and battery_mv < self._dip_mv
-        return dips and self._since_save_ms < self._save_at_ms + _DIP_WAITS_MS
+        return self._car.cranking or NOT_HELD < self._dipped_ms < _LONGEST_CRANK_MS
 
     def _begin_drive(self) -> None:
         self._cut()
