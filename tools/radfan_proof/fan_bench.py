@@ -206,6 +206,8 @@ def fan_figures(
         yield Figure(title, len(found), 0)
     yield Figure("Worst window, points", max((o.window_error for o in modules), default=0))
     yield Figure("Incomplete, for want of a tachometer or over the limit", len(open_ended))
+    needless = [o for o in open_ended if o in healthy and o.sensors != "current"]
+    yield Figure("Healthy fans with a tachometer that were left incomplete", len(needless), 0)
     yield Figure("Longest test, s", max(o.result.took_s for o in outcomes), 300)
 
 
