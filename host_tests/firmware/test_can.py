@@ -307,7 +307,7 @@ def test_decoding_agrees_with_cantools(
 
     spec = compiled.spec()
     signal = firmware("radfan.inputs.can.signal").Signal(spec)
-    signal.decode(bytearray(5) + b"\x08" + data)
+    signal.decode(bytearray(b"\0\0\x20\0\0\x08") + data)
     if -59.99 < celsius < 199.99:
         assert signal.read(100) == pytest.approx(10 * celsius, abs=0.51)
     elif not -60.01 < celsius < 200.01:

@@ -44,7 +44,7 @@ def init(radfan):
 def test_every_board_has_room_and_the_file_stands_alone(radfan, init, board):
     assert init("--board", board, *SIGNALS).status == 0
     Path("car.dbc").unlink()
-    assert "coolant_c (0x123), ac (0x1300)" in radfan("check", "fans.toml").out
+    assert "ac comes from CAN message 0x1300" in radfan("check", "fans.toml").out
     assert radfan("wiring", "fans.toml").status == 0
     assert ">SCK<" in Path("wiring.svg").read_text()
 
@@ -129,16 +129,13 @@ def test_signals_can_be_added_to_a_file_later(radfan, init):
         (["can_inputs.ac.on_above=1"], "always be off"),
         (["can_inputs.coolant_c.start=60"], "does not fit"),
         (["can_inputs.coolant_c.unit=psi"], "°C, °F, K"),
-        (["can_inputs.coolant_c.period=2s"], "Lengthen can.timeout"),
-        (
-            [
-                f"can_inputs.{n}={{id={i}, start=0}}"
-                for i, n in enumerate(
-                    ["fans_on", "ac_trinary", "bonnet_open", "after_run_trigger", "fan_rpm"]
-                )
-            ],
-            "six filters",
-        ),
+        (["can_inputs.coolant_c.period=2s"], 'Add timeout = "6 s"'),
+        (["can_inputs.coolant_c.optional=true"], "could not be trusted"),
+        (["can_inputs.coolant_c.is_float=true"], "has 32 bits"),
+        (["can_inputs.coolant_c.when={start=0, length=2, value=9}"], "too few bits"),
+        (["can_inputs.ac.dead={start=0}"], "only a sensor"),
+        (["can_inputs.coolant_c={pid=5}", "inputs.ignition=none"], "needs ignition on a pin"),
+        (["can.ecu=halteck"], 'Did you mean "haltech"'),
     ],
 )
 def test_check_catches(radfan, init, settings, message):

@@ -7,6 +7,7 @@ from micropython import const
 
 from radfan import VERSION
 from radfan.console.overrides import Overrides
+from radfan.core.readings import LIVE
 from radfan.hal import chip, flash
 from radfan.runtime import pause
 from radfan.runtime.control import Control
@@ -172,6 +173,10 @@ class Commands:
         yield "fans", {fan.name: [fan.level, fan.reason] for fan in full.fans}
         yield "readings", full.readings.snapshot(full.reading_names)
         yield "raw", [sensor.raw for sensor in full.sensors[: self._settings["adc_pins"]]]
+        if bus := full.bus:
+            yield "arriving", [name for name, one in bus.signals.items() if one.silence == LIVE]
+            if bus.obd:
+                yield "obd", bus.obd.state()
         after_run = full.supervisor.after_run
         if after_run and (after_run.watching() or after_run.running()):
             yield "after_run_ms" if after_run.running() else "watching_ms", after_run.left_ms

@@ -6,21 +6,26 @@ from radfan.core.faults import Faults
 from radfan.core.hooks import Hooks
 from radfan.core.readings import Readings
 from radfan.inputs.sensor import Sensor
-from radfan.inputs.source import Source
 from radfan.parts import part
 from radfan.strategies.demands import AcDemand, CoolantDemand
 from radfan.supervisor.fan import Fan
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radfan.inputs.can.bus import CanBus
+
 
 def build_sensors(
-    settings: dict, readings: Readings, car: CarState, faults: Faults, hooks: Hooks, suspects: int
+    settings: dict,
+    bus: "CanBus | None",
+    readings: Readings,
+    car: CarState,
+    faults: Faults,
+    hooks: Hooks,
+    suspects: int,
 ) -> list[Sensor]:
     """`suspects` has a bit for each sensor at which a very cold reading would be false."""
-    on_bus: dict[str, Source] = {}
-    if settings["can"]:
-        from radfan.inputs.can.bus import CanBus
-
-        on_bus.update(CanBus(settings["can"], readings, car, faults, hooks).signals)
+    on_bus = bus.signals if bus else {}
     sensors = []
     for i, spec in enumerate(settings["sensors"]):
         name, pin_spec, false_cold = spec["reading"], spec["source"], None

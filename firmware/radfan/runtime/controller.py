@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from radfan.console.overrides import Overrides
     from radfan.features.probe import Probe
     from radfan.features.recorder.recorder import Recorder
+    from radfan.inputs.can.bus import CanBus
 
 _SETTLED_AFTER_ROUNDS = const(5)  # A median's worth of samples.
 _APPROVE_AFTER_MS = const(4000)
@@ -54,7 +55,10 @@ class Controller(Control):
 
         switches = Switches(settings["switches"], readings)
         suspects = memory.get(backup.SENSORS)
-        self.sensors = build_sensors(settings, readings, car, faults, hooks, suspects)
+        self.bus: CanBus | None = None
+        if spec := settings["can"]:
+            self.bus = part(spec)(spec, readings, car, faults, hooks)
+        self.sensors = build_sensors(settings, self.bus, readings, car, faults, hooks, suspects)
         for sensor in self.sensors if health.was_paused else ():
             sensor.note_pause()
         fans = self.fans = [build_fan(spec, car) for spec in settings["fans"]]

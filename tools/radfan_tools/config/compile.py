@@ -22,7 +22,7 @@ def compile_config(installation: AnyInstallation) -> Spec:
     preset = installation.preset
     fans = [demands.with_demands(fan, installation) for fan in preset.fans(installation)]
     switches = {
-        name: _switch(installation, name, wire)
+        name: installation.switch_spec(name)
         for name, wire in installation.inputs.items()
         if isinstance(wire, SwitchInput)
     }
@@ -71,14 +71,6 @@ def compile_config(installation: AnyInstallation) -> Spec:
 def _owner(preset_name: str, supervisor: Spec) -> int:
     """A remembered timer is taken up only by a configuration whose rules for it are the same."""
     return zlib.crc32(json.dumps([preset_name, supervisor.get("after_run")]).encode()) % _OWNERS + 1
-
-
-def _switch(installation: AnyInstallation, name: str, wire: SwitchInput) -> Spec:
-    # The pull holds the input off, so a cut wire reads as off.
-    return {
-        "reading": SIGNALS[name].reading,
-        "active_low": wire.active == "low",
-    } | installation.input_pin_spec(name, "up" if wire.active == "low" else "down")
 
 
 def _overheat_watch(installation: AnyInstallation, overheat_dc: int) -> Spec | None:

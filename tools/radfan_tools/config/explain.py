@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from radfan_tools.config import can_bus
+from radfan_tools.config.ecus import find_ecu
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema import units
 from radfan_tools.schema.channels import Channel, TransducerChannel
@@ -34,10 +35,25 @@ def explain(installation: AnyInstallation) -> dict[str, list[str]]:
             *(_sensor(installation, *named) for named in installation.channels.items()),
             *_adc_error(installation),
         ],
+        **_ecu(installation),
         "CAN": list(can_bus.describe(installation)),
         "Before you wire it": list(wiring_cautions(installation)),
     }
     return {heading: lines for heading, lines in sections.items() if lines}
+
+
+def _ecu(installation: AnyInstallation) -> dict[str, list[str]]:
+    if not (installation.can_inputs and (name := installation.settings.can.ecu)):
+        return {}
+    ecu = find_ecu(name)
+    return {
+        f"Your ECU: {ecu.title}": [
+            f"Taken from it: {', '.join(installation.can_inputs)}.",
+            *ecu.setup,
+            *ecu.limits,
+            *(f"Unconfirmed: {fact}" for fact in ecu.unconfirmed),
+        ]
+    }
 
 
 def _sensor(installation: AnyInstallation, name: str, channel: Channel) -> str:

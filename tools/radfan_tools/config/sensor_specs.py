@@ -1,13 +1,12 @@
 """Every measured input as the board's one set of checks takes it: a source, limits and codes."""
 
 from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.schema.can.signals import LIMITS
 from radfan_tools.schema.column_units import kind_of
 from radfan_tools.schema.inputs import SIGNALS, is_switch
 from radfan_tools.schema.wires import CommandInput, PulseInput, Spec
 
 _NO_LIMITS = [-(1 << 29), 1 << 29]
-# Over CAN, in the board's units: good readings lie between these, as they do on a pin.
-_CAN_LIMITS = {"c": [-451, 1851], "v": [4000, 32_768], "kpa": [-102, 5001], "a": [-3001, 3001]}
 # ECUs send 0 °C or -40 °C for a dead sensor.
 _ECU_COLD_DC, _ECU_WARM_DC = 0, 600
 
@@ -73,11 +72,11 @@ def _table_value(table: list[int], raw: int) -> int:
 def _over_can(installation: AnyInstallation, name: str) -> Spec:
     kind = kind_of(name)
     spec: Spec = {"sleeps": True}
-    if kind in _CAN_LIMITS:
+    if kind in LIMITS:
         short_code, open_code = SIGNALS[name].codes
         # A shorted thermistor reads hot, and a shorted transducer low.
         ends = [open_code, short_code] if kind == "c" else [short_code, open_code]
-        spec |= {"limits_raw": _CAN_LIMITS[kind], "codes": [*ends, open_code]}
+        spec |= {"limits_raw": LIMITS[kind], "codes": [*ends, open_code]}
     if kind == "c":
         spec["false_cold"] = {
             "cold_dc": _ECU_COLD_DC,

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 from radfan_tools.schema.board import Board
 from radfan_tools.schema.can.settings import CanInput, CanSettings
 from radfan_tools.schema.channels import Channel, channel_for
+from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.settings import Range, Section, section, setting, time_between
 from radfan_tools.schema.source import Source
 from radfan_tools.schema.units import CURRENT, VOLTAGE, System
-from radfan_tools.schema.wires import AnalogueInput, Spec, Wire
+from radfan_tools.schema.wires import AnalogueInput, Spec, SwitchInput, Wire
 
 if TYPE_CHECKING:
     from radfan_tools.presets.base import Preset
@@ -90,6 +91,11 @@ class Installation(Generic[SettingsT]):
         return {name: entry for name, entry in self.settings.can_inputs if entry}
 
     @cached_property
+    def obd_inputs(self) -> dict[str, CanInput]:
+        """Those of its CAN inputs that the board must ask for."""
+        return {name: entry for name, entry in self.can_inputs.items() if entry.pid is not None}
+
+    @cached_property
     def battery_scale(self) -> int:
         """2 in a 24 V car, else 1."""
         return int(getattr(getattr(self.settings, "battery", None), "scale", 1))
@@ -98,7 +104,7 @@ class Installation(Generic[SettingsT]):
         """Where an input comes from, in words."""
         entry = self.inputs[name]
         if isinstance(entry, CanInput):
-            return f"CAN message 0x{entry.id:X}"
+            return entry.message
         return self.board.place(entry.pin)
 
     @cached_property
@@ -125,6 +131,13 @@ class Installation(Generic[SettingsT]):
             return {}
         pin = self.wired_inputs[name].pin
         return {"pin": pin, "pull": "none" if pin in self.board.mcu.input_only else pull}
+
+    def switch_spec(self, name: str) -> Spec:
+        wire = self.wired_inputs[name]
+        assert isinstance(wire, SwitchInput)
+        # The pull holds the input off, so a cut wire reads as off.
+        pin = self.input_pin_spec(name, "up" if wire.active == "low" else "down")
+        return {"reading": SIGNALS[name].reading, "active_low": wire.active == "low"} | pin
 
     def adc_limits(self, name: str) -> Spec:
         """An analogue input's pin, and the raw readings between which it is good."""

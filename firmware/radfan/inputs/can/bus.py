@@ -8,11 +8,16 @@ from radfan.core.hooks import Hooks
 from radfan.core.readings import ASLEEP, DEAF, LIVE, LOST, WAITING, Readings
 from radfan.core.timing import NOT_HELD, held
 from radfan.hal.clock import Clock
-from radfan.inputs.can.mcp2515 import Mcp2515, Message
-from radfan.inputs.can.signal import Signal, SwitchSignal
+from radfan.inputs.can.mcp2515 import Mcp2515
+from radfan.inputs.can.signal import Flag, Signal, SwitchSignal
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from radfan.inputs.can.obd import Obd
 
 _OVERDUE_MS = const(100)
 _LONGEST_SAMPLE_MS = const(150)
+_PATIENCE_WITH_A_SCAN_TOOL = const(2)  # It asks for many things in turn.
 _DRAIN_FOR_MS = const(10_000)
 _LOOSE_KEY_MS = const(2000)  # The key may be off this briefly because its wire is loose.
 
@@ -23,36 +28,39 @@ class CanBus:
     ) -> None:
         self._car = car
         self._fault = faults.add("U0100")
-        self._timeout_ms: int = spec["timeout_ms"]
+        self._chip = Mcp2515(spec)
         self.signals: dict[str, Signal] = {}  # By reading.
-        self._messages: list[tuple[Message, list[Signal]]] = []
-        by_key = {}
-        for key, signal_specs in spec["messages"]:
-            by_key[key] = Message()
-            self._messages.append((by_key[key], [self._add(one, readings) for one in signal_specs]))
+        self._others: list[Signal] = []  # All that time out, but for ignition.
+        for one in spec["signals"]:
+            signal = SwitchSignal(one, readings) if one["switch"] else Signal(one)
+            self.signals[one["reading"]] = self._add(signal, one)
+            if one["flag"]:
+                signal.flag = Flag(one["flag"])
+                self._add(signal.flag, one["flag"])
         self._ignition = self.signals.get("ignition")
-        self._others = [one for one in self.signals.values() if one is not self._ignition]
-        self._chip = Mcp2515(spec, by_key)
+        if self._ignition:
+            self._others.remove(self._ignition)
+        self.obd: Obd | None = None
+        if spec["obd"]:
+            from radfan.inputs.can import obd
+
+            self.obd = obd.Obd(spec["obd"], self._chip, self._others)
         self._not_due_ms = _LOOSE_KEY_MS
         self._drain_ms = self._dither = 0
         hooks.polls.append(self._poll)
         hooks.samples.append(self._sample)
         hooks.spare_time.append(self._drain)
 
-    def _add(self, spec: dict, readings: Readings) -> Signal:
-        signal = SwitchSignal(spec, readings) if spec["switch"] else Signal(spec)
-        self.signals[spec["reading"]] = signal
+    def _add(self, signal: Signal, spec: dict) -> Signal:
+        self._chip.listen_for(spec["first_bytes"], signal.decode)
+        self._others.append(signal)
         return signal
 
     def _poll(self) -> bool:
-        moved = False
-        if self._chip.alive:
-            self._chip.receive()
-        for message, signals in self._messages:
-            if message.fresh:
-                message.fresh = False
-                for signal in signals:
-                    moved = signal.decode(message.frame) or moved
+        chip = self._chip
+        if chip.alive:
+            chip.receive()
+        moved, chip.moved = chip.moved, False
         return moved
 
     def _drain(self, clock: Clock, length_ms: int) -> bool:
@@ -76,15 +84,21 @@ class CanBus:
             signal.heard = False
             signal.silent_ms = 0
             return False
-        if signal.silent_ms < self._timeout_ms:
+        overflowed = self._chip.overflowed
+        if signal.silent_ms < signal.timeout_ms:
             # While frames are being lost, a slow message needs more tries than its time-out gives.
-            signal.silent_ms += elapsed_ms // (signal.patience if self._chip.overflowed else 1)
-        if self._chip.overflowed and signal.silent_ms * signal.patience >= _OVERDUE_MS:
+            patience = signal.patience if overflowed else 1
+            if signal.pid is not None and self.obd and self.obd.giving_way_ms > 0:
+                patience = _PATIENCE_WITH_A_SCAN_TOOL
+            signal.silent_ms += elapsed_ms // patience
+        if overflowed and signal.silent_ms * signal.patience >= _OVERDUE_MS:
             self._drain_ms = _DRAIN_FOR_MS
-        return signal.silent_ms >= self._timeout_ms
+        return signal.silent_ms >= signal.timeout_ms
 
     def _sample(self, elapsed_ms: int) -> None:
         self._chip.check()
+        if self.obd:
+            self.obd.sample(elapsed_ms)
         # Time that the board spent loading or writing is not time that it spent listening.
         elapsed_ms = min(elapsed_ms, _LONGEST_SAMPLE_MS)
         if self._drain_ms > 0:
@@ -105,7 +119,7 @@ class CanBus:
             if waking and (rested or not signal.awaited):
                 _wait_again(signal)
             if self._timed_out(signal, elapsed_ms) and not in_doubt:
-                signal.fall_silent(LOST if due else ASLEEP)
+                signal.fall_silent(LOST if due and not signal.optional else ASLEEP)
             lost = lost or signal.silence == LOST
         self._fault.active = lost and due and (self._fault.active or not in_doubt)
 
@@ -120,7 +134,7 @@ class CanBus:
         if self._timed_out(ignition, elapsed_ms):
             ignition.fall_silent(LOST if alive else DEAF)
             return before < LOST
-        return ignition.silent_ms >= self._timeout_ms // 2
+        return ignition.silent_ms >= ignition.timeout_ms // 2
 
 
 def _wait_again(signal: Signal) -> None:

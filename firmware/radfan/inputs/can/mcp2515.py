@@ -1,46 +1,61 @@
-"""Microchip's MCP2515, for receiving only. The host works out its bit timing and filters."""
+"""Microchip's MCP2515. The host works out its bit timing and filters."""
 
 from micropython import const
 
 from radfan.hal.spi import spi_device
 
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    Setup = list[tuple[bytes, bytearray]]
+
 _CONFIGURATION_MODE = const(0x80)
-_CLOCK_BITS = const(3)  # They are set in CANCTRL, so a chip that is not there cannot match.
 _BUFFER_0 = const(1)  # These three are in CANINTF.
 _BUFFER_1 = const(2)
 _BAD_FRAME = const(0x80)
 _OVERFLOWED = const(0xC0)  # In EFLG.
-_EXTENDED = const(8)
 
 _RESET = b"\xc0"
 _READ_MODE = b"\x03\x0e\0\0"  # CANSTAT, CANCTRL
 _READ_FLAGS = b"\x03\x2c\0\0"  # CANINTF, EFLG
 _CLEAR_FLAGS = b"\x02\x2c\0\0"
+_CLEAR_BAD_FRAME = b"\x05\x2c\x80\0"
 _CLEAR_OVERFLOW = b"\x05\x2d\xc0\0"
 _READ_BUFFER_0 = b"\x90" + bytes(13)  # Reading a buffer frees it.
 _READ_BUFFER_1 = b"\x94" + bytes(13)
+_SEND = b"\x81"
+_READ_OUTCOME = b"\x03\x30\0\0"  # TXB0CTRL
 
-FRAME_BYTES = 14  # One that means nothing, four of identifier, the length, and eight of data.
-DATA_AT = 6
+FRAME_BYTES = 14  # One of command, four of identifier, the length, and eight of data.
 
 
-class Message:
-    def __init__(self) -> None:
-        self.frame = bytearray(FRAME_BYTES)
-        self.fresh = False
+def prepare(writes: "list[list[int]]") -> "Setup":
+    """The last write must be to CANCTRL, with bits set that a missing chip cannot match."""
+    return [(bytes(write), bytearray(len(write))) for write in writes]
 
 
 class Mcp2515:
-    def __init__(self, spec: dict, messages: "dict[int, Message]") -> None:
-        """A message's key is its identifier, with bit 29 set if that has 29 bits."""
+    def __init__(self, spec: dict) -> None:
         self._transfer = spi_device(spec)
-        self._messages = messages
-        self._first_bytes = {key >> 21 & 255 if key >> 29 else key >> 3 for key in messages}
-        self._mode: int = spec["mode"]
-        self._setup = [(bytes(write), bytearray(len(write))) for write in spec["setup"]]
+        # By an identifier's first byte. Each is handed the frame, and says if a switch has moved.
+        self._listeners: dict[int, list[Callable[[bytearray], bool]]] = {}
         self._frame = bytearray(FRAME_BYTES)
         self._reply, self._one_byte = bytearray(4), bytearray(1)
         self.alive = self.overflowed = self._unanswered = False
+        # These stay set until their reader clears them.
+        self.moved = self.saw_frame = self.saw_error = False
+        self.set_up(prepare(spec["setup"]))
+
+    def listen_for(self, first_bytes: list[int], listener: "Callable[[bytearray], bool]") -> None:
+        for byte in first_bytes:
+            self._listeners.setdefault(byte, []).append(listener)
+
+    def set_up(self, setup: "Setup") -> None:
+        """It leaves the bus at once, with nothing left to send. `check` does the rest."""
+        self._setup = setup
+        self._control = setup[-1][0][2]
+        self.alive = False
         self._transfer(_RESET, self._one_byte)
 
     def check(self) -> None:
@@ -48,7 +63,7 @@ class Mcp2515:
         reply = self._reply
         self._transfer(_READ_MODE, reply)
         mode = reply[2] & 0xE0
-        self.alive = mode == self._mode and reply[3] == mode | _CLOCK_BITS
+        self.alive = reply[3] == self._control and mode == reply[3] & 0xE0
         if self.alive:
             if self._unanswered:  # It missed the reset, so its buffers hold frames of any age.
                 self._transfer(_CLEAR_FLAGS, reply)
@@ -69,28 +84,31 @@ class Mcp2515:
         self._transfer(_READ_FLAGS, reply)
         flags = reply[2]
         if flags & _BAD_FRAME:
-            # A chip that only listens is handed damaged frames too.
-            self._transfer(_CLEAR_FLAGS, reply)
-            return
+            self.saw_error = True
+            if self._control & 0xE0:  # A chip that only listens is handed damaged frames too.
+                self._transfer(_CLEAR_FLAGS, reply)
+                return
+            self._transfer(_CLEAR_BAD_FRAME, reply)
         if flags & _BUFFER_0:
-            self._transfer(_READ_BUFFER_0, self._frame)
-            if self._frame[1] in self._first_bytes:
-                self._deliver()
+            self._deliver(_READ_BUFFER_0)
         if flags & _BUFFER_1:
-            self._transfer(_READ_BUFFER_1, self._frame)
-            if self._frame[1] in self._first_bytes:
-                self._deliver()
+            self._deliver(_READ_BUFFER_1)
 
-    def _deliver(self) -> None:
+    def _deliver(self, command: bytes) -> None:
         frame = self._frame
-        low = frame[2]
-        key = frame[1] << 3 | low >> 5
-        if low & _EXTENDED:
-            key = 1 << 29 | key << 18 | (low & 3) << 16 | frame[3] << 8 | frame[4]
-            remote = frame[5] & 0x40
-        else:
-            remote = low & 0x10
-        message = self._messages.get(key)
-        if message and not remote:
-            self._frame, message.frame = message.frame, frame
-            message.fresh = True
+        self._transfer(command, frame)
+        self.saw_frame = True
+        if frame[1] in self._listeners:
+            for listener in self._listeners[frame[1]]:
+                if listener(frame):
+                    self.moved = True
+
+    def send(self, frame: bytearray) -> None:
+        """The frame begins with the command that loads it."""
+        self._transfer(frame, self._frame)
+        self._transfer(_SEND, self._one_byte)
+
+    def outcome(self) -> int:
+        """Of the last `send`, as TXB0CTRL has it."""
+        self._transfer(_READ_OUTCOME, self._reply)
+        return self._reply[2]

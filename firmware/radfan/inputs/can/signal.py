@@ -3,25 +3,41 @@
 from micropython import const
 
 from radfan.core.readings import LIVE, LOST, WAITING, Readings
-from radfan.inputs.can.mcp2515 import DATA_AT
 from radfan.inputs.source import Source
 
 _SETUP_MS = const(300)  # From boot until the chip listens.
 _OFF_THE_SCALE = const(1 << 28)
+_NOT_A_NUMBER = const(1 << 29)
+
+
+def _fixed_point(bits: int) -> int:
+    """In 1024ths, from a float's exponent and the top 22 bits of its mantissa."""
+    shift = (bits >> 22) - 139
+    if shift > 5:
+        return _NOT_A_NUMBER if bits >> 22 == 255 else _OFF_THE_SCALE
+    mantissa = bits & 0x3FFFFF | 0x400000
+    return mantissa << shift if shift >= 0 else mantissa >> -shift if shift > -24 else 0
 
 
 class Signal(Source):
     """A measured value. `silence` is LIVE while its frames arrive."""
 
     def __init__(self, spec: dict) -> None:
+        # What marks its frames, in the identifier or the data: which byte, a mask and a value.
+        self._marks: list[list[int]] = spec["marks"]
         # Most significant first: which byte, how far up in it, and how many bits.
-        self._pieces = [(DATA_AT + byte, shift, bits) for byte, shift, bits in spec["pieces"]]
+        self._pieces: list[list[int]] = spec["pieces"]
         self._bytes_needed: int = spec["bytes"]
         self._sign_bit: int = spec["sign_bit"]
+        self._float_sign: list[int] | None = spec["float_sign"]  # Which byte, and a mask.
         self._least_raw, self._most_raw = spec["spoken"]  # Others mean "not available".
         self._lowest_raw, self._highest_raw = spec["valid"]  # Others would overflow.
         self._conversion: list[int] = spec["conversion"]
+        self.timeout_ms: int = spec["timeout_ms"]
         self.patience: int = spec["patience"]  # How many time-outs it gets on a bus that overflows.
+        self.optional: bool = spec["optional"]  # Its silence is never a fault.
+        self.pid: int | None = spec["pid"]
+        self.flag: Flag | None = None
         self._value = 0
         self.silence = WAITING
         self.silent_ms = -_SETUP_MS
@@ -30,12 +46,19 @@ class Signal(Source):
 
     def decode(self, frame: bytearray) -> bool:
         """True if a switch has moved."""
+        for index, mask, value in self._marks:
+            if frame[index] & mask != value:
+                return False
         if frame[5] & 15 < self._bytes_needed:
             return False
         raw = 0
         for index, shift, bits in self._pieces:
             raw = raw << bits | frame[index] >> shift & (1 << bits) - 1
-        raw = (raw ^ self._sign_bit) - self._sign_bit
+        sign = self._float_sign
+        if sign:
+            raw = -_fixed_point(raw) if frame[sign[0]] & sign[1] else _fixed_point(raw)
+        else:
+            raw = (raw ^ self._sign_bit) - self._sign_bit
         if not self._least_raw <= raw <= self._most_raw:
             return False
         self.heard = True
@@ -56,7 +79,22 @@ class Signal(Source):
         self.silence = silence
 
     def read(self, elapsed_ms: int) -> int | None:
-        return self._value if self.silence == LIVE else None
+        if self.silence != LIVE:
+            return None
+        return -_OFF_THE_SCALE if self.flag and self.flag.raised else self._value
+
+
+class Flag(Signal):
+    """The ECU's word that a sensor is dead. One that is silent says nothing."""
+
+    raised = False
+
+    def _take(self, raw: int) -> bool:
+        self.raised = raw in self._conversion
+        return False
+
+    def fall_silent(self, silence: int) -> None:
+        self.raised = False
 
 
 class SwitchSignal(Signal):

@@ -47,7 +47,11 @@ def _dead_bus(installation: AnyInstallation) -> str:
 
 
 def _clash(first: str, one: CanInput, second: str, other: CanInput) -> bool:
-    if one.key != other.key or set(one.bits()).isdisjoint(other.bits()):
+    if (
+        one.message != other.message
+        or one.key != other.key
+        or set(one.bits()).isdisjoint(other.bits())
+    ):
         return False
     if not is_switch(first) and not is_switch(second):
         return True

@@ -1,13 +1,16 @@
 """The writes that set an MCP2515 up."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from functools import reduce
+from itertools import cycle
+from operator import and_
 
-MOST_IDENTIFIERS = 6
+MOST_IDENTIFIERS = 6  # That the filters can tell apart. With more, they let others through too.
 _WRITE = 2
 _FILTERS = ((0x00, 0x04), (0x08, 0x10, 0x14, 0x18))  # By buffer.
 _MASKS = (0x20, 0x24)
 _CNF3, _RXB0CTRL, _RXB1CTRL, _CANCTRL = 0x28, 0x60, 0x70, 0x0F
-_ROLL_OVER = 4
+_ROLL_OVER, _TAKE_ALL, _ONE_SHOT = 4, 0x60, 8
 _NORMAL, _LISTEN_ONLY = 0x00, 0x60
 _CLOCK_BITS = 3
 _FEWEST_QUANTA, _MOST_QUANTA = 6, 20
@@ -40,22 +43,50 @@ def mode(acknowledge: bool) -> int:
     return _NORMAL if acknowledge else _LISTEN_ONLY
 
 
+def timing_write(timing: list[int]) -> list[int]:
+    return [_WRITE, _CNF3, *timing]
+
+
+def listen_to_all() -> list[list[int]]:
+    buffers = [[_WRITE, _RXB0CTRL, _TAKE_ALL | _ROLL_OVER], [_WRITE, _RXB1CTRL, _TAKE_ALL]]
+    return [*buffers, [_WRITE, _CANCTRL, _LISTEN_ONLY | _CLOCK_BITS]]
+
+
+def send_once(masks: Mapping[int, int]) -> list[list[int]]:
+    """Without one-shot, the chip repeats a frame that nobody takes, for ever."""
+    return [*_joined(_filter_writes(masks)), [_WRITE, _CANCTRL, _NORMAL | _ONE_SHOT | _CLOCK_BITS]]
+
+
 def setup_writes(keys: Collection[int], timing: list[int], acknowledge: bool) -> list[list[int]]:
-    short, long = (sorted(key for key in keys if key >> 29 == kind) for kind in (0, 1))
+    """If `keys` is a mapping, it gives each one's mask."""
+    masks = keys if isinstance(keys, Mapping) else dict.fromkeys(keys, -1)
+    writes = _joined([timing_write(timing), *_filter_writes(masks)])
+    return [*writes, [_WRITE, _CANCTRL, mode(acknowledge) | _CLOCK_BITS]]
+
+
+def _aligned(key: int, bits: int) -> int:
+    """As the registers have them: a short identifier's bits are the top 11 of 29."""
+    return bits & 0x1FFFFFFF if key >> 29 else (bits & 0x7FF) << 18
+
+
+def _filter_writes(masks: Mapping[int, int]) -> list[list[int]]:
+    short, long = (sorted(key for key in masks if key >> 29 == kind) for kind in (0, 1))
     fewer, more = sorted((short, long), key=len)
     ordered = fewer + more
     # One kind in each buffer, if they can be divided so.
     split = min(max(len(fewer), len(ordered) - 4, 1), 2)
-    writes = [[_WRITE, _CNF3, *timing], [_WRITE, _RXB0CTRL, _ROLL_OVER], [_WRITE, _RXB1CTRL, 0]]
-    for mask, filters, group in zip(
-        _MASKS, _FILTERS, (ordered[:split], ordered[split:] or ordered), strict=True
-    ):
+    writes = [[_WRITE, _RXB0CTRL, _ROLL_OVER], [_WRITE, _RXB1CTRL, 0]]
+    groups = ordered[:split], ordered[split:] or ordered
+    for address, filters, group in zip(_MASKS, _FILTERS, groups, strict=True):
         # For a short identifier, the mask's last 16 bits would be applied to the data.
-        low_bits = 0xFF if all(key >> 29 for key in group) else 0
-        writes.append([_WRITE, mask, 0xFF, 0xE3, low_bits, low_bits])
-        for i, address in enumerate(filters):
-            writes.append([_WRITE, address, *identifier_bytes(group[i % len(group)])])
-    return [*_joined(writes), [_WRITE, _CANCTRL, mode(acknowledge) | _CLOCK_BITS]]
+        mask = reduce(and_, (_aligned(key, masks[key]) for key in group))
+        while len(kept := {(k >> 29, _aligned(k, k) & mask): k for k in group}) > len(filters):
+            mask &= mask - 1
+        sidh, sidl, *low = identifier_bytes(1 << 29 | mask)
+        writes.append([_WRITE, address, sidh, sidl & 0xE3, *low])
+        for place, key in zip(filters, cycle(kept.values())):
+            writes.append([_WRITE, place, *identifier_bytes(key)])
+    return writes
 
 
 def _joined(writes: list[list[int]]) -> list[list[int]]:

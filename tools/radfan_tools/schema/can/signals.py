@@ -1,10 +1,14 @@
 """A signal as integers for the board to decode; and, for simulations, a value as bits."""
 
 import math
+import struct
 from fractions import Fraction
 from itertools import groupby
 
-from radfan_tools.schema.can.settings import CanInput
+from radfan.core.readings import Readings
+from radfan_tools.schema.can import obd
+from radfan_tools.schema.can.registers import identifier_bytes
+from radfan_tools.schema.can.settings import LONG_ID, Bits, CanInput, Page
 from radfan_tools.schema.column_units import RANGES, UNITS, find_unit, kind_of
 from radfan_tools.schema.inputs import SIGNALS, SWITCHES, is_switch
 from radfan_tools.schema.wires import Spec
@@ -12,10 +16,61 @@ from radfan_tools.schema.wires import Spec
 _SMALL_INT = (1 << 30) - 1
 # ECUs send values from here up, such as 0xFF, for "not available".
 _NO_TEMPERATURE_C = 200
+# Good readings lie between these, as they do on a pin. They are in the board's units.
+LIMITS = {"c": [-451, 1851], "v": [4000, 32_768], "kpa": [-102, 5001], "a": [-3001, 3001]}
+_FLOAT_STEPS, _MOST_FLOAT_STEPS = 1024, 1 << 28  # The board turns a float into these.
+_DATA_AT = 6  # In a frame as the chip gives it.
 
 
 def _exact(number: float) -> Fraction:
     return Fraction(repr(number))
+
+
+def _pieces(places: list[int]) -> list[list[int]]:
+    groups = [(byte, list(bits)) for byte, bits in groupby(places, lambda place: place // 8)]
+    return [[_DATA_AT + byte, bits[-1] % 8, len(bits)] for byte, bits in groups]
+
+
+def _pages(entry: CanInput) -> tuple[Page, ...]:
+    if entry.pid is None:
+        return entry.when
+    return (Page(start=8, length=16, value=obd.REPLY | entry.pid << 8), *entry.when)
+
+
+def _place_spec(entry: CanInput, field: Bits) -> Spec:
+    """Which frames have this field, and where."""
+    marks: dict[int, list[int]] = {}
+    first_bytes = []
+    if entry.pid is None:  # Otherwise the board knows which ECU it is talking to.
+        kind = entry.key & LONG_ID
+        masks = identifier_bytes(kind | entry.mask & (LONG_ID - 1 if kind else 0x7FF))
+        values = identifier_bytes(entry.key & entry.key_mask)
+        first_bytes = [byte for byte in range(256) if byte & masks[0] == values[0]]
+        masks[1] |= 0x08 if kind else 0x18  # Its width, and that it is no remote request.
+        marks = {i + 1: [masks[i], values[i]] for i in (1, 2, 3) if masks[i]}
+        marks |= {5: [0x40, 0]} if kind else {}
+    levels = [bit for page in _pages(entry) for bit in page.levels(page.value)]
+    for place, level in levels:
+        mask, value = marks.get(_DATA_AT + place // 8, (0, 0))
+        marks[_DATA_AT + place // 8] = [mask | 1 << place % 8, value | level << place % 8]
+    return {
+        "first_bytes": first_bytes,
+        "marks": [[index, *mark] for index, mark in marks.items()],
+        "pieces": _pieces(field.bits()),
+        "bytes": max(*field.bits(), *(place for place, _ in levels), 0) // 8 + 1,
+        "pid": entry.pid,
+        "sign_bit": 0,
+        "float_sign": None,
+        "patience": 1,
+        "timeout_ms": entry.timeout or 1000,
+    }
+
+
+def flag_entry(entry: CanInput) -> CanInput:
+    """As far as it says which frames have the entry's dead-sensor flag."""
+    if not entry.dead or entry.dead.id in (None, entry.id):
+        return entry
+    return entry.model_copy(update={"id": entry.dead.id, "when": (), "pid": None})
 
 
 class CanSignal:
@@ -23,11 +78,15 @@ class CanSignal:
 
     def __init__(self, name: str, entry: CanInput) -> None:
         self.name, self.entry = name, entry
-        self._sign_bit = entry.signed << entry.length - 1
+        self._sign_bit = (entry.signed and not entry.is_float) << entry.length - 1
         self._scale, self._offset = _exact(entry.scale), _exact(entry.offset)
-        self.valid = self._within(
-            range(-self._sign_bit, (1 << entry.length) - self._sign_bit), entry.min, entry.max
-        )
+        raws = range(-self._sign_bit, (1 << entry.length) - self._sign_bit)
+        if entry.is_float:
+            self._scale /= _FLOAT_STEPS
+            raws = range(-_MOST_FLOAT_STEPS, _MOST_FLOAT_STEPS + 1)
+        if entry.dead and not SIGNALS[name].codes[1:]:
+            raise ValueError("only a sensor that has fault codes can have a dead flag. Delete it.")
+        self.valid = self._within(raws, entry.min, entry.max)
         self._spoken = self.valid
         if is_switch(name):
             self._on = self._within(self.valid, entry.on_above, entry.on_below, strictly=True)
@@ -40,6 +99,9 @@ class CanSignal:
             # An impossible value gets the code that it would on a pin, or else counts as silence.
             if not SIGNALS[name].codes:
                 self._spoken = self.valid
+            elif entry.optional:  # ECUs send such values for a sensor that is not fitted.
+                low, high = (limit / SIGNALS[name].per_unit for limit in LIMITS[kind_of(name)])
+                self._spoken = self._within(self.valid, low, high, strictly=True) or self.valid
 
     def _within(
         self, raws: range, low: float | None, high: float | None, strictly: bool = False
@@ -84,21 +146,29 @@ class CanSignal:
         return [times, math.floor(rounding * over), over]
 
     def spec(self) -> Spec:
-        bits, switch = self.entry.bits(), SWITCHES.get(self.name)
-        pieces = [(byte, list(places)) for byte, places in groupby(bits, lambda place: place // 8)]
-        return {
+        entry, switch = self.entry, SWITCHES.get(self.name)
+        spec = _place_spec(entry, entry) | {
             "reading": SIGNALS[self.name].reading,
-            "patience": 1,
-            "pieces": [[byte, places[-1] % 8, len(places)] for byte, places in pieces],
-            "bytes": max(bits) // 8 + 1,
             "sign_bit": self._sign_bit,
             "switch": switch is not None,
+            "optional": entry.optional,
             "spoken": [self._spoken[0], self._spoken[-1]],
             "valid": [self.valid[0], self.valid[-1]],
             "conversion": self._conversion,
-            "if_lost": switch.if_lost if switch else None,
-            "if_asleep": switch.if_asleep if switch else None,
+            "flag": None,
         }
+        if switch:
+            unwired = getattr(Readings(), switch.reading, False)
+            asleep = unwired if entry.optional else switch.if_asleep
+            spec |= {"if_lost": switch.if_lost, "if_asleep": asleep}
+        if entry.is_float:  # Without its sign and its last bit, it fits a small integer.
+            sign, *rest, _ = entry.bits()
+            spec |= {"float_sign": [_DATA_AT + sign // 8, 1 << sign % 8], "pieces": _pieces(rest)}
+        if dead := entry.dead:
+            anything = [0, _SMALL_INT]
+            spec["flag"] = _place_spec(flag_entry(entry), dead) | {"optional": True}
+            spec["flag"] |= {"spoken": anything, "valid": anything, "conversion": list(dead.values)}
+        return spec
 
     def encode(self, value: float) -> list[list[int]]:
         """The nearest that it can say, as the place and level of each bit."""
@@ -109,4 +179,7 @@ class CanSignal:
         else:
             raw = self.valid[-1] if self.valid[0] in self._on else self._on[0] - 1
         raw = min(max(raw, self._spoken[0]), self._spoken[-1])
-        return [[place, raw >> i & 1] for i, place in enumerate(reversed(self.entry.bits()))]
+        if self.entry.is_float:
+            (raw,) = struct.unpack("I", struct.pack("f", raw / _FLOAT_STEPS))
+        pages = (bit for page in _pages(self.entry) for bit in page.levels(page.value))
+        return [*self.entry.levels(raw), *pages]

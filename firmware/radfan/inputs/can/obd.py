@@ -1,0 +1,195 @@
+"""Asks the car for OBD-II readings. Nothing else in the firmware sends on a bus."""
+
+from micropython import const
+
+from radfan.hal.pins import input_pin
+from radfan.inputs.can.mcp2515 import Mcp2515, prepare
+from radfan.inputs.can.signal import Signal
+
+_KEY_ON_FOR_MS = const(250)
+_LISTEN_MS = const(250)
+_LISTEN_AT_A_NEW_RATE_MS = const(1200)
+_GAP_MS = const(150)  # That is every other sample. A reply takes 50 ms at most.
+_SLOW_GAP_MS = const(1500)
+_SLOWS_AFTER_MS = const(6000)  # Without an answer, as is the next.
+_GIVES_UP_AFTER_MS = const(120_000)
+_LONGEST_BACK_OFF_MS = const(8000)
+_GIVES_WAY_MS = const(3000)
+_PENDING_MS = const(5000)
+_MOST_MISSES = const(5)  # Of a reading that the car has never given.
+_NOBODY = const(0xFFFF)
+_ENGINE = const(0x7E8)
+_LONG = const(0x800)  # Added to the address of a responder that uses 29 bits.
+_FAILED = const(0x18)  # In TXB0CTRL: an error, or it is still waiting for the bus.
+_OUTBID = const(0x20)
+
+# Each is addressed to every ECU: at 0x7DF, and at 0x18DB33F1.
+_REQUESTS = (b"\x40\xfb\xe0\0\0", b"\x40\xc6\xcb\x33\xf1")
+_SERVICE_01 = b"\x08\x02\x01\0\x55\x55\x55\x55\x55"
+_FIRST_BYTES = [0xFB, 0xFC, 0xFD, 0xC6]
+_DIAGNOSIS = const(0)  # In place of a responder: it is part of someone else's exchange.
+
+
+def _responder(frame: bytearray) -> int | None:
+    """None if the frame has nothing to do with diagnosis."""
+    first, second = frame[1], frame[2]
+    if first == 0xC6:
+        if second & 0xEA != 0xCA:
+            return None
+        return _LONG | frame[4] if frame[3] == 0xF1 and not second & 1 else _DIAGNOSIS
+    identifier = first << 3 | second >> 5
+    if second & 0x18 or identifier < 0x7DF:
+        return None
+    return identifier if identifier >= _ENGINE else _DIAGNOSIS
+
+
+class Obd:
+    """The chip only listens, except while the key is on and the last request did no harm."""
+
+    def __init__(self, spec: dict, chip: Mcp2515, signals: list[Signal]) -> None:
+        self._chip = chip
+        # The pin itself, so that no bench override or guess can stand for the key.
+        self._read_key = input_pin(spec["ignition"]).value
+        self._key_off_level: int = spec["ignition"]["active_low"]
+        self._signals = [signal for signal in signals if signal.pid is not None]
+        self._pids: list[int] = spec["pids"]  # The first is asked for until it is answered.
+        self._misses = [0] * len(self._pids)  # Or -1, once it has been answered.
+        self._listening = [prepare([rate] + spec["listen"]) for rate in spec["rates"]]
+        self._talking = [prepare([rate] + spec["talk"]) for rate in spec["rates"]]
+        self._requests = [bytearray(start + _SERVICE_01) for start in _REQUESTS]
+        self._rate = self._width = self.giving_way_ms = 0
+        self._proven_rate: int | None = None
+        self._forget()
+        self._listen(_LISTEN_MS)
+        chip.listen_for(_FIRST_BYTES, self._hear)
+
+    def _forget(self) -> None:
+        """Each key cycle starts afresh."""
+        self._responder = _NOBODY
+        self._turn = self._unanswered_ms = self._back_off_ms = 0
+        self._wait_ms = _KEY_ON_FOR_MS
+        self._sent = self._moves_on = False
+        for turn in range(len(self._misses)):
+            self._misses[turn] = 0
+
+    def state(self) -> str:
+        """For the console."""
+        if self._read_key() == self._key_off_level:
+            return "key off"
+        if self.giving_way_ms > 0:
+            return "giving way"
+        if self._unanswered_ms >= _GIVES_UP_AFTER_MS:
+            return "given up"
+        return "asking" if self._talks else "listening"
+
+    def _listen(self, for_ms: int) -> None:
+        self._talks = self._sent = False
+        self._listen_ms = for_ms
+        self._chip.set_up(self._listening[self._rate])
+
+    def sample(self, elapsed_ms: int) -> None:
+        chip = self._chip
+        saw_frame, saw_error = chip.saw_frame, chip.saw_error
+        chip.saw_frame = chip.saw_error = False
+        key_on = self._read_key() != self._key_off_level
+        if self._wait_ms > 0:
+            self._wait_ms -= elapsed_ms
+        if self.giving_way_ms > 0:
+            self.giving_way_ms -= elapsed_ms
+        elif self._unanswered_ms < _GIVES_UP_AFTER_MS:
+            self._unanswered_ms += elapsed_ms
+        if not key_on:
+            self._forget()
+        wanted = key_on and self._unanswered_ms < _GIVES_UP_AFTER_MS
+        if self._talks and not wanted:
+            self._listen(_LISTEN_MS)
+        if not chip.alive:
+            return
+        free = wanted and self._wait_ms <= 0 and self.giving_way_ms <= 0
+        if self._talks:
+            if not self._backs_off(saw_error) and free:
+                self._ask()
+        elif self._knows_the_rate(saw_frame, saw_error, elapsed_ms) and free:
+            self._talks = True
+            chip.set_up(self._talking[self._rate])
+
+    def _knows_the_rate(self, saw_frame: bool, saw_error: bool, elapsed_ms: int) -> bool:
+        """At a wrong rate, every frame is an error. A silent bus proves nothing either way."""
+        if saw_error:
+            if not saw_frame:
+                self._rate = (self._rate + 1) % len(self._listening)
+                self._listen(_LISTEN_AT_A_NEW_RATE_MS)
+            return False
+        if saw_frame:
+            self._proven_rate = self._rate
+            if self._listen_ms > _LISTEN_MS:
+                self._listen_ms = _LISTEN_MS
+        if self._listen_ms > 0:
+            self._listen_ms -= elapsed_ms
+            return False
+        if self._proven_rate is not None and self._proven_rate != self._rate:
+            self._rate = self._proven_rate  # It left that for one damaged frame.
+            self._listen(_LISTEN_AT_A_NEW_RATE_MS)
+            return False
+        return True
+
+    def _backs_off(self, saw_error: bool) -> bool:
+        outcome = self._chip.outcome() if self._sent else 0
+        if saw_error or outcome & _FAILED:
+            if self._back_off_ms < _LONGEST_BACK_OFF_MS:
+                self._back_off_ms = 2 * self._back_off_ms or 250
+            self._wait_ms = self._back_off_ms
+            self._listen(_LISTEN_MS)
+            return True
+        if self._sent and not outcome & _OUTBID:  # If it was outbid, it is simply asked again.
+            if self._turn:
+                self._moves_on = True
+                self._misses[self._turn] += self._misses[self._turn] >= 0
+            elif self._responder == _NOBODY:
+                self._width ^= 1
+        self._sent = False
+        return False
+
+    def _ask(self) -> None:
+        while self._moves_on:
+            self._turn = (self._turn + 1) % len(self._pids)
+            self._moves_on = self._misses[self._turn] >= _MOST_MISSES
+        request = self._requests[self._width]
+        request[8] = self._pids[self._turn]
+        self._chip.send(request)
+        self._sent = True
+        self._wait_ms = _GAP_MS if self._unanswered_ms < _SLOWS_AFTER_MS else _SLOW_GAP_MS
+
+    def _hear(self, frame: bytearray) -> bool:
+        responder = _responder(frame)
+        if responder is None:
+            return False
+        length, service, pid = frame[6], frame[7], frame[8]
+        refused = service == 0x7F and pid == 1
+        if responder == _DIAGNOSIS or length > 7 or not (service == 0x41 or refused):
+            self.giving_way_ms = _GIVES_WAY_MS
+            return False
+        if refused:
+            if frame[9] == 0x78:  # The answer is still to come, so the request is still open.
+                self._wait_ms = _PENDING_MS
+            return False
+        # A gearbox may give the coolant too. The engine has the lowest address.
+        if pid == self._pids[0] and responder < self._responder:
+            self._responder, self._width = responder, int(responder >= _LONG)
+        if responder != (_ENGINE if self._responder == _NOBODY else self._responder):
+            return False
+        if frame[5] & 15 > length + 1:  # The rest is padding.
+            frame[5] = length + 1
+        return pid in self._pids and self._take(frame, self._pids.index(pid))
+
+    def _take(self, frame: bytearray, turn: int) -> bool:
+        self._misses[turn] = -1
+        if turn == self._turn and self._wait_ms > _GAP_MS:
+            self._wait_ms = _GAP_MS
+        if not turn:
+            self._unanswered_ms = self._back_off_ms = 0
+            self._moves_on = self._moves_on or not self._turn
+        moved = False
+        for signal in self._signals:
+            moved = signal.decode(frame) or moved
+        return moved

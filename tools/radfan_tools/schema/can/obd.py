@@ -1,0 +1,31 @@
+"""The facts of OBD-II's service 01."""
+
+from typing import Any
+
+REPLY = 0x41
+MOST_PIDS = 8  # At five requests a second, each then comes round in under 2 s.
+RATES_KBPS = (500, 250)
+# Requests and replies of either width, as keys with their masks.
+TRAFFIC = {0x7DF: 0x3FFFFFFF, 0x7E0: 0x3FFFFFF0, 0x38DA0000: 0x3FFE0000}
+
+_TEMPERATURE = {"offset": -40, "unit": "C"}
+_TWO_BYTES = {"length": 16}
+_READINGS: dict[int, dict[str, Any]] = {
+    0x05: _TEMPERATURE,
+    0x0C: _TWO_BYTES | {"scale": 0.25, "unit": "rpm"},
+    0x0D: {"unit": "km/h"},
+    0x42: _TWO_BYTES | {"scale": 0.001, "unit": "V"},
+    0x5C: _TEMPERATURE,
+    0x67: _TEMPERATURE | {"start": 39, "when": [{"start": 24, "value": 1}]},
+}
+
+
+def implied(pid: int) -> dict[str, Any]:
+    """The keys that an entry with this PID may leave out. A reply's value starts in byte 3."""
+    first_byte = {"id": 0x7E8, "start": 31, "length": 8, "byte_order": "big", "timeout": "4 s"}
+    return first_byte | _READINGS.get(pid, {})
+
+
+def is_reply(key: int, data: bytes, pid: int) -> bool:
+    to_a_tester = key >> 3 == 0x7E8 >> 3 or key >> 8 == 0x38DAF1
+    return to_a_tester and data[1:3] == bytes((REPLY, pid))
