@@ -1,6 +1,9 @@
 """A CAN bus: frames from other nodes, one after another, each for as long as its bits take."""
 
+from .obd_ecu import ObdEcu, put_bits
+
 _STAGGER_US = 37_000  # Between the first frames of different messages.
+_ASLEEP_AFTER_US = 500_000
 _PART_BITS = (47, 67)  # All but the data, by the length of the identifier. Stuffing is left out.
 
 
@@ -10,35 +13,53 @@ class CanWire:
     def __init__(self, bitrate_kbps: int) -> None:
         self.bitrate_kbps = bitrate_kbps
         self.cut = False
+        self.ecus = [ObdEcu()]  # Those that answer requests.
+        self.outbid_every = 0  # If set, one try to send in so many loses to another frame.
+        self._tries = 0
         self._waiting: list[tuple[int, int, bytes]] = []
-        self._repeating: dict[int, list[int]] = {}  # By key: when it is next due, and its period.
+        # These are by stream. That is a key, or a negative number for one page of a message.
+        self._repeating: dict[int, list[int]] = {}  # When it is next due, its period and its key.
         self._data: dict[int, bytearray] = {}
-        self._silenced: dict[str, int] = {}
+        self._silenced: dict[str, int | None] = {}
         self._free_us = 0
 
     def send(self, time_us: int, key: int, data: bytes) -> None:
-        self._waiting.append((time_us, key, data))
+        place = len(self._waiting)
+        while place and self._waiting[place - 1][0] > time_us:
+            place -= 1
+        self._waiting.insert(place, (time_us, key, data))
 
-    def repeat(self, now_us: int, key: int, period_us: int) -> None:
-        if key not in self._repeating:
-            self._repeating[key] = [
-                now_us + _STAGGER_US * len(self._repeating) % period_us,
-                period_us,
-            ]
-            self._data[key] = bytearray(8)
-        elif key in self._silenced.values():
-            self._repeating[key][0] = now_us
+    def outbids(self, now_us: int) -> bool:
+        self._tries += 1
+        return bool(self.outbid_every) and not self._tries % self.outbid_every
 
-    def set_signal(self, key: int, name: str, bits: "list[list[int]] | None") -> None:
+    def take(self, now_us: int, key: int, data: bytes) -> bool:
+        """A frame from the board. False if no node is awake to acknowledge it."""
+        if self.cut:
+            return False
+        for ecu in self.ecus:
+            if reply := ecu.answer(key, data):
+                self.send(now_us + ecu.delay_us, *reply)
+        has_traffic = self._free_us and now_us - self._free_us < _ASLEEP_AFTER_US
+        return bool(has_traffic) or any(ecu.awake for ecu in self.ecus)
+
+    def repeat(self, now_us: int, key: int, period_us: int, stream: int | None = None) -> None:
+        stream = key if stream is None else stream
+        if stream not in self._repeating:
+            due_us = now_us + _STAGGER_US * len(self._repeating) % period_us
+            self._repeating[stream] = [due_us, period_us, key]
+            self._data[stream] = bytearray(8)
+        elif stream in self._silenced.values():
+            self._repeating[stream][0] = now_us
+
+    def set_signal(self, stream: int, name: str, bits: "list[list[int]] | None") -> None:
         """With no bits, the whole message stops."""
-        self._silenced[name] = -1 if bits else key
-        data = self._data[key]
-        for place, level in bits or ():
-            data[place >> 3] = data[place >> 3] & ~(1 << place % 8) | level << place % 8
+        self._silenced[name] = None if bits else stream
+        put_bits(self._data[stream], bits or [])
 
     def next_due_us(self, latest_us: int) -> int:
-        for key, (due_us, _) in self._repeating.items():
-            if due_us < latest_us and key not in self._silenced.values():
+        for stream, (due_us, _, _) in self._repeating.items():
+            if due_us < latest_us and stream not in self._silenced.values():
                 latest_us = due_us
         return min(self._waiting[0][0], latest_us) if self._waiting else latest_us
 
@@ -46,21 +67,21 @@ class CanWire:
         """The next that has ended by now."""
         while True:
             due_us, key = self._waiting[0][:2] if self._waiting else (now_us + 1, -1)
-            queued = True
-            for other, (other_due_us, _) in self._repeating.items():
-                if (other_due_us, other) < (due_us, key) and other not in self._silenced.values():
-                    due_us, key, queued = other_due_us, other, False
+            stream = None
+            for other, (other_due_us, _, its_key) in self._repeating.items():
+                if (other_due_us, its_key) < (due_us, key) and other not in self._silenced.values():
+                    due_us, key, stream = other_due_us, its_key, other
             if due_us > now_us:
                 return None
-            data = self._waiting[0][2] if queued else bytes(self._data[key])
+            data = self._waiting[0][2] if stream is None else bytes(self._data[stream])
             bits = _PART_BITS[key >> 29] + 8 * len(data)
             end_us = max(due_us, self._free_us) + bits * 1000 // self.bitrate_kbps
             if end_us > now_us:
                 return None
-            if queued:
+            if stream is None:
                 self._waiting.pop(0)
             else:
-                timing = self._repeating[key]
+                timing = self._repeating[stream]
                 timing[0] = max(due_us + timing[1], end_us)
             if not self.cut:
                 self._free_us = end_us

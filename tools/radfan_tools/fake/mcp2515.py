@@ -1,6 +1,10 @@
-"""An MCP2515, register by register, as far as receiving goes."""
+"""An MCP2515, register by register, with one of its three transmit buffers."""
 
 from .can_wire import CanWire
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 _CANSTAT, _CANCTRL, _CNF3, _CNF2, _CNF1, _CANINTF, _EFLG = 0x0E, 0x0F, 0x28, 0x29, 0x2A, 0x2C, 0x2D
 _NORMAL, _LISTEN_ONLY, _CONFIGURATION = 0x00, 0x60, 0x80
@@ -8,7 +12,10 @@ _BUFFERS = (0x60, 0x70)
 _MASKS = (0x20, 0x24)
 _FILTERS = ((0x00, 0x04), (0x08, 0x10, 0x14, 0x18))
 _ROLL_OVER, _TAKE_ALL, _EXTENDED, _BAD_FRAME = 4, 0x60, 8, 0x80
+_TXB0CTRL, _ONE_SHOT, _SENT = 0x30, 8, 4
+_TXREQ, _TXERR, _MLOA, _ABTF = 0x08, 0x10, 0x20, 0x40
 _STARTS_IN_US = 2000
+_RETRIES_IN_US = 5000  # A real one is quicker, which would only slow a run down.
 
 
 class Mcp2515:
@@ -20,6 +27,8 @@ class Mcp2515:
         self.filters_while_listening = False
         self.damage_next = False
         self.bus_disturbances = 0  # Acknowledgements and error frames.
+        self.on_send: Callable[[int, int, bytes, bool], None] | None = None  # Lastly: was it taken?
+        self._retry_us = 0
         self.reset(0)
 
     def reset(self, now_us: int) -> None:
@@ -48,8 +57,13 @@ class Mcp2515:
             number = command >> 2 & 1
             reply = b"\0" + registers[_BUFFERS[number] + 1 : _BUFFERS[number] + len(out)]
             registers[_CANINTF] &= ~(1 << number)
+        elif command == 0x40:
+            registers[_TXB0CTRL + 1 : _TXB0CTRL + len(out)] = out[1:]
+        elif command == 0x81:
+            registers[_TXB0CTRL], self._retry_us = _TXREQ, now_us
+            self.catch_up(now_us)
         else:
-            raise ValueError("only the commands for receiving are modelled")
+            raise ValueError("that command is not modelled")
         into[:] = reply or bytes(len(out))
 
     def _write(self, address: int, value: int) -> None:
@@ -71,7 +85,32 @@ class Mcp2515:
         rate = self._crystal_hz // (2 * ((cnf1 & 63) + 1) * quanta)
         return rate * allowed, 100 * (quanta - phase_2) // quanta
 
+    def _send(self, now_us: int) -> None:
+        registers, wire = self.registers, self.wire
+        sidh, sidl, eid8, eid0, length = registers[_TXB0CTRL + 1 : _TXB0CTRL + 6]
+        key = sidh << 3 | sidl >> 5
+        if sidl & _EXTENDED:
+            key = 1 << 29 | key << 18 | (sidl & 3) << 16 | eid8 << 8 | eid0
+        data = bytes(registers[_TXB0CTRL + 6 : _TXB0CTRL + 6 + (length & 15)])
+        if wire.outbids(now_us):
+            outcome = _MLOA
+        else:
+            in_step = self.timing()[0] == 1000 * wire.bitrate_kbps
+            outcome = 0 if in_step and wire.take(now_us, key, data) else _TXERR
+            if self.on_send:
+                self.on_send(now_us, key, data, not outcome)
+            registers[_CANINTF] |= _BAD_FRAME if outcome else _SENT
+        if outcome:
+            outcome |= _ABTF if registers[_CANCTRL] & _ONE_SHOT else _TXREQ
+        registers[_TXB0CTRL], self._retry_us = outcome, now_us + _RETRIES_IN_US
+
     def catch_up(self, now_us: int) -> None:
+        while (
+            self.registers[_TXB0CTRL] & _TXREQ
+            and self.registers[_CANSTAT] == _NORMAL
+            and self._retry_us <= now_us
+        ):
+            self._send(self._retry_us)
         while frame := self.wire.next_frame(now_us):
             mode = self.registers[_CANSTAT]
             if self.stuck_at is None and mode in (_NORMAL, _LISTEN_ONLY):

@@ -74,14 +74,8 @@ class Rig(World):
             self.signal_wires.command(stimulus[1], stimulus[2], stimulus[3])
         elif kind == "hold_low":
             self.signal_wires.hold_low(stimulus[1], stimulus[2])
-        elif kind == "can_frame":
-            self.can.catch_up(self.chip.now_us)
-            self.can.wire.send(stimulus[1], stimulus[2], bytes(stimulus[3]))
-        elif kind == "can_signal":
-            _, key, period_us, name, bits = stimulus
-            self.can.catch_up(self.chip.now_us)
-            self.can.wire.repeat(self.chip.now_us, key, period_us)
-            self.can.wire.set_signal(key, name, bits)
+        elif kind in ("can_frame", "can_signal", "obd_reading"):
+            self._apply_to_the_bus(stimulus)
         elif kind == "hang":
             self.chip.hung = True
         elif kind == "crash":
@@ -92,6 +86,19 @@ class Rig(World):
             raise Reset(POWER_ON)
         else:
             raise ValueError("unknown stimulus " + kind)
+
+    def _apply_to_the_bus(self, stimulus: "Sequence[Any]") -> None:
+        now_us, wire = self.chip.now_us, self.can.wire
+        self.can.catch_up(now_us)
+        if stimulus[0] == "can_frame":
+            wire.send(stimulus[1], stimulus[2], bytes(stimulus[3]))
+        elif stimulus[0] == "obd_reading":
+            wire.ecus[0].set_reading(stimulus[1], stimulus[2])
+        else:
+            _, key, period_us, name, bits = stimulus[:5]
+            stream = stimulus[5] if len(stimulus) > 5 else key
+            wire.repeat(now_us, key, period_us, stream)
+            wire.set_signal(stream, name, bits)
 
     def on_output(self) -> None:
         if self._ready:

@@ -110,7 +110,12 @@ def _output(wire: object) -> Spec:
 def stimulus(installation: AnyInstallation, name: str, value: Value) -> Stimulus:
     if entry := installation.can_inputs.get(name):
         bits = None if isinstance(value, str) else _can_signal(name, entry).encode(value)
-        return ("can_signal", entry.key, 1000 * (entry.period or _USUAL_PERIOD_MS), name, bits)
+        if entry.pid is not None:
+            return ("obd_reading", entry.pid, bits)
+        messages = [other.message for other in installation.can_inputs.values()]
+        stream = -1 - messages.index(entry.message) if entry.when else entry.key
+        period_us = 1000 * (entry.period or _USUAL_PERIOD_MS)
+        return ("can_signal", entry.key, period_us, name, bits, stream)
     wire = installation.wired_inputs[name]
     if isinstance(wire, SwitchInput):
         on_level = int(wire.active == "high")

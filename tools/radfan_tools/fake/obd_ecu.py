@@ -1,0 +1,32 @@
+"""An ECU that answers OBD-II's service 01."""
+
+_EVERYONE = (0x7DF, 1 << 29 | 0x18DB33F1)
+
+
+def put_bits(data: bytearray, bits: "list[list[int]]") -> None:
+    for place, level in bits:
+        data[place >> 3] = data[place >> 3] & ~(1 << place % 8) | level << place % 8
+
+
+class ObdEcu:
+    def __init__(self, key: int = 0x7E8, delay_us: int = 6000) -> None:
+        """`key` is that of its replies, and gives its width."""
+        self.key, self.delay_us = key, delay_us
+        self.replies: dict[int, bytes] = {}  # By PID.
+
+    @property
+    def awake(self) -> bool:
+        return bool(self.replies)
+
+    def set_reading(self, pid: int, bits: "list[list[int]] | None") -> None:
+        """The bits are all of the reply but its length. With none, this PID goes unanswered."""
+        self.replies.pop(pid, None)
+        if bits:
+            data = bytearray(b"\xcc" * 8)
+            put_bits(data, bits)
+            data[0] = max(bits)[0] // 8
+            self.replies[pid] = bytes(data)
+
+    def answer(self, key: int, data: bytes) -> "tuple[int, bytes] | None":
+        asked = key == _EVERYONE[self.key >> 29] and data[:2] == b"\x02\x01"
+        return (self.key, self.replies[data[2]]) if asked and data[2] in self.replies else None
