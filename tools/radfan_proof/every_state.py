@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from radfan_tools.config.dbc import choose_spi_pins
+from radfan_tools.config.can_edit import choose_spi_pins
 from radfan_tools.config.load import load
 from radfan_tools.config.pin_checks import pins_for
 from radfan_tools.logs.drive import Drive, Moment

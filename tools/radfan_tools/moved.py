@@ -16,6 +16,8 @@ MOVED: dict[str, str] = {
     "can.bus": "config.can_bus",
     "can.capture": "sim.capture",
     "can.dbc": "config.dbc",
+    "can.dbc:add_signals": "config.can_edit",
+    "can.dbc:choose_spi_pins": "config.can_edit",
     "can.registers": "schema.can.registers",
     "can.settings": "schema.can.settings",
     "can.signals": "schema.can.signals",

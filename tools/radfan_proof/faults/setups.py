@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from radfan_tools.config.boards import find_board
-from radfan_tools.config.dbc import choose_spi_pins
+from radfan_tools.config.can_edit import choose_spi_pins
 from radfan_tools.config.pin_checks import pins_for
 from radfan_tools.presets import all_presets
 from radfan_tools.presets.base import AnyPreset

@@ -6,10 +6,8 @@ from typing import Annotated
 import typer
 
 from radfan_tools.commands.common import CanUnits, say, table, warn
-from radfan_tools.config.dbc import (
-    Dbc,
-    file_with_signals,
-)
+from radfan_tools.config.can_edit import file_with_signals
+from radfan_tools.config.dbc import Dbc
 from radfan_tools.config.load import load, load_text
 from radfan_tools.files import replacing
 from radfan_tools.presets.base import AnyPreset

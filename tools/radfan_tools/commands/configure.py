@@ -21,7 +21,7 @@ from radfan_tools.commands.common import (
     say_list,
     warn,
 )
-from radfan_tools.config.dbc import template_with_signals
+from radfan_tools.config.can_edit import template_with_signals
 from radfan_tools.config.explain import explain
 from radfan_tools.config.load import DEFAULT_BOARD, load_text
 from radfan_tools.config.template import render_template

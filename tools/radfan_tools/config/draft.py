@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from radfan_tools.config.boards import find_board, is_board_name, parse_board
-from radfan_tools.config.dbc import choose_spi_pins
+from radfan_tools.config.can_edit import choose_spi_pins
 from radfan_tools.config.document import Document, parse_override
 from radfan_tools.config.edit import edit_text
 from radfan_tools.config.pin_checks import pins_for
