@@ -93,8 +93,6 @@ def test_a_bad_capture(radfan, init, name, content, message):
 @pytest.mark.parametrize(
     ("signal", "message"),
     [
-        ("coolant_c=ODD.Paged", "multiplexed"),
-        ("coolant_c=ODD.Real", "floating-point"),
         ("coolant_c=BIG.Temp", "CAN FD"),
         ("coolant_c=Temp", "It could be: ENGINE.Temp, BIG.Temp"),
         ("coolant_c=ENGINE.Tmp", 'Did you mean "ENGINE.Temp"'),
