@@ -1,14 +1,17 @@
 """can."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from radfan_tools.commands.common import CanUnits, say, table, warn
-from radfan_tools.config.can_edit import file_with_signals
+from radfan_tools.commands.common import CanUnits, EcuName, say, table, warn
+from radfan_tools.config.can_edit import file_with_ecu, file_with_signals, refuse_unreachable
 from radfan_tools.config.dbc import Dbc
+from radfan_tools.config.ecus import find_ecu
 from radfan_tools.config.load import load, load_text
+from radfan_tools.errors import UserError
 from radfan_tools.files import replacing
 from radfan_tools.presets.base import AnyPreset
 
@@ -19,8 +22,16 @@ def can_entries(
     return Dbc(dbc).entries(preset, signals, units or [], warn)
 
 
+def check_import(text: str, path: Path, from_a_dbc: Collection[str]) -> None:
+    installation = load_text(text, path)
+    if from_a_dbc:
+        refuse_unreachable(installation, from_a_dbc)
+    for warning in installation.warnings:
+        warn(warning)
+
+
 def can(
-    dbc: Annotated[Path, typer.Argument(metavar="CAR.dbc")],
+    dbc: Annotated[Path | None, typer.Argument(metavar="CAR.dbc", show_default=False)] = None,
     signals: Annotated[
         list[str] | None, typer.Argument(metavar="[INPUT=MESSAGE.SIGNAL]...", show_default=False)
     ] = None,
@@ -29,16 +40,21 @@ def can(
     ),
     find: Annotated[str, typer.Option(help="List only signals with this in their names.")] = "",
     unit: CanUnits = None,
+    ecu: EcuName = None,
 ) -> None:
-    """List a DBC file's signals, or take inputs from them."""
-    if not signals:
+    """List a DBC file's signals, or take inputs from them or from a known ECU."""
+    if bool(dbc) == bool(ecu):
+        raise UserError("Give a DBC file, or else --ecu with a name from `radfan list`.")
+    if dbc and not signals:
         table(("Signal", "Identifier", "Unit"), Dbc(dbc).listing(find))
         return
     installation = load(config)
-    entries = can_entries(installation.preset, dbc, signals, unit)
-    text = file_with_signals(installation, entries)
-    for warning in load_text(text, config).warnings:
-        warn(warning)
+    if dbc and signals:
+        entries = can_entries(installation.preset, dbc, signals, unit)
+        text = file_with_signals(installation, entries)
+    else:
+        entries, text = {}, file_with_ecu(installation, find_ecu(ecu or ""))
+    check_import(text, config, entries)
     with replacing(config) as file:
         file.write(text)
     say(f"Changed {config}. Check its [can] table, then flash it.")

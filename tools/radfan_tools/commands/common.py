@@ -31,6 +31,9 @@ Units = Annotated[
     System | None,
     typer.Option(case_sensitive=False, help="us for °F, psi and mph. It outranks the file."),
 ]
+EcuName = Annotated[
+    str | None, typer.Option("--ecu", metavar="NAME", help="Read this ECU, from `radfan list`.")
+]
 CanUnits = Annotated[
     list[str] | None,
     typer.Option("--unit", metavar="INPUT=UNIT", help="A signal's unit, if the DBC lacks it."),

@@ -9,21 +9,22 @@ from typing import Annotated
 import typer
 
 from radfan_tools import keep_old_names
-from radfan_tools.commands.can import can_entries
+from radfan_tools.commands.can import can_entries, check_import
 from radfan_tools.commands.common import (
     CanUnits,
     Config,
+    EcuName,
     SetOption,
     Units,
     load_and_warn,
     out,
     say,
     say_list,
-    warn,
 )
-from radfan_tools.config.can_edit import template_with_signals
+from radfan_tools.config.can_edit import template_with_ecu, template_with_signals
+from radfan_tools.config.ecus import find_ecu
 from radfan_tools.config.explain import explain
-from radfan_tools.config.load import DEFAULT_BOARD, load_text
+from radfan_tools.config.load import DEFAULT_BOARD
 from radfan_tools.config.template import render_template
 from radfan_tools.errors import UserError
 from radfan_tools.files import refuse_overwrite, write_new
@@ -49,17 +50,24 @@ def init(
     units: Annotated[
         System, typer.Option(case_sensitive=False, help="us writes °F, psi and mph.")
     ] = System.METRIC,
+    ecu: EcuName = None,
 ) -> None:
     """Write a configuration file to edit, with pins already assigned."""
     system = find_preset(preset)
     if bool(dbc) != bool(can):
         raise UserError("--dbc and --can go together. `radfan can CAR.dbc` lists the signals.")
+    if dbc and ecu:
+        raise UserError(
+            "Give --ecu or --dbc. `radfan can` can add a DBC file's signals afterwards."
+        )
     if dbc and can:
         refuse_overwrite(output, dbc)
         entries = can_entries(system, dbc, can, unit)
         text = template_with_signals(system, board, output.parent, entries, units)
-        for warning in load_text(text, output).warnings:
-            warn(warning)
+        check_import(text, output, entries)
+    elif ecu:
+        text = template_with_ecu(system, board, output.parent, find_ecu(ecu), units)
+        check_import(text, output, ())
     else:
         text = render_template(system, board, output.parent, system=units)
     write_new(output, text, force)

@@ -7,6 +7,7 @@ import typer
 
 from radfan_tools.commands.common import DEFAULT_FILE, Units, say, table
 from radfan_tools.config.boards import board_names, find_board
+from radfan_tools.config.ecus import ecu_names, find_ecu
 from radfan_tools.config.load import units_of
 from radfan_tools.config.template import aligned_settings
 from radfan_tools.presets import all_presets, find_preset
@@ -25,7 +26,7 @@ def list_(
     ] = None,
     units: Units = None,
 ) -> None:
-    """Show the presets, boards, sensors and scenarios, or all the settings of one preset."""
+    """Show the presets, ECUs, boards, sensors and scenarios, or all the settings of one preset."""
     show_in(units or units_of(DEFAULT_FILE))
     if preset and preset.lower().rstrip("s") == "scenario":
         for heading, keys in (("", Scenario), ("[car]", CarParameters), ("[[at]]", Step)):
@@ -35,6 +36,7 @@ def list_(
         _list_settings(find_preset(preset))
         return
     table(("Presets", ""), ((p.name, p.title) for p in all_presets().values()))
+    table(("ECUs", ""), ((name, find_ecu(name).title) for name in ecu_names()))
     table(("Boards", ""), ((name, find_board(name).title) for name in board_names()))
     table(
         ("Sensors", "", restate("Ohms at 20 °C"), restate("at 100 °C")),

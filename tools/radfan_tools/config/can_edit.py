@@ -1,22 +1,31 @@
 """Puts CAN inputs into a configuration's text."""
 
+from collections.abc import Collection
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 import tomlkit
 
+from radfan_tools.config.advice.figures import all_figures
+from radfan_tools.config.advice.reach import reach_warnings
+from radfan_tools.config.advice.unused import in_use
 from radfan_tools.config.boards import find_board
 from radfan_tools.config.document import Document, normal_key
+from radfan_tools.config.ecus import Ecu, find_ecu
 from radfan_tools.config.edit import edit_text
+from radfan_tools.config.load import DEFAULT_BOARD, load_text
 from radfan_tools.config.pin_checks import pins_for
 from radfan_tools.config.template import aligned_settings, render_template
 from radfan_tools.errors import UserError
 from radfan_tools.presets.base import AnyPreset
 from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.schema import units
 from radfan_tools.schema.board import Board
 from radfan_tools.schema.can.settings import SPI_KEYS, CanSettings, SpiOutput
-from radfan_tools.schema.units import System
+from radfan_tools.schema.units import System, shown_in
+
+_FASTEST_AT_8_MHZ = 500
 
 
 def choose_spi_pins(board: Board, taken: set[int]) -> dict[str, int]:
@@ -59,6 +68,53 @@ def template_with_signals(
     pins = choose_spi_pins(find_board(board), set())
     text = render_template(preset, board, folder, entries, pins.values(), system)
     return add_signals(text, entries, pins)
+
+
+def ecu_entries(preset: AnyPreset, ecu: Ecu, keeps_battery: bool) -> dict[str, str]:
+    """After-run keeps its wired battery, since it must see a flat one while the ECU sleeps."""
+    if "coolant_c" not in preset.all_inputs:
+        raise UserError(f"{preset.name} reads no coolant, so it has no use for an ECU's signals.")
+    taken = set(preset.all_inputs) - ({"battery_v"} if keeps_battery else set())
+    return {name: entry for name, entry in ecu.signals.items() if name in taken}
+
+
+def has_after_run(settings: object) -> bool:
+    return bool(getattr(getattr(settings, "after_run", None), "enabled", False))
+
+
+def with_ecu_settings(text: str, ecu: Ecu) -> str:
+    fast = units.BITRATE.parse(ecu.bitrate) > _FASTEST_AT_8_MHZ
+    changes = [f'can.ecu="{ecu.name}"', f'can.bitrate="{ecu.bitrate}"']
+    return edit_text(text, changes + ['can.crystal="16 MHz"'] * fast)
+
+
+def template_with_ecu(preset: AnyPreset, board: str, folder: Path, ecu: Ecu, system: System) -> str:
+    stock = load_text(render_template(preset, DEFAULT_BOARD, folder), Path(preset.name))
+    entries = ecu_entries(preset, ecu, has_after_run(stock.settings))
+    return with_ecu_settings(template_with_signals(preset, board, folder, entries, system), ecu)
+
+
+def file_with_ecu(installation: AnyInstallation, ecu: Ecu) -> str:
+    """It takes the place of any ECU that the file had."""
+    keeps_battery = has_after_run(installation.settings) and "battery_v" in installation.channels
+    entries = ecu_entries(installation.preset, ecu, keeps_battery)
+    before = installation.settings.can.ecu
+    stale = find_ecu(before).signals.keys() & installation.can_inputs.keys() if before else set()
+    text = file_with_signals(installation, entries)
+    text = edit_text(text, [f"can_inputs.{name}=none" for name in sorted(stale - entries.keys())])
+    return with_ecu_settings(text, ecu)
+
+
+def refuse_unreachable(installation: AnyInstallation, imported: Collection[str]) -> None:
+    """A signal that never crosses its thresholds is the wrong one, or in the wrong scale."""
+    figures = in_use(installation, all_figures(installation))
+    with shown_in(installation.units):
+        for problem in reach_warnings(installation, figures, imported):
+            found = problem.message.partition(" Check")[0]
+            raise UserError(
+                f"{found.removeprefix('can_inputs.')} That is {problem.key}. Choose another "
+                "signal, or give its true unit with --unit, such as battery_v=V."
+            )
 
 
 def file_with_signals(installation: AnyInstallation, entries: dict[str, str]) -> str:

@@ -19,6 +19,7 @@ _TRIM_DIVIDER = (
     "Compare `radfan status` with a meter. If it reads 3 % low, write the divider's top resistor "
     'as 3 % more than its marking, such as top = "103k".'
 )
+_NEEDS_16_MHZ = "Its bus needs an MCP2515 module with a 16 MHz crystal. Many have 8 MHz."
 _ERROR_EXAMPLES = (
     ("coolant_c", 1000, _CALIBRATE),
     ("ac_pressure_kpa", 2000, "Allow for that in its thresholds."),
@@ -50,6 +51,7 @@ def _ecu(installation: AnyInstallation) -> dict[str, list[str]]:
         f"Your ECU: {ecu.title}": [
             f"Taken from it: {', '.join(installation.can_inputs)}.",
             *ecu.setup,
+            *[_NEEDS_16_MHZ] * (installation.settings.can.bitrate > 500),
             *ecu.limits,
             *(f"Unconfirmed: {fact}" for fact in ecu.unconfirmed),
         ]

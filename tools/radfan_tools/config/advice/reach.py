@@ -1,6 +1,6 @@
 """What each input can report, and the thresholds that lie outside that."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from radfan_tools.config.advice.figures import Figure, warning
@@ -49,9 +49,11 @@ def jitter(installation: AnyInstallation, name: str, value: float) -> float:
     return step * SENSORS[name].setting_steps
 
 
-def reach_warnings(installation: AnyInstallation, figures: list[Figure]) -> Iterator[Problem]:
+def reach_warnings(
+    installation: AnyInstallation, figures: list[Figure], names: Iterable[str] = ()
+) -> Iterator[Problem]:
     """For CAN signals, and for the figures that `range_problems` does not refuse on a pin."""
-    for name in installation.inputs:
+    for name in names or installation.inputs:
         compared = [figure for figure in figures if name in figure.inputs]
         if not compared or not (ends := span(installation, name)):
             continue
