@@ -4,9 +4,11 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from radfan_tools.protocol.status import Status, show_value
+from radfan_tools.protocol.status import OBD_STATES, Status, show_value
 from radfan_tools.schema.fault_codes import describe_fault
 from radfan_tools.schema.units import clock
+
+_ARRIVING = {True: "arriving over CAN", False: "not arriving over CAN", None: ""}
 
 
 def render_status(status: Status, fahrenheit: bool) -> RenderableType:
@@ -28,13 +30,17 @@ def render_status(status: Status, fahrenheit: bool) -> RenderableType:
             lines.append(Text(f"{title}: {clock(round(left_s * 1000))[:-2]} left"))
     if status["overridden"]:
         lines.append(Text("A bench override is in force.", "yellow"))
+    if status["obd"]:
+        lines.append(Text(OBD_STATES.get(status["obd"], "")))
     inputs = Table.grid(padding=(0, 2))
     for name, value in status["inputs"].items():
         sensor = status["sensors"].get(name)
         inputs.add_row(
             name,
             Text(show_value(name, value, fahrenheit), "red" if value is None else "bold"),
-            f"{sensor['pin_v']:.3f} V at the pin" if sensor else "",
+            f"{sensor['pin_v']:.3f} V at the pin"
+            if sensor
+            else _ARRIVING[status["arriving"].get(name)],
             f"{sensor['ohms']:.0f} ohm" if sensor and sensor.get("ohms") else "",
         )
     lines += [Text(), inputs, Text()]

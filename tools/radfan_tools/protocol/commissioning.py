@@ -21,7 +21,7 @@ from radfan_tools.protocol.script import (
     Wait,
     steps_of,
 )
-from radfan_tools.protocol.status import Status, read_status, show_value
+from radfan_tools.protocol.status import OBD_STATES, Status, read_status, show_value
 from radfan_tools.schema.fault_codes import FAULTS, describe_fault
 from radfan_tools.schema.inputs import SIGNALS, is_switch
 from radfan_tools.schema.wires import FanSignalOutput, SwitchInput, ThermistorInput
@@ -29,6 +29,7 @@ from radfan_tools.schema.wires import FanSignalOutput, SwitchInput, ThermistorIn
 _PWM_LEVELS = (300, 1000, 0)
 _SWITCH_S = 0.3
 _SPIN_UP_S = 2.5
+_WAKES_S = 6
 
 STOPPED_TITLE = "The rest: it was stopped"
 
@@ -53,18 +54,49 @@ class Guide:
         return Step(title, verdict, remedy if verdict == FAIL else "")
 
     def inputs(self) -> Script[None]:
+        on_can = self._installation.can_inputs
+        silent = (yield from self._silent_signals()) if on_can else []
         for name in self._installation.inputs:
+            if name in on_can:
+                yield self._arrival(name, name not in silent)
+            if name in silent:
+                continue
             if SIGNALS[name].wire is SwitchInput:
                 yield (yield from self._switch(name))
             elif not is_switch(name) and not name.endswith("_rpm"):  # Those need a running fan.
                 yield (yield from self._sensor(name))
 
+    def _silent_signals(self) -> Script[list[str]]:
+        if not all(self._status()["arriving"].values()):
+            yield Prompt("Turn the key on, so that the ECU is awake. Done?", "ys")
+        for _ in range(_WAKES_S):
+            silent = [name for name, arrives in self._status()["arriving"].items() if not arrives]
+            if not silent:
+                break
+            yield Wait(1)
+        return silent
+
+    def _arrival(self, name: str, arrives: bool) -> Step:
+        title = f"{SIGNALS[name].title}, {self._installation.place(name)}"
+        if arrives:
+            return Step(f"{title}: it is arriving", PASS)
+        title, status = f"{title}: it is not arriving", self._status()
+        if not any(status["arriving"].values()):
+            remedy = (
+                "Nothing is. Check CAN-H and CAN-L, then can.bitrate, can.crystal and "
+                "can.acknowledge."
+            )
+            return Step(title, FAIL, f"{remedy} {OBD_STATES.get(status['obd'] or '', '')}".strip())
+        if self._installation.can_inputs[name].optional:
+            remedy = f"If the ECU does not have it, delete can_inputs.{name}, or wire it to a pin."
+            return Step(title, SKIPPED, remedy)
+        return Step(title, FAIL, f"Others are. Check the ECU's set-up, then can_inputs.{name}.")
+
     def _sensor(self, name: str) -> Script[Step]:
         status, wire = self._status(), self._installation.inputs[name]
         title = f"{SIGNALS[name].title}, {self._installation.place(name)}"
         on_can = name in self._installation.can_inputs
-        lost = {"U0100"} if on_can and status["inputs"][name] is None else set()
-        for code in (lost | set(SIGNALS[name].codes)) & set(status["faults"]):
+        for code in set(SIGNALS[name].codes) & set(status["faults"]):
             return Step(title, FAIL, f"{describe_fault(code)}. {FAULTS[code].check}")
         value = status["inputs"][name]
         reading = show_value(name, value)

@@ -14,6 +14,14 @@ from radfan_tools.schema.column_units import own_unit
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.wires import FeedbackInput, SwitchInput
 
+OBD_STATES = {
+    "key off": "The key is off, so the board is not asking the car.",
+    "listening": "The board is listening to the bus, before it asks the car.",
+    "asking": "The board is asking the car.",
+    "giving way": "A scan tool is at work, so the board only listens to the answers.",
+    "given up": "The car has not answered for 2 minutes. The board will ask again at the next key-on.",
+}
+
 
 class FanStatus(TypedDict):
     level: int  # A relay stage, or a speed in thousandths.
@@ -39,6 +47,8 @@ class Status(TypedDict):
     after_run_left_s: float | None
     heat_soak_left_s: float | None
     overridden: bool
+    arriving: dict[str, bool]  # For each input on CAN.
+    obd: str | None  # A key of OBD_STATES, if the board asks the car.
     faults: list[str]
     warnings: list[str]
 
@@ -72,6 +82,13 @@ def read_status(console: Console, installation: AnyInstallation) -> Status:
         "after_run_left_s": _seconds(reply.get("after_run_ms")),
         "heat_soak_left_s": _seconds(reply.get("watching_ms")),
         "overridden": reply.get("overridden", False),
+        "arriving": {
+            name: SIGNALS[name].reading in reply["arriving"]
+            if "arriving" in reply
+            else inputs.get(name) is not None  # Release 0.1 and minimal mode do not say.
+            for name in installation.can_inputs
+        },
+        "obd": reply.get("obd"),
         "faults": reply["faults"],
         "warnings": list(polarity_warnings(installation, console.hello)),
     }
