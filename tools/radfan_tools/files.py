@@ -25,20 +25,31 @@ def check_size(name: str, size: int, limit_mb: int) -> None:
         raise UserError(f"{name} is larger than {limit_mb} MB, the limit for such a file.")
 
 
-def read_text(path: Path, limit_mb: int) -> str:
-    """A user's file, in whatever encoding it was saved. Raises UserError past the limit."""
+def read_bytes(path: Path, limit_mb: int) -> bytes:
+    """Raises UserError past the limit."""
     with path.open("rb") as file:
         check_size(str(path), os.fstat(file.fileno()).st_size, limit_mb)
         # A pipe has no size, and one read up to the limit would reserve all of that.
         content = b"".join(islice(iter(partial(file.read, 1 << 20), b""), limit_mb + 1))
-    return decode(content, str(path), limit_mb)
+    check_size(str(path), len(content), limit_mb)
+    return content
+
+
+def read_text(path: Path, limit_mb: int) -> str:
+    """A user's file, in whatever encoding it was saved."""
+    return decode(read_bytes(path, limit_mb), str(path), limit_mb)
+
+
+def encoding_of(content: bytes) -> str:
+    from bs4 import UnicodeDammit  # It is slow to load.
+
+    found = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
+    return found.original_encoding or "utf-8"
 
 
 def decode(content: bytes, name: str, limit_mb: int) -> str:
-    from bs4 import UnicodeDammit  # It is slow to load.
-
     check_size(name, len(content), limit_mb)
-    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    text = content.decode(encoding_of(content), "replace").removeprefix("\ufeff")
     if "\0" in text:
         raise UserError(f"{name} is not a text file. Save it as plain text or CSV.")
     return text

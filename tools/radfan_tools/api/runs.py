@@ -15,6 +15,7 @@ from radfan_tools.report.page import render_page
 from radfan_tools.report.record import RunRecord
 from radfan_tools.report.trends import trends_figure
 from radfan_tools.schema.units import shown_in
+from radfan_tools.sim.capture import Capture
 from radfan_tools.sim.jobs import Job, replay_job, scenario_job
 from radfan_tools.sim.scenario import Scenario, check_scenario, shipped_scenarios
 from radfan_tools.sim.trace import Row
@@ -61,22 +62,29 @@ def run_of(job: Job, notes: list[str], trace: TextIO | None, progress: Progress)
 
 def replay(
     config: Config,
-    log: str,
+    log: str | bytes,
     *,
+    name: str = "the log",
+    capture: bytes | None = None,
     columns: Mapping[str, str] = {},
     column_units: Mapping[str, str] = {},
     trace: TextIO | None = None,
     units: str | None = None,
     progress: Progress = ignore,
 ) -> Run:
-    """Play a log's text through the firmware. `columns` and `column_units` are by input."""
+    """Play a log, as text or as saved, through the firmware.
+
+    `columns` and `column_units` are by input. A `capture` of a CAN bus feeds the CAN inputs.
+    """
     named, in_units = ([f"{k}={v}" for k, v in given.items()] for given in (columns, column_units))
     with loaded(config, units) as installation:
-        path = Path("the log")
+        path, given = Path(name), log if isinstance(log, bytes) else plain_text(log)
+        captured = () if capture is None else installation.can_inputs
         drive = read_drive(
-            path, installation, named, in_units, (), plain_text(log), lambda: progress(0)
+            path, installation, named, in_units, captured, given, lambda _: progress(0)
         )
-        return run_of(replay_job(installation, drive, path.name), drive.taken, trace, progress)
+        bus = None if capture is None else Capture(Path("the capture"), installation, capture)
+        return run_of(replay_job(installation, drive, name, bus), drive.taken, trace, progress)
 
 
 def scenario_of(scenario: str, duration: str | None) -> tuple[Scenario, list[str]]:

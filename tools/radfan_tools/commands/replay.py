@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from radfan_tools.commands.common import Config, SetOption, Units, load_and_warn, say
-from radfan_tools.commands.running import Report, Trace, check_outputs, present
+from radfan_tools.commands.running import Report, Trace, check_outputs, present, share_done
 from radfan_tools.host import runtimes
 from radfan_tools.host.runtimes import Runtime
 from radfan_tools.logs.drive import Drive
@@ -44,8 +44,9 @@ def replay(
     check_outputs(trace, report, inputs, Path(config), can_log)
     installation = load_and_warn(config, overrides, units)
     captured = installation.can_inputs if can_log else {}
-    drive = read_drive(inputs, installation, column or (), unit or (), captured)
-    capture = Capture(can_log, installation) if can_log else None
+    with share_done(f"Reading {inputs.name}") as show:
+        drive = read_drive(inputs, installation, column or (), unit or (), captured, progress=show)
+        capture = Capture(can_log, installation, progress=show) if can_log else None
     if drive.taken:
         say("\n".join([f"From {inputs}:", *(f"  {line}" for line in drive.taken), ""]))
 

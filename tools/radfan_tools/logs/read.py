@@ -2,17 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
-from itertools import islice
+from collections.abc import Collection, Sequence
+from itertools import dropwhile, islice
 from pathlib import Path
 
 from radfan_tools.config.document import normal_key
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.logs.cells import decimal_mark, parse_value
 from radfan_tools.logs.columns import Column, Columns, is_reading, parse_choices
+from radfan_tools.logs.content import Content, Progress
 from radfan_tools.logs.drive import EVENTS, Drive, Moment
 from radfan_tools.logs.names import DATE, EVENT, RPM, TIME
-from radfan_tools.logs.table import Cells, Table
+from radfan_tools.logs.table import LIMIT_MB, Cells, Table
 from radfan_tools.logs.times import Clock
 from radfan_tools.presets import fan_check
 from radfan_tools.presets.installation import AnyInstallation
@@ -39,7 +40,9 @@ class _Reader:
         self._date, self._event = self._inputs.pop(DATE, None), self._inputs.pop(EVENT, None)
         if not self._strict:
             self._event = None  # A logger's events are its own.
-        self._unnamed = [i for i, heading in enumerate(table.headings) if not heading]
+        # Columns before the first heading are the user's notes.
+        named = dropwhile(lambda column: not column[1], enumerate(table.headings))
+        self._unnamed = [i for i, heading in named if not heading]
         self.clock = Clock(self._time.unit, mark)
         self.moments: list[Moment] = []
         self.counts: Counter[str] = Counter()
@@ -51,23 +54,21 @@ class _Reader:
     def _where(self, line: int, column: Column | None = None) -> str:
         return f"{self._table.path}, line {line}" + (f", column {column.heading}" if column else "")
 
-    def read(self, still_reading: Callable[[], object]) -> None:
+    def read(self) -> None:
         width = len(self._table.headings)
-        for line, cells in self._table.rows():
-            if line % _SAMPLE_ROWS == 0:
-                still_reading()
+        columns = [self._time, self._date, self._event, *self._inputs.values()]
+        for line, cells in self._table.rows({column.index for column in columns if column}):
             if not self._advance(line, cells):
                 self.counts["markers"] += 1
                 continue
             self.counts["rows"] += 1
-            stray = any(cells[width:]) or (
-                self._strict and any(cells[i] for i in self._unnamed[1:])
-            )
+            stray = any(cells[width:]) or (self._strict and any(cells[i] for i in self._unnamed))
             self.counts["long"] += stray
             if stray and (self._strict or self.counts["long"] > max(self.counts["rows"] / 2, 2)):
                 raise UserError(
                     f"{self._where(line)}: a cell has no heading above it. If this file has "
-                    "decimal commas, save it with semicolons between the cells."
+                    "decimal commas, save it with semicolons between the cells. If a column has no "
+                    "heading, give it one."
                 )
             moment = Moment(self._time_ms, self._changes(line, cells), self._event_in(line, cells))
             if moment.values or moment.event or not self.moments:
@@ -142,23 +143,25 @@ def read_drive(
     column_choices: Sequence[str] = (),
     unit_choices: Sequence[str] = (),
     captured: Collection[str] = (),
-    text: str | None = None,
-    still_reading: Callable[[], object] = lambda: None,
+    given: str | bytes | None = None,
+    progress: Progress = lambda share: None,
 ) -> Drive:
     """`captured` are the inputs that come from a capture of the bus instead.
 
-    Given `text`, the file is not read. `still_reading` is called now and then, and may raise.
+    If its content is `given`, the file is not read. `progress` starts again with each pass over it.
     """
     installation = installation.without_inputs(captured)
     named, units = parse_choices("--column", column_choices), parse_choices("--unit", unit_choices)
-    table = Table(path, [name.lower() for name in named.values()], text)
+    content = Content(path, LIMIT_MB, given)
+    content.progress = progress
+    table = Table(path, [name.lower() for name in named.values()], content)
     no_rows = UserError(f"{path} has no rows under its headings. Add some, starting with a time.")
     if not next(table.rows(), None):
         raise no_rows
     mark = decimal_mark(cell for _, cells in islice(table.rows(), _SAMPLE_ROWS) for cell in cells)
     columns = Columns(table, installation, named, units, mark)
     reader = _Reader(table, columns, mark, installation)
-    reader.read(still_reading)
+    reader.read()
     if not reader.moments:
         raise no_rows
     drive = Drive(reader.moments, notes=columns.notes)

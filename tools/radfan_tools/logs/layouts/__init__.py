@@ -1,0 +1,1 @@
+"""The ways in which loggers lay a table out."""

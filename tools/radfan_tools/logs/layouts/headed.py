@@ -1,0 +1,114 @@
+"""A row of headings over the readings, or one named reading in each row."""
+
+import re
+from collections.abc import Collection
+from itertools import islice
+
+from radfan_tools.errors import UserError
+from radfan_tools.logs.content import Content
+from radfan_tools.logs.layouts.base import TITLE_LINES, Cells, Layout, Rows, split, top
+from radfan_tools.logs.names import DATE, TIME, recognise
+
+_SEPARATORS = ",;\t| "
+# The headings of a file with one reading in each row.
+_NAME = ("pid", "name", "parameter", "channel", "sensor", "signal")
+_VALUE = ("value", "reading")
+_UNIT = ("units", "unit")
+
+
+def _is_a_time(heading: str) -> bool:
+    return bool((match := recognise(heading)) and match.role in (TIME, DATE))
+
+
+class Headed(Layout):
+    """A file with one reading in each row is shown as if each had a column of its own."""
+
+    def __init__(self, content: Content, named: Collection[str]) -> None:
+        super().__init__(content)
+        self._named = named
+        found = [
+            (self._score(cells, separator), -line, -_SEPARATORS.index(separator), separator, cells)
+            for separator in _SEPARATORS
+            for line, cells in top(content, separator)
+        ]
+        if not found:
+            raise UserError(
+                f"{content.path} is empty. It needs headings, such as time_s,coolant_c."
+            )
+        _, minus_line, _, self.separator, self._header = max(found)
+        self.header_line = self._skip_to = -minus_line
+        self._first = next(i for i, heading in enumerate(self._header) if heading)
+        if self._has_a_nameless_first_column():
+            self._header, self._first = ["", *self._header], 1
+        self.headings += self._header
+        self.units += [""] * len(self.headings)
+
+        lowered = [heading.lower() for heading in self._header]
+        self._name, self._value, self._unit = (
+            next((i for i, heading in enumerate(lowered) if heading in words), -1)
+            for words in (_NAME, _VALUE, _UNIT)
+        )
+        self._long = self._name >= 0 and self._value >= 0
+        if self._long:
+            for _, cells in self._rows_after(self.header_line):
+                if len(cells) > self._name:
+                    self._column_for(cells)
+        else:
+            self._take_units_row()
+
+    def _score(self, cells: Cells, separator: str) -> tuple[int, ...]:
+        words = [cell for cell in cells if re.search(r"[^\W\d]", cell)]
+        roles = {match.role for cell in words if (match := recognise(cell))}
+        roles |= {cell for cell in map(str.lower, words) if cell in (*self._named, *_NAME, *_VALUE)}
+        mostly_words = 2 * len(words) >= sum(map(bool, cells))
+        timed, whole = bool(roles & {TIME, DATE}), sum(not re.search("[,;\t|]", w) for w in words)
+        if separator == " ":  # Split at spaces, a sentence can look like headings.
+            return timed and len(roles) > 1, False, False, len(roles), 0
+        return timed, True, mostly_words, len(roles), whole
+
+    def _rows_after(self, line: int) -> Rows:
+        for number, cells in split(self.content, self.separator):
+            # In a first column of notes, a remark may have readings beside it.
+            remark = cells[0].startswith(("# ", "//")) and not (self._first and any(cells[1:]))
+            if number > line and not remark:
+                yield number, cells
+
+    def _has_a_nameless_first_column(self) -> bool:
+        """With not even an empty heading. It shows as rows that are too long, with no time first."""
+        rows = [cells for _, cells in islice(self._rows_after(self.header_line), TITLE_LINES)]
+        too_long = [cells for cells in rows if any(cells[len(self._header) :])]
+        shifted = too_long and not any(re.match(r"[\d.]", cells[0]) for cells in rows)
+        return bool(shifted and _is_a_time(self._header[0]) and re.match(r"\d", too_long[0][1]))
+
+    def _take_units_row(self) -> None:
+        line, cells = next(self._rows_after(self.header_line), (0, []))
+        numbers = sum(bool(re.match(r"[-+.]?\d", cell)) for cell in cells)
+        time = next(
+            (i for i, heading in enumerate(self._header) if _is_a_time(heading)), self._first
+        )
+        has_a_time = re.search(r"\d", "".join(cells[time : time + 1]))
+        if sum(map(bool, cells)) > 1 and not has_a_time and 4 * numbers < len(cells):
+            self.units[:] = (cells + self.units)[: len(self.headings)]
+            self._skip_to = line
+
+    def _column_for(self, cells: Cells) -> int:
+        unit = cells[self._unit] if 0 <= self._unit < len(cells) else ""
+        return self.column_of(cells[self._name], unit)
+
+    def rows(self, wanted: Collection[int] | None = None) -> Rows:
+        """A row also has any more cells that the file has."""
+        width, order, first = len(self.headings), None, self._header[self._first]
+        for line, cells in self._rows_after(self._skip_to):
+            if first in cells[: self._first + 1]:
+                # Some loggers write the headings again when their sensors change.
+                cells = [""] * (self._first - cells.index(first)) + cells
+                order = [cells.index(h) if h in cells else len(cells) for h in self._header]
+                order = None if cells == self._header else order
+                continue
+            if order:
+                cells = [cells[i] if i < len(cells) else "" for i in order]
+            if self._long and len(cells) > max(self._name, self._value):
+                column, value = self._column_for(cells), cells[self._value]
+                cells = (cells[: len(self._header)] + [""] * width)[:width]
+                cells[column] = value
+            yield line, cells + [""] * (width - len(cells))
