@@ -1,6 +1,6 @@
 """A drive: what the car's inputs do over time."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from radfan_tools.schema.input_record import Value
@@ -19,7 +19,7 @@ class Moment:
 
 @dataclass
 class Drive:
-    moments: list[Moment]  # In order, from time 0.
+    moments: Sequence[Moment]  # In order, from time 0.
     taken: list[str] = field(default_factory=list)  # Which column of a log was taken for what.
     notes: list[str] = field(default_factory=list)  # What was assumed, or left out.
     capture: Callable[[], Iterator[Stimulus]] | None = None  # It then feeds the CAN inputs.

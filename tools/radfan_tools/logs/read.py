@@ -12,6 +12,7 @@ from radfan_tools.logs.cells import decimal_mark, parse_value
 from radfan_tools.logs.columns import Column, Columns, is_reading, parse_choices
 from radfan_tools.logs.content import Content, Progress
 from radfan_tools.logs.drive import EVENTS, Drive, Moment
+from radfan_tools.logs.moments import PackedMoments
 from radfan_tools.logs.names import DATE, EVENT, RPM, TIME
 from radfan_tools.logs.table import LIMIT_MB, Cells, Table
 from radfan_tools.logs.times import Clock
@@ -22,6 +23,7 @@ from radfan_tools.schema.units import clock
 
 LIMIT_DAYS = 31
 _SAMPLE_ROWS = 500
+_LONGEST_LIST = 30_000
 _STARTED_RPM, _STALLED_RPM = 400, 200
 _NO_SUPPLY_V = 4  # An ECU that is not yet awake logs 0 V.
 _LONG_GAP_MS = 60_000
@@ -44,7 +46,7 @@ class _Reader:
         named = dropwhile(lambda column: not column[1], enumerate(table.headings))
         self._unnamed = [i for i, heading in named if not heading]
         self.clock = Clock(self._time.unit, mark)
-        self.moments: list[Moment] = []
+        self.moments = PackedMoments()
         self.counts: Counter[str] = Counter()
         self.longest_gap_ms = 0
         self._cells: dict[str, str] = {}
@@ -126,6 +128,8 @@ class _Reader:
                 or value >= _NO_SUPPLY_V
             ):
                 values[role] = value
+                if role == "coolant_c" and isinstance(value, float):
+                    self.counts["too hot" if value > _SURELY_FAHRENHEIT else "not too hot"] += 1
         return values
 
     def _event_in(self, line: int, cells: Cells) -> str | None:
@@ -164,7 +168,8 @@ def read_drive(
     reader.read()
     if not reader.moments:
         raise no_rows
-    drive = Drive(reader.moments, notes=columns.notes)
+    moments = reader.moments if len(reader.moments) > _LONGEST_LIST else list(reader.moments)
+    drive = Drive(moments, notes=columns.notes)
     _explain(drive, installation, columns, reader)
     for name in captured:
         drive.notes = [
@@ -189,8 +194,7 @@ def _explain(
             drive.taken.append(f'{name:<15}"{column.heading}"{f" ({remarks})" if remarks else ""}')
         elif not wired:
             drive.notes.append(f"{name} is not wired, so its column has no effect.")
-    coolant = [v for m in drive.moments if isinstance(v := m.values.get("coolant_c"), float)]
-    if coolant and sorted(coolant)[len(coolant) // 2] > _SURELY_FAHRENHEIT:
+    if reader.counts["too hot"] > reader.counts["not too hot"]:
         drive.notes.append("That coolant is hotter than any engine. If it is in °F, add --unit F.")
     if columns.is_a_trace and (
         measured := sorted(
