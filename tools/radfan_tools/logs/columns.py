@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
+from itertools import chain
 
 from radfan_tools.config.document import normal_key
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.logs.cells import parse_number
+from radfan_tools.logs.guess_units import believable_peak, stated_units, unit_by_peak
 from radfan_tools.logs.names import DATE, EVENT, ROLES, RPM, TIME, recognise, stated_unit
 from radfan_tools.logs.table import Table
 from radfan_tools.presets.installation import AnyInstallation
@@ -30,8 +32,8 @@ _NO_READING = {
 _NO_READING |= {"n/a", "na", "#n/a", "no data", "nodata", "inf", "infinity"}
 _NOTES = {"", "note", "notes", "comment", "comments", "remark", "remarks", "reason", "faults"}
 _ALIASES = {"time": TIME, "rpm": RPM, "speed": "speed_kmh"}
-# An engine's peak coolant reading can be °C in the first span, and only °F in the second.
-_PEAK_C, _PEAK_F = (70, 130), (150, 300)
+_WITH_FAHRENHEIT = {"kmh": "mph", "kpa": "psi"}
+_COUNTS_MS = "#datetime"  # RoverGauge's heading, over either dates or milliseconds.
 
 
 @dataclass
@@ -154,7 +156,8 @@ class Columns:
         """A logger may have a column for a sensor that the car lacks."""
         empty = {role: list(found) for role, found in candidates.items()}
         best = {role: found[0] for role, found in candidates.items() if found[0].own_name}
-        for _, cells in self._table.rows():
+        wanted = {column.index for found in candidates.values() for column in found}
+        for _, cells in self._table.rows(wanted):
             for role, better in empty.items():
                 for place, column in enumerate(better):
                     if is_reading(cells[column.index]) and not (
@@ -196,35 +199,59 @@ class Columns:
         unused = role not in (TIME, *self._installation.inputs)
         if column.unit or unused or kind not in ("c", "kmh", "kpa", "s"):
             return
-        numbers = list(self._numbers(column))
-        if not numbers:  # Each cell has a unit of its own.
+        numbers = self._numbers(column)
+        if (first := next(numbers, None)) is None:  # Each cell has a unit of its own.
             return
         if kind == "s":
-            # No drive lasts under a second, so that is a spreadsheet's date.
-            column.unit = "days" if 0 < max(numbers) - min(numbers) < 1 else None
+            column.unit = self._time_unit(column, first, numbers)
             return
-        option = f"--unit {role}="
-        if kind == "c":
-            peak = max(numbers)
-            spans = {"°C": _PEAK_C, "°F": _PEAK_F} if role == "coolant_c" else {}
-            column.unit = next((u for u, (low, high) in spans.items() if low <= peak <= high), None)
-            if column.unit is None:
-                raise UserError(
-                    f'{self._where}: "{column.heading}" has no unit, and its peak of {peak:g} '
-                    f"could be °C or °F. Add {option}C or {option}F."
-                )
-            why = f", because it peaks at {peak:g}"
-        else:
-            column.unit, why = next(iter(UNITS[kind])), ""
-        other = list(UNITS[kind])[column.unit != "°F"].lstrip("°")
+        column.unit, why = self._guess(role, column, chain([first], numbers))
+        other = list(UNITS[kind])[column.unit == next(iter(UNITS[kind]))].lstrip("°")
         self.notes.append(
             f'"{column.heading}" has no unit. It is taken as {column.unit}{why}. '
-            f"If that is wrong, add {option}{other}."
+            f"If that is wrong, add --unit {role}={other}."
         )
 
+    def _time_unit(self, column: Column, first: float, others: Iterator[float]) -> str | None:
+        moved = False
+        for number in others:
+            if abs(number - first) >= 1:
+                return "ms" if column.heading.lower() == _COUNTS_MS else None
+            moved = moved or number != first
+        return "days" if moved else None  # No drive lasts under a second: it is a spreadsheet's.
+
+    def _neighbours(self, kind: str) -> str | None:
+        """The one unit of this kind that the other columns have."""
+        found = stated_units(kind, self._table.headings, self._table.units)
+        coolant = self.by_role.get("coolant_c")
+        if kind == "c" and coolant and coolant.unit and not (found and coolant.own_name):
+            found.add(coolant.unit)
+        return found.pop() if len(found) == 1 else None
+
+    def _guess(self, role: str, column: Column, numbers: Iterator[float]) -> tuple[str, str]:
+        """And the reason."""
+        kind = kind_of(role)
+        like = self._neighbours(kind)
+        if kind == "c":
+            peak = believable_peak(numbers)
+            by_peak = unit_by_peak(peak) if role == "coolant_c" else None
+            if by_peak and (by_peak == "°F" or not like):
+                return by_peak, f", because it peaks at {peak:g}"
+            if not like:
+                raise UserError(
+                    f'{self._where}: "{column.heading}" has no unit, and its peak of {peak:g} '
+                    f"could be °C or °F. Add --unit {role}=C or --unit {role}=F."
+                )
+        if like:
+            return like, ", like its neighbours"
+        if self._neighbours("c") == "°F":
+            return _WITH_FAHRENHEIT[kind], ", because the temperatures are in °F"
+        return next(iter(UNITS[kind])), ""
+
     def _numbers(self, column: Column) -> Iterator[float]:
-        """Those without a unit."""
-        for cell in {cells[column.index] for _, cells in self._table.rows()}:
+        """Those without a unit, in order."""
+        for _, cells in self._table.rows({column.index}):
             with suppress(ValueError):
+                cell = cells[column.index]
                 if (parsed := parse_number(cell, self._mark)) and not parsed[1].strip("°º"):
                     yield parsed[0]
