@@ -10,7 +10,10 @@ from radfan_tools.schema.input_record import Value
 from radfan_tools.schema.inputs import is_switch
 from radfan_tools.schema.units import convert
 
-_SWITCH_WORDS = {"on": 1, "true": 1, "yes": 1, "off": 0, "false": 0, "no": 0}
+_ON_WORDS = re.findall(r"\w+", "on true t yes y active engaged enabled requested running high")
+_ON_WORDS += re.findall(r"\w+", "ein an ja wahr aktiv oui vrai sí si да вкл")
+_OFF_WORDS = re.findall(r"\w+", "off false f no n inactive disengaged disabled stopped low")
+_OFF_WORDS += re.findall(r"\w+", "aus nein falsch inaktiv non faux нет выкл")
 _NUMBER = re.compile(r"([-+]?[\d.,]*\d[\d.,]*(?:[eE][-+]?\d+)?)\s*(\D*)")
 _MAY_BE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d*)?")
@@ -41,6 +44,17 @@ def parse_number(cell: str, mark: str | None) -> tuple[float, str] | None:
     return (number, match[2].strip()) if math.isfinite(number) else None
 
 
+def _switch_state(name: str, word: str) -> float:
+    """Not a number, if the word does not say."""
+    if word in ("closed", "open"):  # Of a contact, unless it is the bonnet.
+        return int((word == "closed") != name.endswith("_open"))
+    # A logger may put the subject first, as in "Compr.ON" and "A/C-Low".
+    *subject, last = re.findall(r"\w+", word) or [""]
+    if last not in (*_ON_WORDS, *_OFF_WORDS) or (subject and len(last) == 1):
+        return math.nan
+    return int((last in _ON_WORDS) != bool({"not", "no", "nicht"} & set(subject)))
+
+
 def parse_value(
     name: str, cell: str, where: str, unit: str | None = None, mark: str | None = None
 ) -> Value:
@@ -56,7 +70,7 @@ def parse_value(
     elif kind != "kpa":
         mark = "," if "," in cell else "."
     try:
-        number, rest = parse_number(cell, mark) or (_SWITCH_WORDS.get(word, math.nan), "")
+        number, rest = parse_number(cell, mark) or (_switch_state(name, word), "")
     except ValueError as error:
         raise UserError(f"{where}: {error}") from None
     if is_switch(name):
@@ -66,7 +80,7 @@ def parse_value(
         return number
     low, high = RANGES[kind]
     unit = find_unit(kind, rest) if rest.strip("°º") else unit or own_unit(name)
-    if unit and word not in _SWITCH_WORDS:
+    if unit and re.search(r"\d", cell):
         scale, offset = UNITS[kind][unit]
         if low <= (value := round(number * scale + offset, 6)) <= high:
             return value
