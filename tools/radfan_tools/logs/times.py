@@ -30,6 +30,7 @@ class Clock:
 
     def read(self, cell: str) -> float | None:
         """Seconds from the first time; None if it is no time. Raises ValueError if unclear."""
+        cell = cell.replace("_", " ")  # RoverGauge puts that between the date and the time.
         clock = _CLOCK.search(cell)
         parsed = self._clock_time(cell, clock) if clock else self._count(cell)
         if parsed is None:

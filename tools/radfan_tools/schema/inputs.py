@@ -66,7 +66,7 @@ _SWITCHES = (
         if_lost=True,
         if_asleep=False,
         heat_reason=None,
-        log_names=("ac(request|switch|on)?|aircon(ditioning)?",),
+        log_names=("ac(request(ed)?|switch|on|clutch|compressor|status)?|aircon(ditioning)?",),
         absent=0,
         simulated_as="ac",
         rule=None,
@@ -230,6 +230,7 @@ _SENSORS = (
         explains=(reasons.LOW_BATTERY,),
         log_names=(
             "(battery|batt|bat|system|supply|controlmodule|ecu|module)(voltage|volts?|v)?|vbatt?|ubat",
+            "mainvolt(age|s)|voltage(supply|terminal30)|(terminal30|versorgungs)(voltage|spannung)",
             "voltage|volts|(batterie|bord)?spannung|tensionbatterie|напряжение(бортовойсети|акб|эбу)?",
             "(obdmodule|adapter|obd)voltage",
         ),
