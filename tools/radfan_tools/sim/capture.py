@@ -4,51 +4,67 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from radfan_tools.errors import UserError
+from radfan_tools.logs.content import Content, Progress
 from radfan_tools.logs.drive import Stimulus
+from radfan_tools.logs.frames import FORMATS, frames_of
 from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.schema.can import obd
+from radfan_tools.schema.can.settings import CanInput
 
 _LIMIT_MB = 1000
-_FORMATS = ".log (candump), .asc, .blf, .trc or .csv (python-can)"
+
+
+def _carries(entry: CanInput, key: int, data: bytes) -> bool:
+    if entry.pid is not None:
+        return obd.is_reply(key, data, entry.pid)
+    bits = int.from_bytes(data, "little")
+    pages = (bit for page in entry.when for bit in page.levels(page.value))
+    return not (key ^ entry.key) & entry.key_mask and all(bits >> at & 1 == on for at, on in pages)
 
 
 class Capture:
     """It is read through once to check it, and again as it is played, so it takes no memory."""
 
-    def __init__(self, path: Path, installation: AnyInstallation) -> None:
+    def __init__(
+        self,
+        path: Path,
+        installation: AnyInstallation,
+        given: bytes | None = None,
+        progress: Progress = lambda share: None,
+    ) -> None:
+        """If its content is `given`, `path` only names it in messages."""
         self.path = path
         if not installation.can_inputs:
             raise UserError("This configuration has no CAN inputs. `radfan can` adds them.")
-        if path.stat().st_size > _LIMIT_MB << 20:
-            raise UserError(f"{path} is larger than {_LIMIT_MB} MB, the limit for a capture.")
-        keys, self.duration_ms = set(), 0
-        for time_us, key, _ in self._frames():
-            keys.add(key)
+        self._content = Content(path, _LIMIT_MB, given)
+        self._content.progress = progress
+        silent, self.duration_ms = dict(installation.can_inputs), -1
+        for time_us, key, data in self._frames():
             self.duration_ms = time_us // 1000
-        if not keys:
-            raise UserError(f"{path} has no CAN frames. radfan reads {_FORMATS}.")
+            for name in [name for name, entry in silent.items() if _carries(entry, key, data)]:
+                del silent[name]
+        self._content.progress = lambda share: None
+        if self.duration_ms < 0:
+            raise UserError(f"{path} has no CAN frames. radfan reads {FORMATS}.")
         self.notes = [
-            f"{path} has no message 0x{entry.id:X}, so {name} is silent throughout."
-            for name, entry in installation.can_inputs.items()
-            if entry.key not in keys
+            f"{path} has no {entry.message}, so {name} is silent throughout."
+            for name, entry in silent.items()
         ]
 
     def _frames(self) -> Iterator[tuple[int, int, bytes]]:
-        import can  # It is slow to load.
-
         first_s, time_us, count = None, 0, 0
         try:
-            with can.LogReader(self.path) as reader:
-                for frame in reader:
-                    count += 1
-                    first_s = frame.timestamp if first_s is None else first_s
-                    time_us = max(time_us, round((frame.timestamp - first_s) * 1e6))
-                    if not (frame.is_error_frame or frame.is_remote_frame or frame.is_fd):
-                        key = frame.arbitration_id & 0x1FFFFFFF | frame.is_extended_id << 29
-                        yield time_us, key, bytes(frame.data[:8])
-        except Exception as error:  # Its readers' errors share no other base.
+            for time_s, key, data in frames_of(self._content):
+                count += 1
+                first_s = time_s if first_s is None else first_s
+                time_us = max(time_us, round((time_s - first_s) * 1e6))
+                yield time_us, key, data
+        except UserError:
+            raise
+        except Exception as error:  # python-can's errors share no other base.
             raise UserError(
                 f"{self.path}: cannot read frame {count + 1}: {str(error)[:200]}\n"
-                f"radfan reads {_FORMATS}."
+                f"radfan reads {FORMATS}."
             ) from None
 
     def stimuli(self) -> Iterator[Stimulus]:

@@ -1,0 +1,109 @@
+"""The frames in a capture of a CAN bus, however it was saved."""
+
+import io
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, dropwhile, islice
+from typing import Any
+
+from radfan_tools.logs.content import Content
+from radfan_tools.logs.layouts.base import TITLE_LINES, Cells, split, top
+
+FORMATS = ".log (candump), .asc, .blf, .trc or .csv (SavvyCAN or python-can)"
+Frame = tuple[float, int, bytes]  # Seconds, its key, and its data.
+
+# python-can's reader for each kind of text, by a line that only that kind has.
+_READERS = {
+    "CanutilsLogReader": re.compile(r"\([\d.]+\) \S+ \w+#"),
+    "TRCReader": re.compile(r"(?i);\$FILEVERSION|;.*PCAN|\d+\) [\d.]+ "),
+    "ASCReader": re.compile(r"(?i)base (hex|dec)|Begin Triggerblock|[\d.]+ \d+ \w+ [RT]x d "),
+}
+
+
+class _Lines(io.TextIOBase):
+    def __init__(self, lines: Iterable[str]) -> None:
+        self._lines = iter(lines)
+
+    def readline(self, size: Any = -1, /) -> Any:
+        return next(self._lines, "")
+
+
+def _tidy_lines(content: Content) -> Iterator[str]:
+    """Without what a spreadsheet adds."""
+    for line in content.lines():
+        line = re.sub(r"(?<=\d),(?=\d{3,}\b)", ".", line.replace('"', ""), count=1)
+        if line := " ".join(line.split()).rstrip(",; "):
+            yield line + "\n"
+
+
+def _from(first: re.Pattern[str], lines: Iterable[str]) -> Iterator[str]:
+    return dropwhile(lambda line: not first.match(line), lines)
+
+
+def _of_messages(messages: Any) -> Iterator[Frame]:
+    with messages:
+        for frame in messages:
+            if not (frame.is_error_frame or frame.is_remote_frame or frame.is_fd):
+                key = frame.arbitration_id & 0x1FFFFFFF | frame.is_extended_id << 29
+                yield frame.timestamp, key, bytes(frame.data[:8])
+
+
+def _identifier(cell: str, extended: bool) -> int:
+    """A spreadsheet takes 3E8 for a number, and saves it as 3.00E+08."""
+    if not (number := re.fullmatch(r"(?i)(\d)(?:[.,](\d*))?E\+0*(\d+)", cell)):
+        return int(cell, 16)
+    if extended or int(number[2] or 0) or len(number[3]) > 1:
+        raise ValueError(f"a spreadsheet has made {cell} of an identifier. Use the original file")
+    return int(f"{number[1]}E{number[3]}", 16)
+
+
+def _savvycan(rows: Iterable[dict[str, str]]) -> Iterator[Frame]:
+    for row in rows:
+        stamp, extended = (
+            row["time stamp"],
+            row["extended"].lower() in ("true", "1", "wahr", "vrai"),
+        )
+        if "e" in stamp.lower():
+            raise ValueError(
+                f"a spreadsheet has rounded its time to {stamp}. Use the original file"
+            )
+        time_s = int(stamp) / 1e6 if stamp.isdecimal() else float(stamp.replace(",", "."))
+        if (length := int(row["len"])) <= 8 and all(row.get(f"d{n + 1}") for n in range(length)):
+            data = bytes(int(row[f"d{n + 1}"], 16) for n in range(length))
+            identifier = _identifier(row["id"], extended) & 0x1FFFFFFF
+            yield time_s, identifier | (extended or identifier > 0x7FF) << 29, data
+
+
+def _records(
+    content: Content, separator: str, after: int, header: Cells
+) -> Iterator[dict[str, str]]:
+    for line, cells in split(content, separator):
+        if line > after and [cell.lower() for cell in cells] != header:
+            yield dict(zip(header, cells + [""] * len(header), strict=False))
+
+
+def frames_of(content: Content) -> Iterator[Frame]:
+    """Whatever this raises, the file is at fault."""
+    import can  # It is slow to load.
+
+    if content.start.startswith(b"LOGG"):
+        return _of_messages(can.BLFReader(content.open()))
+    if content.is_a_file and content.path.suffix.lower() in (".gz", ".db"):
+        return _of_messages(can.LogReader(content.path))
+    content.require_text()
+    for separator in ",;\t|":
+        for line, cells in top(content, separator):
+            header = [cell.lower() for cell in cells]
+            rows = _records(content, separator, line, header)
+            if {"time stamp", "id", "extended", "len"} <= set(header):
+                return _savvycan(rows)
+            if "arbitration_id" in header:
+                keys = ("timestamp", "arbitration_id", "extended", "remote", "error", "dlc", "data")
+                lines = (",".join(row[key].replace(",", ".") for key in keys) for row in rows)
+                return _of_messages(can.CSVReader(_Lines(chain(["headings"], lines))))
+    start = list(islice(_tidy_lines(content), TITLE_LINES))
+    for name, pattern in _READERS.items():
+        if any(map(pattern.match, start)):
+            begins = pattern if name == "CanutilsLogReader" else re.compile(r"(?i)date|base|[;\d]")
+            return _of_messages(getattr(can, name)(_Lines(_from(begins, _tidy_lines(content)))))
+    return iter(())
