@@ -101,7 +101,7 @@ def _patience(entry: CanInput, can: CanSettings) -> int:
 
 
 def _signal_spec(name: str, entry: CanInput, can: CanSettings) -> Spec:
-    times = {"patience": _patience(entry, can), "timeout_ms": timeout_ms(entry, can)}
+    times: Spec = {"patience": _patience(entry, can), "timeout_ms": timeout_ms(entry, can)}
     signal = CanSignal(name, entry).spec() | times
     return signal | {"flag": signal["flag"] and signal["flag"] | times}
 

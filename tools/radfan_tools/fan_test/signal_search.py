@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from statistics import fmean, linear_regression
+from typing import Literal
 
 from radfan_tools.fan_test.result import CurvePoint, Signal
 from radfan_tools.fan_test.stand import NO_SIGNAL_PCT, Stand
@@ -24,7 +25,7 @@ class SignalSearch:
 
     def __init__(self, stand: Stand) -> None:
         self._stand = stand
-        self._polarity = "high"
+        self._polarity: Literal["high", "low"] = "high"
         self.frequency_hz = 0
         self.works_at_hz: set[int] = set()
         self.unsignalled = Level(None, None)

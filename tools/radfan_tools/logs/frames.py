@@ -20,8 +20,11 @@ _READERS = {
 }
 
 
-class _Lines(io.TextIOBase):
+class _Lines(io.StringIO):
+    """As a file, for python-can."""
+
     def __init__(self, lines: Iterable[str]) -> None:
+        super().__init__()
         self._lines = iter(lines)
 
     def readline(self, size: Any = -1, /) -> Any:

@@ -19,7 +19,7 @@ OBD_STATES = {
     "listening": "The board is listening to the bus, before it asks the car.",
     "asking": "The board is asking the car.",
     "giving way": "A scan tool is at work, so the board only listens to the answers.",
-    "given up": "The car has not answered for 2 minutes. The board will ask again at the next key-on.",
+    "given up": "The car did not answer for 2 minutes. The board asks again at the next key-on.",
 }
 
 

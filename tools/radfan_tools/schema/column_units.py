@@ -50,7 +50,7 @@ _SPELLINGS = {
     "%": "pct perc percent percentage prozent",
     "A": "amp amps ampere amperes",
     "rpm": "rpms r/min /min u/min min tr/min rev/min revs/min revpermin minut minute upm об/мин",  # noqa: RUF001
-    "km/h": "kmh kph kmph kmperh kmperhour kilometerperhour kilometersperhour km/hour km/std km/hr км/ч",
+    "km/h": "kmh kph kmph kmperh kmperhour kilometersperhour km/hour km/std km/hr км/ч",
     "mph": "mi/h miles/h mile/h miles/hr miles/hour milesperhour",
     "m/s": "mps m/sec meterpersecon meterpersecond meterspersecond",
     "kPa": "kpag kilopascal kilopascals",

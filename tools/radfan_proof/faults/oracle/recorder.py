@@ -40,7 +40,7 @@ def judge_recorder(verdict: Verdict, state: State, fans: list[Fan]) -> None:
     troubled = union(recording.troubles[kind] for kind in _FLASH_TROUBLES)
     able = ~(board.down & ~board.stalled | board.minimal | board.benched | troubled)
     battery = state.key.battery
-    dips = battery.below(board.settings.guess.dip_below / 1000).possibly & state.key.on.possibly
+    dips = battery.below(state.settings.guess.dip_below / 1000).possibly & state.key.on.possibly
     able &= ~(state.starter.cranking.possibly | dips)
     key_on = state.key.on
     key_off = falls(held(key_on.surely & able, 3000)) & ~later(key_on.possibly, -500)

@@ -36,4 +36,5 @@ def find_ecu(name: str) -> Ecu:
     text = (_FOLDER / f"{name}.toml").read_text("utf-8")
     written: Any = tomlkit.parse(text)["signals"]  # As written, so that identifiers stay in hex.
     signals = {key: entry.as_string() for key, entry in written.items()}
-    return Ecu(name=name, **tomllib.loads(text) | {"signals": signals})
+    facts: dict[str, Any] = tomllib.loads(text) | {"name": name, "signals": signals}
+    return Ecu(**facts)

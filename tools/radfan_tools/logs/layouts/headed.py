@@ -74,7 +74,7 @@ class Headed(Layout):
                 yield number, cells
 
     def _has_a_nameless_first_column(self) -> bool:
-        """With not even an empty heading. It shows as rows that are too long, with no time first."""
+        """One with not even an empty heading shows as long rows, with no time first."""
         rows = [cells for _, cells in islice(self._rows_after(self.header_line), TITLE_LINES)]
         too_long = [cells for cells in rows if any(cells[len(self._header) :])]
         shifted = too_long and not any(re.match(r"[\d.]", cells[0]) for cells in rows)

@@ -147,7 +147,8 @@ class CanSignal:
 
     def spec(self) -> Spec:
         entry, switch = self.entry, SWITCHES.get(self.name)
-        spec = _place_spec(entry, entry) | {
+        spec: Spec = _place_spec(entry, entry)
+        spec |= {
             "reading": SIGNALS[self.name].reading,
             "sign_bit": self._sign_bit,
             "switch": switch is not None,
