@@ -9,6 +9,10 @@ from radfan.core.readings import ASLEEP
 from radfan.hal.chip import port
 from radfan.inputs.source import Source
 
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 _READ_ERROR_RAW = const(-1)
 
 
@@ -18,9 +22,11 @@ class Adc(Source):
     silence = ASLEEP
     noise_raw = 256
 
-    def __init__(self, spec: dict, car: CarState) -> None:
+    def __init__(
+        self, spec: dict, car: CarState, read_raw: "Callable[[], int] | None" = None
+    ) -> None:
         self._car = car
-        self._read_raw = port.adc_reader(spec["pin"])
+        self._read_raw = read_raw or port.adc_reader(spec["pin"])
         self._table = array("h", spec["table"])  # The value at every 256th raw step.
         self._ecu_powered: bool = spec["ecu_powered"]
 

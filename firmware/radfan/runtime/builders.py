@@ -26,10 +26,17 @@ def build_sensors(
 ) -> list[Sensor]:
     """`suspects` has a bit for each sensor at which a very cold reading would be false."""
     on_bus = bus.signals if bus else {}
+    spec = settings["ads1115"]
+    converter = part(spec)(spec, faults, hooks) if spec else None
     sensors = []
     for i, spec in enumerate(settings["sensors"]):
         name, pin_spec, false_cold = spec["reading"], spec["source"], None
-        source = part(pin_spec)(pin_spec, car) if pin_spec else on_bus[name]
+        if not pin_spec:
+            source = on_bus[name]
+        elif converter and pin_spec.get("ads1115"):
+            source = part(pin_spec)(pin_spec, car, converter.reader(pin_spec["ads1115"]))
+        else:
+            source = part(pin_spec)(pin_spec, car)
         if spec["false_cold"]:
             from radfan.inputs.false_cold import FalseCold
 

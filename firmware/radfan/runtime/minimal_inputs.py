@@ -3,7 +3,21 @@
 from radfan.hal.chip import port
 from radfan.hal.pins import input_pin
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 _SAMPLES = 5
+
+
+def _reader(spec: dict) -> "Callable[[], int]":
+    place = spec["ads1115"]
+    if not place:
+        return port.adc_reader(spec["pin"])
+    from radfan.hal.ads1115 import SUPPLY, Ads1115, as_raw
+
+    measure = Ads1115(place).measure
+    return lambda: as_raw(measure(place["channel"]), measure(SUPPLY), place["ratiometric"])
 
 
 class Switch:
@@ -23,7 +37,7 @@ class Switch:
 
 class Analogue:
     def __init__(self, spec: dict) -> None:
-        self._read_raw = port.adc_reader(spec["pin"])
+        self._read_raw = _reader(spec)
         self._low_raw, self._high_raw = spec["limits_raw"]
         self._samples: list[int] = []
         self.pending = True

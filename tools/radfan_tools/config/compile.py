@@ -6,7 +6,7 @@ import zlib
 from radfan.storage import record
 from radfan_tools.config import can_bus
 from radfan_tools.config.recorder_spec import recorder_spec
-from radfan_tools.config.sensor_specs import sensor_specs
+from radfan_tools.config.sensor_specs import converter_spec, sensor_specs
 from radfan_tools.presets import demands, extras
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.presets.judge import judge_spec
@@ -46,6 +46,7 @@ def compile_config(installation: AnyInstallation) -> Spec:
         "readings": [SIGNALS[name].reading for name in installation.inputs],
         "switches": list(switches.values()),
         "can": can_bus.spec(installation),
+        "ads1115": converter_spec(installation),
         "sensors": sensor_specs(installation),
         "outputs": [[fan["name"], fan.pop("output")] for fan in fans]
         + [*map(list, signals.items())],

@@ -9,7 +9,7 @@ from radfan_tools.schema import units
 from radfan_tools.schema.channels import Channel, TransducerChannel
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.thermistors import THERMISTORS
-from radfan_tools.schema.wires import SwitchInput, SwitchOutput, ThermistorInput
+from radfan_tools.schema.wires import SwitchInput, SwitchOutput, ThermistorInput, pin_name
 
 _CALIBRATE = (
     "To remove most of that, run `radfan calibrate --write` with this board, and put the sensor "
@@ -61,7 +61,8 @@ def _ecu(installation: AnyInstallation) -> dict[str, list[str]]:
 def _sensor(installation: AnyInstallation, name: str, channel: Channel) -> str:
     wire = installation.wired_inputs[name]
     low, high = channel.measurable()
-    words = [f"{SIGNALS[name].title}, pin {wire.pin}: {channel.show(low)} to {channel.show(high)}."]
+    title = f"{SIGNALS[name].title}, pin {pin_name(wire.pin)}"
+    words = [f"{title}: {channel.show(low)} to {channel.show(high)}."]
     if isinstance(wire, ThermistorInput) and wire.sensor:
         sensor = THERMISTORS[wire.sensor]
         at_room = f"{sensor.curve.ohms(20):.0f} ohm at 20 °C. {sensor.caution}".strip()
@@ -80,7 +81,7 @@ def _sensor(installation: AnyInstallation, name: str, channel: Channel) -> str:
 def _adc_error(installation: AnyInstallation) -> Iterator[str]:
     mcu = installation.board.mcu
     for name, value, remedy in _ERROR_EXAMPLES if mcu.adc_error_mv else ():
-        if channel := installation.channels.get(name):
+        if (channel := installation.channels.get(name)) and name not in installation.ads_inputs:
             value *= installation.battery_scale if name == "battery_v" else 1
             errors_mv = (-mcu.adc_error_mv, mcu.adc_error_mv)
             ends = sorted(channel.value(channel.pin_mv(value) + error) for error in errors_mv)
@@ -109,6 +110,11 @@ def wiring_cautions(installation: AnyInstallation) -> Iterator[str]:
         yield (
             "Many MCP2515 modules run on 5 V, and would put that on a pin: use a 3.3 V one, or "
             "shift the level of SO. On a car's own bus, take its 120 ohm terminator out."
+        )
+    if installation.ads_inputs:
+        yield (
+            "Feed the ADS1115 with 3.3 V, never 5 V, and join its A3 to that same 3.3 V. If it "
+            "stops answering, its sensors have failed, and P060B says why."
         )
     modules = (w for w in installation.outputs.values() if isinstance(w, SwitchOutput))
     if any(wire.pin not in board.relays for wire in modules):

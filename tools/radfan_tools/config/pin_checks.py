@@ -4,10 +4,18 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.schema.ads1115 import I2C_KEYS, I2cLine
 from radfan_tools.schema.board import Board
 from radfan_tools.schema.can.settings import SpiOutput
 from radfan_tools.schema.settings import Problem
-from radfan_tools.schema.wires import AnalogueInput, PwmOutput, SwitchOutput, Wire
+from radfan_tools.schema.wires import (
+    ADS_PINS,
+    AnalogueInput,
+    PwmOutput,
+    SwitchOutput,
+    Wire,
+    pin_name,
+)
 
 _SLOWEST_FAN_HZ = 10
 
@@ -21,7 +29,7 @@ def pins_for(kind: type[Wire], board: Board) -> list[int]:
         board.digital + board.analogue[::-1],
         key=lambda pin: (pin in mcu.strapping, pin in mcu.input_only),
     )
-    if issubclass(kind, SwitchOutput | PwmOutput | SpiOutput):
+    if issubclass(kind, SwitchOutput | PwmOutput | SpiOutput | I2cLine):
         pins = [pin for pin in pins if pin not in mcu.input_only]
     return board.relays + pins if issubclass(kind, SwitchOutput) else pins
 
@@ -30,22 +38,30 @@ def pin_problems(installation: AnyInstallation) -> Iterator[Problem]:
     board = installation.board
     wires = {f"inputs.{name}": wire for name, wire in installation.wired_inputs.items()}
     wires |= {f"outputs.{name}": wire for name, wire in installation.outputs.items()}
-    if installation.can_inputs:
-        wires |= {f"can.{key}": wire for key, wire in installation.settings.can.wires.items()}
-    if len(installation.channels) > len(board.analogue):
+    wires |= installation.bus_wires
+    on_the_chip = [name for name in installation.channels if name not in installation.ads_inputs]
+    if len(on_the_chip) > len(board.analogue):
         yield Problem(
             "inputs",
-            f"there are {len(installation.channels)} analogue inputs "
-            f"({', '.join(installation.channels)}), and this board has {len(board.analogue)} "
-            "analogue pins. Delete one, or choose a board with more.",
+            f"there are {len(on_the_chip)} analogue inputs ({', '.join(on_the_chip)}), and this "
+            f"board has {len(board.analogue)} analogue pins. Delete one, choose a board with more, "
+            'or fit an ADS1115 and write pin = "A0".',
         )
         return
+    if installation.ads_inputs and len(installation.settings.ads1115.wires) < len(I2C_KEYS):
+        spare = [p for p in pins_for(I2cLine, board) if all(p != w.pin for w in wires.values())]
+        lines = " and ".join(
+            f"{key} = {{ pin = {p} }}" for key, p in zip(I2C_KEYS, spare, strict=False)
+        )
+        yield Problem("ads1115", f"the ADS1115 needs two pins. Add [ads1115], with {lines}.")
 
     in_use = {wire.pin for wire in wires.values()}
     users: dict[int, str] = {}
     for key, wire in wires.items():
         usable = pins_for(type(wire), board)
-        free = ", ".join(str(pin) for pin in usable if pin not in in_use)
+        if isinstance(wire, AnalogueInput) and installation.ads_inputs:
+            usable += ADS_PINS
+        free = ", ".join(pin_name(pin) for pin in usable if pin not in in_use)
         remedy = f"Free pins for this job: {free}." if free else "No other pin for it is free."
         if wire.pin not in usable:
             yield Problem(f"{key}.pin", f"{_why_not(wire, board)}. {remedy}")
@@ -60,6 +76,8 @@ def pin_problems(installation: AnyInstallation) -> Iterator[Problem]:
 
 def _why_not(wire: Wire, board: Board) -> str:
     mcu, pin = board.mcu, wire.pin
+    if pin in ADS_PINS:
+        return "an ADS1115 can only measure a voltage"
     if pin not in mcu.pins:
         return f"the {mcu.title} has no such pin"
     if user := mcu.reserved.get(pin) or board.taken.get(pin):

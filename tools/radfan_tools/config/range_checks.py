@@ -37,6 +37,8 @@ def _on_the_best_chip(installation: AnyInstallation, name: str) -> Channel:
     """What only some chips of a kind can measure gets a warning, not an error."""
     mcu, wire = installation.board.mcu, installation.wired_inputs[name]
     assert isinstance(wire, AnalogueInput)
+    if name in installation.ads_inputs:
+        return installation.channels[name]
     top_mv = mcu.adc_span_uv[1] // 1000 - mcu.adc_error_mv if mcu.adc_span_uv else 0
     best = replace(mcu, adc_high_mv=max(mcu.adc_high_mv, top_mv), adc_error_mv=0)
     return channel_for(wire, best, installation.settings.sensors.supply)
@@ -57,7 +59,7 @@ def _channel_problems(
         scale = 2 if any(value_mv > CHARGING_MV for _, value_mv in figures) else 1
         remedy = f"{divider_remedy(scale)} on inputs.{name}"
     elif isinstance(channel, ThermistorChannel):
-        best_mohm = best_pullup_mohm(channel.curve, installation.board.mcu)
+        best_mohm = best_pullup_mohm(channel.curve, installation.converter(name))
         remedy = f'Fit and set pullup = "{units.show_resistance(best_mohm)}" on inputs.{name}'
     thresholds = list(installation.preset.thresholds(installation.settings, name))
     lowest, highest = _on_the_best_chip(installation, name).measurable()

@@ -4,7 +4,7 @@ from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.can.signals import LIMITS
 from radfan_tools.schema.column_units import kind_of
 from radfan_tools.schema.inputs import SIGNALS, is_switch
-from radfan_tools.schema.wires import CommandInput, PulseInput, Spec
+from radfan_tools.schema.wires import ADS_PINS, CommandInput, PulseInput, Spec
 
 _NO_LIMITS = [-(1 << 29), 1 << 29]
 # ECUs send 0 °C or -40 °C for a dead sensor.
@@ -16,6 +16,16 @@ def sensor_specs(installation: AnyInstallation) -> list[Spec]:
     others = [n for n in installation.inputs if not (is_switch(n) or n in installation.channels)]
     others.sort(key=lambda name: kind_of(name) != "c")
     return [_spec(installation, name) for name in (*installation.channels, *others)]
+
+
+def converter_spec(installation: AnyInstallation) -> Spec | None:
+    if not (wires := installation.ads_inputs):
+        return None
+    return installation.ads_spec() | {
+        "type": "inputs.converter:Converter",
+        "channels": [ADS_PINS.index(wire.pin) for wire in wires.values()],
+        "fail_after_ms": installation.settings.sensors.fail_after,
+    }
 
 
 def _spec(installation: AnyInstallation, name: str) -> Spec:
@@ -46,7 +56,7 @@ def _on_adc(installation: AnyInstallation, name: str) -> Spec:
     source = {"type": "inputs.adc:Adc", "pin": limits["pin"], "ecu_powered": shared}
     table = channel.spec()["table"]
     spec: Spec = {
-        "source": source | {"table": table},
+        "source": source | {"table": table, "ads1115": limits["ads1115"]},
         "limits_raw": limits["limits_raw"],
         "codes": [short_code, open_code, open_code],
         "sleeps": shared,

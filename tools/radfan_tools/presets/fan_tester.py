@@ -82,6 +82,9 @@ class FanTester(Preset[Settings]):
     def problems(self, installation: Installation[Settings]) -> Iterator[Problem]:
         for name in installation.can_inputs:
             yield Problem(f"can_inputs.{name}", "a tester needs this at once. Wire it to a pin.")
+        for name in installation.ads_inputs:
+            message = "an ADS1115 is too slow to see an inrush. Use one of the board's own pins."
+            yield Problem(f"inputs.{name}.pin", message)
         if installation.outputs[RELAY].pin in installation.board.mcu.strapping - set(
             installation.board.relays
         ):

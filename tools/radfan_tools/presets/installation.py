@@ -6,14 +6,16 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
+from radfan_tools.schema.ads1115 import Ads1115Settings, converter_for, is_ratiometric
 from radfan_tools.schema.board import Board
 from radfan_tools.schema.can.settings import CanInput, CanSettings
 from radfan_tools.schema.channels import Channel, channel_for
+from radfan_tools.schema.chips import Chip
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.settings import Range, Section, section, setting, time_between
 from radfan_tools.schema.source import Source
 from radfan_tools.schema.units import CURRENT, VOLTAGE, System
-from radfan_tools.schema.wires import AnalogueInput, Spec, SwitchInput, Wire
+from radfan_tools.schema.wires import ADS_PINS, AnalogueInput, Spec, SwitchInput, Wire
 
 if TYPE_CHECKING:
     from radfan_tools.presets.base import Preset
@@ -60,6 +62,7 @@ class Settings(Section):
     can_inputs: Section = section()
     sensors: Sensors = section()
     can: CanSettings = section()
+    ads1115: Ads1115Settings = section()
     wiring: WiringSettings = section()
     recorder: RecorderSettings = section()
 
@@ -114,10 +117,32 @@ class Installation(Generic[SettingsT]):
     @cached_property
     def channels(self) -> dict[str, Channel]:
         return {
-            name: channel_for(wire, self.board.mcu, self.settings.sensors.supply)
+            name: channel_for(wire, self.converter(name), self.settings.sensors.supply)
             for name, wire in self.inputs.items()
             if isinstance(wire, AnalogueInput)
         }
+
+    @cached_property
+    def ads_inputs(self) -> dict[str, Wire]:
+        return {name: wire for name, wire in self.wired_inputs.items() if wire.pin in ADS_PINS}
+
+    @cached_property
+    def bus_wires(self) -> dict[str, Wire]:
+        """By key: the pins of the MCP2515 and the ADS1115, for those that are in use."""
+        used = {"can": self.can_inputs, "ads1115": self.ads_inputs}
+        return {
+            f"{table}.{key}": wire
+            for table in filter(used.get, used)
+            for key, wire in getattr(self.settings, table).wires.items()
+        }
+
+    def converter(self, name: str) -> Chip:
+        """What measures this analogue input."""
+        return converter_for(self.ads_inputs[name]) if name in self.ads_inputs else self.board.mcu
+
+    def ads_spec(self) -> Spec:
+        ads = self.settings.ads1115
+        return {"address": ads.address} | {key: wire.pin for key, wire in ads.wires.items()}
 
     def output_spec(self, name: str) -> Spec:
         spec: Spec = self.outputs[name].spec()
@@ -143,7 +168,11 @@ class Installation(Generic[SettingsT]):
         """An analogue input's pin, and the raw readings between which it is good."""
         channel = self.channels[name]
         limits_raw = [channel.raw(channel.short_mv), channel.raw(channel.open_mv)]
-        return {"pin": self.wired_inputs[name].pin, "limits_raw": limits_raw}
+        wire, place = self.wired_inputs[name], None
+        if name in self.ads_inputs:
+            place = self.ads_spec() | {"ratiometric": is_ratiometric(wire)}
+            place["channel"] = ADS_PINS.index(wire.pin)
+        return {"pin": wire.pin, "ads1115": place, "limits_raw": limits_raw}
 
     def without_inputs(self, names: Iterable[str]) -> "Installation[SettingsT]":
         gone = dict.fromkeys(names)

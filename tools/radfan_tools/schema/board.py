@@ -7,6 +7,7 @@ from typing import Literal
 from radfan_tools.schema.chips import CHIPS, ChipRecord
 from radfan_tools.schema.headers import HEADERS
 from radfan_tools.schema.settings import Problem, Section
+from radfan_tools.schema.wires import ADS_PINS, pin_name
 
 
 class Board(Section):
@@ -40,6 +41,8 @@ class Board(Section):
 
     def place(self, gpio: int) -> str:
         """Its number alone could be taken for a leg's."""
+        if gpio in ADS_PINS:
+            return f"the ADS1115's {pin_name(gpio)}"
         if gpio in self.relays:
             return f"GPIO {gpio}, board relay {self.relays.index(gpio) + 1}"
         return self.leg_name(str(gpio))

@@ -41,6 +41,8 @@ _TABLE = {
     "P0562": (_BATTERY, "battery too low for after-run", "Charge and test the battery."),
     "P0601": (_CONTROLLER, "configuration damaged", "Put the firmware on the board again."),
     "P0606": (_CONTROLLER, "controller hung or crashed", "Check its supply and its ground."),
+    "P060B": (_COOLANT, "the ADS1115 does not answer",
+              "Check its 3.3 V, its ground, SDA and SCL, and the wire from its A3 to 3.3 V."),
     "P0615": (_WIRING, "cranking signal stuck or loose", "Check the wire from the starter."),
     "P0634": (_HOT, "fan module too hot: motor stopped", "Check for a jam or blocked airflow."),
     "P2534": (_WIRING, "engine runs but ignition reads off", "Check that input's wire and fuse."),

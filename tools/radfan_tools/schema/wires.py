@@ -24,9 +24,21 @@ from radfan_tools.schema.thermistors import THERMISTORS, Curve
 
 Spec = dict[str, Any]  # A piece of the compiled configuration.
 
+ADS_PINS = range(1000, 1003)  # An ADS1115's inputs, numbered clear of any chip's own.
+
 _POINT_TEMPERATURE = Range(units.TEMPERATURE, "-60 C", "250 C")
 _ECU_SUPPLY = Range(units.VOLTAGE, "2.5 V", "5.5 V")
 _SIGNAL = Range(units.VOLTAGE, "0 V", "5 V")
+
+
+def ads_pin(written: str) -> int | None:
+    found = re.fullmatch(r"(?i)A(?:IN)? ?([0-2])", written.strip())
+    return ADS_PINS[int(found[1])] if found else None
+
+
+def pin_name(pin: int) -> str:
+    """As a file has it."""
+    return f"A{ADS_PINS.index(pin)}" if pin in ADS_PINS else str(pin)
 
 
 def parse_pairs(value: object, first: Range, second: Range, example: str) -> list[tuple[int, int]]:
@@ -37,11 +49,15 @@ def parse_pairs(value: object, first: Range, second: Range, example: str) -> lis
 
 
 class Wire(Section):
-    pin: int = setting(..., "GPIO number")
+    pin: int = setting(..., "GPIO number, or A0 to A2 on an ADS1115")
 
     @field_validator("pin", mode="before")
     @classmethod
     def _drop_prefix(cls, value: object) -> object:
+        if isinstance(value, str) and re.fullmatch(r"(?i)\s*A(IN)? ?3\s*", value):
+            raise ValueError("the ADS1115's A3 measures the 3.3 V rail. Use A0, A1 or A2.")
+        if isinstance(value, str) and (pin := ads_pin(value)):
+            return pin
         return re.sub(r"(?i)^(gpio|gp|io) ?", "", value) if isinstance(value, str) else value
 
 

@@ -61,7 +61,7 @@ def circuit_warnings(installation: AnyInstallation) -> Iterator[Problem]:
 def _parts(installation: AnyInstallation, name: str) -> Iterator[str]:
     wire = installation.inputs[name]
     if isinstance(wire, ThermistorInput) and not wire.ecu_supply:
-        best_mohm = best_pullup_mohm(wire.curve(), installation.board.mcu)
+        best_mohm = best_pullup_mohm(wire.curve(), installation.converter(name))
         if wire.pullup < min(_LEAST_PULLUP_MOHM, best_mohm):
             yield (
                 "so small a pullup heats the sensor and drags the 3.3 V rail down. "
@@ -108,7 +108,7 @@ def _widen(installation: AnyInstallation, name: str) -> str:
     if isinstance(wire, ThermistorInput):
         if wire.ecu_supply:
             return "Use a larger top, or a smaller bottom"
-        best_mohm = best_pullup_mohm(wire.curve(), installation.board.mcu)
+        best_mohm = best_pullup_mohm(wire.curve(), installation.converter(name))
         return f'Fit and set pullup = "{units.show_resistance(best_mohm)}"'
     if isinstance(wire, TransducerInput):
         return "Check its points, top, bottom, short_below and open_above"

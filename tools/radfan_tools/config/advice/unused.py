@@ -12,6 +12,7 @@ _AFTER_RUN = "after_run.enabled"
 _ANY_SENSOR = "sensor"
 _ANY_PIN_SENSOR = "pin_sensor"
 _ANY_CAN = "can"
+_ANY_ADS = "ads"
 _CAN_IGNITION = "can_inputs.ignition"
 _PWM = "pwm"
 _PRESSURE_SPEEDS = "pressure_speeds"
@@ -23,6 +24,7 @@ _WORDS = {
     _ANY_SENSOR: "a sensor",
     _ANY_PIN_SENSOR: "a sensor on a pin",
     _ANY_CAN: "a signal under [can_inputs]",
+    _ANY_ADS: 'an input with pin = "A0", "A1" or "A2"',
     _CAN_IGNITION: "ignition on CAN",
     _PWM: "a PWM fan",
     _NO_PRESSURE_SPEEDS: "a preset with no speeds for pressure",
@@ -58,6 +60,7 @@ SETTINGS_NEED = (
     ("sensors.*", _ANY_SENSOR),
     ("sensors.supply", _ANY_PIN_SENSOR),
     ("can.*", _ANY_CAN),
+    ("ads1115.*", _ANY_ADS),
     ("motor.feedback_delay", "feedback"),
     ("motor.feedback_delay", "logic_temp_c power_temp_c"),
 )
@@ -131,6 +134,7 @@ def _present(installation: AnyInstallation, figures: list[Figure]) -> set[str]:
         _ANY_SENSOR: any(name in inputs for figure in figures for name in figure.inputs),
         _ANY_PIN_SENSOR: bool(installation.channels),
         _ANY_CAN: bool(installation.can_inputs),
+        _ANY_ADS: bool(installation.ads_inputs),
         _CAN_IGNITION: "ignition" in installation.can_inputs,
         _PWM: not getattr(installation.preset, "staged", True),
         _PRESSURE_SPEEDS: speeds,

@@ -1,0 +1,53 @@
+"""Keeps an ADS1115 at work: each pass takes one channel's result, and starts the next."""
+
+from micropython import const
+
+from radfan.core.faults import Faults
+from radfan.core.hooks import Hooks
+from radfan.hal.ads1115 import FAILED, SUPPLY, Ads1115, as_raw
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+_MOST_MISSES = const(3)  # In a row. Fewer are a glitch, or passes that came close together.
+
+
+class Converter:
+    def __init__(self, spec: dict, faults: Faults, hooks: Hooks) -> None:
+        self._fault = faults.add("P060B")
+        self._chip = Ads1115(spec)
+        self._channels: list[int] = spec["channels"] + [SUPPLY]
+        self._counts = [FAILED] * 4
+        for channel in self._channels:
+            self._counts[channel] = self._chip.measure(channel)
+        self._turn = self._misses = self._bad_ms = 0
+        self._fail_after_ms: int = spec["fail_after_ms"]
+        self._chip.start(self._channels[0])
+        hooks.polls.append(self._poll)
+        hooks.samples.append(self._review)
+
+    def reader(self, spec: dict) -> "Callable[[], int]":
+        counts, channel, ratiometric = self._counts, spec["channel"], spec["ratiometric"]
+        return lambda: as_raw(counts[channel], counts[SUPPLY], ratiometric)
+
+    def _poll(self) -> bool:
+        counts = self._chip.counts()
+        if counts != FAILED:
+            self._counts[self._channels[self._turn]] = counts
+            self._turn = (self._turn + 1) % len(self._channels)
+            self._misses = 0
+        elif self._misses < _MOST_MISSES:
+            self._misses += 1
+        else:
+            for channel in self._channels:
+                self._counts[channel] = FAILED
+        self._chip.start(self._channels[self._turn])
+        return False
+
+    def _review(self, elapsed_ms: int) -> None:
+        if as_raw(0, self._counts[SUPPLY], False) != FAILED:
+            self._bad_ms = 0
+        elif self._bad_ms < self._fail_after_ms:
+            self._bad_ms += elapsed_ms
+        self._fault.active = self._bad_ms >= self._fail_after_ms
