@@ -70,6 +70,8 @@ class Chip:
         self.usb = Usb(self)
         self.spi_pins: list[int] = []  # Clock, out, in and select.
         self.spi_device: Any = None
+        self.i2c_pins: list[int] = []  # Data and clock.
+        self.i2c_device: Any = None
         self.power_fails_us: int = NEVER_US
         self.reset(POWER_ON)
 

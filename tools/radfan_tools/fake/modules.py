@@ -2,6 +2,7 @@
 
 import sys
 
+from .ads1115 import SoftI2c
 from .chip import POWER_ON, REQUESTED, WATCHDOG, Chip, InjectedCrash, Reset
 from .gpio import Esp32Adc, Pin, Pwm, Rp2Adc
 from .spi import Spi
@@ -112,6 +113,7 @@ class Machine:
         self.Pin = self._bound(Pin)
         self.PWM = self._bound(Pwm)
         self.SPI = self._bound(Spi)
+        self.SoftI2C = self._bound(SoftI2c)
         self.Timer = self._bound(Timer)
         self.WDT = self._bound(Wdt)
         if chip.port == "rp2":

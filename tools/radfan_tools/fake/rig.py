@@ -1,11 +1,12 @@
 """A board on a bench: it boots `main.py`, takes stimuli, and boots again after every reset."""
 
+from .ads1115 import Ads1115
 from .bench_fan import BenchFan
 from .can_wire import CanWire
 from .chip import POWER_ON, REQUESTED, Chip, Reset, World
 from .mcp2515 import Mcp2515
 from .modules import fake_modules
-from .pad import PPM
+from .pad import PPM, Pad
 from .signal_wires import SignalWires
 from .supply import HeldSupply
 
@@ -44,6 +45,12 @@ class Rig(World):
         if can := spec["can"]:
             self.can = Mcp2515(can["crystal_hz"], CanWire(can["bitrate_kbps"]))
             self.chip.spi_pins, self.chip.spi_device = can["pins"], self.can
+        self._pads: dict[int, Pad] = dict(self.chip.pads)
+        if ads := spec.get("ads1115"):
+            self.ads = Ads1115(ads["address"], spec["chip"]["supply_uv"])
+            self.chip.i2c_pins, self.chip.i2c_device = [ads["sda"], ads["scl"]], self.ads
+            for channel, pin in enumerate(ads["pins"]):
+                self._pads[pin] = self.ads.inputs[channel]
         self.powered = True
         self.outputs = self.signal_wires.outputs()
         self.signal_wires.update_senses()
@@ -61,6 +68,10 @@ class Rig(World):
         boot = self.firmware.module("radfan.boot") if self._up else None
         return getattr(boot, "controller", None)
 
+    def pad(self, pin: int) -> Pad:
+        """The chip's, or an ADS1115's."""
+        return self._pads[pin]
+
     def apply(self, stimulus: "Sequence[Any]") -> None:
         kind = stimulus[0]
         if kind == "level":
@@ -69,7 +80,7 @@ class Rig(World):
         elif kind == "pulses":
             self.chip.wire(stimulus[1], None, stimulus[2], PPM // 2)
         elif kind == "microvolts":
-            self.chip.pads[stimulus[1]].wired_uv = stimulus[2]
+            self.pad(stimulus[1]).wired_uv = stimulus[2]
         elif kind == "command":
             self.signal_wires.command(stimulus[1], stimulus[2], stimulus[3])
         elif kind == "hold_low":
@@ -150,6 +161,8 @@ class Rig(World):
                 self.chip.reset(reset.cause)
                 if self.chip.spi_device and reset.cause == POWER_ON:
                     self.can.reset(self.chip.now_us)
+                if self.chip.i2c_device and reset.cause == POWER_ON:
+                    self.ads.reset()
                 delay_us = self.restart_us
             except Finished:
                 return

@@ -14,6 +14,7 @@ from radfan_tools.schema.chips import ChipRecord
 from radfan_tools.schema.input_record import Value
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.wires import (
+    ADS_PINS,
     CommandInput,
     FanRelayOutput,
     FanSignalOutput,
@@ -70,6 +71,7 @@ def rig_spec(installation: AnyInstallation) -> Spec:
         ],
         "supply": _supply(installation, index),
         "can": _can(installation),
+        "ads1115": installation.ads_inputs and installation.ads_spec() | {"pins": list(ADS_PINS)},
         "readings": [SIGNALS[name].reading for name in inputs],
         "switches": [name for name in inputs if SIGNALS[name].wire is SwitchInput],
         "fan_count": len(fan_names(installation)),
