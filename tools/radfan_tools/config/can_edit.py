@@ -122,6 +122,8 @@ def file_with_signals(installation: AnyInstallation, entries: dict[str, str]) ->
     pins = {}
     if not installation.settings.can.wires:
         kept = [wire for name, wire in installation.wired_inputs.items() if name not in entries]
-        taken = {wire.pin for wire in (*kept, *installation.outputs.values())}
+        taken = {
+            wire.pin for wire in (*kept, *(installation.outputs | installation.bus_wires).values())
+        }
         pins = choose_spi_pins(installation.board, taken)
     return add_signals(installation.source.text, entries, pins)

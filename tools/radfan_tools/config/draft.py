@@ -14,10 +14,11 @@ from radfan_tools.config.template import FORMAT, assign_pins, new_entry
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.presets import all_presets
 from radfan_tools.schema import units
+from radfan_tools.schema.ads1115 import I2C_KEYS, I2cLine
 from radfan_tools.schema.can.settings import SPI_KEYS
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.source import Source
-from radfan_tools.schema.wires import SwitchOutput, Wire
+from radfan_tools.schema.wires import ADS_PINS, AnalogueInput, SwitchOutput, Wire, ads_pin, pin_name
 
 _NUMBER = r"[-+]?[\d.,]+"
 
@@ -62,9 +63,20 @@ class Draft:
 
     def pins(self) -> dict[str, int]:
         """By key, for those that have one."""
-        keys = [*self.kinds(), *(f"can.{key}" for key in SPI_KEYS)]
-        found = {key: re.search(r"\d+$", str(self.written(f"{key}.pin"))) for key in keys}
-        return {key: int(match[0]) for key, match in found.items() if match}
+        buses = [*(f"can.{key}" for key in SPI_KEYS), *(f"ads1115.{key}" for key in I2C_KEYS)]
+        pins = {}
+        for key in (*self.kinds(), *buses):
+            written = str(self.written(f"{key}.pin"))
+            if number := re.search(r"\d+$", written):
+                pins[key] = ads_pin(written) or int(number[0])
+        return pins
+
+    def _with_an_ads1115(self, *changes: str) -> Source:
+        lacking = {
+            f"ads1115.{key}": I2cLine for key in I2C_KEYS if not self.written(f"ads1115.{key}")
+        }
+        pins = assign_pins(self.preset.name, self.board, dict(lacking), self.pins().values())
+        return self._with(*changes, *(f"{key}.pin={pin}" for key, pin in pins.items()))
 
     def _with(self, *changes: str) -> Source:
         try:
@@ -77,6 +89,11 @@ class Draft:
         text = " ".join(text.split()).removesuffix("°")
         if not text or text.lower() == "none":
             return self.source if self.written(key) is None else self._with(f"{key}=none")
+        if (
+            key.endswith(".pin")
+            and (pin := ads_pin(text) or (text.isdecimal() and int(text))) in ADS_PINS
+        ):
+            return self._with_an_ads1115(f'{key}="{pin_name(pin)}"')
         units_shown = (re.fullmatch(rf"{_NUMBER}( ?[^\d\s.,\[].*)", each) for each in shown)
         unit = next(filter(None, units_shown), None)
         if unit and re.fullmatch(_NUMBER, text) and unit[1] != "k":
@@ -90,9 +107,17 @@ class Draft:
         """With this input or output on the best pin that is free."""
         kind = self.kinds()[key]
         taken = self.pins().values()
-        pin = assign_pins(self.preset.name, self.board, {key: kind}, taken)[key]
+        free = [pin for pin in self.pins_for(kind) if pin not in taken]
+        pin = (
+            free[0] if free else assign_pins(self.preset.name, self.board, {key: kind}, taken)[key]
+        )
         entry = new_entry(kind, pin, self.preset, self.board, key.partition(".")[2])
-        return self._with(f"{key}={entry}")
+        return (self._with_an_ads1115 if pin in ADS_PINS else self._with)(f"{key}={entry}")
+
+    def pins_for(self, kind: type[Wire]) -> list[int]:
+        """Best first. An ADS1115's come last, since one must be bought."""
+        may_add = issubclass(kind, AnalogueInput) and self.preset.in_a_car
+        return pins_for(kind, self.board) + list(ADS_PINS) * may_add
 
     def on_board(self, name: str) -> Source:
         """A pin that suits that board stays, since its wire may be made already."""
@@ -100,7 +125,8 @@ class Draft:
         spi = {key: pins[f"can.{key}"] for key in SPI_KEYS if f"can.{key}" in pins}
         if spi and (board.chip != self.board.chip or not set(spi.values()) <= set(board.digital)):
             spi = choose_spi_pins(board, set())
-        jobs = {key: kind for key, kind in kinds.items() if key in pins}
+        kinds |= {f"ads1115.{key}": I2cLine for key in I2C_KEYS}
+        jobs = {key: kind for key, kind in kinds.items() if pins.get(key) not in (None, *ADS_PINS)}
         kept = {
             key: pins[key]
             for key, kind in jobs.items()

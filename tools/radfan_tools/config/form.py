@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from radfan_tools.config.draft import Draft
-from radfan_tools.config.pin_checks import pins_for
 from radfan_tools.config.reference import Setting, all_settings, settings_of
 from radfan_tools.schema import units
 from radfan_tools.schema.can.settings import CanInput
@@ -14,11 +13,21 @@ from radfan_tools.schema.headers import HEADERS
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.settings import Origin
 from radfan_tools.schema.thermistors import THERMISTORS
+from radfan_tools.schema.wires import ADS_PINS, pin_name
 
-_TITLES = {"ac": "A/C", "can": "CAN", "after_run": "After-run", "wiring": "Your fans"}
+_TITLES = {
+    "ac": "A/C",
+    "can": "CAN",
+    "ads1115": "ADS1115",
+    "after_run": "After-run",
+    "wiring": "Your fans",
+}
 _LISTS: dict[str, Mapping[str, Any]] = {"sensor": THERMISTORS, "profile": FAN_PROFILES}
 # Of an input's or output's keys, those that say which part the user has.
 _USUAL_KEYS = ("sensor", "pullup", "profile")
+_NESTED = {"when", "dead"}  # A CAN input's keys that only the text can show.
+_IN_HEX = ("id", "mask", "pid", "address")
+_OBD_KEYS = ("pid", "optional")
 
 
 @dataclass(frozen=True)
@@ -67,6 +76,7 @@ class Form:
     legs: tuple[list[BoardLeg], list[BoardLeg]]  # Down the left, and down the right.
     legs_in_order: bool  # Otherwise their places on the board are not known.
     used_by: dict[int, list[str]]  # The keys that have each pin.
+    ads_legs: list[BoardLeg]  # Of an ADS1115, if one is fitted.
 
 
 def _fields(draft: Draft, settings: Iterable[Setting], subject: str = "") -> list[Field]:
@@ -78,6 +88,8 @@ def _fields(draft: Draft, settings: Iterable[Setting], subject: str = "") -> lis
         choices = {choice: choice for choice in setting.choices}
         choices |= {key: units.restate(item.title) for key, item in _LISTS.get(name, {}).items()}
         shown = default if value is None else draft.shown(value)
+        if name in _IN_HEX:
+            default, shown = (f"0x{int(n):X}" if n.isdecimal() else n for n in (default, shown))
         is_switch = isinstance(setting.default, bool)
         field = Field(
             setting.key,
@@ -118,10 +130,15 @@ def form_of(draft: Draft) -> Form:
     tables = [
         Table(name, _title(name), _fields(draft, by_table.get(name, ())))
         for name in preset.tables
-        if name != "can" or on_can
+        if {"can": on_can, "ads1115": set(pins.values()) & set(ADS_PINS)}.get(name, True)
     ]
     for name in on_can:
-        fields = _fields(draft, settings_of(key := f"can_inputs.{name}", CanInput))
+        key = f"can_inputs.{name}"
+        shown = settings_of(key, CanInput)
+        hidden = (
+            set(CanInput.model_fields) - set(_OBD_KEYS) if draft.written(f"{key}.pid") else _NESTED
+        )
+        fields = _fields(draft, (s for s in shown if s.key.rpartition(".")[2] not in hidden))
         tables.append(Table(key, f"{SIGNALS[name].title}, over CAN", fields))
 
     titles = {f"inputs.{name}": SIGNALS[name].title for name in preset.all_inputs}
@@ -132,7 +149,7 @@ def form_of(draft: Draft) -> Form:
         wired = draft.written(key) is not None
         if wired or key.removeprefix("inputs.") not in on_can:
             fields = _fields(draft, by_table[key], titles[key]) if wired else []
-            usable = pins_for(kind, draft.board)
+            usable = draft.pins_for(kind)
             connections.append(
                 Connection(key, titles[key], fields, wired, key in required, pins.get(key), usable)
             )
@@ -146,6 +163,7 @@ def form_of(draft: Draft) -> Form:
         _legs(draft),
         draft.board.header in HEADERS,
         {pin: [key for key in pins if pins[key] == pin] for pin in pins.values()},
+        [BoardLeg(f"ADS1115 {pin_name(pin)}", pin) for pin in ADS_PINS],
     )
 
 

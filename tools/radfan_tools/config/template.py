@@ -18,7 +18,14 @@ from radfan_tools.schema.channels import best_pullup_mohm
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.settings import Section, about
 from radfan_tools.schema.thermistors import THERMISTORS
-from radfan_tools.schema.wires import AnalogueInput, SwitchOutput, ThermistorInput, Wire
+from radfan_tools.schema.wires import (
+    ADS_PINS,
+    AnalogueInput,
+    SwitchOutput,
+    ThermistorInput,
+    Wire,
+    pin_name,
+)
 
 FORMAT = 1
 
@@ -134,7 +141,7 @@ def new_entry(kind: type[Wire], pin: int, preset: AnyPreset, board: Board, name:
     """As TOML."""
     fields = kind.model_fields
     keys = () if issubclass(kind, ThermistorInput) else _WIRE_KEYS
-    entry = {"pin": pin} | {
+    entry = {"pin": pin_name(pin) if pin in ADS_PINS else pin} | {
         key: fields[key].default for key in keys if key in fields and not fields[key].is_required()
     }
     if issubclass(kind, SwitchOutput) and pin in board.relays:
