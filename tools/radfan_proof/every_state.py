@@ -162,6 +162,13 @@ def over_can(preset: str, board: str, names: Iterable[str] = CAN_SIGNALS) -> tup
     )
 
 
+def on_an_ads1115(sda: int = 20, scl: int = 21) -> tuple[str, ...]:
+    """A thermistor, a divider and a transducer."""
+    names = ("coolant_c", "battery_v", "ac_pressure_kpa")
+    pins = (f"inputs.{name}.pin=A{channel}" for channel, name in enumerate(names))
+    return (f"ads1115.sda.pin={sda}", f"ads1115.scl.pin={scl}", *pins)
+
+
 def every_extra_and_can(preset: str) -> tuple[str, ...]:
     """A car with every input and output that its preset takes, and six CAN messages."""
     settings = [*over_can(preset, "esp32-devkit"), "after_run.enabled=true", "ac.run_on=5s"]

@@ -312,6 +312,9 @@ MODELS: dict[str, Callable[[Placed], str]] = {
     "board relay": _board_relay,
     "board": _board,
     "can": lambda p: "R@ {4} {5} 330\nRh@ {6} {5} 20k\nRl@ {7} {5} 20k",
+    "ads1115": lambda p: "\n".join(
+        ["R@ {0} {1} 15k", *(f"Ra{i}@ {{{i}}} {{1}} 6Meg" for i in range(2, len(p.part.legs)))]
+    ),
     "timer": _timer,
     "gate-driver": _gate_driver,
     # The car.

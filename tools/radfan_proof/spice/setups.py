@@ -1,6 +1,6 @@
 """The installations that `make verify` checks: every preset, board and option at least once."""
 
-from radfan_proof.every_state import everything_wired, extras_wired, over_can
+from radfan_proof.every_state import everything_wired, extras_wired, on_an_ads1115, over_can
 from radfan_tools.config.boards import board_names
 from radfan_tools.presets import all_presets
 from radfan_tools.schema.fan_profiles import FAN_PROFILES
@@ -24,6 +24,7 @@ def setups() -> list[Setup]:
         ),
         *(("single-pwm", *_BARE, f"outputs.main.profile={name}") for name in FAN_PROFILES),
         ("two-fans", *extras_wired()),
+        ("two-speed", *_BARE, *on_an_ads1115()),
         ("jlr-module", "wiring.fan_current=42A"),
         ("jlr-module", V24[0]),
         ("honda-l4", *_BARE, AFTER_RUN, "outputs.condenser_relay.normally_closed=true"),

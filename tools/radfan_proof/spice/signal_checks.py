@@ -65,15 +65,17 @@ def _switch_states(simulator: Simulator, name: str) -> Iterator[tuple[State, boo
             yield replace(awake, name=f"key out, {name} on", inputs={name: True}), True
 
 
-def _raw(simulator: Simulator, state: State, pin: int) -> float:
+def _raw(simulator: Simulator, state: State, name: str) -> float:
     plan, solution = simulator.plan, simulator.solve(state)
-    reference = plan.leg("ADC_VREF" if "ADC_VREF" in plan.board.facts["legs"] else "3V3")
+    installation, pin = plan.installation, plan.installation.wired_inputs[name].pin
+    own = "ADC_VREF" in plan.board.facts["legs"] and name not in installation.ads_inputs
+    reference = plan.leg("ADC_VREF" if own else "3V3")
     reference_mv = round(1000 * solution.volts(reference, plan.leg("AGND"))[-1])
-    raw_per_mv = plan.installation.board.mcu.raw_per_mv(max(reference_mv, 1))
+    raw_per_mv = installation.converter(name).raw_per_mv(max(reference_mv, 1))
     return min(max(1000 * _pin_v(simulator, solution, pin) * raw_per_mv, 0), 65535)
 
 
-def _readings(simulator: Simulator, name: str, pin: int) -> Iterator[str]:
+def _readings(simulator: Simulator, name: str) -> Iterator[str]:
     installation, usual = simulator.plan.installation, driving(simulator, "driving")
     spec = next(s for s in simulator.compiled["sensors"] if s["reading"] == SIGNALS[name].reading)
     table, (least_raw, most_raw) = spec["source"]["table"], spec["limits_raw"]
@@ -88,10 +90,10 @@ def _readings(simulator: Simulator, name: str, pin: int) -> Iterator[str]:
         low, high = installation.channels[name].measurable()
         states = {v: replace(usual, inputs={name: v}) for v in tried if low < v < high}
         for fault in ("open", "short"):
-            if least_raw <= _raw(simulator, replace(usual, inputs={name: fault}), pin) <= most_raw:
+            if least_raw <= _raw(simulator, replace(usual, inputs={name: fault}), name) <= most_raw:
                 yield f"{name} is {fault}, and reads as good"
     for value, state in states.items():
-        index, part = divmod(_raw(simulator, state, pin) / 256, 1)
+        index, part = divmod(_raw(simulator, state, name) / 256, 1)
         read = table[int(index)] + part * (table[int(index) + 1] - table[int(index)])
         if abs(read - value) > error:
             show = installation.channels[name].show
@@ -114,7 +116,7 @@ def inputs(simulator: Simulator) -> Iterator[str]:
             for state, on in _switch_states(simulator, name):
                 yield from _level(simulator, state, name, on != spec["active_low"])
         elif isinstance(wire, AnalogueInput):
-            yield from _readings(simulator, name, wire.pin)
+            yield from _readings(simulator, name)
         else:
             for low in (False, True):
                 state = replace(

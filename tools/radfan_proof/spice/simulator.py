@@ -106,6 +106,8 @@ class Simulator:
 
         board = self.plan.board
         nodes = {role: self.node(board.leg(name)) for role, name in board.facts["legs"].items()}
+        for wire in self.plan.installation.ads_inputs.values():  # They have the same clamps.
+            nodes[str(wire.pin)] = self.node(self.plan.leg(wire.pin))
         pulls = {pin: spec["pull"] for pin, spec in self.specs.items() if "pull" in spec}
         context = Context(self.plan.installation, state, pulls, nodes)
         lines = [

@@ -198,7 +198,7 @@ _LETTERS = {
     "K": "relay",
     "Q": "npn mosfet",
     "T": "terminal",
-    "U": "opto converter regulator shunt timer gate-driver module can",
+    "U": "opto converter regulator shunt timer gate-driver module can ads1115",
 }
 _LETTER = {kind: letter for letter, kinds in _LETTERS.items() for kind in kinds.split()}
 

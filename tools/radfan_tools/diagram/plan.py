@@ -12,7 +12,7 @@ from radfan_tools.presets.circuit import BATTERY
 from radfan_tools.presets.installation import AnyInstallation, WiringSettings
 from radfan_tools.presets.vehicle_settings import shared_table
 from radfan_tools.schema.headers import HEADERS
-from radfan_tools.schema.wires import PwmOutput, SwitchOutput
+from radfan_tools.schema.wires import ADS_PINS, PwmOutput, SwitchOutput, pin_name
 
 # Labels in the box.
 BOX_GROUND = "box ground"
@@ -126,8 +126,23 @@ class Plan:
         )
 
     def leg(self, role: str | int) -> Leg:
-        """Of the board: a GPIO's number, "supply", "GND", "3V3" or "AGND"."""
+        """A pin's number, or the board's "supply", "GND", "3V3" or "AGND"."""
+        if isinstance(role, int) and role in ADS_PINS:
+            return self.ads.leg(pin_name(role))
         return self.board.leg(self.board.facts["legs"][str(role)])
+
+    @cached_property
+    def ads(self) -> Part:
+        inputs = sorted(pin_name(wire.pin) for wire in self.installation.ads_inputs.values())
+        return Part(
+            "ads1115",
+            "ADS1115 module",
+            "ADS1115 module, with its own pull-ups on SDA and SCL",
+            ("VDD", "GND", "SCL", "SDA", "ADDR", "A3", *inputs),
+            rating=Rating(5.5),
+            trap="Feed it 3.3 V, never 5 V. Some are sold with the coarser ADS1015 on them.",
+            parked_ma=self.battery_ma(0.5),
+        )
 
     def spare_pin(self) -> int | None:
         """One that could be an output, and has no relay."""
@@ -138,7 +153,5 @@ class Plan:
 
     def used_pins(self) -> set[int]:
         installation = self.installation
-        bus = installation.settings.can.wires if installation.can_inputs else {}
-        return {
-            wire.pin for wire in (installation.wired_inputs | installation.outputs | bus).values()
-        }
+        wires = installation.wired_inputs | installation.outputs | installation.bus_wires
+        return {wire.pin for wire in wires.values()} - set(ADS_PINS)

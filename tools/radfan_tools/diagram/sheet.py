@@ -46,11 +46,17 @@ class Wiring:
 
 def _pins(installation: AnyInstallation) -> list[PinUse]:
     inputs, outputs = installation.wired_inputs, installation.outputs
-    pins = [PinUse(wire.pin, "in", name, SIGNALS[name].title) for name, wire in inputs.items()]
+    pins = [
+        PinUse(wire.pin, "in", name, SIGNALS[name].title)
+        for name, wire in inputs.items()
+        if name not in installation.ads_inputs
+    ]
     for slot in wired_outputs(installation):
         pins.append(PinUse(outputs[slot.name].pin, "out", slot.name, slot.title))
-    for key, wire in installation.settings.can.wires.items() if installation.can_inputs else ():
-        pins.append(PinUse(wire.pin, "in" if key == "miso" else "out", key, "The MCP2515"))
+    for key, wire in installation.bus_wires.items():
+        table, _, line = key.partition(".")
+        chip = "The MCP2515" if table == "can" else "The ADS1115"
+        pins.append(PinUse(wire.pin, "in" if line == "miso" else "out", line, chip))
     return sorted(pins)
 
 

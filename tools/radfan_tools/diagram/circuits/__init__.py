@@ -20,6 +20,8 @@ def _labels(circuits: Iterable[Circuit]) -> set[Label]:
 def circuits_of(plan: Plan) -> list[Circuit]:
     sensors = inputs.current_sensors(plan)
     loads = list(inputs.input_circuits(plan, sensors))
+    if plan.installation.ads_inputs:
+        loads.append(inputs.ads_circuit(plan))
     if plan.installation.can_inputs:
         loads.append(inputs.can_circuit(plan))
     loads += other_outputs(plan)

@@ -32,9 +32,11 @@ from radfan_tools.diagram.plan import (
     TRANSDUCER_GROUND,
     Plan,
 )
+from radfan_tools.schema.ads1115 import ADDRESSES
 from radfan_tools.schema.inputs import SIGNALS, SWITCHES
 from radfan_tools.schema.thermistors import THERMISTORS
 from radfan_tools.schema.wires import (
+    ADS_PINS,
     CommandInput,
     CurrentInput,
     DividerInput,
@@ -43,6 +45,7 @@ from radfan_tools.schema.wires import (
     ThermistorInput,
     TransducerInput,
     Wire,
+    pin_name,
 )
 
 COMMAND_WIRE = "command wire"
@@ -181,11 +184,15 @@ def _opto_to_pin(plan: Plan, sketch: Sketch, wire: SwitchInput) -> None:
             sketch.drop(3.5, 1, pull, BOX_GROUND)
 
 
+def _ads_label(wire: Wire) -> str:
+    return f"ADS1115 {pin_name(wire.pin)}" if wire.pin in ADS_PINS else ""
+
+
 def _analogue_pin(plan: Plan, sketch: Sketch, x: float, wire: Wire) -> None:
     """The clamps take a fault's current, and the 1k keeps what is left of it from the pin."""
     sketch.rise(x, 0, diode("1N3595"), plan.leg("3V3"))
     sketch.drop(x, 0, diode("1N3595").reversed, BOX_GROUND)
-    sketch.row(x, 0, resistor(1000), 0.5, plan.leg(wire.pin))
+    sketch.row(x, 0, resistor(1000), 0.5, _ads_label(wire) or plan.leg(wire.pin))
     sketch.drop(x + 1, 0, capacitor(), plan.leg("AGND"))
 
 
@@ -193,7 +200,7 @@ def _at_pin(plan: Plan, name: str, value: float) -> MeterCheck:
     channel, wire = plan.installation.channels[name], plan.installation.wired_inputs[name]
     return MeterCheck(
         2,
-        f"Measure volts from {plan.leg(wire.pin).name} to {plan.leg('AGND').name}.",
+        f"Measure volts from {_ads_label(wire) or plan.leg(wire.pin).name} to {plan.leg('AGND').name}.",
         f"{channel.pin_mv(value) / 1000:.2f} V at {channel.show(value)}. Never over 3.4 V.",
     )
 
@@ -323,3 +330,18 @@ def can_circuit(plan: Plan) -> Circuit:
         "About 60 ohm. With 40, take the module's terminator out.",
     )
     return Circuit("CAN", (sketch,), note, (check,))
+
+
+def ads_circuit(plan: Plan) -> Circuit:
+    installation = plan.installation
+    ads = installation.settings.ads1115
+    board = {"VDD": plan.leg("3V3"), "GND": plan.leg("AGND")}
+    board |= {key.upper(): plan.leg(wire.pin) for key, wire in ads.wires.items()}
+    board["ADDR"] = board[ADDRESSES[ads.address]]
+    wires = sorted(installation.ads_inputs.values(), key=lambda wire: wire.pin)
+    inputs: dict[str, list[Step]] = {pin_name(wire.pin): [_ads_label(wire)] for wire in wires}
+    sketch = Sketch()
+    pins: dict[str, list[Step]] = {leg: [to] for leg, to in board.items()}
+    sketch.block(plan.ads, 0, 0, inputs | {"A3": [plan.leg("3V3")]}, pins)
+    note = "Keep it in the box, on short wires. A3 measures the rail that the pull-ups go to."
+    return Circuit("The ADS1115", (sketch,), note)
