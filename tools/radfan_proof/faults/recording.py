@@ -30,6 +30,14 @@ class Request:
 
 
 @dataclass
+class Sent:
+    time_ms: int
+    key: int
+    data: bytes
+    taken: bool  # Otherwise it ended in an error.
+
+
+@dataclass
 class Recording:
     installation: AnyInstallation
     end_ms: int = 0
@@ -42,6 +50,7 @@ class Recording:
     boots: list[Boot] = field(default_factory=list)
     requests: list[Request] = field(default_factory=list)
     pins: list[tuple[int, dict[str, int]]] = field(default_factory=list)  # After every write.
+    sent: list[Sent] = field(default_factory=list)  # By the board, on a CAN bus.
     drive_writes_ms: list[int] = field(default_factory=list)  # By the board's recorder.
     # Its first drive, as `radfan history` reads it: at each time in it, which fans ran.
     first_drive: list[tuple[int, list[bool]]] = field(default_factory=list)

@@ -9,13 +9,21 @@ from typing import Any
 from radfan_tools.config.boards import find_board
 from radfan_tools.config.can_edit import choose_spi_pins
 from radfan_tools.config.pin_checks import pins_for
+from radfan_tools.errors import UserError
 from radfan_tools.presets import all_presets
 from radfan_tools.presets.base import AnyPreset
+from radfan_tools.schema.ads1115 import I2C_KEYS, I2cLine
 from radfan_tools.schema.channels import best_pullup_mohm
 from radfan_tools.schema.fan_profiles import FAN_PROFILES
 from radfan_tools.schema.inputs import SIGNALS, is_switch
 from radfan_tools.schema.thermistors import THERMISTORS
-from radfan_tools.schema.wires import FanSignalOutput, SwitchInput, SwitchOutput, ThermistorInput
+from radfan_tools.schema.wires import (
+    AnalogueInput,
+    FanSignalOutput,
+    SwitchInput,
+    SwitchOutput,
+    ThermistorInput,
+)
 
 POOL = 1000  # Loading an installation costs a fifth of a run, so seeds share them.
 MODULE, _TIMER = "jlr-module", "landrover-timer"
@@ -36,12 +44,18 @@ _CAN_SCALES: dict[str, dict[str, Any]] = {
     "rpm": {"length": 8, "scale": 20},
     "kmh": {"length": 8, "unit": "km/h"},
 }
+_OBD_ENTRIES: dict[str, dict[str, Any]] = {
+    "coolant_c": {"pid": 0x05},
+    "speed_kmh": {"pid": 0x0D, "optional": True},
+    "engine_running": {"pid": 0x0C, "on_above": 400, "optional": True},
+}
 _ON_CAN = {"ignition": 0.6, "coolant_c": 0.6, "battery_v": 0.25}  # Of installations with a bus.
 OPTIONS = (
     *("24 V", "shared sensor", "missing input", "no ignition", "active high input"),
     *("active low output", "moved thresholds", "real times", "after-run", "wait for engine"),
     *("A/C run-on", "A/C on second fan", "pressure alone", "keep fans on", "own curve"),
     *("one fan of two", "a setting from 0.1", "long window"),
+    *("OBD-II", "ADS1115"),
 )
 
 Tables = dict[str, dict[str, Any]]
@@ -156,6 +170,36 @@ class _Draw:
             held_needs_key = slot.name == "power_hold" and not self.has("ignition")
             if not (slot.fan or held_needs_key):
                 self._add_output(slot.name, slot.wire, names)
+
+    def move_to_obd(self) -> None:
+        inputs = self.tables["inputs"]
+        if "can" in self.tables or not {"ignition", "coolant_c"} <= inputs.keys():
+            return
+        try:
+            pins = choose_spi_pins(self.board, self.taken)
+        except UserError:
+            return
+        self.taken |= set(pins.values())
+        self.put("can", **{key: {"pin": pin} for key, pin in pins.items()})
+        for name, entry in _OBD_ENTRIES.items():
+            if inputs.pop(name, None):
+                self.tables["can_inputs"][name] = entry
+        self.kinds.add("OBD-II")
+
+    def move_to_an_ads1115(self) -> None:
+        wires = [
+            w
+            for n, w in self.tables["inputs"].items()
+            if issubclass(SIGNALS[n].wire, AnalogueInput)
+        ]
+        free = [pin for pin in pins_for(I2cLine, self.board) if pin not in self.taken]
+        if wires and len(free) >= len(I2C_KEYS):
+            self.put(
+                "ads1115", **{key: {"pin": pin} for key, pin in zip(I2C_KEYS, free, strict=False)}
+            )
+            for wire, pin in zip(wires, ("A0", "A1", "A2"), strict=False):
+                wire["pin"] = pin
+            self.kinds.add("ADS1115")
 
     def _add_bus(self, names: list[str]) -> None:
         pins = choose_spi_pins(self.board, set())
@@ -322,6 +366,11 @@ def draw_setup(number: int) -> Setup:
     """The same number always gives the same installation, and it always loads."""
     draw = _Draw(number)
     draw.wire_up()
+    sources = Random(f"sources {number}")
+    if sources.random() < 0.25:
+        draw.move_to_obd()
+    if sources.random() < 0.15:
+        draw.move_to_an_ads1115()
     if draw.is_car:
         draw.car_settings()
     else:

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from itertools import cycle
 from random import Random
 from types import FrameType
 from typing import Any
@@ -19,6 +20,7 @@ from radfan_tools.schema.inputs import SIGNALS, is_switch
 from radfan_tools.schema.wires import SwitchInput
 
 _SLOW_WRITE_MS = 400
+_SCANS_EVERY_MS = 200
 _UPDATE_TAKES_MS = 2500
 # What a CAN signal says in place of a shorted and an open sensor, by the end of its name.
 _OUT_OF_RANGE: dict[str, tuple[float, ...]] = {"c": (190, -50), "v": (2, 36), "kpa": (6000,)}
@@ -98,9 +100,11 @@ def _lost_coolant(trouble: Trouble) -> bool:
 
 def _adc(trouble: Trouble) -> bool:
     world, rng = trouble.world, trouble.rng
-    if not trouble.pick(list(world.installation.channels)):
+    installation = world.installation
+    unfit = installation.ads_inputs if trouble.kind == "adc error" else {}  # Theirs are the bus's.
+    if not trouble.pick([name for name in installation.channels if name not in unfit]):
         return False
-    pad = world.chip.pads[world.installation.wired_inputs[trouble.target].pin]
+    pad = world.pad(installation.wired_inputs[trouble.target].pin)
     world.troubled.add(trouble.target)
     error_rate, since_wild = rng.choice([0.1, 0.6, 1]), 0
 
@@ -122,6 +126,65 @@ def _adc(trouble: Trouble) -> bool:
         lambda: setattr(pad, "adc_fault", noise if trouble.kind == "noise" else error),
         lambda: setattr(pad, "adc_fault", None),
     )
+    return True
+
+
+def _ads1115(trouble: Trouble) -> bool:
+    world = trouble.world
+    if not world.installation.ads_inputs:
+        return False
+    how = "missing"
+    if trouble.kind == "stuck I2C bus":
+        how = trouble.rng.choice(["clock held", "data held", "never done"])
+    trouble.target = how
+    world.troubled |= world.installation.ads_inputs.keys()
+    for name in ("ADS1115", *world.installation.ads_inputs):
+        world.note(f"adc dead {name}", trouble.start_ms, trouble.end_ms)
+    trouble.during(
+        lambda: setattr(world.ads, "trouble", how), lambda: setattr(world.ads, "trouble", None)
+    )
+    return True
+
+
+def _scan_tool(trouble: Trouble) -> bool:
+    """It asks for the board's own readings in turn, five times a second."""
+    world = trouble.world
+    pids = [entry.pid or 0 for entry in world.installation.obd_inputs.values()]
+    if not pids:
+        return False
+    trouble.end_ms = trouble.start_ms + trouble.rng.choice([1000, 8000, 20_000])
+
+    def ask(pid: int) -> None:
+        wire, now_us = world.can.wire, world.chip.now_us
+        world.can.catch_up(now_us)
+        key, data = (
+            0x38DB33F1 if wire.ecus[0].key >> 29 else 0x7DF,
+            bytes([2, 1, pid, 0, 0, 0, 0, 0]),
+        )
+        if wire.ecus[0].awake:
+            world.note("scan tool", world.now_ms, world.now_ms + _SCANS_EVERY_MS)
+            wire.send(now_us, key, data)
+            wire.take(now_us, key, data)
+
+    for time_ms, pid in zip(range(trouble.start_ms, trouble.end_ms, _SCANS_EVERY_MS), cycle(pids)):
+        world.at(time_ms, partial(ask, pid))
+    return True
+
+
+def _obd_car(trouble: Trouble) -> bool:
+    """How the car differs from the usual one, all through the run."""
+    world, kind = trouble.world, trouble.kind
+    if not world.installation.obd_inputs:
+        return False
+    wire, trouble.start_ms, trouble.end_ms = world.can.wire, 0, None
+    if kind == "29-bit car":
+        wire.ecus[0].key = 0x38DAF110
+    elif kind == "car that outbids":
+        wire.outbid_every = 4
+    else:
+        wire.bitrate_kbps = 250
+        wire.repeat(0, 0x1A0, 50_000)
+    world.note(kind, 0, None)
     return True
 
 
@@ -361,6 +424,9 @@ _KINDS: dict[str, tuple[Callable[[Trouble], bool], float]] = {
     **dict.fromkeys(("silent message", "out of range", "ECU sends 0 C"), (_can_signal, 8)),
     **dict.fromkeys(("dead mcp2515", "cut bus"), (_can_bus, 7)),
     **dict.fromkeys(("mcp2515 reset", "flooded bus"), (_can_bus, 2)),
+    **dict.fromkeys(("missing ADS1115", "stuck I2C bus"), (_ads1115, 12)),
+    "scan tool": (_scan_tool, 25),
+    **dict.fromkeys(("29-bit car", "250 kbit/s car", "car that outbids"), (_obd_car, 14)),
     **dict.fromkeys(("reset", "power_cycle", "hang", "crash"), (_event, 1.5)),
     "exception": (_exception, 1.5),
     "bug": (_bug, 7),
@@ -372,7 +438,12 @@ _KINDS: dict[str, tuple[Callable[[Trouble], bool], float]] = {
 }
 KINDS = tuple(_KINDS)
 # Of each group, a run has one kind at most: the rules do not say what two together would do.
-_EXCLUSIVE = ({"force", "inject"}, {"corrupt flash", "set"}, {"slow flash", "cut in a write"})
+_EXCLUSIVE = (
+    {"missing ADS1115", "stuck I2C bus"},
+    {"force", "inject"},
+    {"corrupt flash", "set"},
+    {"slow flash", "cut in a write"},
+)
 
 
 def cued_troubles(world: World, rng: Random, cues: list[Cue]) -> list[Trouble]:

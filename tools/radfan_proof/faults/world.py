@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 from radfan.storage import drive_names
 from radfan_proof.fake_board import FakeBoard
-from radfan_proof.faults.recording import CTRL_C, SILENT, Boot, Recording, Request
+from radfan_proof.faults.recording import CTRL_C, SILENT, Boot, Recording, Request, Sent
 from radfan_proof.faults.setups import Setup
 from radfan_proof.faults.spans import span
 from radfan_tools.config.load import load
@@ -98,6 +98,11 @@ class World(FakeBoard):
             if path.startswith(drive_names.FOLDER):
                 self.recording.drive_writes_ms.append(self.now_ms)
 
+        def on_send(now_us: int, key: int, data: bytes, taken: bool) -> None:
+            self.recording.sent.append(Sent(now_us // 1000, key, data, taken))
+
+        if self.installation.can_inputs:
+            self.can.on_send = on_send
         source.on_load, self.flash.on_commit = on_load, on_commit
         for owner, name, spy in (
             (chip, "reset", on_reset),
@@ -212,7 +217,11 @@ class World(FakeBoard):
     def _as_read(self, name: str, value: Value) -> Value:
         """With the ADC's error. The strict rule goes by the truth, and the rest by this."""
         channel, error_uv = self.installation.channels.get(name), self.chip.hardships.adc_error_uv
-        if not (channel and error_uv) or isinstance(value, str):
+        if isinstance(value, str) or name in self.installation.ads_inputs:
+            return value
+        if name == "coolant_c" and name in self.installation.obd_inputs:
+            return min(max(round(value), -40), 215)
+        if not (channel and error_uv):
             return value
         per_unit = SIGNALS[name].per_unit
         read_mv = round(channel.pin_mv(value * per_unit) + error_uv / 1000)  # As an ESP32 does.

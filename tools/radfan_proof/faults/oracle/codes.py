@@ -66,7 +66,14 @@ def board_codes(board: Board, key_on: Maybe) -> Codes:
     failed = Maybe(fatal, within(failures | board.hung, 3500)).until(
         new_cycle | forgiven | board.power_cut
     )
-    return {"P0606": failed | perhaps(board.minimal), "P0601": exactly(board.damaged)}
+    no_converter = board.noticed(board.recording.troubles["adc dead ADS1115"], POLL_MS)
+    return {
+        "P0606": failed | perhaps(board.minimal),
+        "P0601": exactly(board.damaged),
+        "P060B": board.timer(
+            no_converter, board.recording.installation.settings.sensors.fail_after
+        ),
+    }
 
 
 def _cooling_the_engine(order: Order) -> Maybe:

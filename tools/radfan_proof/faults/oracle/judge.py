@@ -7,6 +7,7 @@ from radfan_proof.faults.oracle.hot_engine import judge_hot_engine
 from radfan_proof.faults.oracle.lamp import judge_lamp
 from radfan_proof.faults.oracle.levels import judge_levels
 from radfan_proof.faults.oracle.module import judge_module
+from radfan_proof.faults.oracle.obd import judge_obd
 from radfan_proof.faults.oracle.order import Order
 from radfan_proof.faults.oracle.pacing import judge_pacing
 from radfan_proof.faults.oracle.pauses import judge_pauses
@@ -22,6 +23,7 @@ def judge(recording: Recording) -> Verdict:
     verdict, board, fans = Verdict(recording.end_ms), Board(recording), wired_fans(recording)
     judge_circuit(verdict, board, fans)
     judge_pauses(verdict, board, fans)
+    judge_obd(verdict, board)
     if "command_pct" in recording.installation.inputs:
         judge_module(verdict, board, fans[0])
     else:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from radfan_proof.faults.oracle.board import SLACK_MS, Board
+from radfan_proof.faults.oracle.obd import Asking
 from radfan_proof.faults.recording import SILENT
 from radfan_proof.faults.spans import (
     ALWAYS,
@@ -22,6 +23,7 @@ from radfan_proof.faults.spans import (
 
 _SWITCH_MS = 60
 _FRAME_MS = 140  # A period of the bus, and the wait for the board to read it.
+_ROUND_MS = 1100  # For the board to ask for each OBD-II reading in turn.
 _BREAK_MS = 500  # For a break to get through a filter against wild readings.
 # By the end of an input's name: how far out a reading may be, and how late.
 _TOLERANCES = {"c": 0.5, "v": 0.06, "kpa": 10, "kmh": 4, "a": 0.3, "rpm": 70}
@@ -44,7 +46,11 @@ class Source:
         self.board, self.name, self.settings = board, name, installation.settings
         self.exists, self.on_can = name in installation.inputs, name in installation.can_inputs
         self.track = recording.wires[name]
-        self.extra_lag_ms = _FRAME_MS * self.on_can
+        entry = installation.can_inputs.get(name)
+        self.asked_for = name in installation.obd_inputs
+        self.optional = bool(entry and entry.optional)
+        self.timeout_ms = (entry and entry.timeout) or self.settings.can.timeout
+        self.extra_lag_ms = _ROUND_MS if self.asked_for else _FRAME_MS * self.on_can
         self.quiet = self._upset = 0
         self.hushed = NEVER  # No frames come, as far as the board can know.
         self.silent = NEVER  # ...and none has for longer than the time-out.
@@ -52,12 +58,22 @@ class Source:
             troubles = recording.troubles
             self._upset = within(troubles["flooded bus"] | troubles["mcp2515 reset"], 400)
             self.quiet = self.track.where(lambda value: value == SILENT) | board.minimal
+            if self.asked_for:
+                asking = Asking(board)
+                self.quiet |= ~asking.key_on & ~asking.scan_tool
+                self._upset |= asking.may_pause & ~self.quiet
             self.hushed = self.noticed(self.quiet, 0) | perhaps(self._upset)
-            timed_out = board.timer(self.hushed, self.settings.can.timeout)
             unheard = board.power_cut.until(~self.hushed)
-            self.silent = (timed_out | exactly(board.minimal) | perhaps(unheard.possibly)).until(
-                ~self.hushed
-            )
+            self.silent = self._timed_out(self.hushed) | exactly(board.minimal)
+            self.silent = (self.silent | perhaps(unheard.possibly)).until(~self.hushed)
+
+    def _timed_out(self, hushed: Maybe) -> Maybe:
+        """An answer may be a round old when the silence begins. A scan tool doubles the wait."""
+        if not self.asked_for:
+            return self.board.timer(hushed, self.timeout_ms)
+        longest_ms = self.timeout_ms * (2 if self.board.recording.troubles["scan tool"] else 1)
+        earliest = self.board.timer(hushed, self.timeout_ms - _ROUND_MS)
+        return Maybe(self.board.timer(hushed, longest_ms).surely, earliest.possibly)
 
     def noticed(self, mask: int, lag_ms: int) -> Maybe:
         seen = self.board.noticed(mask, lag_ms + self.extra_lag_ms)
@@ -68,9 +84,9 @@ class Source:
 
     def lost(self, in_use: Maybe) -> Maybe:
         """Silent while the car is in use. An ECU gets the time-out in which to wake."""
-        if not self.on_can:
+        if not self.on_can or self.optional:
             return NEVER
-        waited = self.board.timer(self.hushed & in_use, self.settings.can.timeout)
+        waited = self._timed_out(self.hushed & in_use)
         return Maybe(waited.surely, (self.silent & in_use).possibly)
 
 
@@ -176,11 +192,11 @@ class Sensor(Source):
         cold = self.wire_shows(lambda value: value <= _DEAD_C)
         if not cold:
             return NEVER
-        warm, timeout_ms = self.wire_shows(lambda value: value > _WARM_C), self.settings.can.timeout
+        warm, timeout_ms = self.wire_shows(lambda value: value > _WARM_C), self.timeout_ms
         heard_warm = self.noticed(warm, _BREAK_MS) & in_use & ~perhaps(self.board.down)
         fell = Maybe(
             rises(cold) & later(heard_warm.surely, 10),
-            cold & within(warm, timeout_ms + SLACK_MS + _FRAME_MS),
+            cold & within(warm, timeout_ms + SLACK_MS + self.extra_lag_ms),
         )
         if self.name == "coolant_c":
             stopped = Switch(self.board, "engine_running").off
@@ -193,7 +209,7 @@ class Sensor(Source):
             fell |= Maybe(self.board.timer(running, limit_ms, 1000).surely, enough & cold)
         recovered = self.noticed(~cold & ~self.quiet, _BREAK_MS)
         doubt = ~in_use.surely | self.board.down | self.quiet | self._upset
-        sure = held(latch(fell.surely, ~cold | doubt), _BREAK_MS + _FRAME_MS)
+        sure = held(latch(fell.surely, ~cold | doubt), _BREAK_MS + self.extra_lag_ms)
         return Maybe(sure, fell.until(recovered | self.board.power_cut).possibly)
 
     def _open_or_cold(self, opened: int, in_use: Maybe) -> Maybe:

@@ -1,6 +1,7 @@
 """Every rule by name. A campaign fails if one of them had nothing to judge."""
 
 from radfan_proof.faults.oracle.hot_engine import RULE as STRICT_RULE
+from radfan_proof.faults.oracle.obd import RULES as OBD_RULES
 from radfan_proof.faults.oracle.recorder import RULES as RECORDER_RULES
 from radfan_tools.schema.fault_codes import FAULTS
 
@@ -15,6 +16,7 @@ _OUTPUTS = ("warning_lamp", "compressor_permit", "idle_up", "fan_wake", "power_h
 RULES = {
     STRICT_RULE,
     *RECORDER_RULES,
+    *OBD_RULES,
     *(f"runs for {demand}" for demand in _DEMANDS),
     "runs at the level asked for",
     "runs no higher or longer than asked",
