@@ -5,9 +5,16 @@ from pathlib import Path
 
 import pytest
 
-from host_tests.support import HONDA
+from host_tests.support import HONDA, from_ecu
+from radfan_proof.fake_board import FakeBoard
+from radfan_proof.fan_bench import BoardStream
 from radfan_tools.config.boards import board_names
+from radfan_tools.config.ecus import ecu_names
 from radfan_tools.config.load import load
+from radfan_tools.protocol.bench_session import BenchSession
+from radfan_tools.protocol.commissioning import Guide
+from radfan_tools.protocol.console import Console
+from radfan_tools.protocol.script import play
 
 # Made up for this test.
 DBC = """VERSION ""
@@ -145,3 +152,42 @@ def test_check_catches(radfan, init, settings, message):
 def test_a_file_that_is_no_dbc(radfan):
     Path("car.dbc").write_text("hello")
     assert "cannot be read as a DBC" in radfan("can", "car.dbc").err
+
+
+@pytest.mark.parametrize("ecu", ecu_names())
+def test_init_with_an_ecu_gives_a_file_with_no_warning(radfan, ecu):
+    result = radfan("init", "single-relay", "--ecu", ecu.upper())
+    assert (result.status, result.err) == (0, "")
+    said = radfan("check", "fans.toml").out
+    assert all(
+        words in said for words in ("Taken from it: ", "coolant_c comes from", "Unconfirmed")
+    )
+
+
+def test_after_run_keeps_its_wired_battery_and_one_ecu_replaces_another(radfan):
+    radfan("init", "landrover-v8", "--ecu", "obd2")
+    assert "battery_v" in load("fans.toml").channels
+    assert radfan("can", "--ecu", "megasquirt").status == 0
+    assert set(load("fans.toml").can_inputs) == {"coolant_c", "engine_running", "speed_kmh"}
+
+
+@pytest.mark.parametrize("runtime", ["cpython", "micropython"])
+@pytest.mark.parametrize("ecu", ["obd2", "holley", "link"])
+def test_a_replay_has_an_ecu_that_answers(radfan, ecu, runtime):
+    radfan("init", "single-relay", "--ecu", ecu)
+    Path("in.csv").write_text("time_s,coolant_c\n0,80\n5,105\n9,\n")
+    said = radfan("replay", "fans.toml", "in.csv", "--runtime", runtime).out
+    assert ("coolant hot" in said, said.endswith("none")) == (True, True)
+
+
+def test_the_bench_says_which_signals_are_arriving():
+    car = FakeBoard("single-relay", *from_ecu("obd2"), oil_c="open")
+    car.wait(4)
+    console = Console(BoardStream(car))
+    console.greet()
+    steps = []
+    guide = Guide(console, car.installation, BenchSession(console, car.installation))
+    play(guide.inputs(), lambda question, choices: "s", steps.append, car.wait)
+    verdicts = {step.title: step.verdict for step in steps}
+    assert verdicts["Coolant temperature, OBD-II PID 0x05: it is arriving"] == "PASS"
+    assert [title[-24:] for title in verdicts if "not arr" in title] == ["0x5C: it is not arriving"]

@@ -1,5 +1,6 @@
 """One short drive, as each kind of logger would save it."""
 
+import struct
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,22 @@ from host_tests.support import HONDA
 from radfan_tools.config.load import load
 from radfan_tools.errors import UserError
 from radfan_tools.logs.read import read_drive
+
+
+def mlg(version, timed):
+    fields = [(7, b"Time" if timed else b"Load", b"s", 1, 0), (16, b"Bits", b"", 0, 0)]
+    fields += [(3, b"CLT", b"C", 0.5, -80), (2, b"RPM", b"", 1, 0)]
+    size, header = (55, ">6sHIHIHH") if version == 1 else (89, ">6sHIIIHH")
+    data = struct.pack(header, b"MLVLG", version, 0, 0, struct.calcsize(header) + 4 * size, 9, 4)
+    for kind, name, unit, *scale in fields:
+        data += struct.pack(">B34s10sBff", kind, name, unit, 0, *scale).ljust(size, b"\0")
+    for half_s, raw in enumerate([260, 260, 260, 280, 280, 999, 280, 280, 290]):
+        record = struct.pack(">fBhH", half_s / 2, 255, raw, 800 * (half_s < 8))
+        damage = raw == 999
+        data += struct.pack(">BBH", 0, 0, 50_000 * half_s & 0xFFFF) + record
+        data += bytes([sum(record) + damage & 255]) + (b"\1\0\0\0" + bytes(50)) * (half_s == 1)
+    return data
+
 
 # At 0, 1.5 and 4 s: 90, 100 and 105 °C. The engine stops at the end.
 KINDS = {
@@ -73,6 +90,38 @@ KINDS = {
         "Time,CLT (C),RPM\n45296.5,90,800\n45296.5000173611,100,800\n45296.5000462963,105,0\n"
     ),
     "two recordings joined": "Time,CLT (C),RPM\n50,90,800\n51.5,100,800\n0,100,800\n2.5,105,0\n",
+    "notes first, with no heading": (
+        ",Time (s),CLT (C),RPM\nstart,0,90,800\n,1.5,100,800\n# hot,4,105,0\n"
+    ),
+    "notes first, with not even a comma for them": (
+        "Time (s),CLT (C),RPM\nstart,0,90,800\n,1.5,100,800\nhot,4,105,0\n"
+    ),
+    "row numbers, over a row of units": (
+        ",Time,CLT,RPM\n0,s,°C,rpm\n1,0,90,800\n2,1.5,100,800\n3,4,105,0\n"
+    ),
+    "by hand, after two empty columns": (
+        ",,time_s,coolant_c,engine_running\n,go,0,90,1\n,,1.5,100,\n,,4,105,0\n"
+    ),
+    "VCDS measuring blocks, in two sessions": (
+        "Monday,01,July,2030,10:00:00\n06A 906,,1.8l,\n\n,Group A:,'001,,Group B:,'004\n"
+        ",,Engine Speed,Load,,Coolant\n,TIME,(G28),,TIME,Temp. (G62)\n"
+        "Marker,STAMP, /min,%,STAMP,*C\n,0.20,800,9,0.20,90.0\n1,1.40,800,9,1.70,100.0\n"
+        "Monday,01,July,2030,10:05:00\n,Group A:,'002\n,,Coolant,Engine Speed\n,TIME,Temp. (G62),\n"
+        "Marker,STAMP,*C, /min\n,4.20,105.0,0\n"
+    ),
+    "VCDS advanced, in German": (
+        "Montag;01;Juli\n\n;;G001;;G004\nMarkierung;Zeit;Loc. IDE00021;Zeit;Loc. IDE00025\n"
+        ";MARKE;Motordrehzahl;MARKE;Kühlmitteltemperatur\n;; /min;;°C\n"
+        ";0,1;800;0,1;90\n;1,2;800;1,6;100\n;4,1;0;4,1;105\n"
+    ).encode("cp1252"),
+    "Haltech": (
+        "%DataLog%\nChannel : Oil Temperature\nType : Temperature\nChannel : RPM\nID : 2\n"
+        "Type : EngineSpeed\nChannel : Coolant Temperature\nType : Temperature\nLog : 20300102 10:00:00\n"
+        "10:00:00.000,0,800,3631\n10:00:01.500,0,-2147483617,3731\n10:00:04.000,0,0,3781\n"
+    ),
+    "MLG 1": mlg(1, timed=True),
+    "MLG 2": mlg(2, timed=True) + b"\0\0\0\0cut",
+    "MLG with no time of its own": mlg(2, timed=False),
     "by hand, with remarks": (
         "time_s,coolant_c,engine_running,Remarks\ns,°C,,\n0,90,1,start\n1.5,100,,\n4,105,0,hot\n"
     ),
@@ -97,7 +146,7 @@ def history(drive, name):
 @pytest.mark.parametrize("kind", KINDS)
 def test_each_kind_gives_the_same_drive(read, kind):
     drive = read(KINDS[kind])
-    assert history(drive, "coolant_c") == {0: 90, 1500: 100, 4000: 105}
+    assert history(drive, "coolant_c") == pytest.approx({0: 90, 1500: 100, 4000: 105}, abs=0.101)
     assert history(drive, "engine_running") == {0: 1, 4000: 0}
     assert not [note for note in drive.notes if "no unit" in note]
 
@@ -118,6 +167,61 @@ def test_a_temperature_with_no_unit_is_never_guessed_in_silence(read, peak, unit
     drive = read(f"Time,Coolant\n0,60\n5,{peak}\n")
     assert history(drive, "coolant_c")[5000] == peak_c
     assert f"taken as {unit}" in drive.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("readings", "last_c"),
+    [("90 215 98 104", 104), ("215 90 104", 104), ("90 250 251 90 104", 104), ("0 170 215", 101.7)],
+)
+def test_a_stray_peak_does_not_decide_the_unit(read, readings, last_c):
+    rows = "".join(f"{time_s},{value}\n" for time_s, value in enumerate(readings.split()))
+    assert list(history(read("Time,Coolant\n" + rows), "coolant_c").values())[-1] == last_c
+
+
+def test_a_column_with_no_unit_follows_its_neighbours_and_says_so(read):
+    drive = read("Time,IAT (F),Coolant,Speed\n0,60,122,50\n")
+    assert (history(drive, "coolant_c"), history(drive, "speed_kmh")) == ({0: 50}, {0: 80.5})
+    assert "like its neighbours" in drive.notes[0]
+    with pytest.raises(UserError, match="could be °C or °F"):
+        read("Time,IAT (F),EGT (C),Coolant\n0,60,500,140\n")
+
+
+def test_rovergauge_counts_milliseconds_or_gives_dates(read):
+    for times in (("0", "1500"), ("2030-01-02_23:59:59.000", "2030-01-03_00:00:00.500")):
+        drive = read("#datetime,waterTemp,mainVoltage\n{},194,13.2\n{},212,13.2\n".format(*times))
+        assert (history(drive, "coolant_c"), history(drive, "battery_v")) == (
+            {0: 90, 1500: 100},
+            {0: 13.2},
+        )
+
+
+@pytest.mark.parametrize(
+    "words", ["N,Y", "Inactive,Active", "Open,Closed", "Compr.OFF,Compr.ON", "Not engaged,Engaged"]
+)
+def test_words_for_a_switch(read, words):
+    drive = read("Time,CLT (C),A/C\n0,90,{}\n1,90,{}\n".format(*words.split(",")))
+    assert history(drive, "ac") == {0: 0, 1000: 1}
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "says"),
+    [
+        ("a.xlsx", b"PK\3\4\0", "a spreadsheet. Open it, and save it as CSV"),
+        ("a.hpl", b"\1\0\2", "HP Tuners"),
+        ("a.bin", b"\1\0\2", "does not know. Export it as CSV"),
+        ("a.mlg", b"MLVLG\0\0\3", "version 3"),
+        ("a.mlg", mlg(2, True)[:60], "damaged"),
+    ],
+)
+def test_a_binary_file_is_named(radfan, name, content, says):
+    Path(name).write_bytes(content)
+    assert says in radfan("replay", HONDA, name).err
+
+
+def test_a_long_log_is_packed_and_reads_the_same(read):
+    drive = read("time_s,coolant_c\n" + "".join(f"{n},{n % 100}\n" for n in range(31_000)))
+    assert [m.values["coolant_c"] for m in drive.moments] == [n % 100 for n in range(31_000)]
+    assert (drive.moments[7001].time_ms, drive.duration_ms) == (7_001_000, 30_999_000)
 
 
 def test_options_settle_the_rest(read):

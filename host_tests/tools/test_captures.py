@@ -1,0 +1,61 @@
+"""The same two frames, as each program would save them."""
+
+import can
+import pytest
+
+from host_tests.support import RELAY, from_ecu
+from radfan_tools.config.load import load
+from radfan_tools.errors import UserError
+from radfan_tools.sim.capture import Capture
+
+FRAMES = [(0, 0x3E8, [2, 0x1E]), (250_000, 1 << 29 | 0x18FEEE00, [0x90])]
+CANDUMP = "(1700000000.500000) can0 3E8#021E\n(1700000000.750000) can0 18FEEE00#90\n"
+SAVVY = "Time Stamp,ID,Extended,Dir,Bus,LEN,D1,D2,D3\n1000000,000003E8,false,Rx,0,2,02,1E,\n"
+SAVVY += "1250000,18FEEE00,true,Rx,0,1,90,,\n"
+KINDS = {
+    "candump": CANDUMP,
+    "candump, from Windows": ("My capture\n\n" + CANDUMP).replace("\n", "\r\n").encode("utf-16"),
+    "candump, from a spreadsheet": CANDUMP.replace("\n", ";;\n").replace(" ", "\t"),
+    "SavvyCAN": SAVVY,
+    "SavvyCAN, in seconds": SAVVY.replace("1000000", "1.000000").replace("1250000", "1.250000"),
+    "SavvyCAN, from a spreadsheet": (
+        "\ufeffTitle;;\n;;\nTIME STAMP;ID;Extended;Bus;LEN;D1;D2\n1000000;3,00E+08;FALSE;0;2;2;1E\n"
+        "1250000;18FEEE00;TRUE;0;1;90;\n"
+    ),
+    "python-can, from a spreadsheet": (
+        "timestamp;arbitration_id;extended;remote;error;dlc;data\n0,5;0x3e8;0;0;0;2;Ah4=\n\n"
+        "0,75;0x18feee00;1;0;0;1;kA==\n"
+    ),
+}
+
+
+def frames(path):
+    capture = Capture(path, load(RELAY, from_ecu("link")))
+    return [stimulus[2:] for stimulus in capture.stimuli()]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_text_is_known_by_its_content(tmp_path, kind):
+    content, path = KINDS[kind], tmp_path / "BUS.TXT"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    assert frames(path) == FRAMES
+
+
+@pytest.mark.parametrize("suffix", ["asc", "blf", "trc", "csv", "log", "log.gz"])
+def test_what_python_can_writes(tmp_path, suffix):
+    path = tmp_path / f"bus.{suffix}"
+    with can.Logger(path) as write:
+        for time_us, key, data in FRAMES:
+            place = {
+                "arbitration_id": key & 0x1FFFFFFF,
+                "is_extended_id": key > 0x7FF,
+                "channel": 0,
+            }
+            write(can.Message(1.7e9 + time_us / 1e6, data=data, **place))
+    assert frames(path) == FRAMES
+
+
+def test_times_that_a_spreadsheet_has_rounded_are_named(tmp_path):
+    (tmp_path / "bus.csv").write_text(SAVVY.replace("1000000", "1.7E+15"))
+    with pytest.raises(UserError, match="a spreadsheet has rounded"):
+        frames(tmp_path / "bus.csv")
