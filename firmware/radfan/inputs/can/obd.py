@@ -68,7 +68,7 @@ class Obd:
         self._responder = _NOBODY
         self._turn = self._unanswered_ms = self._back_off_ms = 0
         self._wait_ms = _KEY_ON_FOR_MS
-        self._sent = self._moves_on = False
+        self._sent = self._moves_on = self._knows_the_width = False
         for turn in range(len(self._misses)):
             self._misses[turn] = 0
 
@@ -145,7 +145,7 @@ class Obd:
             if self._turn:
                 self._moves_on = True
                 self._misses[self._turn] += self._misses[self._turn] >= 0
-            elif self._responder == _NOBODY:
+            elif not self._knows_the_width:
                 self._width ^= 1
         self._sent = False
         return False
@@ -169,6 +169,8 @@ class Obd:
         if responder == _DIAGNOSIS or length > 7 or not (service == 0x41 or refused):
             self.giving_way_ms = _GIVES_WAY_MS
             return False
+        if self._responder == _NOBODY:
+            self._width, self._knows_the_width = int(responder >= _LONG), True
         if refused:
             if frame[9] == 0x78:  # The answer is still to come, so the request is still open.
                 self._wait_ms = _PENDING_MS
