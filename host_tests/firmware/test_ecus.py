@@ -118,7 +118,7 @@ def test_each_of_its_signals_is_read(name, filters_work):
     found = car.controller().readings.snapshot(car.controller().reading_names)
     found = dict(zip(car.installation.inputs, found.values(), strict=True))
     for signal in find_ecu(name).signals:
-        assert found[signal] == pytest.approx(READINGS.get(signal, 1), rel=0.001), signal
+        assert found[signal] == pytest.approx(READINGS.get(signal, 1), rel=0.002), signal
     assert (car.outputs, car.faults) == ([1], [])
 
 

@@ -74,8 +74,12 @@ class CanBus:
         self._dither = (self._dither * 5 + 3) & 255
         length_ms -= self._dither >> 6
         receive, so_far_ms = self._chip.receive, clock.so_far_ms
+        # At a steady pace, the same frame of each burst would be lost every time.
+        pauses = self._dither >> 3 & 3
         while so_far_ms() < length_ms:
             receive()
+            for _ in range(1, pauses):
+                self._chip.pause()
             receive()
         return True
 

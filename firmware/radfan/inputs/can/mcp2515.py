@@ -112,3 +112,7 @@ class Mcp2515:
         """Of the last `send`, as TXB0CTRL has it."""
         self._transfer(_READ_OUTCOME, self._reply)
         return self._reply[2]
+
+    def pause(self) -> None:
+        """For about as long as a frame takes."""
+        self._transfer(_READ_MODE, self._reply)
