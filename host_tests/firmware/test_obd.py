@@ -83,7 +83,7 @@ def test_a_bus_that_takes_nothing_gets_few_tries_and_then_none_until_the_next_ke
     car.can.wire.cut = True
     car.wait(200)
     assert (len(car.sent) < 20, max(times_of(car)) < 121) == (True, True)
-    assert (car.outputs, car.faults, ask(car, "status")["obd"]) == ([1], ["U0100"], "given up")
+    assert (car.outputs, car.faults, ask(car, "status", 2)["obd"]) == ([1], ["U0100"], "given up")
     car.can.wire.cut = False
     car.wait(2, ignition=0)
     car.wait(3, ignition=1)

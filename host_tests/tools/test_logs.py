@@ -116,7 +116,8 @@ KINDS = {
     ).encode("cp1252"),
     "Haltech": (
         "%DataLog%\nChannel : Oil Temperature\nType : Temperature\nChannel : RPM\nID : 2\n"
-        "Type : EngineSpeed\nChannel : Coolant Temperature\nType : Temperature\nLog : 20300102 10:00:00\n"
+        "Type : EngineSpeed\nChannel : Coolant Temperature\nType : Temperature\n"
+        "Log : 20300102 10:00:00\n"
         "10:00:00.000,0,800,3631\n10:00:01.500,0,-2147483617,3731\n10:00:04.000,0,0,3781\n"
     ),
     "MLG 1": mlg(1, timed=True),

@@ -198,9 +198,10 @@ def _analogue_pin(plan: Plan, sketch: Sketch, x: float, wire: Wire) -> None:
 
 def _at_pin(plan: Plan, name: str, value: float) -> MeterCheck:
     channel, wire = plan.installation.channels[name], plan.installation.wired_inputs[name]
+    pin = _ads_label(wire) or plan.leg(wire.pin).name
     return MeterCheck(
         2,
-        f"Measure volts from {_ads_label(wire) or plan.leg(wire.pin).name} to {plan.leg('AGND').name}.",
+        f"Measure volts from {pin} to {plan.leg('AGND').name}.",
         f"{channel.pin_mv(value) / 1000:.2f} V at {channel.show(value)}. Never over 3.4 V.",
     )
 

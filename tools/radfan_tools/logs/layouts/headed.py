@@ -82,7 +82,7 @@ class Headed(Layout):
 
     def _take_units_row(self) -> None:
         line, cells = next(self._rows_after(self.header_line), (0, []))
-        numbers = sum(bool(re.match(r"[-+.]?\d", cell)) for cell in cells)
+        numbers = sum(bool(re.match(r"[-+.]?\d", cell)) for cell in cells[self._first :])
         time = next(
             (i for i, heading in enumerate(self._header) if _is_a_time(heading)), self._first
         )

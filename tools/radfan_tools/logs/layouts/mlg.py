@@ -85,11 +85,11 @@ class Mlg(Layout):
                 if kind not in (_RECORD, _MARKER):
                     raise self._unreadable(f"it is damaged at record {line}")
                 record = file.read(_MARKER_BYTES if kind else self._record_bytes)
+                ticks += 0 if kind == _MARKER else tick - ticks & 0xFFFF
                 if kind == _MARKER or file.read(1) != bytes([sum(record) & 255]):
                     continue
                 if line % _RECORDS_IN_A_STEP == 0:
                     self.content.progress(file.tell() / self.content.size)
-                ticks += tick - ticks & 0xFFFF
                 row = [""] * len(self._fields) + [f"{ticks * _TICK_S:.5f}"]
                 for i, (number, offset, scale, shift) in fields:
                     row[i] = f"{(number.unpack_from(record, offset)[0] + shift) * scale:.4f}"
