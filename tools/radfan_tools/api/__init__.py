@@ -31,6 +31,7 @@ from radfan_tools.api.forms import (
     type_into,
 )
 from radfan_tools.api.runs import Run, chart, compare, replay, report, simulate, trends_chart
+from radfan_tools.api.signals import Imported, dbc_signals, with_ecu, with_signal
 from radfan_tools.config.differences import Difference
 from radfan_tools.config.form import Form
 from radfan_tools.config.questions import Question, questions
@@ -55,10 +56,11 @@ from radfan_tools.sim.response import Response
 __all__ = [
     "Board", "Cancelled", "Catalogue", "Check", "Config", "Dashboard", "DemoBoard", "DemoView",
     "Difference", "DriveSummary", "FanResult", "FanTest", "FanVerdict", "FaultMemory",
-    "ForeignMain", "Form", "GuidedTest", "History", "NoBoard", "NoMicroPython", "PinUse", "Problem",
-    "Progress", "Prompt", "Question", "Response", "Run", "Setting", "Source", "Status", "Step",
-    "StoredFault", "Stream", "Trend", "UserError", "Wait", "Wiring", "build", "catalogue", "chart",
-    "check", "compare", "connect", "differences", "edit", "fan_result", "fan_verdict", "firmware",
-    "form", "init", "micropython_steps", "move_to", "questions", "replay", "report", "response",
-    "settings", "simulate", "text_of", "trends_chart", "type_into", "wiring", "with_fan",
+    "ForeignMain", "Form", "GuidedTest", "History", "Imported", "NoBoard", "NoMicroPython",
+    "PinUse", "Problem", "Progress", "Prompt", "Question", "Response", "Run", "Setting", "Source",
+    "Status", "Step", "StoredFault", "Stream", "Trend", "UserError", "Wait", "Wiring", "build",
+    "catalogue", "chart", "check", "compare", "connect", "dbc_signals", "differences", "edit",
+    "fan_result", "fan_verdict", "firmware", "form", "init", "micropython_steps", "move_to",
+    "questions", "replay", "report", "response", "settings", "simulate", "text_of", "trends_chart",
+    "type_into", "wiring", "with_ecu", "with_fan", "with_signal",
 ]  # fmt: skip

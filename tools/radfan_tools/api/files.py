@@ -15,9 +15,11 @@ from radfan_tools.api.common import (
 )
 from radfan_tools.api.runs import scenario_of
 from radfan_tools.config.boards import board_names, find_board, is_board_name, parse_board
+from radfan_tools.config.can_edit import template_with_ecu
 from radfan_tools.config.differences import Difference
 from radfan_tools.config.differences import differences as _differences
 from radfan_tools.config.document import Document
+from radfan_tools.config.ecus import ecu_names, find_ecu
 from radfan_tools.config.explain import explain
 from radfan_tools.config.load import DEFAULT_BOARD, check_document
 from radfan_tools.config.pack import board_content
@@ -42,6 +44,7 @@ class Catalogue:
     sensors: dict[str, str]
     fan_profiles: dict[str, str]
     scenarios: dict[str, str]
+    ecus: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,7 @@ def catalogue(units: str = "metric") -> Catalogue:
             {name: sensor.title for name, sensor in THERMISTORS.items()},
             {name: profile.title for name, profile in FAN_PROFILES.items()},
             {name: scenario_of(name, None)[0].title for name in shipped_scenarios()},
+            {name: find_ecu(name).title for name in ecu_names()},
         )
 
 
@@ -72,7 +76,11 @@ def settings(preset: str, units: str = "metric") -> list[Setting]:
 
 
 def init(
-    preset: str, board: str = DEFAULT_BOARD, units: str = "metric", board_text: str | None = None
+    preset: str,
+    board: str = DEFAULT_BOARD,
+    units: str = "metric",
+    board_text: str | None = None,
+    ecu: str | None = None,
 ) -> str:
     """A new file, with its pins assigned. With `board_text`, `board` is that file's name."""
     if board_text is None and not is_board_name(board):
@@ -80,9 +88,10 @@ def init(
     if board_text is not None and is_board_name(board):
         raise UserError('Give the board file a name of its own, such as board="mine.toml".')
     own = None if board_text is None else parse_board(plain_text(board_text), board)
-    return render_template(
-        find_preset(preset), board, Path(), system=system_named(units), board=own
-    )
+    system, shown = find_preset(preset), system_named(units)
+    if ecu:
+        return template_with_ecu(system, board, Path(), find_ecu(ecu), shown, own)
+    return render_template(system, board, Path(), system=shown, board=own)
 
 
 def check(config: Config, units: str | None = None) -> Check:

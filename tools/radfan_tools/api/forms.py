@@ -6,15 +6,14 @@ from radfan_tools.config.draft import Draft
 from radfan_tools.config.form import Form, form_of
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.files import decode
-from radfan_tools.logs.table import LIMIT_MB as LOG_LIMIT_MB
 from radfan_tools.schema.source import Source
 from radfan_tools.schema.units import shown_in
 from radfan_tools.sim.response import Response, response_of
 
 
-def text_of(content: bytes, name: str, is_log: bool = False) -> str:
+def text_of(content: bytes, name: str) -> str:
     """A user's file, in whatever encoding it was saved."""
-    return decode(content, name, LOG_LIMIT_MB if is_log else LIMIT_MB)
+    return decode(content, name, LIMIT_MB)
 
 
 def form(config: Config, name: str = NAME) -> Form:

@@ -62,11 +62,16 @@ def add_signals(text: str, entries: dict[str, str], spi_pins: dict[str, int]) ->
 
 
 def template_with_signals(
-    preset: AnyPreset, board: str, folder: Path, entries: dict[str, str], system: System
+    preset: AnyPreset,
+    board: str,
+    folder: Path,
+    entries: dict[str, str],
+    system: System,
+    own: Board | None = None,
 ) -> str:
     """As `render_template`, with these inputs on CAN."""
-    pins = choose_spi_pins(find_board(board), set())
-    text = render_template(preset, board, folder, entries, pins.values(), system)
+    pins = choose_spi_pins(own or find_board(board), set())
+    text = render_template(preset, board, folder, entries, pins.values(), system, own)
     return add_signals(text, entries, pins)
 
 
@@ -88,10 +93,14 @@ def with_ecu_settings(text: str, ecu: Ecu) -> str:
     return edit_text(text, changes + ['can.crystal="16 MHz"'] * fast)
 
 
-def template_with_ecu(preset: AnyPreset, board: str, folder: Path, ecu: Ecu, system: System) -> str:
+def template_with_ecu(
+    preset: AnyPreset, board: str, folder: Path, ecu: Ecu, system: System, own: Board | None = None
+) -> str:
     stock = load_text(render_template(preset, DEFAULT_BOARD, folder), Path(preset.name))
     entries = ecu_entries(preset, ecu, has_after_run(stock.settings))
-    return with_ecu_settings(template_with_signals(preset, board, folder, entries, system), ecu)
+    return with_ecu_settings(
+        template_with_signals(preset, board, folder, entries, system, own), ecu
+    )
 
 
 def file_with_ecu(installation: AnyInstallation, ecu: Ecu) -> str:
