@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 _AS_TYPED = str.maketrans("\u201c\u201d\u201e\u2212\u2013\xa0", '"""-- ')
-_COMMENT = re.compile(r'(?ms)^\s*CM_[^"\n]*"(?:[^"\\]|\\.)*+"\s*;')
+_COMMENT = re.compile(r'(?ms)^[ \t]*CM_[^"\n]*"(?:(?!^[ \t]*(?:CM_|VAL_|BA_)).)*?"\s*;')
 _MESSAGE = re.compile(r"(?i)BO_\s+(0x[\da-f]+|\d+)\s+([^\s:]+)\s*:?\s*(\d*)")
 # After a spoilt heading, signals must not be taken for the last message's.
 _LIKE_A_MESSAGE = re.compile(r'(?i)\W*B[O0](?!_TX)(_|\b)|[^"|]*\d\s+\w+\s*:\s*\d+\b[^|]*$')
