@@ -125,7 +125,8 @@ def spec(installation: AnyInstallation) -> Spec | None:
     if not (entries := installation.can_inputs):
         return None
     masks: dict[int, int] = {}
-    for entry in (*entries.values(), *map(flag_entry, entries.values())):
+    ordered = [entries[name] for name in sorted(entries, key=lambda name: name != "coolant_c")]
+    for entry in (*ordered, *map(flag_entry, ordered)):
         if entry.pid is None:
             masks[entry.key] = masks.get(entry.key, -1) & entry.key_mask
     asks = _obd_spec(installation, masks) if installation.obd_inputs else None

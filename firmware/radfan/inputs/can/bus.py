@@ -75,10 +75,10 @@ class CanBus:
         length_ms -= self._dither >> 6
         receive, so_far_ms = self._chip.receive, clock.so_far_ms
         # At a steady pace, the same frame of each burst would be lost every time.
-        pauses = self._dither >> 3 & 3
+        pauses = self._dither >> 3 & 7
         while so_far_ms() < length_ms:
             receive()
-            for _ in range(1, pauses):
+            for _ in range(3, pauses):
                 self._chip.pause()
             receive()
         return True

@@ -70,7 +70,8 @@ def _aligned(key: int, bits: int) -> int:
 
 
 def _filter_writes(masks: Mapping[int, int]) -> list[list[int]]:
-    short, long = (sorted(key for key in masks if key >> 29 == kind) for kind in (0, 1))
+    """The first keys get the first buffer, which is the last to lose a frame."""
+    short, long = ([key for key in masks if key >> 29 == kind] for kind in (0, 1))
     fewer, more = sorted((short, long), key=len)
     ordered = fewer + more
     # One kind in each buffer, if they can be divided so.
