@@ -14,7 +14,14 @@ from radfan_tools import api
 
 def test_plain_answers_by_keyboard_give_the_file_that_init_writes(app):
     app.fits_both_widths("choose")
-    for answer in ("A car's own", "A Land Rover or", "Only the timer", "LilyGo T-Relay (4", "°F"):
+    for answer in (
+        "A car's own",
+        "A Land Rover or",
+        "Only the timer",
+        "From a sensor",
+        "LilyGo T-Relay (4",
+        "°F",
+    ):
         button = app.page.get_by_role("button", name=answer)
         button.wait_for()
         for _ in range(20):
@@ -154,3 +161,34 @@ def test_text_that_cannot_be_read_and_another_tabs_work_are_kept(app):
     assert app.saved_by("Save").endswith("# My notes\n")
     app.press("Undo", "Undo")
     expect(app.page.locator(".file-name")).to_have_text("other.toml")
+
+
+def test_an_ecu_from_the_questions_and_a_signal_from_a_dbc_file(app):
+    for answer in (
+        "A car's own",
+        "A Land Rover or",
+        "Only the timer",
+        "Haltech",
+        "ESP32 Dev",
+        "°C",
+    ):
+        app.page.get_by_role("button", name=answer).click()
+    app.sees("Your ECU: Haltech")
+    assert app.saved_by("Save") == api.init("landrover-timer", "esp32-devkit", ecu="haltech")
+
+    app.page.locator("summary", has_text="Readings from an ECU").click()
+    dbc = 'BO_ 291 MOTOR: 8 ECU\n SG_ Water : 0|8@1+ (1,-40) [0|0] "" ECU\nCM_ SG_ 291 "x";\n'
+    app.pick("Open a DBC file", ("car.dbc", dbc.encode("utf-16")))
+    app.press("Use this signal")
+    app.sees("has no unit")
+    app.fits_both_widths("dbc")
+    assert "coolant_c = { id = 0x123" in app.saved_by("Save")
+
+
+def test_an_input_can_go_on_an_ads1115(app):
+    app.load(api.init(LR))
+    app.page.get_by_role("button", name="Pin for coolant_c").click()
+    app.fits_both_widths("ads")
+    app.press("ADS1115 A1")
+    expect(app.page.get_by_role("button", name="coolant_c: ADS1115 A1")).to_be_visible()
+    assert 'pin = "A1"' in app.saved_by("Save")

@@ -3,6 +3,7 @@ import io
 from playwright.sync_api import expect
 
 from host_tests.support import GM, LR, PRESETS, PWM
+from host_tests.tools.test_logs import mlg
 from radfan_tools import api
 
 LOG = "Time;Water;Note\n0;90;a\n5;105,5;b\n30;80;c\n50;80;d\n"
@@ -71,3 +72,13 @@ def test_a_dropped_log(app):
     app.sees("1 start")
     api.replay(text, LOG, trace=trace)
     assert app.saved_by("Save the trace") == trace.getvalue()
+
+
+def test_a_binary_log_and_a_capture(app):
+    app.load(api.init("single-relay", ecu="rusefi"))
+    app.go("Simulate")
+    app.page.locator("summary", has_text="A CAN capture").click()
+    frames = "".join(f"({tenth / 10}) can0 203#0000A0\n" for tenth in range(50))
+    app.pick("Choose a capture", ("bus.log", frames.encode()))
+    app.pick("Choose a log", ("drive.mlg", mlg(2, timed=True)))
+    app.sees("P0217")

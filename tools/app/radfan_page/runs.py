@@ -43,11 +43,20 @@ class Runs:
         name: str,
         columns: dict[str, str],
         units: dict[str, str],
+        log_bytes: int,
         content: bytes = b"",
     ) -> dict[str, Any]:
+        """`content` is the log, and then any capture of the bus."""
         gc.collect()
-        log, trace = api.text_of(content, name, is_log=True), io.StringIO()
+        trace = io.StringIO()
         run = api.replay(
-            source, log, columns=columns, column_units=units, trace=trace, progress=self._progress
+            source,
+            content[:log_bytes],
+            name=name,
+            capture=content[log_bytes:] or None,
+            columns=columns,
+            column_units=units,
+            trace=trace,
+            progress=self._progress,
         )
         return run_result(run, trace)

@@ -7,7 +7,13 @@ from radfan_tools import api
 
 
 def start() -> dict[str, Any]:
-    return {"questions": api.questions(), "catalogue": api.catalogue()}
+    catalogue = api.catalogue()
+    cooled = [
+        p
+        for p in catalogue.presets
+        if any(s.key == "inputs.coolant_c.pin" for s in api.settings(p))
+    ]
+    return {"questions": api.questions(), "catalogue": catalogue, "read_coolant": cooled}
 
 
 def scenarios(units: str) -> dict[str, str]:
@@ -49,6 +55,21 @@ def connect(source: api.Source, key: str) -> dict[str, Any]:
 
 def move_to(source: api.Source, board: str) -> dict[str, Any]:
     return examine(api.move_to(source, board))
+
+
+def with_ecu(source: api.Source, ecu: str) -> dict[str, Any]:
+    return examine(api.with_ecu(source, ecu))
+
+
+def dbc_signals(name: str, content: bytes = b"") -> dict[str, str]:
+    return api.dbc_signals(content, name)
+
+
+def with_signal(
+    source: api.Source, name: str, key: str, signal: str, unit: str, content: bytes = b""
+) -> dict[str, Any]:
+    imported = api.with_signal(source, content, key, signal, unit, name)
+    return {"setup": examine(imported.source), "warnings": imported.warnings}
 
 
 def decode(name: str, content: bytes = b"") -> dict[str, str]:

@@ -17,6 +17,7 @@ LIMIT_MB = 25
 _PYODIDE_WHEELS = ("--python-version=3.14", "--platform=pyemscripten_2026_0_wasm32")
 _OLDEST_NODE, _NODE = 20, "22.*"
 _NOT_SOURCE = shutil.ignore_patterns("__pycache__", "*.dist-info", "*.pyi", "tests")
+_BITSTRUCT = "bitstruct==8.24.0"
 
 
 def _node_environment() -> dict[str, str]:
@@ -45,9 +46,13 @@ def _libraries() -> Path:
     folder, requirements = BUILD / "app/libraries", APP / "requirements.txt"
     if _is_stale(folder, requirements):
         shutil.rmtree(folder, ignore_errors=True)
-        options = ("--quiet", "--no-deps", "--no-compile", "--only-binary=:all:", *_PYODIDE_WHEELS)
-        command = [sys.executable, "-m", "pip", "install", *options, "-r", str(requirements)]
-        subprocess.run([*command, f"--target={folder}"], check=True)
+        options = ("--quiet", "--no-deps", "--no-compile", "--only-binary=:all:")
+        install = [sys.executable, "-m", "pip", "install", *options, f"--target={folder}"]
+        subprocess.run([*install, *_PYODIDE_WHEELS, "-r", str(requirements)], check=True)
+        # cantools needs this, which has no wheel for Pyodide. It runs without its compiled part.
+        subprocess.run([*install, _BITSTRUCT], check=True)
+        for compiled in (folder / "bitstruct").glob("c.*"):
+            compiled.unlink()
     return folder
 
 

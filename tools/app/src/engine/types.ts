@@ -34,6 +34,7 @@ export type Form = {
   tables: Table[];
   connections: Connection[];
   legs: [BoardLeg[], BoardLeg[]];
+  ads_legs: BoardLeg[];
   legs_in_order: boolean;
   used_by: Record<number, string[]>;
 };
@@ -126,16 +127,24 @@ export type DemoView = {
   seasons: string[];
 };
 
+export type Catalogue = { boards: Titles; presets: Titles; ecus: Titles };
+
 type None = Record<string, never>;
 type Scenario = { source: Source; scenario: string; duration: string };
 
 /** By name: the arguments, and the result. */
 export type Calls = {
-  start: [None, { questions: Question; catalogue: { boards: Titles; presets: Titles } }];
+  start: [None, { questions: Question; catalogue: Catalogue; read_coolant: string[] }];
   scenarios: [{ units: string }, Titles];
   examine: [{ source: Source; name?: string }, Setup];
   read: [{ names: string[]; texts: string[] }, { name: string; setup: Setup }];
-  init: [{ preset: string; board?: string; units?: string }, Setup];
+  init: [{ preset: string; board?: string; units?: string; ecu?: string }, Setup];
+  with_ecu: [{ source: Source; ecu: string }, Setup];
+  dbc_signals: [{ name: string }, Titles];
+  with_signal: [
+    { source: Source; name: string; key: string; signal: string; unit: string },
+    { setup: Setup; warnings: string[] },
+  ];
   type_into: [{ source: Source; key: string; typed: string }, Setup];
   connect: [{ source: Source; key: string }, Setup];
   move_to: [{ source: Source; board: string }, Setup];
@@ -144,7 +153,10 @@ export type Calls = {
   wiring: [{ source: Source }, { html: string }];
   simulate: [Scenario, Run];
   compare: [Scenario & { other: Source }, Comparison];
-  replay: [{ source: Source; name: string; columns: Titles; units: Titles }, Run];
+  replay: [
+    { source: Source; name: string; columns: Titles; units: Titles; log_bytes: number },
+    Run,
+  ];
   open_port: [None, Greeting];
   open_demo: [{ source: Source }, Greeting];
   dashboard: [None, Dashboard];

@@ -43,6 +43,9 @@ function BoardPicture({ form, choosing, onPick }: PictureProps) {
       </figcaption>
       <div>{form.legs[0].map(leg)}</div>
       <div>{form.legs[1].map(leg)}</div>
+      {form.ads_legs.some(
+        ({ gpio }) => gpio && (choosing?.pins.includes(gpio) || form.used_by[gpio]),
+      ) && <div>{form.ads_legs.map(leg)}</div>}
     </figure>
   );
 }
@@ -74,7 +77,9 @@ function Row(props: { setup: Setup; connection: Connection; onChoose: () => void
   const own = setup.problems.filter((problem) => isAbout(problem, key));
   const inFields = own.filter((problem) => fields.some((field) => isAbout(problem, field.key)));
   const rest = fields.filter((field) => !field.usual);
-  const place = setup.form.legs.flat().find((leg) => pin !== null && leg.gpio === pin);
+  const place = [...setup.form.legs.flat(), ...setup.form.ads_legs].find(
+    (leg) => pin !== null && leg.gpio === pin,
+  );
   const toggle = () =>
     wired ? work.type(key, "") : work.change((source) => engine.call("connect", { source, key }));
   return (

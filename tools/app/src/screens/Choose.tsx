@@ -7,22 +7,29 @@ import { adopt, library, work } from "../state/work";
 
 export const UNITS = { metric: "°C, kPa and km/h", us: "°F, psi and mph" };
 
+const OWN_SENSOR = "sensor";
+
 type Asked = { text: string; options: Titles };
 
 /** The questions that these answers have met, with the next one last, and what they have chosen. */
-function follow(first: Question, boards: Titles, answers: string[]) {
+function follow(from: NonNullable<typeof library.value>, answers: string[]) {
   const asked: Asked[] = [];
-  let at: Question | string | undefined = first;
+  let at: Question | string | undefined = from.questions;
   while (typeof at === "object") {
     const texts: string[] = Object.keys(at.answers);
     asked.push({ text: at.text, options: Object.fromEntries(texts.map((text) => [text, text])) });
     at = at.answers[answers[asked.length - 1] ?? ""];
   }
-  const [board, units] = answers.slice(asked.length);
-  if (at)
-    asked.push({ text: "Which board will you use? You can change it later.", options: boards });
-  if (board) asked.push({ text: "Which units do you use?", options: UNITS });
-  return { asked, chosen: at && board && units ? { preset: at, board, units } : null };
+  if (!at) return { asked, chosen: null };
+  const next = (text: string, options: Titles) => answers[asked.push({ text, options }) - 1];
+  const sources = { [OWN_SENSOR]: "From a sensor that is wired to the board", ...from.ecus };
+  const source = from.read_coolant.includes(at)
+    ? next("Where will the coolant temperature come from? An ECU needs a CAN module.", sources)
+    : OWN_SENSOR;
+  const board = source && next("Which board will you use? You can change it later.", from.boards);
+  const units = board && next("Which units do you use?", UNITS);
+  const ecu = source === OWN_SENSOR ? "" : source;
+  return { asked, chosen: units ? { preset: at, board, units, ecu } : null };
 }
 
 export function Choose() {
@@ -31,11 +38,11 @@ export function Choose() {
   useEffect(() => {
     if (answers.length) heading.current?.focus();
   }, [answers]);
-  if (!library.value) return null;
-  const { questions, boards } = library.value;
-  const { asked } = follow(questions, boards, answers);
+  const from = library.value;
+  if (!from) return null;
+  const { asked } = follow(from, answers);
   const pick = (answer: string) => {
-    const { chosen } = follow(questions, boards, [...answers, answer]);
+    const { chosen } = follow(from, [...answers, answer]);
     if (!chosen) return setAnswers([...answers, answer]);
     return attempt(async () => {
       adopt(await engine.call("init", chosen));

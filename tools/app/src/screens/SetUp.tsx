@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { engine } from "../engine/engine";
 import type { Setup } from "../engine/types";
+import { CanSignals } from "../parts/CanSignals";
 import { Connections } from "../parts/Connections";
 import { Fold, Message, Problems, Select } from "../parts/controls";
 import { Fields, isAbout } from "../parts/Fields";
@@ -131,6 +132,7 @@ export function SetUp({ setup }: { setup: Setup }) {
           </div>
           <Problems problems={homeless} named />
           <UsualSettings setup={setup} editor={work} />
+          <CanSignals setup={setup} />
         </section>
         <Connections key={form.preset_title} setup={setup} />
         <section class="card">

@@ -19,6 +19,7 @@ const duration = signal("");
 const rival = signal("");
 const rivals = signal<Record<string, Source>>({});
 const log = signal<File | null>(null);
+const capture = signal<File | null>(null);
 const columns = signal<Titles>({});
 const units = signal<Titles>({});
 
@@ -125,6 +126,7 @@ const filled = (entries: Titles) =>
   Object.fromEntries(Object.entries(entries).filter(([, text]) => text.trim()));
 
 function Logs({ setup: { source, form } }: { setup: Setup }) {
+  const onCan = form.tables.filter(({ key }) => key.startsWith("can_inputs.")).length > 0;
   const replay = (file: File | null | undefined) =>
     file &&
     perform(async (runner) => {
@@ -134,10 +136,14 @@ function Logs({ setup: { source, form } }: { setup: Setup }) {
         name: file.name,
         columns: filled(columns.value),
         units: filled(units.value),
+        log_bytes: file.size,
       };
-      return { title: file.name, run: await runner.call("replay", given, await bytesOf(file)) };
+      const both = new File([file, (onCan && capture.value) || ""], file.name);
+      return { title: file.name, run: await runner.call("replay", given, await bytesOf(both)) };
     });
-  const inputs = form.connections.filter(({ key, wired }) => wired && key.startsWith("inputs."));
+  const inputs = [...form.connections.filter(({ wired }) => wired), ...form.tables].flatMap(
+    ({ key }) => /^(?:can_)?inputs\.(.*)/.exec(key)?.[1] ?? [],
+  );
   const entry = (name: string, what: string, entries: typeof columns) => (
     <input
       type="text"
@@ -170,9 +176,32 @@ function Logs({ setup: { source, form } }: { setup: Setup }) {
           </button>
         )}
       </div>
+      {onCan && (
+        <Fold title="A CAN capture">
+          <p>A capture feeds the CAN inputs. The log still gives the wired ones, and the length.</p>
+          <div class="buttons">
+            <FileButton
+              label="Choose a capture"
+              onFiles={([file]) => {
+                capture.value = file ?? null;
+              }}
+            />
+            {capture.value && (
+              <button
+                type="button"
+                onClick={() => {
+                  capture.value = null;
+                }}
+              >
+                Leave {capture.value.name} out
+              </button>
+            )}
+          </div>
+        </Fold>
+      )}
       <Fold title="Columns and units">
-        <p>Fill these in only where radfan cannot tell. A CAN capture needs the command line.</p>
-        {["time_s", ...inputs.map(({ key }) => key.replace("inputs.", ""))].map((name) => (
+        <p>Fill these in only where radfan cannot tell.</p>
+        {["time_s", ...inputs].map((name) => (
           <div class="column-choice" key={name}>
             <code>{name}</code>
             {entry(name, "Column", columns)}

@@ -1,7 +1,7 @@
 /** The user's own set-up, with its history. */
 import { type Signal, signal } from "@preact/signals";
 import { engine, oneAtATime } from "../engine/engine";
-import type { Question, Setup, Source, Titles } from "../engine/types";
+import type { Catalogue, Question, Setup, Source } from "../engine/types";
 import { Editor } from "./editor";
 import { downloadSource, readSetup } from "./files";
 import { go } from "./screen";
@@ -12,7 +12,7 @@ type Version = { name: string; source: Source };
 const USUAL_NAME = "fans.toml";
 const MOST_UNDOS = 30;
 
-export const library = signal<{ questions: Question; boards: Titles; presets: Titles } | null>(
+export const library = signal<(Catalogue & { questions: Question; read_coolant: string[] }) | null>(
   null,
 );
 export const fileName = signal(USUAL_NAME);
@@ -83,7 +83,7 @@ export async function save() {
 }
 
 export async function start() {
-  const { questions, catalogue } = await engine.call("start", {});
+  const { questions, catalogue, read_coolant } = await engine.call("start", {});
   const last = recall<Version>("work");
   try {
     if (last?.source) {
@@ -93,6 +93,6 @@ export async function start() {
       unread.value = recall<typeof unread.value>("unread") || null;
     }
   } finally {
-    library.value = { questions, ...catalogue };
+    library.value = { questions, read_coolant, ...catalogue };
   }
 }
