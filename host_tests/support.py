@@ -7,7 +7,6 @@ import pytest
 from radfan.storage import record
 from radfan_proof.fake_board import FakeBoard
 from radfan_proof.faults.setups import cooling_presets
-from radfan_tools.config.ecus import find_ecu
 from radfan_tools.config.load import load
 from radfan_tools.config.pack import config_files
 from radfan_tools.fake.chip import InjectedCrash
@@ -145,15 +144,3 @@ def shift_passes(car, by_ms):
         sleep_us(duration_us + 1000 * by_ms)
 
     car.chip.sleep_us = once
-
-
-def from_ecu(name, preset=RELAY):
-    """The settings that `radfan init --ecu` writes."""
-    ecu, inputs = find_ecu(name), all_presets()[preset].inputs
-    return (
-        *SPI_PINS,
-        f"can.bitrate={ecu.bitrate}",
-        "can.crystal=16MHz",
-        *(f"inputs.{name}=none" for name in ecu.signals if name in inputs),
-        *(f"can_inputs.{name}={entry}" for name, entry in ecu.signals.items()),
-    )

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from host_tests.support import RELAY, from_ecu
+from host_tests.support import RELAY
+from radfan_proof.every_state import from_ecu
 from radfan_proof.fake_board import FakeBoard
 from radfan_proof.search.explore import idle_board
 from radfan_tools.config.ecus import ecu_names, find_ecu
@@ -114,7 +115,11 @@ def test_every_profile_is_here_and_gives_its_sources():
 def test_each_of_its_signals_is_read(name, filters_work):
     car = car_with(name)
     car.can.filters_while_listening = filters_work
-    broadcast(car, FRAMES[name], 4)
+    frames = FRAMES[name]
+    if filters_work and car.can.wire.bitrate_kbps == 1000:
+        # A stated limit: at this rate, the third of three wanted frames in a row can be lost.
+        frames = [frame for wanted in frames for frame in (wanted, (0x111, bytes(8)))]
+    broadcast(car, frames, 4)
     found = car.controller().readings.snapshot(car.controller().reading_names)
     found = dict(zip(car.installation.inputs, found.values(), strict=True))
     for signal in find_ecu(name).signals:

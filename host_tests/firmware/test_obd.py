@@ -6,7 +6,8 @@ from itertools import pairwise
 import can
 import pytest
 
-from host_tests.support import RELAY, ask, break_firmware, from_ecu, restart
+from host_tests.support import RELAY, ask, break_firmware, restart
+from radfan_proof.every_state import from_ecu
 from radfan_proof.fake_board import FakeBoard
 from radfan_tools.fake.obd_ecu import ObdEcu
 

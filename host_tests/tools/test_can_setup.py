@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from host_tests.support import HONDA, from_ecu
+from host_tests.support import HONDA
+from radfan_proof.every_state import from_ecu
 from radfan_proof.fake_board import FakeBoard
 from radfan_proof.fan_bench import BoardStream
 from radfan_tools.config.boards import board_names

@@ -3,7 +3,8 @@
 import can
 import pytest
 
-from host_tests.support import RELAY, from_ecu
+from host_tests.support import RELAY
+from radfan_proof.every_state import from_ecu
 from radfan_tools.config.load import load
 from radfan_tools.errors import UserError
 from radfan_tools.sim.capture import Capture

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from radfan_proof.boot_benchmark import boot_figures
-from radfan_proof.every_state import every_extra_and_can, every_state_drive
+from radfan_proof.every_state import every_extra_and_can, every_state_drive, from_ecu, on_an_ads1115
 from radfan_proof.fake_board import FakeBoard
 from radfan_proof.faults.setups import cooling_presets
 from radfan_proof.figures import Figure, report
-from radfan_proof.host_benchmark import check_figures, sim_figures
+from radfan_proof.host_benchmark import check_figures, log_figures, sim_figures
 from radfan_proof.micropython32 import find_micropython32
 from radfan_proof.recorder_benchmark import recorder_figures
 from radfan_proof.run_measurement import run_measurement
@@ -52,7 +52,7 @@ def _cranking_latency_ms(preset: str, settings: tuple[str, ...]) -> float:
 def _figures(preset: str, *settings: str) -> Iterator[Figure]:
     micropython = find_micropython32()
     installation = load(preset, settings)
-    heap_kb, mean_calls, worst_calls = _WITH_EVERYTHING if installation.can_inputs else _ANY_PRESET
+    heap_kb, mean_calls, worst_calls = _WITH_EVERYTHING if installation.bus_wires else _ANY_PRESET
     memory = run_measurement(
         micropython, installation, every_state_drive(installation), "allocation"
     )
@@ -76,6 +76,7 @@ if __name__ == "__main__":
     presets = sys.argv[1:] or list(cooling_presets())
     report(
         ("radfan check landrover-v8", check_figures),
+        ("radfan replay, reading a long log", log_figures),
         ("The recorder", recorder_figures),
         ("radfan sim, on an hour of traffic-jam", partial(sim_figures, presets)),
         *(
@@ -90,4 +91,9 @@ if __name__ == "__main__":
             )
             for preset in ("gm-five-relay", "honda-l4", "jlr-pwm")
         ),
+        *(
+            (f"single-relay with {ecu}", partial(_figures, "single-relay", *from_ecu(ecu)))
+            for ecu in ("obd2", "holley", "link")
+        ),
+        ("two-speed with an ADS1115", partial(_figures, "two-speed", *on_an_ads1115())),
     )

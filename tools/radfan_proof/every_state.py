@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from radfan_tools.config.can_edit import choose_spi_pins
+from radfan_tools.config.ecus import find_ecu
 from radfan_tools.config.load import load
 from radfan_tools.config.pin_checks import pins_for
 from radfan_tools.logs.drive import Drive, Moment
@@ -159,6 +160,18 @@ def over_can(preset: str, board: str, names: Iterable[str] = CAN_SIGNALS) -> tup
         *(f"can.{key}.pin={pin}" for key, pin in pins.items()),
         *(f"inputs.{name}=none" for name in names if name in wired.inputs),
         *(f"can_inputs.{name}={CAN_SIGNALS[name]}" for name in names),
+    )
+
+
+def from_ecu(name: str, preset: str = "single-relay") -> tuple[str, ...]:
+    """On a Pico, much as `radfan init --ecu` writes it."""
+    ecu, inputs = find_ecu(name), load(preset).inputs
+    return (
+        *over_can(preset, "pico", ()),
+        f"can.bitrate={ecu.bitrate}",
+        "can.crystal=16MHz",
+        *(f"inputs.{name}=none" for name in ecu.signals if name in inputs),
+        *(f"can_inputs.{name}={entry}" for name, entry in ecu.signals.items()),
     )
 
 

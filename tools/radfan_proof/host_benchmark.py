@@ -7,6 +7,9 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+from random import Random
 from statistics import median
 
 import radfan
@@ -15,6 +18,7 @@ from radfan_proof.figures import Figure
 from radfan_tools.errors import UserError
 
 _TIMES = 9
+_LOG_MB = 44
 
 
 def _compile_as_pip_would() -> None:
@@ -60,3 +64,40 @@ def sim_figures(presets: list[str]) -> Iterator[Figure]:
     short_mb = runs[presets[0]][1]
     yield Figure(f"{presets[0]}: peak memory, MB", short_mb)
     yield Figure("...at ten times the length, %", 100 * _sim(presets[0], 10)[1] / short_mb, 110)
+
+
+def _write_log(path: Path, others: int) -> None:
+    """Every reading changes in every row, which is the worst case."""
+    rng = Random(others)
+    with path.open("w") as file:
+        print(
+            "Time (ms),Coolant,RPM,Battery (V)",
+            *(f"X{n}" for n in range(others)),
+            sep=",",
+            file=file,
+        )
+        for time_ms in count():
+            readings = (
+                rng.randrange(850, 1050) / 10,
+                rng.randrange(700, 900),
+                rng.randrange(130, 145) / 10,
+            )
+            print(
+                time_ms,
+                *readings,
+                *(rng.randrange(1000) for _ in range(others)),
+                sep=",",
+                file=file,
+            )
+            if time_ms % 1000 == 0 and file.tell() > _LOG_MB * 1e6:
+                return
+
+
+def log_figures() -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as folder:
+        for others in (0, 60):
+            _write_log(path := Path(folder, "log.csv"), others)
+            seconds, peak_mb = _run("-m", "radfan_tools", "replay", "single-relay", str(path))
+            title = f"{_LOG_MB} MB in {4 + others} columns"
+            yield Figure(f"{title}: peak memory, MB", peak_mb, 100 + 3 * _LOG_MB)
+            yield Figure(f"{title}: seconds", seconds)

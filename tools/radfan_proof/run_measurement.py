@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from radfan_proof.measure.machine import CAN_PLACE
+from radfan_proof.measure.machine import ADS_PLACE, CAN_PLACE
 from radfan_tools.host.bundle import write_bundle
 from radfan_tools.logs.drive import Drive
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.can.registers import identifier_bytes
-from radfan_tools.schema.wires import CommandInput, FeedbackInput, PulseInput, Spec
+from radfan_tools.schema.wires import ADS_PINS, CommandInput, FeedbackInput, PulseInput, Spec
 from radfan_tools.sim.electrics import stimuli
 
 _PASS_MS = 20
@@ -34,18 +34,24 @@ def _script(installation: AnyInstallation, drive: Drive) -> Spec:
         if stimulus[1] == "end":
             break
         time_ms, kind, pin, *_, value = stimulus
-        if kind == "can_signal":
-            frame = frames.setdefault(pin, bytearray(14))
-            frame[1:6] = [*identifier_bytes(pin), 8 if value else 0]  # Empty, it says nothing.
+        if kind in ("can_signal", "obd_reading"):
+            key, stream, value = 0x7E8, pin, stimulus[3]
+            if kind == "can_signal":
+                key, value, stream = pin, stimulus[5], stimulus[6]
+            frame = frames.setdefault(stream, bytearray(14))
+            frame[1:6] = [*identifier_bytes(key), 8 if value else 0]  # Empty, it says nothing.
+            frame[6] = 7 if kind == "obd_reading" else frame[6]
             for place, level in value or ():
                 frame[6 + place // 8] = (
                     frame[6 + place // 8] & ~(1 << place % 8) | level << place % 8
                 )
-            start = CAN_PLACE + 14 * list(frames).index(pin)
+            start = CAN_PLACE + 14 * list(frames).index(stream)
             steps += [[time_ms // _PASS_MS, start + i, byte] for i, byte in enumerate(frame)]
             continue
         if kind == "level" and value is None:
             value = idle_levels[pin]
+        elif pin in ADS_PINS:
+            pin, value = ADS_PLACE + ADS_PINS.index(pin), value // 125
         elif kind == "microvolts" and mcu.port == "rp2":
             value = min(round(value * raw_per_uv), 65535)
         elif kind == "hold_low":

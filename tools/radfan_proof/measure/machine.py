@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 TICKS_MASK = (1 << 30) - 1
 
-levels = [io.BytesIO() for _ in range(49)]  # By GPIO: a level, a raw reading or a duty.
+levels = [io.BytesIO() for _ in range(52)]  # By GPIO: a level, a raw reading or a duty.
 pins: "list[list[Any]]" = [[] for _ in levels]  # Each board's Pin, by GPIO.
 clock_ms, clock_us, _spare = io.BytesIO(), io.BytesIO(), io.BytesIO()
 
@@ -74,14 +74,43 @@ class SPI:
     """An MCP2515 whose buffers are always full. Being Python, it costs more than on a board."""
 
     def __init__(self, bus: int, baudrate: int, sck: _Pin, mosi: _Pin, miso: _Pin) -> None:
-        self._turn = 0
+        self._turn, self._control = 0, 0x87
 
     def write_readinto(self, out: bytes, into: bytearray) -> None:
         if out[0] == 3:
-            into[2], into[3] = (0x60, 0x63) if out[1] == 0x0E else (3, 0xC0)
-        elif len(out) == 14 and out[0] != 2:
+            if out[1] == 0x0E:
+                into[2], into[3] = self._control & 0xE0, self._control
+            else:
+                into[2], into[3] = 3, 0xC0
+        elif out[0] & 0xF0 == 0x90:
             self._turn = (self._turn + 1) % 6
             struct.pack_into("14s", into, 0, can_frames[self._turn])
+        elif out[0] == 0xC0:
+            self._control = 0x87
+        elif out[0] == 2 and out[1] == 0x0F:
+            self._control = out[2]
+
+
+ADS_PLACE = 49  # A script's "GPIO" from here up is an ADS1115's input, in its counts.
+
+
+class SoftI2C:
+    """An ADS1115 that is always done. While its first input is at 0 V, it is missing."""
+
+    def __init__(self, scl: _Pin, sda: _Pin, freq: int, timeout: int) -> None:
+        self._high = self._low = 0
+        self._missing = OSError(19)
+
+    def writeto(self, address: int, data: bytes) -> None:
+        self._high, self._low = data[1], data[2]
+
+    def readfrom_mem_into(self, address: int, register: int, into: bytearray) -> None:
+        channel = self._high >> 4 & 3
+        if not levels[ADS_PLACE].tell():
+            raise self._missing
+        counts = 26_400 if channel == 3 else levels[ADS_PLACE + channel].tell()
+        into[0] = self._high if register else counts >> 8
+        into[1] = self._low if register else counts & 255
 
 
 class WDT:
