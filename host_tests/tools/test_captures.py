@@ -1,5 +1,7 @@
 """The same two frames, as each program would save them."""
 
+from pathlib import Path
+
 import can
 import pytest
 
@@ -60,3 +62,10 @@ def test_times_that_a_spreadsheet_has_rounded_are_named(tmp_path):
     (tmp_path / "bus.csv").write_text(SAVVY.replace("1000000", "1.7E+15"))
     with pytest.raises(UserError, match="a spreadsheet has rounded"):
         frames(tmp_path / "bus.csv")
+
+
+def test_a_capture_can_be_replayed_alone(radfan):
+    radfan("init", RELAY, "--ecu", "rusefi")
+    Path("bus.log").write_text("".join(f"({tenth / 10}) can0 203#000091\n" for tenth in range(50)))
+    assert "coolant hot" in radfan("replay", "fans.toml", "bus.log").out
+    assert "has no CAN inputs" in radfan("replay", RELAY, "bus.log").err

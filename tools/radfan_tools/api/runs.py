@@ -9,14 +9,13 @@ from radfan_tools.api.common import Config, Progress, ignore, loaded, plain_text
 from radfan_tools.config.document import Document
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.history.overview import History
-from radfan_tools.logs.read import read_drive
 from radfan_tools.report.figure import figure
 from radfan_tools.report.page import render_page
 from radfan_tools.report.record import RunRecord
 from radfan_tools.report.trends import trends_figure
 from radfan_tools.schema.units import shown_in
-from radfan_tools.sim.capture import Capture
 from radfan_tools.sim.jobs import Job, replay_job, scenario_job
+from radfan_tools.sim.replay_files import File, read_files
 from radfan_tools.sim.scenario import Scenario, check_scenario, shipped_scenarios
 from radfan_tools.sim.trace import Row
 
@@ -78,12 +77,11 @@ def replay(
     """
     named, in_units = ([f"{k}={v}" for k, v in given.items()] for given in (columns, column_units))
     with loaded(config, units) as installation:
-        path, given = Path(name), log if isinstance(log, bytes) else plain_text(log)
-        captured = () if capture is None else installation.can_inputs
-        drive = read_drive(
-            path, installation, named, in_units, captured, given, lambda _: progress(0)
+        file = File(Path(name), log if isinstance(log, bytes) else plain_text(log))
+        captured = None if capture is None else File(Path("the capture"), capture)
+        drive, bus = read_files(
+            installation, file, captured, named, in_units, lambda _: progress(0)
         )
-        bus = None if capture is None else Capture(Path("the capture"), installation, capture)
         return run_of(replay_job(installation, drive, name, bus), drive.taken, trace, progress)
 
 

@@ -10,10 +10,9 @@ from radfan_tools.commands.running import Report, Trace, check_outputs, present,
 from radfan_tools.host import runtimes
 from radfan_tools.host.runtimes import Runtime
 from radfan_tools.logs.drive import Drive
-from radfan_tools.logs.read import read_drive
 from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.sim.capture import Capture
 from radfan_tools.sim.jobs import Take, replay_job
+from radfan_tools.sim.replay_files import File, read_files
 
 
 def replay(
@@ -43,10 +42,9 @@ def replay(
     """Play a drive through the firmware, and show when each fan changed and why."""
     check_outputs(trace, report, inputs, Path(config), can_log)
     installation = load_and_warn(config, overrides, units)
-    captured = installation.can_inputs if can_log else {}
+    bus = File(can_log) if can_log else None
     with share_done(f"Reading {inputs.name}") as show:
-        drive = read_drive(inputs, installation, column or (), unit or (), captured, progress=show)
-        capture = Capture(can_log, installation, progress=show) if can_log else None
+        drive, capture = read_files(installation, File(inputs), bus, column or (), unit or (), show)
     if drive.taken:
         say("\n".join([f"From {inputs}:", *(f"  {line}" for line in drive.taken), ""]))
 

@@ -29,7 +29,7 @@ class Capture:
         self,
         path: Path,
         installation: AnyInstallation,
-        given: bytes | None = None,
+        given: str | bytes | None = None,
         progress: Progress = lambda share: None,
     ) -> None:
         """If its content is `given`, `path` only names it in messages."""
