@@ -30,6 +30,20 @@ _PWM_LEVELS = (300, 1000, 0)
 _SWITCH_S = 0.3
 _SPIN_UP_S = 2.5
 _WAKES_S = 6
+# What the user does to make an input read on, and then off.
+_TO_SWITCH = {
+    "ignition": ("Turn the key on", "Turn the key off"),
+    "cranking": (
+        "Take the starter's wire off the box, and hold that terminal on the battery's +",
+        "Take it off the battery, and put the starter's wire back",
+    ),
+    "engine_running": ("Start the engine", "Stop the engine, and turn the key on again"),
+    "ac": ("Switch the A/C on. Some cars need the engine running", "Switch the A/C off"),
+    "blower": ("Switch the heater blower on", "Switch the blower off"),
+    "coolant_switch": ("Bridge the two wires of the coolant switch", "Take the bridge off"),
+    "after_run_trigger": ("Hold the after-run trigger wire on ground", "Take it off ground"),
+    "bonnet_open": ("Open the bonnet", "Close the bonnet, or hold its switch down"),
+}
 
 STOPPED_TITLE = "The rest: it was stopped"
 
@@ -116,10 +130,9 @@ class Guide:
         wire = self._installation.inputs[name]
         title = f"{SIGNALS[name].title}, {self._installation.place(name)}"
         seen = []
-        for state in ("ON", "OFF"):
-            action = (
-                f"{title}\n  Turn {name} {state}. The board should then read it as {state}. Done?"
-            )
+        usual = f"Switch {name} on", "Switch it off"
+        for state, deed in zip(("ON", "OFF"), _TO_SWITCH.get(name, usual), strict=True):
+            action = f"{title}\n  {deed}. The board should then read {name} {state}. Done?"
             if (yield Prompt(action, "ys")) != "y":
                 return Step(title, SKIPPED)
             yield Wait(_SWITCH_S)
