@@ -164,7 +164,7 @@ class Dbc:
         elif name == "engine_running" and (find_unit("rpm", line.unit) or signal.length > 8):
             keys["on_above"] = _RUNNING_RPM
         elif signal.length > 1 and not (mask and signal.length == 2):
-            warn(f"{reference} has several values. Any above 0 is taken as on: see docs/can.md.")
+            warn(f"{reference} has several values. Any above 0 is taken as on: see docs/dbc.md.")
         if mask and (most := _j1939_most(signal)):
             keys["max"] = most
         return _toml(keys | self._times(message, bool(mask)))

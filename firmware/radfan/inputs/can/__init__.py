@@ -1,1 +1,1 @@
-"""Inputs from a CAN bus. See docs/can.md."""
+"""Inputs from a CAN bus. See docs/buses.md."""
