@@ -120,6 +120,9 @@ KINDS = {
         "Log : 20300102 10:00:00\n"
         "10:00:00.000,0,800,3631\n10:00:01.500,0,-2147483617,3731\n10:00:04.000,0,0,3781\n"
     ),
+    "a logger that hits on one of our names": (
+        "Time,CLT (C),RPM,Battery V,Baro Pressure\n0,90,800,13,99\n1.5,100,800,13,99\n4,105,0,13,99\n"
+    ),
     "MLG 1": mlg(1, timed=True),
     "MLG 2": mlg(2, timed=True) + b"\0\0\0\0cut",
     "MLG with no time of its own": mlg(2, timed=False),

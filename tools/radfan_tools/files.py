@@ -1,5 +1,6 @@
 """Reading and writing the user's files, and finding our own."""
 
+import logging
 import os
 import shutil
 from collections.abc import Iterator
@@ -43,6 +44,7 @@ def read_text(path: Path, limit_mb: int) -> str:
 def encoding_of(content: bytes) -> str:
     from bs4 import UnicodeDammit  # It is slow to load.
 
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # It would complain of a binary file.
     found = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
     return found.original_encoding or "utf-8"
 

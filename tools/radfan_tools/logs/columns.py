@@ -88,9 +88,9 @@ class Columns:
             raise self._lacking(TIME, "time")
         if "engine_running" in self.by_role:
             self.by_role.pop(RPM, None)
-        self.hand_written = any(
-            column.own_name and "_" in role for role, column in self.by_role.items()
-        )
+        # A logger can hit on one of our names, as "Battery V" does.
+        ours = [column.own_name for role, column in self.by_role.items() if "_" in role]
+        self.hand_written = self.by_role[TIME].own_name or 2 * sum(ours) >= len(ours)
         self.is_a_trace = self.hand_written and "reason" in map(normal_key, table.headings)
         if self.hand_written:
             self._report_strangers({c.index for found in candidates.values() for c in found})

@@ -123,7 +123,7 @@ class _Reader:
                 self.counts["rpm"] += 1
             elif (
                 isinstance(value, str)
-                or column.own_name
+                or (column.own_name and self._strict)
                 or role != "battery_v"
                 or value >= _NO_SUPPLY_V
             ):
