@@ -46,7 +46,10 @@ def can(
     if bool(dbc) == bool(ecu):
         raise UserError("Give a DBC file, or else --ecu with a name from `radfan list`.")
     if dbc and not signals:
-        table(("Signal", "Identifier", "Unit"), Dbc(dbc).listing(find))
+        if found := list(Dbc(dbc).listing(find)):
+            table(("Signal", "Identifier", "Unit"), found)
+        else:
+            say(f"{dbc} has no signals" + f' with "{find}" in their names' * bool(find) + ".")
         return
     installation = load(config)
     if dbc and signals:

@@ -46,7 +46,8 @@ class Dbc:
     def __init__(self, path: Path, text: str | None = None) -> None:
         """Given `text`, the file is not read, and `path` only names it in messages."""
         self._path = path
-        self._lines = DbcLines(read_text(path, LIMIT_MB) if text is None else text)
+        text = read_text(path, LIMIT_MB) if text is None else text
+        self._lines = DbcLines(text)
         self._signals: dict[str, tuple[MessageLines, SignalLine]] = {}
         for message in self._lines.messages:
             for signal in message.signals:
@@ -56,7 +57,7 @@ class Dbc:
                 ):
                     name = f"{message.name}.{signal.name}#{next(copies)}"
                 self._signals[name] = message, signal
-        if not self._signals:
+        if not (self._signals or re.search(r"(?m)^\s*(VERSION|BU_|BO_|CM_)\b", text)):
             raise UserError(
                 f"{path} cannot be read as a DBC file: it has no message (BO_) with a signal (SG_)."
             )
@@ -90,6 +91,10 @@ class Dbc:
 
         logging.getLogger("cantools").setLevel(logging.ERROR)
         message, line = self._signals[name]
+        if message.length > 8 or self._lines.attribute(message, "VFrameFormat") in _FD_FORMATS:
+            raise UserError(
+                f"{name} is in a CAN FD message, which radfan cannot read. Choose another."
+            )
         try:
             text = self._lines.alone(message, line)
             database: Any = cantools.database.load_string(text, "dbc", False, sort_signals=None)
@@ -103,14 +108,12 @@ class Dbc:
         while paged.multiplexer_ids and (switch := switches.pop(paged.multiplexer_signal, None)):
             pages.append(_place(switch) | {"value": min(paged.multiplexer_ids)})
             paged = switch
-        is_fd = self._lines.attribute(message, "VFrameFormat") in _FD_FORMATS
         for unsupported, what in (
             (
                 line.page.startswith("m") and not pages,
                 "multiplexed, but its multiplexer is missing",
             ),
             (pages and paged.multiplexer_ids, "multiplexed, but its multiplexer is missing"),
-            (message.length > 8 or is_fd, "in a CAN FD message"),
             (message.identifier > ALL_BITS, "in no real message"),
             (signal.length > 30 and not (signal.is_float and signal.length == 32), "too long"),
         ):
