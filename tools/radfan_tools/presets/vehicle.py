@@ -197,7 +197,7 @@ class VehiclePreset(Preset[VehicleT]):
         if "battery_v" in inputs:
             charging = show_voltage(settings.broken_ignition.charging_above)
             signs.append(f"the battery is above {charging}")
-        if signs:
+        if signs and "coolant_c" not in installation.obd_inputs:  # That needs the key.
             yield (
                 f"If ignition reads off but {' or '.join(signs)} for "
                 f"{show_time(settings.broken_ignition.delay)}, hot coolant still runs the fans."
