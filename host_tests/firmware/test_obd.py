@@ -91,6 +91,25 @@ def test_a_bus_that_takes_nothing_gets_few_tries_and_then_none_until_the_next_ke
     assert car.reading("coolant_dc") == 800
 
 
+def test_one_damaged_frame_on_a_quiet_bus_does_not_change_the_rate():
+    car = obd_car()
+    car.wait(5)
+    car.wait(3, ignition=0)
+    car.can.damage_next = True
+    car.can.wire.send(car.chip.now_us, 0x100, b"")
+    car.wait(5)
+    car.wait(6, ignition=1)
+    assert (car.faults, all(taken for *_, taken in car.sent)) == ([], True)
+
+
+def test_a_bus_with_little_traffic_still_shows_its_rate():
+    car = obd_car()
+    car.can.wire.bitrate_kbps = 250
+    car.can.wire.repeat(600_000, 0x1A0, 500_000)
+    car.wait(6)
+    assert (car.faults, all(taken for *_, taken in car.sent)) == ([], True)
+
+
 def test_a_bus_at_neither_rate_is_never_spoken_to():
     car = obd_car()
     car.can.wire.bitrate_kbps = 125

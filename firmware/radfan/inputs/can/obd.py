@@ -6,7 +6,7 @@ from radfan.hal.pins import input_pin
 from radfan.inputs.can.mcp2515 import Mcp2515, prepare
 from radfan.inputs.can.signal import Signal
 
-_KEY_ON_FOR_MS = const(250)
+_KEY_ON_FOR_MS = const(550)  # A bus that wakes with the key has then shown its rate.
 _LISTEN_MS = const(250)
 _LISTEN_AT_A_NEW_RATE_MS = const(1200)
 _GAP_MS = const(150)  # That is every other sample. A reply takes 50 ms at most.
@@ -58,9 +58,9 @@ class Obd:
         self._talking = [prepare([rate] + spec["talk"]) for rate in spec["rates"]]
         self._requests = [bytearray(start + _SERVICE_01) for start in _REQUESTS]
         self._rate = self._width = self.giving_way_ms = 0
-        self._proven_rate: int | None = None
+        self._known_rate = 0  # The last at which a frame came, or else the configured one.
         self._forget()
-        self._listen(_LISTEN_MS)
+        self._listen(_KEY_ON_FOR_MS)
         chip.listen_for(_FIRST_BYTES, self._hear)
 
     def _forget(self) -> None:
@@ -121,14 +121,14 @@ class Obd:
                 self._listen(_LISTEN_AT_A_NEW_RATE_MS)
             return False
         if saw_frame:
-            self._proven_rate = self._rate
+            self._known_rate = self._rate
             if self._listen_ms > _LISTEN_MS:
                 self._listen_ms = _LISTEN_MS
         if self._listen_ms > 0:
             self._listen_ms -= elapsed_ms
             return False
-        if self._proven_rate is not None and self._proven_rate != self._rate:
-            self._rate = self._proven_rate  # It left that for one damaged frame.
+        if self._known_rate != self._rate:
+            self._rate = self._known_rate  # It left that for one damaged frame.
             self._listen(_LISTEN_AT_A_NEW_RATE_MS)
             return False
         return True
