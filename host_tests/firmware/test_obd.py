@@ -132,6 +132,31 @@ def test_it_keeps_to_the_engine_whichever_answers_first(gearbox_delay_us):
     assert car.reasons == ["coolant sensor failed"]
 
 
+@pytest.mark.parametrize("keys", [(0x7E8, 0x7E9, 0x7EA), (0x38DAF110, 0x38DAF118, 0x38DAF11D)])
+def test_quicker_ecus_cannot_crowd_the_engine_out(keys):
+    car = obd_car(coolant_c=104)
+    car.chip.hardships.pass_us = 2000
+    wire = car.can.wire
+    wire.ecus[0].key, wire.ecus[0].delay_us = keys[0], 1200
+    for key in keys[1:]:
+        wire.ecus.append(ObdEcu(key, 300))
+        wire.ecus[-1].replies[5] = bytes([3, 0x41, 5, 100, 0, 0, 0, 0])
+    car.wait(4)
+    for _ in range(30):
+        car.wait(0.2)
+        assert (car.reading("coolant_dc"), car.faults) == (1040, [])
+
+
+@pytest.mark.parametrize("refusal", [0x11, 0x78])
+def test_another_modules_refusal_changes_nothing(refusal):
+    car = obd_car()
+    car.can.wire.ecus[0].key = 0x38DAF110
+    car.can.wire.ecus.append(other := ObdEcu(0x7EA))
+    other.replies[5] = bytes([3, 0x7F, 1, refusal, 0, 0, 0, 0])
+    car.wait(3)
+    assert car.reading("coolant_dc") == 800
+
+
 def scan(car, seconds, pids):
     for turn in range(5 * seconds):
         request = bytes([2, 1, pids[turn % len(pids)], 0, 0, 0, 0, 0])
@@ -171,7 +196,8 @@ def test_an_answer_that_is_pending_keeps_the_request_open():
     car = obd_car(**SILENT)
     car.can.wire.ecus[0].replies[5] = bytes([3, 0x7F, 1, 0x78, 0, 0, 0, 0])
     car.wait(12)
-    assert min(gaps(times_of(car))) > 4.9
+    heard = zip(car.sent, gaps(times_of(car)), strict=False)
+    assert min(gap_s for (_, key, *_), gap_s in heard if key < LONG) > 4.9
 
 
 class ScapyEcu:

@@ -116,7 +116,7 @@ def _obd_spec(installation: AnyInstallation, masks: dict[int, int]) -> Spec:
             registers.timing_write(registers.bit_timing(can.crystal, r) or []) for r in rates
         ],
         "listen": registers.listen_to_all(),
-        "talk": registers.send_once(masks | obd.TRAFFIC),
+        "talk": registers.send_once(obd.REPLIES, masks | obd.REQUESTS),
     }
 
 

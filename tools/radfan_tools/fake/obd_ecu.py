@@ -28,5 +28,6 @@ class ObdEcu:
             self.replies[pid] = bytes(data)
 
     def answer(self, key: int, data: bytes) -> "tuple[int, bytes] | None":
-        asked = key == _EVERYONE[self.key >> 29] and data[:2] == b"\x02\x01"
+        own = 0x38DA00F1 | (self.key & 255) << 8 if self.key >> 29 else self.key - 8
+        asked = key in (own, _EVERYONE[self.key >> 29]) and data[:2] == b"\x02\x01"
         return (self.key, self.replies[data[2]]) if asked and data[2] in self.replies else None

@@ -23,8 +23,11 @@ _LONG = const(0x800)  # Added to the address of a responder that uses 29 bits.
 _FAILED = const(0x18)  # In TXB0CTRL: an error, or it is still waiting for the bus.
 _OUTBID = const(0x20)
 
-# Each is addressed to every ECU: at 0x7DF, and at 0x18DB33F1.
-_REQUESTS = (b"\x40\xfb\xe0\0\0", b"\x40\xc6\xcb\x33\xf1")
+# The forms of a request: to every ECU at 0x7DF and 0x18DB33F1, and to the engine at 0x7E0 and
+# 0x18DA10F1. Asked alone, the engine cannot be crowded out of the chip's two buffers.
+_FORMS = (b"\xfb\xe0\0\0", b"\xc6\xcb\x33\xf1", b"\xfc\0\0\0", b"\xc6\xca\x10\xf1")
+_DIRECT = const(2)
+_LOAD = b"\x40"
 _SERVICE_01 = b"\x08\x02\x01\0\x55\x55\x55\x55\x55"
 _FIRST_BYTES = [0xFB, 0xFC, 0xFD, 0xC6]
 _DIAGNOSIS = const(0)  # In place of a responder: it is part of someone else's exchange.
@@ -43,6 +46,10 @@ def _responder(frame: bytearray) -> int | None:
     return identifier if identifier >= _ENGINE else _DIAGNOSIS
 
 
+def _is_the_engine(responder: int) -> bool:
+    return responder == _ENGINE or _LONG <= responder <= _LONG | 0x10
+
+
 class Obd:
     """The chip only listens, except while the key is on and the last request did no harm."""
 
@@ -56,8 +63,8 @@ class Obd:
         self._misses = [0] * len(self._pids)  # Or -1, once it has been answered.
         self._listening = [prepare([rate] + spec["listen"]) for rate in spec["rates"]]
         self._talking = [prepare([rate] + spec["talk"]) for rate in spec["rates"]]
-        self._requests = [bytearray(start + _SERVICE_01) for start in _REQUESTS]
-        self._rate = self._width = self.giving_way_ms = 0
+        self._requests = [bytearray(_LOAD + form + _SERVICE_01) for form in _FORMS]
+        self._rate = self._form = self.giving_way_ms = 0
         self._known_rate = 0  # The last at which a frame came, or else the configured one.
         self._forget()
         self._listen(_KEY_ON_FOR_MS)
@@ -68,7 +75,7 @@ class Obd:
         self._responder = _NOBODY
         self._turn = self._unanswered_ms = self._back_off_ms = 0
         self._wait_ms = _KEY_ON_FOR_MS
-        self._sent = self._moves_on = self._knows_the_width = False
+        self._sent = self._moves_on = self._form_failed = False
         for turn in range(len(self._misses)):
             self._misses[turn] = 0
 
@@ -145,8 +152,8 @@ class Obd:
             if self._turn:
                 self._moves_on = True
                 self._misses[self._turn] += self._misses[self._turn] >= 0
-            elif not self._knows_the_width:
-                self._width ^= 1
+            else:
+                self._form_failed = not (self._moves_on and _is_the_engine(self._responder))
         self._sent = False
         return False
 
@@ -154,7 +161,12 @@ class Obd:
         while self._moves_on:
             self._turn = (self._turn + 1) % len(self._pids)
             self._moves_on = self._misses[self._turn] >= _MOST_MISSES
-        request = self._requests[self._width]
+        if self._form_failed and not self._turn:
+            self._form_failed = False
+            self._form = (
+                (self._form + 1) % 4 if self._responder == _NOBODY else self._form ^ _DIRECT
+            )
+        request = self._requests[self._form]
         request[8] = self._pids[self._turn]
         self._chip.send(request)
         self._sent = True
@@ -169,16 +181,16 @@ class Obd:
         if responder == _DIAGNOSIS or length > 7 or not (service == 0x41 or refused):
             self.giving_way_ms = _GIVES_WAY_MS
             return False
-        if self._responder == _NOBODY:
-            self._width, self._knows_the_width = int(responder >= _LONG), True
+        # A gearbox may give the coolant too. The engine has the lowest address.
+        if pid == self._pids[0] and not refused and responder < self._responder:
+            self._responder, self._form = responder, self._form & _DIRECT | (responder >= _LONG)
+        if responder != self._responder and not (
+            self._responder == _NOBODY and _is_the_engine(responder)
+        ):
+            return False
         if refused:
             if frame[9] == 0x78:  # The answer is still to come, so the request is still open.
                 self._wait_ms = _PENDING_MS
-            return False
-        # A gearbox may give the coolant too. The engine has the lowest address.
-        if pid == self._pids[0] and responder < self._responder:
-            self._responder, self._width = responder, int(responder >= _LONG)
-        if responder != (_ENGINE if self._responder == _NOBODY else self._responder):
             return False
         if frame[5] & 15 > length + 1:  # The rest is padding.
             frame[5] = length + 1

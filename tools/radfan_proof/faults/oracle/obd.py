@@ -16,7 +16,7 @@ RULES = (
     GIVES_WAY := "it gives way to a scan tool",
     ASKS := "the coolant is asked for every 2 s",
 )
-_TO_EVERYONE = (0x7DF, 0x38DB33F1)
+_REQUEST_KEYS = (0x7DF, 0x7E0, 0x38DB33F1, 0x38DA10F1)
 _STARTS_MS = 2400  # To listen, to change its rate, and to find the car's width.
 _LONGEST_BACK_OFF_MS = 8000
 _AFTER_A_TOOL_MS = 3600
@@ -56,7 +56,7 @@ def judge_obd(verdict: Verdict, board: Board) -> None:
     verdict.require(QUIET, barred, ~sends)
     pids = {entry.pid for entry in recording.installation.obd_inputs.values()}
     for one in sent:
-        proper = one.key in _TO_EVERYONE and len(one.data) == 8 and one.data[:2] == b"\x02\x01"
+        proper = one.key in _REQUEST_KEYS and len(one.data) == 8 and one.data[:2] == b"\x02\x01"
         verdict.require_at(ONLY_REQUESTS, one.time_ms, proper and one.data[2] in pids)
     errors, afresh = 0, ~asking.key_on | board.restarting | asking.scan_tool
     for before, one in pairwise(sent):

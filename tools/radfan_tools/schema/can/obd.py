@@ -5,8 +5,9 @@ from typing import Any
 REPLY = 0x41
 MOST_PIDS = 8  # At five requests a second, each then comes round in under 2 s.
 RATES_KBPS = (500, 250)
-# Requests and replies of either width, as keys with their masks.
-TRAFFIC = {0x7DF: 0x3FFFFFFF, 0x7E0: 0x3FFFFFF0, 0x38DA0000: 0x3FFE0000}
+# As keys with their masks. The long one takes in requests too.
+REPLIES = {0x7E8: 0x3FFFFFF8, 0x38DA0000: 0x3FFE0000}
+REQUESTS = {0x7DF: 0x3FFFFFFF, 0x7E0: 0x3FFFFFF8}
 
 _TEMPERATURE = {"offset": -40, "unit": "C"}
 _TWO_BYTES = {"length": 16}

@@ -52,15 +52,16 @@ def listen_to_all() -> list[list[int]]:
     return [*buffers, [_WRITE, _CANCTRL, _LISTEN_ONLY | _CLOCK_BITS]]
 
 
-def send_once(masks: Mapping[int, int]) -> list[list[int]]:
+def send_once(replies: Mapping[int, int], others: Mapping[int, int]) -> list[list[int]]:
     """Without one-shot, the chip repeats a frame that nobody takes, for ever."""
-    return [*_joined(_filter_writes(masks)), [_WRITE, _CANCTRL, _NORMAL | _ONE_SHOT | _CLOCK_BITS]]
+    filters = _filter_writes({**others, **replies}, [*replies], [*others])
+    return [*_joined(filters), [_WRITE, _CANCTRL, _NORMAL | _ONE_SHOT | _CLOCK_BITS]]
 
 
 def setup_writes(keys: Collection[int], timing: list[int], acknowledge: bool) -> list[list[int]]:
     """If `keys` is a mapping, it gives each one's mask."""
     masks = keys if isinstance(keys, Mapping) else dict.fromkeys(keys, -1)
-    writes = _joined([timing_write(timing), *_filter_writes(masks)])
+    writes = _joined([timing_write(timing), *_filter_writes(masks, *_by_buffer(masks))])
     return [*writes, [_WRITE, _CANCTRL, mode(acknowledge) | _CLOCK_BITS]]
 
 
@@ -69,15 +70,18 @@ def _aligned(key: int, bits: int) -> int:
     return bits & 0x1FFFFFFF if key >> 29 else (bits & 0x7FF) << 18
 
 
-def _filter_writes(masks: Mapping[int, int]) -> list[list[int]]:
-    """The first keys get the first buffer, which is the last to lose a frame."""
-    short, long = ([key for key in masks if key >> 29 == kind] for kind in (0, 1))
+def _by_buffer(keys: Collection[int]) -> tuple[list[int], list[int]]:
+    """One kind in each, if they can be divided so."""
+    short, long = ([key for key in keys if key >> 29 == kind] for kind in (0, 1))
     fewer, more = sorted((short, long), key=len)
     ordered = fewer + more
-    # One kind in each buffer, if they can be divided so.
     split = min(max(len(fewer), len(ordered) - 4, 1), 2)
+    return ordered[:split], ordered[split:] or ordered
+
+
+def _filter_writes(masks: Mapping[int, int], *groups: list[int]) -> list[list[int]]:
+    """The first buffer's keys are the last to lose a frame, since they can use both."""
     writes = [[_WRITE, _RXB0CTRL, _ROLL_OVER], [_WRITE, _RXB1CTRL, 0]]
-    groups = ordered[:split], ordered[split:] or ordered
     for address, filters, group in zip(_MASKS, _FILTERS, groups, strict=True):
         # For a short identifier, the mask's last 16 bits would be applied to the data.
         mask = reduce(and_, (_aligned(key, masks[key]) for key in group))
