@@ -192,3 +192,9 @@ def test_the_bench_says_which_signals_are_arriving():
     verdicts = {step.title: step.verdict for step in steps}
     assert verdicts["Coolant temperature, OBD-II PID 0x05: it is arriving"] == "PASS"
     assert [title[-24:] for title in verdicts if "not arr" in title] == ["0x5C: it is not arriving"]
+
+
+def test_an_ecu_that_is_added_later_leaves_the_other_wires_alone(radfan):
+    radfan("init", HONDA)
+    radfan("can", "--ecu", "haltech")
+    assert set(load("fans.toml").can_inputs) == {"coolant_c", "oil_c", "speed_kmh"}

@@ -26,7 +26,7 @@ def _dbc(dbc: str | bytes, name: str) -> Dbc:
 
 
 def with_ecu(config: Config, ecu: str) -> Source:
-    """With that ECU's signals in place of their wires, and pins for an MCP2515."""
+    """With that ECU's signals, and pins for an MCP2515. Only the coolant's wire is replaced."""
     with loaded(config, None) as installation:
         changed = source_of(config)._replace(text=file_with_ecu(installation, find_ecu(ecu)))
     return load_changed(changed, {}, None).source

@@ -75,16 +75,11 @@ def template_with_signals(
     return add_signals(text, entries, pins)
 
 
-def ecu_entries(preset: AnyPreset, ecu: Ecu, keeps_battery: bool) -> dict[str, str]:
-    """After-run keeps its wired battery, since it must see a flat one while the ECU sleeps."""
+def ecu_entries(preset: AnyPreset, ecu: Ecu, stay_wired: Collection[str]) -> dict[str, str]:
     if "coolant_c" not in preset.all_inputs:
         raise UserError(f"{preset.name} reads no coolant, so it has no use for an ECU's signals.")
-    taken = set(preset.all_inputs) - ({"battery_v"} if keeps_battery else set())
+    taken = set(preset.all_inputs) - set(stay_wired)
     return {name: entry for name, entry in ecu.signals.items() if name in taken}
-
-
-def has_after_run(settings: object) -> bool:
-    return bool(getattr(getattr(settings, "after_run", None), "enabled", False))
 
 
 def with_ecu_settings(text: str, ecu: Ecu) -> str:
@@ -97,16 +92,19 @@ def template_with_ecu(
     preset: AnyPreset, board: str, folder: Path, ecu: Ecu, system: System, own: Board | None = None
 ) -> str:
     stock = load_text(render_template(preset, DEFAULT_BOARD, folder), Path(preset.name))
-    entries = ecu_entries(preset, ecu, has_after_run(stock.settings))
+    # After-run must see a flat battery while the ECU sleeps.
+    after_run = getattr(getattr(stock.settings, "after_run", None), "enabled", False)
+    entries = ecu_entries(preset, ecu, ["battery_v"] * after_run)
     return with_ecu_settings(
         template_with_signals(preset, board, folder, entries, system, own), ecu
     )
 
 
 def file_with_ecu(installation: AnyInstallation, ecu: Ecu) -> str:
-    """It takes the place of any ECU that the file had."""
-    keeps_battery = has_after_run(installation.settings) and "battery_v" in installation.channels
-    entries = ecu_entries(installation.preset, ecu, keeps_battery)
+    """It takes the place of any other ECU. Of the wires, it replaces only the coolant's."""
+    entries = ecu_entries(
+        installation.preset, ecu, installation.wired_inputs.keys() - {"coolant_c"}
+    )
     before = installation.settings.can.ecu
     stale = find_ecu(before).signals.keys() & installation.can_inputs.keys() if before else set()
     text = file_with_signals(installation, entries)

@@ -20,6 +20,10 @@ _TRIM_DIVIDER = (
     'as 3 % more than its marking, such as top = "103k".'
 )
 _NEEDS_16_MHZ = "Its bus needs an MCP2515 module with a 16 MHz crystal. Many have 8 MHz."
+_AC_FROM_THE_ECU = (
+    "If your A/C does not go through the ECU, the fans will not run for it. Then move ac from "
+    "[can_inputs] to a pin."
+)
 _ERROR_EXAMPLES = (
     ("coolant_c", 1000, _CALIBRATE),
     ("ac_pressure_kpa", 2000, "Allow for that in its thresholds."),
@@ -52,6 +56,7 @@ def _ecu(installation: AnyInstallation) -> dict[str, list[str]]:
             f"Taken from it: {', '.join(installation.can_inputs)}.",
             *ecu.setup,
             *[_NEEDS_16_MHZ] * (installation.settings.can.bitrate > 500),
+            *[_AC_FROM_THE_ECU] * ("ac" in installation.can_inputs),
             *ecu.limits,
             *(f"Unconfirmed: {fact}" for fact in ecu.unconfirmed),
         ]
