@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from itertools import islice
+from itertools import islice, pairwise
 
 from radfan_tools.errors import UserError
 from radfan_tools.logs.content import Content
@@ -14,10 +14,25 @@ _SEPARATORS = ",;\t| "
 _NAME = ("pid", "name", "parameter", "channel", "sensor", "signal")
 _VALUE = ("value", "reading")
 _UNIT = ("units", "unit")
+_LATEST_START_S = 10
 
 
 def _is_a_time(heading: str) -> bool:
     return bool((match := recognise(heading)) and match.role in (TIME, DATE))
+
+
+def _are_numbered(rows: list[Cells]) -> bool:
+    """The first cells count the rows, and the second are times."""
+    counts = [cells[0] for cells in rows]
+    if len(rows) < 3 or counts not in (
+        [str(n + start) for n in range(len(rows))] for start in (0, 1)
+    ):
+        return False
+    if all(":" in cells[1] for cells in rows):
+        return True
+    numbers = [float(c[1].replace(",", ".")) for c in rows if re.fullmatch(r"\d+([.,]\d+)?", c[1])]
+    rising = all(earlier < later for earlier, later in pairwise(numbers))
+    return len(numbers) == len(rows) and rising and numbers[0] < _LATEST_START_S
 
 
 class Headed(Layout):
@@ -76,9 +91,14 @@ class Headed(Layout):
     def _has_a_nameless_first_column(self) -> bool:
         """One with not even an empty heading shows as long rows, with no time first."""
         rows = [cells for _, cells in islice(self._rows_after(self.header_line), TITLE_LINES)]
-        too_long = [cells for cells in rows if any(cells[len(self._header) :])]
-        shifted = too_long and not any(re.match(r"[\d.]", cells[0]) for cells in rows)
-        return bool(shifted and _is_a_time(self._header[0]) and re.match(r"\d", too_long[0][1]))
+        width = len(self._header)
+        if not (rows and _is_a_time(self._header[0])) or any(len(cells) < 2 for cells in rows):
+            return False
+        if all(len(cells) > width for cells in rows) and _are_numbered(rows):
+            return True
+        too_long = [cells for cells in rows if any(cells[width:])]
+        no_times = not any(re.match(r"[\d.]", cells[0]) for cells in rows)
+        return bool(too_long and no_times and re.match(r"\d", too_long[0][1]))
 
     def _take_units_row(self) -> None:
         line, cells = next(self._rows_after(self.header_line), (0, []))
