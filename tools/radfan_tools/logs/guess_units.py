@@ -11,7 +11,7 @@ from radfan_tools.schema.column_units import find_unit
 _PEAK_C, _PEAK_F = (70, 130), (150, 300)
 _JUMP = 40  # No coolant changes this much between two readings.
 _NOT_AVAILABLE = (215, 255)  # 0xFF, with OBD's offset and without.
-_SHORT_RUN, _RARE = 3, 50
+_SHORT_RUN, _RARE = 10, 50
 _MARKED = re.compile(r"(?i)[(\[{]([^()\[\]{}]+)[)\]}]|((?:°|deg) ?\w+)\W*$|temp\w*[\s_]+(\w)$")
 
 
