@@ -96,6 +96,9 @@ KINDS = {
     "notes first, with not even a comma for them": (
         "Time (s),CLT (C),RPM\nstart,0,90,800\n,1.5,100,800\nhot,4,105,0\n"
     ),
+    "row numbers, with no heading": "Time,CLT (C),RPM,Notes\n1,0,90,800,\n2,1.5,100,800,\n3,4,105,0,\n",
+    "MLG, with zeros from a power cut": mlg(1, timed=False) + bytes(99),
+    "MLG, with erased flash after it": mlg(1, timed=True) + b"\xff" * 99,
     "row numbers, over a row of units": (
         ",Time,CLT,RPM\n0,s,°C,rpm\n1,0,90,800\n2,1.5,100,800\n3,4,105,0\n"
     ),
@@ -175,7 +178,13 @@ def test_a_temperature_with_no_unit_is_never_guessed_in_silence(read, peak, unit
 
 @pytest.mark.parametrize(
     ("readings", "last_c"),
-    [("90 215 98 104", 104), ("215 90 104", 104), ("90 250 251 90 104", 104), ("0 170 215", 101.7)],
+    [
+        ("90 215 98 104", 104),
+        ("215 90 104", 104),
+        ("90 250 251 90 104", 104),
+        ("0 170 215", 101.7),
+        ("90 91 92 215 200 180 160 90 104", 104),
+    ],
 )
 def test_a_stray_peak_does_not_decide_the_unit(read, readings, last_c):
     rows = "".join(f"{time_s},{value}\n" for time_s, value in enumerate(readings.split()))

@@ -18,6 +18,7 @@ _FIELD = struct.Struct(">B34s10sBff")
 _NUMBERS = dict(enumerate("BbHhIiqf"))
 _BIT_FIELDS = {10: "B", 11: "H", 12: "I", 16: "B"}
 _BLOCK = struct.Struct(">BBH")  # Its kind, a counter, and a time that wraps.
+_ERASED = b"\xff" * _BLOCK.size  # A logger that loses its power can leave this at the end.
 _TICK_S = 1e-5
 _RECORD, _MARKER, _MARKER_BYTES = 0, 1, 50
 _RECORDS_IN_A_STEP = 500
@@ -73,20 +74,20 @@ class Mlg(Layout):
         self.column_of(_text(name), _text(unit), len(self._fields))
 
     def rows(self, wanted: Collection[int] | None = None) -> Rows:
-        """A record stands for a line. One whose sum is wrong is passed over."""
+        """A record stands for a line. One that is all zeros, or has the wrong sum, is passed over."""
         fields = [(i, f) for i, f in enumerate(self._fields) if wanted is None or i in wanted]
         ticks = 0
         with self.content.open() as file:
             file.seek(self._data_at)
             for line in count(1):
-                if len(block := file.read(_BLOCK.size)) < _BLOCK.size:
+                if len(block := file.read(_BLOCK.size)) < _BLOCK.size or block == _ERASED:
                     return
                 kind, _, tick = _BLOCK.unpack(block)
                 if kind not in (_RECORD, _MARKER):
                     raise self._unreadable(f"it is damaged at record {line}")
                 record = file.read(_MARKER_BYTES if kind else self._record_bytes)
                 ticks += 0 if kind == _MARKER else tick - ticks & 0xFFFF
-                if kind == _MARKER or file.read(1) != bytes([sum(record) & 255]):
+                if kind == _MARKER or file.read(1) != bytes([sum(record) & 255]) or not any(record):
                     continue
                 if line % _RECORDS_IN_A_STEP == 0:
                     self.content.progress(file.tell() / self.content.size)
