@@ -20,6 +20,9 @@ KINDS = {
     "candump, from Windows": ("My capture\n\n" + CANDUMP).replace("\n", "\r\n").encode("utf-16"),
     "candump, from a spreadsheet": CANDUMP.replace("\n", ";;\n").replace(" ", "\t"),
     "SavvyCAN": SAVVY,
+    "SavvyCAN, from before its zero": SAVVY.replace("1000000", "-20000").replace(
+        "1250000", "230000"
+    ),
     "SavvyCAN, in seconds": SAVVY.replace("1000000", "1.000000").replace("1250000", "1.250000"),
     "SavvyCAN, from a spreadsheet": (
         "\ufeffTitle;;\n;;\nTIME STAMP;ID;Extended;Bus;LEN;D1;D2\n1000000;3,00E+08;FALSE;0;2;2;1E\n"

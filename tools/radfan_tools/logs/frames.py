@@ -70,7 +70,9 @@ def _savvycan(rows: Iterable[dict[str, str]]) -> Iterator[Frame]:
             raise ValueError(
                 f"a spreadsheet has rounded its time to {stamp}. Use the original file"
             )
-        time_s = int(stamp) / 1e6 if stamp.isdecimal() else float(stamp.replace(",", "."))
+        time_s = (
+            int(stamp) / 1e6 if stamp.lstrip("-").isdecimal() else float(stamp.replace(",", "."))
+        )
         if (length := int(row["len"])) <= 8 and all(row.get(f"d{n + 1}") for n in range(length)):
             data = bytes(int(row[f"d{n + 1}"], 16) for n in range(length))
             identifier = _identifier(row["id"], extended) & 0x1FFFFFFF

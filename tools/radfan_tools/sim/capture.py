@@ -7,11 +7,10 @@ from radfan_tools.errors import UserError
 from radfan_tools.logs.content import Content, Progress
 from radfan_tools.logs.drive import Stimulus
 from radfan_tools.logs.frames import FORMATS, frames_of
+from radfan_tools.logs.table import LIMIT_MB
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.can import obd
 from radfan_tools.schema.can.settings import CanInput
-
-_LIMIT_MB = 1000
 
 
 def _carries(entry: CanInput, key: int, data: bytes) -> bool:
@@ -36,7 +35,7 @@ class Capture:
         self.path = path
         if not installation.can_inputs:
             raise UserError("This configuration has no CAN inputs. `radfan can` adds them.")
-        self._content = Content(path, _LIMIT_MB, given)
+        self._content = Content(path, LIMIT_MB, given)
         self._content.progress = progress
         silent, self.duration_ms = dict(installation.can_inputs), -1
         for time_us, key, data in self._frames():
