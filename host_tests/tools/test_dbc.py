@@ -28,6 +28,10 @@ FLAWS = [
     ' SG_ Half : 0|\n SG_ Over : 8|8@1+ (1,0) [0|0] "" ECU\n',
     'BA_ "Undefined" BO_ 291 x;\nSIG_VALTYPE_ 291 Gone : 1;\n',
     "some words\n",
+    f"B_ A 8 E\n{OTHER}",
+    f"\nSPOILT\n{OTHER}",
+    'CM_ "no semicolon"\n',
+    f"BO_ {'9' * 5000} LONG: 8 ECU\n" + "1 " * 60_000 + "\n",
     HEADING + WATER,
 ]
 
@@ -52,7 +56,7 @@ def test_a_flaw_elsewhere_changes_nothing(flaw):
 @pytest.mark.parametrize(
     "text",
     [
-        HEADING + " SG_ Half : 0|\nsome words\n" + WATER,
+        HEADING + " SG_ Half : 0|\nsome words\n// rev 2 changed: 2019\n" + WATER,
         CLEAN.replace(" ", "\t").replace("\n", "\r"),
         CLEAN.replace("(0.5,-40) [-40|215]", "( .5 , \N{MINUS SIGN}40 ) [|]").replace(" ECU", ""),
         CLEAN.replace('"degC"', "“°C”").lower(),
@@ -72,7 +76,7 @@ def test_pages_within_pages_and_floats():
     lines = (
         ' SG_ Top M : 0|2@1+ (1,0) [0|0] "" ECU\n SG_ Sub m1M : 2|2@1+ (1,0) [0|0] "" ECU\n'
         ' SG_ Water m3 : 32|32@1- (1,0) [0|0] "C" ECU\nSIG_VALTYPE_ 291 Water 1\n'
-        "SG_MUL_VAL_ 291 Sub Top 1-1;\nSG_MUL_VAL_ 291 Water Sub 3-3;\n"
+        "SG_MUL_VAL_ 291 Sub Top 1-1;\nSG_MUL_VAL_ 291 Water Sub 3-3;\n SG_ Bad m2M : 4|\n"
     )
     found = entry(HEADING + lines)
     assert found["when"] == [

@@ -8,15 +8,21 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 _AS_TYPED = str.maketrans("\u201c\u201d\u201e\u2212\u2013\xa0", '"""-- ')
-_COMMENT = re.compile(r'(?ms)^[ \t]*CM_[^"\n]*"(?:(?!^[ \t]*(?:CM_|VAL_|BA_)).)*?"\s*;')
-_MESSAGE = re.compile(r"(?i)BO_\s+(0x[\da-f]+|\d+)\s+([^\s:]+)\s*:?\s*(\d*)")
-# After a spoilt heading, signals must not be taken for the last message's.
-_LIKE_A_MESSAGE = re.compile(r'(?i)\W*B[O0](?!_TX)(_|\b)|[^"|]*\d\s+\w+\s*:\s*\d+\b[^|]*$')
+_COMMENT = re.compile(
+    r'(?ms)^[ \t]*CM_[^"\n]*"(?:[^"\n]*"[ \t;,]*$|(?:(?!^[ \t]*(?:CM_|VAL_|BA_)).)*?"\s*;)'
+)
+_MESSAGE = re.compile(r"(?i)BO_\s+(0x[\da-f]{1,8}|\d{1,10})\s+([^\s:]+)\s*:?\s*(\d{0,3})")
+# Any other line may be a spoilt heading, whose signals must not be taken for the last message's.
+_IS_NO_HEADING = re.compile(r"(?i)(?!.*BO_ )(//|SG|CM_|.*\d\|)")
+_LONGEST_LINE = 20_000
 _SIGNAL = re.compile(r'(?i)SG_\s+([^\s:]+)\s*(m\d*m?)?\s*:([^\["]*)[^"]*(?:"([^"]*)")?')
-_ABOUT_A_SIGNAL = re.compile(r"(?i)(VAL_|SIG_VALTYPE_|SG_MUL_VAL_)\s+(\d+)\s+([^\s:]+)(.*)")
-_ATTRIBUTE = re.compile(r'(?i)BA_(?:DEF_DEF_)?\s+"(\w+)"\s+(?:BO_\s+(\d+)\s+)?"?([\w.]+)"?\s*;?$')
+_ABOUT_A_SIGNAL = re.compile(r"(?i)(VAL_|SIG_VALTYPE_|SG_MUL_VAL_)\s+(\d{1,10})\s+([^\s:]+)(.*)")
+_ATTRIBUTE = re.compile(
+    r'(?i)BA_(?:DEF_DEF_)?\s+"(\w+)"\s+(?:BO_\s+(\d{1,10})\s+)?"?([\w.]+)"?\s*;?$'
+)
 _QUOTED_CELL = re.compile(r'(?:^|([,;\t]))"\s*(?:[^"\s,;]|"" )[^"]*""')
 
 
@@ -46,10 +52,11 @@ class MessageLines:
 
 def _statements(text: str) -> Iterator[str]:
     """Without what a spreadsheet or a word processor adds."""
-    for line in _COMMENT.sub("", text.translate(_AS_TYPED)).splitlines():
+    text = "\n".join(line[:_LONGEST_LINE] for line in text.translate(_AS_TYPED).splitlines())
+    for line in _COMMENT.sub("CM_", text).split("\n"):
         if quoted := _QUOTED_CELL.search(line):
             separator = quoted[1] or ","
-            line = separator.join(next(csv.reader([line[:10_000]], delimiter=separator)))
+            line = separator.join(next(csv.reader([line], delimiter=separator)))
         yield re.sub(r"\s+", " ", line).strip(" ,;").removeprefix('"')
 
 
@@ -64,7 +71,7 @@ class DbcLines:
         self._about: dict[tuple[int, str], list[tuple[str, str]]] = defaultdict(list)
         self._attributes: dict[tuple[str, int | None], str] = {}
         message = None
-        for line in _statements(text):
+        for above, line in pairwise(["", *_statements(text)]):
             if found := _SIGNAL.match(line):
                 page = re.sub("(?<=[0-9])m|^m$", "M", (found[2] or "").lower())
                 signal = SignalLine(found[1], page, found[3].replace(" ", ""), found[4] or "")
@@ -80,7 +87,9 @@ class DbcLines:
             elif found := _ATTRIBUTE.match(line):
                 owner = int(found[2]) & 0x7FFFFFFF if found[2] else None
                 self._attributes[found[1].lower(), owner] = found[3]
-            elif _LIKE_A_MESSAGE.match(line):
+            elif (
+                line and not _IS_NO_HEADING.match(line) and (not above or re.search(r"[\d_]", line))
+            ):
                 message = None
 
     def attribute(self, message: MessageLines, name: str) -> str:
@@ -90,10 +99,20 @@ class DbcLines:
         )
         return next(filter(None, found), "")
 
+    def _with_its_switches(self, message: MessageLines, signal: SignalLine) -> list[SignalLine]:
+        chain = [signal]
+        while chain[-1].page.startswith("m"):
+            about = self._about[message.identifier, chain[-1].name]
+            named = [rest.split()[:1] for keyword, rest in about if keyword == "SG_MUL_VAL_"]
+            found = (s for s in message.signals if ([s.name] in named if named else s.page == "M"))
+            if not (switches := [one for one in found if one not in chain]):
+                break
+            chain += switches
+        return chain
+
     def alone(self, message: MessageLines, signal: SignalLine) -> str:
-        """A DBC file with this signal first, and then only the multiplexers that it may need."""
-        switches = [s for s in message.signals if s.page.endswith("M") and s is not signal]
-        signals = [signal, *switches * signal.page.startswith("m")]
+        """A DBC file with this signal first, and then only the multiplexers that it needs."""
+        signals = self._with_its_switches(message, signal)
         lines, after = ['VERSION ""', "BO_ 1 Message: 8 Node"], []
         for one in signals:
             layout = re.sub(r"(?<!\d)\.", "0.", one.layout)
