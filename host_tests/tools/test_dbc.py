@@ -104,7 +104,7 @@ def test_j1939_is_from_any_sender_unless_the_file_tells_senders_apart():
     truck = CLEAN.replace("291", str(0x98FEEEFE))
     found = entry(truck)
     assert (found["mask"], found["timeout"], found["max"]) == (0x03FFFF00, "3 s", 85.25)
-    assert "mask" not in entry(f"{truck}BO_ {0x98FEEE01} B: 8 X\n{OTHER}", reference="MOTOR.Water")
+    assert "mask" not in entry(f"{truck}BO_ {0x98FEEE01} B: 8 X\n{WATER}", reference="MOTOR.Water")
     assert "mask" not in entry(CLEAN.replace("291", str(0x81F0A000)))
 
 

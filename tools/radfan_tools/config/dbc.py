@@ -128,7 +128,9 @@ class Dbc:
         if not (message.extended and ("J1939" in "".join(said).upper() or 0xF0 <= group < 0xFF)):
             return None
         mask = 0x03FFFF00 if group & 0xFF >= 0xF0 else 0x03FF0000
-        twins = (m for m in self._lines.messages if m.extended and m.signals != message.signals)
+        twins = (
+            m for m in self._lines.messages if m.extended and m.identifier != message.identifier
+        )
         return None if any((m.number ^ message.number) & mask == 0 for m in twins) else mask
 
     def _times(self, message: MessageLines, is_j1939: bool) -> dict[str, object]:
