@@ -96,7 +96,9 @@ KINDS = {
     "notes first, with not even a comma for them": (
         "Time (s),CLT (C),RPM\nstart,0,90,800\n,1.5,100,800\nhot,4,105,0\n"
     ),
-    "row numbers, with no heading": "Time,CLT (C),RPM,Notes\n1,0,90,800,\n2,1.5,100,800,\n3,4,105,0,\n",
+    "row numbers, with no heading": (
+        "Time,CLT (C),RPM,Notes\n1,0,90,800,\n2,1.5,100,800,\n3,4,105,0,\n"
+    ),
     "MLG, with zeros from a power cut": mlg(1, timed=False) + bytes(99),
     "MLG, with erased flash after it": mlg(1, timed=True) + b"\xff" * 99,
     "row numbers, over a row of units": (
@@ -124,7 +126,8 @@ KINDS = {
         "10:00:00.000,0,800,3631\n10:00:01.500,0,-2147483617,3731\n10:00:04.000,0,0,3781\n"
     ),
     "a logger that hits on one of our names": (
-        "Time,CLT (C),RPM,Battery V,Baro Pressure\n0,90,800,13,99\n1.5,100,800,13,99\n4,105,0,13,99\n"
+        "Time,CLT (C),RPM,Battery V,Baro Pressure\n"
+        "0,90,800,13,99\n1.5,100,800,13,99\n4,105,0,13,99\n"
     ),
     "MLG 1": mlg(1, timed=True),
     "MLG 2": mlg(2, timed=True) + b"\0\0\0\0cut",

@@ -7,7 +7,7 @@ from radfan_tools.errors import UserError
 from radfan_tools.protocol.stream import Disconnected, Link
 
 _BANNER = b"raw REPL; CTRL-B to exit\r\n"
-_MORE, _END = b"\x01", b"\x04"
+_END = b"\x04"
 _ANSWER_S, _RUN_S = 3, 10
 
 

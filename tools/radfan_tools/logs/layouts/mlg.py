@@ -74,7 +74,7 @@ class Mlg(Layout):
         self.column_of(_text(name), _text(unit), len(self._fields))
 
     def rows(self, wanted: Collection[int] | None = None) -> Rows:
-        """A record stands for a line. One that is all zeros, or has the wrong sum, is passed over."""
+        """A record stands for a line. One of zeros, or with the wrong sum, is passed over."""
         fields = [(i, f) for i, f in enumerate(self._fields) if wanted is None or i in wanted]
         ticks = 0
         with self.content.open() as file:
