@@ -19,6 +19,7 @@ PRESETS, TESTER = list(cooling_presets()), "fan-tester"
 VEHICLES = [name for name, preset in all_presets().items() if "coolant_c" in preset.inputs]
 CHIP_BOARDS = ["board=pico", "board=esp32-devkit", "board=waveshare-esp32s3-relay-6ch"]
 AFTER_RUN = "after_run.enabled=true"
+NO_RECORDER = "recorder.enabled=false"  # For a test that counts or times the other writes.
 
 RELAY, TWO_FANS, TWO_SPEED = "single-relay", "two-fans", "two-speed"
 SERIES, ONE_PWM, LR_TIMER = "series-parallel", "single-pwm", "landrover-timer"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from host_tests.support import GM, LR, at, running, stored
+from host_tests.support import GM, LR, NO_RECORDER, at, running, stored
 from radfan_proof.fake_board import FakeBoard
 from radfan_tools.fake.chip import POWER_ON, Reset
 
@@ -53,7 +53,7 @@ def test_totals_are_saved_every_ten_minutes_for_a_board_that_dies_with_the_key()
 
 def test_a_parked_car_writes_nothing():
     car = running(LR, ignition=0)
-    car.wait(60)
+    car.wait(660)  # The watch for heat soak is recorded.
     commits = car.flash.commits
     car.wait(1300)
     assert car.flash.commits == commits
@@ -61,7 +61,7 @@ def test_a_parked_car_writes_nothing():
 
 @pytest.mark.parametrize("full", [False, True])
 def test_a_fault_that_keeps_coming_back_is_tried_once_a_minute(full):
-    car = running(LR, coolant_c=80)
+    car = running(LR, NO_RECORDER, coolant_c=80)
     writes = []
     car.flash.full = full
     car.flash.before_change = lambda: writes.append(car.now_ms)
@@ -71,7 +71,7 @@ def test_a_fault_that_keeps_coming_back_is_tried_once_a_minute(full):
 
 
 def test_a_reset_loop_writes_nothing_after_the_first_time():
-    car = running(LR, coolant_c="open")
+    car = running(LR, NO_RECORDER, coolant_c="open")
     commits = car.flash.commits
     for _ in range(20):
         car.event("power_cycle")

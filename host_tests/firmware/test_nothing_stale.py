@@ -11,6 +11,7 @@ from host_tests.support import (
     HOLD,
     LAMP,
     LOW,
+    NO_RECORDER,
     PERMIT,
     RELAY,
     SHARED,
@@ -168,7 +169,7 @@ def test_every_output_is_safe_once_control_is_given_up(line, board):
     pins = ("warning_lamp", "power_hold", "idle_up", "compressor_permit")
     wiring = (f"outputs.{name}.pin={pin}" for name, pin in zip(pins, (13, 16, 17, 4), strict=True))
     moved = ("inputs.ac.pin=15",) if board == CHIP_BOARDS[0] else ()
-    car = running(GM, board, *moved, *wiring, coolant_c="short")
+    car = running(GM, board, NO_RECORDER, *moved, *wiring, coolant_c="short")
     assert car.outputs[:3] + car.outputs[4:] == [1] * 6
     if line == "crash":
         car.event(line)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from host_tests.support import AFTER_RUN, LR, RELAY, ask, restart, running, stored
+from host_tests.support import AFTER_RUN, LR, NO_RECORDER, RELAY, ask, restart, running, stored
 from radfan_proof.fake_board import FakeBoard
 from radfan_tools.config.explain import explain
 from radfan_tools.config.load import load
@@ -76,7 +76,7 @@ def test_its_fault_memory_is_read_and_added_to():
         "fan_s": {"fans": 5000},
         "relay_cycles": {"fan_relay": 70},
     }
-    car = FakeBoard(LR, coolant_c=116)
+    car = FakeBoard(LR, NO_RECORDER, coolant_c=116)
     car.flash.files["radfan.log"] = record.pack("radfan-log 1", log)
     car.wait(10)
     ask(car, "reset")

@@ -6,6 +6,7 @@ from host_tests.support import (
     AFTER_RUN,
     CAN_IGNITION,
     HOLD,
+    NO_RECORDER,
     RELAY,
     SPI_PINS,
     ask,
@@ -84,7 +85,7 @@ def test_faults_that_cannot_be_erased_stay():
 
 @pytest.mark.parametrize("first_write_fails", [False, True])
 def test_faults_are_written_before_a_reset_only_if_they_are_not_yet_in_flash(first_write_fails):
-    car = running(RELAY)
+    car = running(RELAY, NO_RECORDER)
     car.flash.full = first_write_fails
     car.wait(5, coolant_c="open")
     car.flash.full = False
@@ -103,7 +104,7 @@ def test_a_parked_car_with_nothing_to_report_writes_nothing():
 
 @pytest.mark.parametrize(("shift_ms", "gap_ms"), [(0, 60_000), (-1, 60_099)])
 def test_a_fault_that_keeps_returning_is_written_once_a_minute(shift_ms, gap_ms):
-    car = running(RELAY, "sensors.trust_after=1s", coolant_c="open")
+    car = running(RELAY, NO_RECORDER, "sensors.trust_after=1s", coolant_c="open")
     times_ms = write_times_ms(car)
     for minute in range(2):
         car.wait(2, coolant_c=80)
