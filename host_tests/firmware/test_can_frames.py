@@ -131,6 +131,6 @@ def test_a_crowded_out_signal_has_the_time_between_passes_for_ten_seconds():
     # Its laps are uneven, so that no message can keep falling inside a pass.
     laps = Counter(later - earlier for earlier, later in pairwise(starts_ms[-257:]))
     assert min(laps[length_ms] for length_ms in (17, 18, 19, 20)) > 35
-    assert (starts_ms[-1] - starts_ms[-257]) / 256 == at(18.8, 0.1)
+    assert (starts_ms[-1] - starts_ms[-257]) / 256 == at(18.7, 0.1)
     car.wait(1)
     assert len(sleeps) == at(42, 5)

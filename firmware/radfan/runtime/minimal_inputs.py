@@ -11,7 +11,7 @@ _SAMPLES = 5
 
 
 def _reader(spec: dict) -> "Callable[[], int]":
-    place = spec["ads1115"]
+    place = spec.get("ads1115")
     if not place:
         return port.adc_reader(spec["pin"])
     from radfan.hal.ads1115 import SUPPLY, Ads1115, as_raw

@@ -52,10 +52,10 @@ class CanWire:
         elif stream in self._silenced.values():
             self._repeating[stream][0] = now_us
 
-    def set_signal(self, stream: int, name: str, bits: "list[list[int]] | None") -> None:
-        """With no bits, the whole message stops."""
-        self._silenced[name] = None if bits else stream
-        put_bits(self._data[stream], bits or [])
+    def set_signal(self, key: int, name: str, bits: "list[list[int]] | None") -> None:
+        """`key` is its stream's. With no bits, the whole message stops."""
+        self._silenced[name] = None if bits else key
+        put_bits(self._data[key], bits or [])
 
     def next_due_us(self, latest_us: int) -> int:
         for stream, (due_us, _, _) in self._repeating.items():
