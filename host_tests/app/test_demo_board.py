@@ -86,7 +86,7 @@ def test_the_guided_test_and_its_printed_result(app):
     app.sees("It reads 85.0 °C")
     app.press("Yes")
     for state, shown in (("ON", "on"), ("OFF", "off")):
-        app.sees(f"Turn ac {state}.")
+        app.sees(f"read ac {state}.")
         car.get_by_role("button", name="A/C switched on").click()
         expect(car).to_contain_text(f"A/C switched on: {shown}")
         app.press("Yes")

@@ -57,13 +57,13 @@ def test_through_chromiums_own_web_serial(playwright, board, tmp_path):
         app.press("Start the test")
         for name in ("ignition", "cranking"):
             for state, level in (("ON", 1), ("OFF", 0)):
-                app.sees(f"Turn {name} {state}.")
+                app.sees(f"read {name} {state}.")
                 board.set(f"{name}={level}")
                 app.press("Yes")
         for question, answer in (
             ("Coolant temp", "Yes"),
             ("Battery volt", "Yes"),
-            ("Turn ac", "Skip"),
+            ("read ac", "Skip"),
             ("leads clear?", "Yes"),
         ):
             expect(app.page.locator(".question")).to_contain_text(question)

@@ -88,8 +88,11 @@ def test_moving_to_another_board_keeps_the_settings_and_can(board):
 
 def test_connecting_takes_a_free_pin_or_says_that_there_is_none():
     assert api.check(api.connect(api.init(RELAY), "inputs.oil_c")).valid
+    source = api.init(GM)
+    for name in ("oil_c", "fuel_c", "fan_current_a"):  # These go on an ADS1115.
+        source = api.connect(source, f"inputs.{name}")
     with pytest.raises(api.UserError, match="no pin left"):
-        api.connect(api.init(GM), "inputs.oil_c")
+        api.connect(source, "inputs.fan2_current_a")
 
 
 def test_the_response_steps_at_the_settings():

@@ -92,15 +92,15 @@ def test_the_guided_bench_confirms_only_the_fan_that_passed(board, radfan, ok, m
     seen = []
 
     def technician(question, choices):
-        if "Turn " in question:
-            name, state = question.split("Turn ")[1].split(".")[0].split()
+        if "should then read " in question:
+            name, state = question.split("should then read ")[1].split(".")[0].split()
             board.set(f"{name}={int((state == 'ON') != (name == 'ac'))}")  # The A/C is reversed.
             time.sleep(0.3)
         if "Does it?" in question:
             seen.append(tuple(board.set().values()))
         return "n" if question.startswith("Aux: 100") else "y"
 
-    monkeypatch.setattr(bench, "_ask", technician)
+    monkeypatch.setattr(bench, "ask_user", technician)
     assert radfan("bench", "--report", "report.txt").status == 1
     assert seen == [(34, 6), (90, 6), (6, 6), (6, 34), (6, 90), (6, 6)]
     report = Path("report.txt").read_text()
@@ -115,7 +115,7 @@ def test_the_guided_bench_confirms_only_the_fan_that_passed(board, radfan, ok, m
         duty = board.set()["aux_duty_pct"]
         return "y" if choices == "yn" else str(0 if duty > 87 else min(9, round((95 - duty) / 9)))
 
-    monkeypatch.setattr(bench, "_ask", reversed_fan)
+    monkeypatch.setattr(bench, "ask_user", reversed_fan)
     said = ok("bench", "--sweep", "aux").out
     assert "off_duty=94% outputs.aux.min_duty=85% outputs.aux.max_duty=10%" in said
 
