@@ -2,12 +2,21 @@
 
 import pytest
 
-from host_tests.support import FACTORY, HONDA, SERIES
-from radfan_proof.every_state import every_state_drive, everything_wired, extras_wired, over_can
+from host_tests.support import FACTORY, HONDA, RELAY, SERIES
+from radfan_proof.every_state import (
+    every_state_drive,
+    everything_wired,
+    extras_wired,
+    from_ecu,
+    on_an_ads1115,
+    over_can,
+)
 from radfan_proof.fake_board import FakeBoard
 
 # These are annotated as optional.
 MAY_BE_NONE = {
+    *("bus", "obd", "flag", "pid", "_float_sign", "probe"),
+    *("_stored", "_summary", "_steps", "_saver"),
     *("after_run", "blocked_reason", "forced_level", "_answer", "_ram_air", "_wire"),
     *("value", "raw", "engine_running", "_on", "_if_lost", "_if_asleep", "_speed", "_level_dc"),
     *("false_cold", "_dead_dc", "_limit_ms", "_ignition", "peak_coolant_dc"),
@@ -43,6 +52,8 @@ def shapes(objects):
         *((preset, everything_wired(preset)) for preset in FACTORY),
         (SERIES, extras_wired()),
         (HONDA, over_can(HONDA, "pico")),
+        *((RELAY, from_ecu(ecu)) for ecu in ("obd2", "holley")),
+        (RELAY, on_an_ads1115()),
     ],
 )
 @pytest.mark.parametrize("longest_step_s", [0.01, 2.5])
@@ -56,7 +67,7 @@ def test_every_attribute_is_there_from_boot_and_keeps_its_type(preset, settings,
     assert not any("NoneType" in shape.values() for shape in at_boot)
 
     car = FakeBoard(preset, *settings)
-    car.wait(0.001)
+    car.wait(0.02)
     controller = car.controller()
     objects = firmware_objects(controller, [])
     parts = [controller.supervisor, controller.fans[0].strategy, *controller.outputs.values()]

@@ -12,7 +12,7 @@ class Relay(Output):
         self.relays = (self._pin,)
         self._safe_level = int(spec.get("safe_on", 0))
         self._level = 0
-        self.busy = False
+        self.busy = self.closed = False
 
     def drive(self, level: int, elapsed_ms: int) -> None:
         if level != self._level:

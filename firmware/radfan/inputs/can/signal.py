@@ -87,7 +87,9 @@ class Signal(Source):
 class Flag(Signal):
     """The ECU's word that a sensor is dead. One that is silent says nothing."""
 
-    raised = False
+    def __init__(self, spec: dict) -> None:
+        super().__init__(spec)
+        self.raised = False
 
     def _take(self, raw: int) -> bool:
         self.raised = raw in self._conversion
