@@ -71,18 +71,23 @@ TIMERS = [
         (RELAY, "timing.minimum_run=0s"),
         [(7, {"coolant_c": "short", "battery_v": 11})],
     ),
-    ("guess.charging_for", 1000, SILENT, [(1, {"ac": 1}), (5, {"ignition": "open"})]),
+    (
+        "guess.charging_for",
+        1000,
+        SILENT,
+        [(1, {"ac": 1, "battery_v": 13.8}), (5, {"ignition": "open"})],
+    ),
     (
         "guess.charging_for",
         1000,
         (*SILENT, ENGINE),
-        [(1, {"ac": 1, "battery_v": 12.4}), (5, {"ignition": "open"})],
+        [(1, {"ac": 1, "battery_v": 12.4, "engine_running": 1}), (5, {"ignition": "open"})],
     ),
     (
         "guess.lasts",
         20_000,
         (*SILENT, "guess.charging_for=1s"),
-        [(1, {"ac": 1}), (3, {"ignition": "open"}), (21, {"battery_v": 12.4})],
+        [(1, {"ac": 1, "battery_v": 13.8}), (3, {"ignition": "open"}), (21, {"battery_v": 12.4})],
     ),
     (
         "cranking.wait_limit",

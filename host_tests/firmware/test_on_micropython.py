@@ -11,9 +11,17 @@ from host_tests.support import (
     MODULE,
     ONE_PWM,
     PRESETS,
+    RELAY,
     TWO_FANS,
 )
-from radfan_proof.every_state import every_state_drive, everything_wired, extras_wired, over_can
+from radfan_proof.every_state import (
+    every_state_drive,
+    everything_wired,
+    extras_wired,
+    from_ecu,
+    on_an_ads1115,
+    over_can,
+)
 from radfan_proof.run_measurement import run_measurement
 from radfan_tools.config.load import load
 from radfan_tools.host.micropython import find_micropython
@@ -37,10 +45,11 @@ CASES[f"{LR_TIMER}, board=pico"] = (
     ),
 )
 CASES |= {"CAN": (HONDA, (*over_can(HONDA, "pico"), AFTER_RUN))}
+CASES |= {"ADS1115": (RELAY, (*on_an_ads1115(), AFTER_RUN))}
+ECUS = {ecu: (RELAY, from_ecu(ecu)) for ecu in ("obd2", "holley", "link")}
 
-pytestmark = pytest.mark.parametrize("case", CASES)
 
-
+@pytest.mark.parametrize("case", CASES)
 def test_the_trace_is_the_same_as_on_cpython(case):
     installation = load(*CASES[case])
     drive = every_state_drive(installation, longest_step_s=130)
@@ -54,6 +63,7 @@ def test_the_trace_is_the_same_as_on_cpython(case):
     assert any("P0606" in row.faults for row in traces[Runtime.MICROPYTHON])
 
 
+@pytest.mark.parametrize("case", CASES)
 def test_no_pass_allocates_in_any_state_or_fault(case):
     installation = load(*CASES[case])
     result = run_measurement(
@@ -62,3 +72,11 @@ def test_no_pass_allocates_in_any_state_or_fault(case):
     assert result["allocating_passes"] == 0
     raised_at_boot = {"P0601", "P0606"}
     assert set(result["possible_faults"]) - set(result["faults"]) == raised_at_boot
+
+
+@pytest.mark.parametrize("ecu", ECUS)
+def test_nor_with_an_ecu(ecu):
+    installation = load(*ECUS[ecu])
+    drive = every_state_drive(installation, longest_step_s=10)
+    result = run_measurement([find_micropython()], installation, drive, "allocation")
+    assert (result["allocating_passes"], "P0217" in result["faults"]) == (0, True)

@@ -120,7 +120,8 @@ class FiveRelayRules(Driven):
     def the_circuit_is_never_abused(self):
         assert five_relay_breach(self.car.history, self.car.now_ms) is None
 
-    @rule(coolant_c=st.sampled_from([110, "open"]))
+    # On an ESP32, a sensor that is open from power-on looks like a cold engine.
+    @rule(coolant_c=st.sampled_from([110, "short"]))
     def the_fans_still_reach_high_from_here(self, coolant_c):
         self.change(11, ignition=1, cranking=0, coolant_c=coolant_c)
         assert self.car.outputs == FULL[GM]
