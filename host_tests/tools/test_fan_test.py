@@ -19,7 +19,7 @@ from radfan_proof.fan_bench import SENSORS, BoardStream, run_test
 from radfan_tools import api
 from radfan_tools.config.load import load, load_text
 from radfan_tools.errors import UserError
-from radfan_tools.fan_test import procedure, words
+from radfan_tools.fan_test import motion, procedure, words
 from radfan_tools.protocol.bench_session import BenchSession
 from radfan_tools.protocol.commissioning import Guide
 from radfan_tools.protocol.console import Console
@@ -388,3 +388,19 @@ def test_a_relay_fans_high_speed_must_be_faster_than_its_low(high_a, verdict):
         car, lambda pins: {"fan_current_a": high_a if pins[1] else 6 * pins[0]}
     )
     assert (found, asked) == (["PASS", verdict, "PASS"], [])
+
+
+@pytest.mark.parametrize("late_s", [0.3, 0.5, 0.9, 1.5])
+@pytest.mark.parametrize(("defect", "verdict"), [("drags", "FAIL"), ("healthy", "PASS")])
+def test_a_module_that_is_slow_to_let_go_is_judged_the_same(defect, verdict, late_s, monkeypatch):
+    fan = draw_fan(1, defect, "pwm")
+    board, coast = bench_with(fan), motion.coast
+
+    def late(*arguments):
+        listen, until_ms = board.bench_fan._listen, board.now_ms + 1000 * late_s
+        board.bench_fan._target = 1.0
+        board.bench_fan._listen = lambda duty_pct: board.now_ms > until_ms and listen(duty_pct)
+        return coast(*arguments)
+
+    monkeypatch.setattr(motion, "coast", late)
+    assert run_test(board, fan).verdict == verdict

@@ -15,7 +15,7 @@ DRAGS_FROM = 0.2  # A share of the load at full speed. Unconfirmed on a real fan
 _SHARES: list[float] = [
     percent / 100 for percent in (*range(1, 10, 2), *range(12, 40, 4), *range(40, 91, 10))
 ]
-_DELAYS_S = [step * 0.015 for step in range(50)]  # Until the command has reached the motor.
+_DELAYS_S = [step * 0.015 for step in range(40)]  # Until the command has reached the motor.
 
 
 def _coasting(friction: float, time: float) -> tuple[float, float]:

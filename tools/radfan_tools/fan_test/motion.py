@@ -11,6 +11,8 @@ from radfan_tools.protocol.script import Script
 _UP_SHARE, _DOWN_SHARE = 0.9, 0.1
 _WELDED_SHARE = 0.8
 _SILENT_IN_S = {"plain": 0.1, "pwm": 0.3}  # A module's capacitors keep its pulses going.
+_LEAD_S = 0.45
+_FREE_TAIL = 1.6  # A free fan takes over this many times as long from 50 to 10 % as from 90 to 50.
 _MOST_COAST_S = 20
 _MOST_START_S = 14
 _SPEED_WINDOW_S = 0.2
@@ -82,10 +84,17 @@ def coast(stand: Stand, result: FanResult, full_rpm: float) -> Script[None]:
         if samples[-1].turns - cut.turns < full_rpm / 60 * _SILENT_IN_S[result.kind]:
             return  # Its tachometer went off with its power.
     result.coast_rpm = _speeds(stand, samples)
-    result.coast_down_s = next(
-        (t for t, rpm in result.coast_rpm if rpm < _DOWN_SHARE * full_rpm), None
+    fast_s, half_s, slow_s = (
+        next((t for t, rpm in result.coast_rpm if rpm < share * full_rpm), None)
+        for share in (_UP_SHARE, 0.5, _DOWN_SHARE)
     )
-    result.friction_share = drag.friction_from_turns(samples, full_rpm)
+    # The command may have been slow to reach the motor.
+    late_s = max((fast_s or 0) - _LEAD_S, 0)
+    result.coast_down_s = slow_s and round(slow_s - late_s, 2)
+    share = drag.friction_from_turns(stand.between(began_s + late_s), full_rpm)
+    # A second opinion, which needs no model. If the two disagree, the fan is not passed.
+    sharp = fast_s and half_s and slow_s and slow_s - half_s < _FREE_TAIL * (half_s - fast_s)
+    result.friction_share = None if sharp and share < drag.DRAGS_FROM else share
 
 
 def restart(stand: Stand, result: FanResult, first: list[Sample], running_a: float) -> Script[None]:
