@@ -264,3 +264,10 @@ def test_against_scapys_ecu(identifiers):
     readings = [car.reading(name) for name in ("coolant_dc", "speed_kmh", "battery_mv", "oil_dc")]
     assert (readings, car.outputs, car.faults) == ([1030, 47, 13_750, None], [1], [])
     assert car.controller().readings.engine_running is True
+
+
+def test_a_wired_engine_running_covers_a_broken_ignition_wire():
+    car = obd_car("can_inputs.engine_running=none", "inputs.engine_running.pin=9", engine_running=1)
+    car.wait(5)
+    car.wait(16, ignition=0)
+    assert (car.reasons, max(times_of(car)) <= 5) == (["coolant sensor failed"], True)

@@ -198,3 +198,18 @@ def test_an_ecu_that_is_added_later_leaves_the_other_wires_alone(radfan):
     radfan("init", HONDA)
     radfan("can", "--ecu", "haltech")
     assert set(load("fans.toml").can_inputs) == {"coolant_c", "oil_c", "speed_kmh"}
+
+
+def test_after_run_with_the_battery_on_can_is_warned_of(radfan):
+    radfan("init", "single-relay", "--ecu", "obd2")
+    result = radfan("check", "fans.toml", "--set", "after_run.enabled=true")
+    assert ("cannot end an after-run" in result.err, "ends the after-run" in result.out) == (
+        True,
+        False,
+    )
+
+
+def test_an_input_that_the_next_ecu_lacks_is_named(radfan):
+    radfan("init", "two-fans", "--ecu", "haltech")
+    assert "ac came from the old ECU" in radfan("can", "--ecu", "link").err
+    assert "-c other.toml" in radfan("can", "--ecu", "link", "other.toml").err

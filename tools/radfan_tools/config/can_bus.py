@@ -162,6 +162,11 @@ def describe(installation: AnyInstallation) -> Iterator[str]:
         "With ignition on, a signal that has failed by silence raises U0100. A sensor then counts "
         "as failed, and the A/C as on."
     )
+    if "battery_v" in entries:
+        yield (
+            "If the bus stops, the battery's reading stops too. The fans then run for as long as "
+            "the key is on, however flat the battery is. Wire battery_v to a pin to prevent that."
+        )
     if longest_ms := max(
         _patience(entry, can) * timeout_ms(entry, can) * (_patience(entry, can) > 1)
         for entry in entries.values()

@@ -240,10 +240,10 @@ class VehiclePreset(Preset[VehicleT]):
             f"After key-off, {self.after_run_action(installation.settings)} once, for "
             f"{show_time(after_run.duration)}, if {', or if '.join(causes)}."
         )
-        for name in ("coolant_c", "fuel_c", "battery_v"):
+        for name in ("coolant_c", "fuel_c"):
             if name in installation.can_inputs or getattr(inputs.get(name), "ecu_supply", None):
                 yield f"{name} is lost when the ECU sleeps, so after-run has only its last reading."
-        if "battery_v" in inputs:
+        if "battery_v" in installation.wired_inputs:
             yield f"A battery below {show_voltage(after_run.battery_below)} ends the after-run."
 
     def cautions(self, installation: Installation[VehicleT]) -> Iterator[str]:

@@ -26,6 +26,12 @@ def after_run_warnings(installation: AnyInstallation, figures: list[Figure]) -> 
             "the bonnet counts as open once the bus sleeps, which stops every after-run. "
             "Wire inputs.bonnet_open to a pin.",
         )
+    if "battery_v" in installation.can_inputs:
+        yield warning(
+            "can_inputs.battery_v",
+            "this stops with the key, so a flat battery cannot end an after-run. Delete it, and "
+            "wire inputs.battery_v to a pin.",
+        )
     long = any(f.value > _LONGEST_UNWATCHED_MS for f in select(figures, "after_run.duration"))
     if long and "battery_v" not in installation.wired_inputs:
         yield warning(
