@@ -92,6 +92,7 @@ def test_pages_within_pages_and_floats():
         (CLEAN.replace("Water :", "Water m2 :"), "multiplexer is missing"),
         (CLEAN + "SIG_VALTYPE_ 291 Water : x;\n", "is damaged"),
         (CLEAN.replace("8|8@1+", "8|8"), "is damaged"),
+        (CLEAN.replace("BO_ 291", "BO_"), "BO_ line above it is damaged"),
         (CLEAN + OTHER, "It could be: MOTOR.Water#1, MOTOR.Water#2"),
     ],
 )

@@ -24,7 +24,7 @@ _REWORDED = {
     r"(?<!`)(radfan bench --sweep \w+)": r"`\1`",
     r"`(radfan (bench --sweep|calibrate)[^`]*)`": r"“\1” (on the command line)",
     r"(with |add )?--column (\w+)=\w+": r"for \2, under “Columns and units”",
-    r"add --unit \w+=UNIT|give its true unit with --unit, such as [\w=]+": "fill in Unit",
+    r"add --unit \w+=UNIT|give its true unit with --unit INPUT=UNIT": "fill in Unit",
     r"Give it as a capture, with --can-log": "Choose it as a CAN capture",
     r" `radfan can` adds them\.": "",
     r"(add )?--unit (\w+=)?(\S*\w)": r"give \3 as its unit, under “Columns and units”",

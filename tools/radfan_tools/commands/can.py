@@ -14,6 +14,7 @@ from radfan_tools.config.load import load, load_text
 from radfan_tools.errors import UserError
 from radfan_tools.files import replacing
 from radfan_tools.presets.base import AnyPreset
+from radfan_tools.presets.installation import AnyInstallation
 
 
 def can_entries(
@@ -22,12 +23,13 @@ def can_entries(
     return Dbc(dbc).entries(preset, signals, units or [], warn)
 
 
-def check_import(text: str, path: Path, from_a_dbc: Collection[str]) -> None:
+def check_import(text: str, path: Path, from_a_dbc: Collection[str]) -> AnyInstallation:
     installation = load_text(text, path)
     if from_a_dbc:
         refuse_unreachable(installation, from_a_dbc)
     for warning in installation.warnings:
         warn(warning)
+    return installation
 
 
 def can(
@@ -43,7 +45,9 @@ def can(
     ecu: EcuName = None,
 ) -> None:
     """List a DBC file's signals, or take inputs from them or from a known ECU."""
-    if bool(dbc) == bool(ecu):
+    if dbc and ecu:
+        raise UserError(f"--ecu takes no DBC file. If that is the file to change, write -c {dbc}.")
+    if not (dbc or ecu):
         raise UserError("Give a DBC file, or else --ecu with a name from `radfan list`.")
     if dbc and not signals:
         if found := list(Dbc(dbc).listing(find)):
@@ -57,7 +61,12 @@ def can(
         text = file_with_signals(installation, entries)
     else:
         entries, text = {}, file_with_ecu(installation, find_ecu(ecu or ""))
-    check_import(text, config, entries)
+    for name in sorted(
+        installation.inputs.keys() - check_import(text, config, entries).inputs.keys()
+    ):
+        warn(
+            f"{name} came from the old ECU, and this one lacks it. If you need it, wire it to a pin."
+        )
     with replacing(config) as file:
         file.write(text)
     say(f"Changed {config}. Check its [can] table, then flash it.")

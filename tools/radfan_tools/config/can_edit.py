@@ -120,7 +120,7 @@ def refuse_unreachable(installation: AnyInstallation, imported: Collection[str])
             found = problem.message.partition(" Check")[0]
             raise UserError(
                 f"{found.removeprefix('can_inputs.')} That is {problem.key}. Choose another "
-                "signal, or give its true unit with --unit, such as battery_v=V."
+                "signal, or give its true unit with --unit INPUT=UNIT."
             )
 
 

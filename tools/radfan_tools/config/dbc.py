@@ -82,6 +82,8 @@ class Dbc:
             remedy = (
                 f"It could be: {', '.join(names)}." if names else suggest(reference, self._signals)
             )
+            if not names and reference.rpartition(".")[2].strip() in self._lines.orphans:
+                remedy = "It is there, but the BO_ line above it is damaged."
             raise UserError(f'{self._path} has no one signal "{reference}". {remedy[:600]}')
         return names[0]
 

@@ -68,6 +68,7 @@ def _plain(name: str) -> str:
 class DbcLines:
     def __init__(self, text: str) -> None:
         self.messages: list[MessageLines] = []
+        self.orphans: set[str] = set()  # Signals that are in no message.
         self._about: dict[tuple[int, str], list[tuple[str, str]]] = defaultdict(list)
         self._attributes: dict[tuple[str, int | None], str] = {}
         message = None
@@ -75,7 +76,9 @@ class DbcLines:
             if found := _SIGNAL.match(line):
                 page = re.sub("(?<=[0-9])m|^m$", "M", (found[2] or "").lower())
                 signal = SignalLine(found[1], page, found[3].replace(" ", ""), found[4] or "")
-                if message and signal not in message.signals:
+                if not message:
+                    self.orphans.add(signal.name)
+                elif signal not in message.signals:
                     message.signals.append(signal)
             elif found := _MESSAGE.match(line):
                 number = int(found[1], 16 if "x" in found[1].lower() else 10)
