@@ -107,3 +107,9 @@ def test_ctrl_c_inside_the_firmware_ends_the_run(radfan, command):
         monkeypatch.setattr(Time, "sleep_ms", interrupt)
         result = radfan(*command.split())
     assert (result.status, "P0606" in result.out) == (130, False)
+
+
+def test_the_timer_alone_is_said_to_lack_the_factorys_switches(radfan):
+    assert "no fan switch" in radfan("sim", "landrover-timer", "heat-soak", "--duration", "9s").err
+    example = Path(__file__).parents[2] / "docs/examples/timer.csv"
+    assert "1 start, running for 10:00" in radfan("replay", "landrover-timer", example).out

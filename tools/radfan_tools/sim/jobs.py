@@ -80,6 +80,12 @@ def scenario_job(installation: AnyInstallation, scenario: Scenario) -> Job:
     _require_a_car(installation)
     unwired = {name for step in scenario.at for name in step.inputs} - set(installation.inputs)
     warnings = [f"{name} is not wired, so setting it has no effect." for name in sorted(unwired)]
+    if not installation.inputs.keys() & {"coolant_c", "coolant_switch", "command_pct"}:
+        warnings.append(
+            "Nothing here tells the board the coolant's temperature, and the made-up car has no "
+            "fan switch or ECU of its own. So it overheats. To try an after-run timer, replay "
+            "docs/examples/timer.csv."
+        )
     hot = any("overheating" in (step.fans, step.fan1, step.fan2) for step in scenario.at)
     if hot and installation.preset.circuit:
         warnings.append(f"{installation.preset.name} has no fan module that could overheat.")
