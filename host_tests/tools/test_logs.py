@@ -195,8 +195,8 @@ def test_a_stray_peak_does_not_decide_the_unit(read, readings, last_c):
 
 
 def test_a_column_with_no_unit_follows_its_neighbours_and_says_so(read):
-    drive = read("Time,IAT (F),Coolant,Speed\n0,60,122,50\n")
-    assert (history(drive, "coolant_c"), history(drive, "speed_kmh")) == ({0: 50}, {0: 80.5})
+    drive = read("Time,IAT (F),Coolant,Speed\n0,60,140,50\n")
+    assert (history(drive, "coolant_c"), history(drive, "speed_kmh")) == ({0: 60}, {0: 80.5})
     assert "like its neighbours" in drive.notes[0]
     with pytest.raises(UserError, match="could be °C or °F"):
         read("Time,IAT (F),EGT (C),Coolant\n0,60,500,140\n")
@@ -252,6 +252,8 @@ def test_options_settle_the_rest(read):
     [
         ("Time,Coolant\n0,140\n", (), "could be °C or °F. Add --unit coolant_c=C"),
         ("Time,AN1,RPM\n0,90,800\n", (), "--column coolant_c=NAME. The columns are: Time, AN1"),
+        ("Time,IAT (F),Coolant\n0,60,105\n", (), "could be °C or °F"),
+        (",CLT (C)\n0,90\n", (), r"The columns are: 1 \(no heading\), CLT"),
         ("Stamp,CLT (C)\n0,90\n", (), "--column time_s=NAME"),
         ("Time,CLT (C)\n0,90\n\n1,9o\n", (), r"line 4, column CLT \(C\)"),
         ("Time,CLT (C)\n0,90\nsoon,91\n", (), "line 3, column Time"),

@@ -30,6 +30,7 @@ _NO_READING = {
     "none",
 }
 _NO_READING |= {"n/a", "na", "#n/a", "no data", "nodata", "inf", "infinity"}
+_NO_READING |= {"err", "error", "#value!", "#div/0!", "#num!"}
 _NOTES = {"", "note", "notes", "comment", "comments", "remark", "remarks", "reason", "faults"}
 _ALIASES = {"time": TIME, "rpm": RPM, "speed": "speed_kmh"}
 _WITH_FAHRENHEIT = {"kmh": "mph", "kpa": "psi"}
@@ -100,7 +101,8 @@ class Columns:
             self._settle_unit(role, column, units.get(role))
 
     def _lacking(self, role: str, what: str) -> UserError:
-        listing = ", ".join(filter(None, self._table.headings))
+        numbered = enumerate(self._table.headings, 1)
+        listing = ", ".join(heading or f"{place} (no heading)" for place, heading in numbered)
         near = get_close_matches(role, map(normal_key, self._table.headings), n=1, cutoff=0.75)
         hint = f' (is "{near[0]}" misspelt?)' if near else ""
         return UserError(
@@ -235,9 +237,9 @@ class Columns:
         if kind == "c":
             peak = believable_peak(numbers)
             by_peak = unit_by_peak(peak) if role == "coolant_c" else None
-            if by_peak and (by_peak == "°F" or not like):
+            if by_peak == "°F" or (by_peak and not like):
                 return by_peak, f", because it peaks at {peak:g}"
-            if not like:
+            if not like or by_peak not in (None, like):
                 raise UserError(
                     f'{self._where}: "{column.heading}" has no unit, and its peak of {peak:g} '
                     f"could be °C or °F. Add --unit {role}=C or --unit {role}=F."

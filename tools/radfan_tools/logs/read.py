@@ -186,7 +186,7 @@ def _explain(
         wired = role in (TIME, DATE, EVENT) or name in installation.inputs
         if role == DATE or (role == EVENT and not columns.hand_written):
             continue
-        if not column.own_name:
+        if not (column.own_name and columns.hand_written):
             how = {TIME: reader.clock.form, RPM: f"on from {_STARTED_RPM} rpm"}.get(
                 role, column.unit
             )
