@@ -19,6 +19,7 @@ KINDS = {
     "candump": CANDUMP,
     "candump, from Windows": ("My capture\n\n" + CANDUMP).replace("\n", "\r\n").encode("utf-16"),
     "candump, from a spreadsheet": CANDUMP.replace("\n", ";;\n").replace(" ", "\t"),
+    "candump's screen": " (0.500000)  can0  3E8   [2]  02 1E\n (0.750000)  can0  18FEEE00  [1]  90\n",
     "SavvyCAN": SAVVY,
     "SavvyCAN, from before its zero": SAVVY.replace("1000000", "-20000").replace(
         "1250000", "230000"
@@ -72,3 +73,5 @@ def test_a_capture_can_be_replayed_alone(radfan):
     Path("bus.log").write_text("".join(f"({tenth / 10}) can0 203#000091\n" for tenth in range(50)))
     assert "coolant hot" in radfan("replay", "fans.toml", "bus.log").out
     assert "has no CAN inputs" in radfan("replay", RELAY, "bus.log").err
+    Path("bus.log").write_text("  can0  203   [3]  00 00 91\n")
+    assert "candump -l" in radfan("replay", "fans.toml", "bus.log").err

@@ -18,6 +18,9 @@ _READERS = {
     "TRCReader": re.compile(r"(?i);\$FILEVERSION|;.*PCAN|\d+\) [\d.]+ "),
     "ASCReader": re.compile(r"(?i)base (hex|dec)|Begin Triggerblock|[\d.]+ \d+ \w+ [RT]x d "),
 }
+# As candump shows a frame, with its time.
+_ON_SCREEN = re.compile(r"^(\([\d.]+\) \S+ \w+) \[\d\]((?: \w\w\b)*).*")
+_UNTIMED = re.compile(r"\S+ \w+ \[\d\]")
 
 
 class _Lines(io.StringIO):
@@ -36,7 +39,9 @@ def _tidy_lines(content: Content) -> Iterator[str]:
     for line in content.lines():
         line = re.sub(r"(?<=\d),(?=\d{3,}\b)", ".", line.replace('"', ""), count=1)
         if line := " ".join(line.split()).rstrip(",; "):
-            yield line + "\n"
+            yield (
+                _ON_SCREEN.sub(lambda frame: f"{frame[1]}#{frame[2].replace(' ', '')}", line) + "\n"
+            )
 
 
 def _from(first: re.Pattern[str], lines: Iterable[str]) -> Iterator[str]:
@@ -111,4 +116,6 @@ def frames_of(content: Content) -> Iterator[Frame]:
         if any(map(pattern.match, start)):
             begins = pattern if name == "CanutilsLogReader" else re.compile(r"(?i)date|base|[;\d]")
             return _of_messages(getattr(can, name)(_Lines(_from(begins, _tidy_lines(content)))))
+    if any(map(_UNTIMED.match, start)):
+        raise ValueError("its frames have no times. Record it again, with candump -l")
     return iter(())

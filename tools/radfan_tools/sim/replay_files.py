@@ -1,7 +1,6 @@
 """From the files that a user brings to a replay that is ready to run."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,10 +20,14 @@ class File(NamedTuple):
 
 
 def _is_a_capture(file: File) -> bool:
-    with suppress(Exception):  # Whatever is wrong with it, the log's own error is the one to show.
-        readable_again = file.content is not None or file.path.is_file()
-        return readable_again and any(frames_of(Content(file.path, LIMIT_MB, file.content)))
-    return False
+    if file.content is None and not file.path.is_file():  # A pipe has been used up.
+        return False
+    try:
+        return any(frames_of(Content(file.path, LIMIT_MB, file.content)))
+    except (UserError, OSError):
+        return False
+    except Exception:  # It is a capture with a flaw, which `Capture` will name.
+        return True
 
 
 def read_files(
