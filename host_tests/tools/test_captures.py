@@ -19,7 +19,7 @@ KINDS = {
     "candump": CANDUMP,
     "candump, from Windows": ("My capture\n\n" + CANDUMP).replace("\n", "\r\n").encode("utf-16"),
     "candump, from a spreadsheet": CANDUMP.replace("\n", ";;\n").replace(" ", "\t"),
-    "candump's screen": " (0.500000)  can0  3E8   [2]  02 1E\n (0.750000)  can0  18FEEE00  [1]  90\n",
+    "candump's screen": " (0.50)  can0  3E8   [2]  02 1E\n (0.75)  can0  18FEEE00  [1]  90\n",
     "SavvyCAN": SAVVY,
     "SavvyCAN, from before its zero": SAVVY.replace("1000000", "-20000").replace(
         "1250000", "230000"

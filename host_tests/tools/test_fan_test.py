@@ -396,11 +396,10 @@ def test_a_module_that_is_slow_to_let_go_is_judged_the_same(defect, verdict, lat
     fan = draw_fan(1, defect, "pwm")
     board, coast = bench_with(fan), motion.coast
 
-    def late(*arguments):
+    def late(stand, result, full_rpm):
         listen, until_ms = board.bench_fan._listen, board.now_ms + 1000 * late_s
-        board.bench_fan._target = 1.0
         board.bench_fan._listen = lambda duty_pct: board.now_ms > until_ms and listen(duty_pct)
-        return coast(*arguments)
+        return coast(stand, result, 0.94 * full_rpm)  # As if it had still been gaining speed.
 
     monkeypatch.setattr(motion, "coast", late)
     assert run_test(board, fan).verdict == verdict

@@ -64,9 +64,7 @@ def can(
     for name in sorted(
         installation.inputs.keys() - check_import(text, config, entries).inputs.keys()
     ):
-        warn(
-            f"{name} came from the old ECU, and this one lacks it. If you need it, wire it to a pin."
-        )
+        warn(f"{name} came from the old ECU, and this one lacks it. Wire it, if you need it.")
     with replacing(config) as file:
         file.write(text)
     say(f"Changed {config}. Check its [can] table, then flash it.")

@@ -91,7 +91,10 @@ def coast(stand: Stand, result: FanResult, full_rpm: float) -> Script[None]:
     # The command may have been slow to reach the motor.
     late_s = max((fast_s or 0) - _LEAD_S, 0)
     result.coast_down_s = slow_s and round(slow_s - late_s, 2)
-    share = drag.friction_from_turns(stand.between(began_s + late_s), full_rpm)
+    # The fit is spoilt by a few per cent in this speed, so it is measured afresh.
+    from_s = began_s + late_s
+    from_rpm = stand.level(stand.between(from_s - 0.8, from_s)).rpm or full_rpm
+    share = drag.friction_from_turns(stand.between(from_s), from_rpm)
     # A second opinion, which needs no model. If the two disagree, the fan is not passed.
     sharp = fast_s and half_s and slow_s and slow_s - half_s < _FREE_TAIL * (half_s - fast_s)
     result.friction_share = None if sharp and share < drag.DRAGS_FROM else share
