@@ -317,10 +317,14 @@ def can_circuit(plan: Plan) -> Circuit:
         '"16 MHz" (unconfirmed). The common blue module with a TJA1050 is not: it needs 5 V.',
         parked_ma=plan.battery_ma(10),
     )
-    bus: dict[str, list[Step]] = {
-        line: [plan.car_wire("bus", f"the car's CAN {line}"), terminal(f"CAN {line}")]
-        for line in "HL"
-    }
+    bus: dict[str, list[Step]] = {}
+    for line, obd_pin, gap in (("H", 6, 1), ("L", 14, 0.25)):  # The gaps keep their labels apart.
+        place = (
+            f"OBD socket, pin {obd_pin}"
+            if plan.installation.obd_inputs
+            else f"the car's CAN {line}"
+        )
+        bus[line] = [plan.car_wire("bus", place), terminal(f"CAN {line}"), gap]
     pins: dict[str, list[Step]] = {leg: [plan.leg(wire.pin)] for leg, wire in spi.items()}
     sketch = Sketch()
     sketch.block(module, 0, 0, bus, pins | {"3V": [plan.leg("3V3")], "GND": [BOX_GROUND]})
