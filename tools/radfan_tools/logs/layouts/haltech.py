@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection, Iterator
 
+from radfan_tools.errors import UserError
+from radfan_tools.logs.cells import parse_number
 from radfan_tools.logs.content import Content
 from radfan_tools.logs.layouts.base import Cells, Layout, Rows, split, top
 
@@ -21,11 +23,12 @@ _Channels = list[tuple[int, str]]  # In the file's order: each one's column and 
 
 
 def _reading(cell: str, kind: str) -> str:
-    if not re.fullmatch(r"-?\d+", cell):
-        return "" if re.fullmatch(r"(?i)-2[.,]\d+E\+09", cell) else cell
+    """They are whole numbers, so a spreadsheet's mark before three digits is a thousands'."""
+    if not (parsed := parse_number(re.sub(r"[.,](?=\d{3}\b)", "", cell), ".")):
+        return cell
     _, scale, offset = _TYPES.get(kind, ("", 1, 0))
-    unfitted = int(cell) < _NO_READING_BELOW or (kind == "temperature" and int(cell) <= 0)
-    return "" if unfitted else f"{int(cell) * scale + offset:.4f}"
+    unfitted = parsed[0] < _NO_READING_BELOW or (kind == "temperature" and parsed[0] <= 0)
+    return "" if unfitted else f"{parsed[0] * scale + offset:.4f}"
 
 
 class Haltech(Layout):
@@ -65,6 +68,11 @@ class Haltech(Layout):
 
     def rows(self, wanted: Collection[int] | None = None) -> Rows:
         for line, (time, *cells), channels in self._readings():
+            if any(cells[len(channels) :]):
+                raise UserError(
+                    f"{self.content.path}, line {line}: there are more readings than channels. "
+                    "Export the log again."
+                )
             row = [time] + [""] * (len(self.headings) - 1)
             for cell, (column, kind) in zip(cells, channels, strict=False):
                 if wanted is None or column in wanted:

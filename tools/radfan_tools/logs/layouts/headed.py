@@ -15,6 +15,7 @@ _NAME = ("pid", "name", "parameter", "channel", "sensor", "signal")
 _VALUE = ("value", "reading")
 _UNIT = ("units", "unit")
 _LATEST_START_S = 10
+_SUMMARY = re.compile(r"(?i)(totals?|sum|summe|average|mean|mittelwert):?")  # A spreadsheet's row.
 
 
 def _is_a_time(heading: str) -> bool:
@@ -85,7 +86,7 @@ class Headed(Layout):
         for number, cells in split(self.content, self.separator):
             # In a first column of notes, a remark may have readings beside it.
             remark = cells[0].startswith(("# ", "//")) and not (self._first and any(cells[1:]))
-            if number > line and not remark:
+            if number > line and not (remark or _SUMMARY.fullmatch(cells[0])):
                 yield number, cells
 
     def _has_a_nameless_first_column(self) -> bool:
