@@ -24,6 +24,10 @@ KINDS = {
     "SavvyCAN, from before its zero": SAVVY.replace("1000000", "-20000").replace(
         "1250000", "230000"
     ),
+    "SavvyCAN, with thousands": SAVVY.replace("1000000", '"1,000,000"').replace(
+        "1250000", '"1,250,000"'
+    ),
+    "SavvyCAN, in short seconds": SAVVY.replace("1000000", "1").replace("1250000", "1.25"),
     "SavvyCAN, in seconds": SAVVY.replace("1000000", "1.000000").replace("1250000", "1.250000"),
     "SavvyCAN, from a spreadsheet": (
         "\ufeffTitle;;\n;;\nTIME STAMP;ID;Extended;Bus;LEN;D1;D2\n1000000;3,00E+08;FALSE;0;2;2;1E\n"

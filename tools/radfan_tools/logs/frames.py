@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, dropwhile, islice
 from typing import Any
 
+from radfan_tools.logs.cells import decimal_mark, parse_number
 from radfan_tools.logs.content import Content
 from radfan_tools.logs.layouts.base import TITLE_LINES, Cells, split, top
 
@@ -65,23 +66,30 @@ def _identifier(cell: str, extended: bool) -> int:
     return int(f"{number[1]}E{number[3]}", 16)
 
 
-def _savvycan(rows: Iterable[dict[str, str]]) -> Iterator[Frame]:
-    for row in rows:
-        stamp, extended = (
-            row["time stamp"],
-            row["extended"].lower() in ("true", "1", "wahr", "vrai"),
-        )
-        if "e" in stamp.lower():
+def _number(cell: str, mark: str | None) -> float:
+    if not (parsed := parse_number(cell, mark)):
+        raise ValueError(f'"{cell}" is not a number')
+    return parsed[0]
+
+
+def _savvycan(rows: Iterator[dict[str, str]]) -> Iterator[Frame]:
+    """Its times are whole microseconds, or seconds with a fraction."""
+    first = list(islice(rows, TITLE_LINES))
+    stamps = [row["time stamp"] for row in first]
+    mark = decimal_mark(stamps)
+    unit_s = 1 if any(_number(stamp, mark) % 1 for stamp in stamps) else 1e-6
+    for row in chain(first, rows):
+        stamp = row["time stamp"]
+        if re.fullmatch(r"(?i)[\d.,]{1,7}E\+\d+", stamp):
             raise ValueError(
                 f"a spreadsheet has rounded its time to {stamp}. Use the original file"
             )
-        time_s = (
-            int(stamp) / 1e6 if stamp.lstrip("-").isdecimal() else float(stamp.replace(",", "."))
-        )
-        if (length := int(row["len"])) <= 8 and all(row.get(f"d{n + 1}") for n in range(length)):
-            data = bytes(int(row[f"d{n + 1}"], 16) for n in range(length))
+        extended = row["extended"].lower() in ("true", "1", "wahr", "vrai")
+        cells = [row.get(f"d{n + 1}", "") for n in range(min(int(_number(row["len"], mark)), 9))]
+        if len(cells) <= 8 and all(cells):
             identifier = _identifier(row["id"], extended) & 0x1FFFFFFF
-            yield time_s, identifier | (extended or identifier > 0x7FF) << 29, data
+            key = identifier | (extended or identifier > 0x7FF) << 29
+            yield unit_s * _number(stamp, mark), key, bytes(int(cell, 16) for cell in cells)
 
 
 def _records(

@@ -319,11 +319,7 @@ def can_circuit(plan: Plan) -> Circuit:
     )
     bus: dict[str, list[Step]] = {}
     for line, obd_pin, gap in (("H", 6, 1), ("L", 14, 0.25)):  # The gaps keep their labels apart.
-        place = (
-            f"OBD socket, pin {obd_pin}"
-            if plan.installation.obd_inputs
-            else f"the car's CAN {line}"
-        )
+        place = f"OBD pin {obd_pin}" if plan.installation.obd_inputs else f"the car's CAN {line}"
         bus[line] = [plan.car_wire("bus", place), terminal(f"CAN {line}"), gap]
     pins: dict[str, list[Step]] = {leg: [plan.leg(wire.pin)] for leg, wire in spi.items()}
     sketch = Sketch()
