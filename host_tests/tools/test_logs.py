@@ -133,7 +133,9 @@ KINDS = {
         "%DataLog%;;\nChannel : RPM;;\nType : EngineSpeed;;\nChannel : Coolant Temperature;;\n"
         "Type : Temperature;;\n00:00,0;1.800;3.631\n00:01,5;-2,15E+09;3.731\n00:04,0;0;3781,0\n"
     ),
-    "with a row of totals": ",Time,CLT (C),RPM\n,0,90,800\n,1.5,100,800\n,4,105,0\nTotal,5.5,295,1600\n",
+    "with a row of totals": (
+        ",Time,CLT (C),RPM\n,0,90,800\n,1.5,100,800\n,4,105,0\nTotal,5.5,295,1600\n"
+    ),
     "MLG 1": mlg(1, timed=True),
     "MLG 2": mlg(2, timed=True) + b"\0\0\0\0cut",
     "MLG with no time of its own": mlg(2, timed=False),
