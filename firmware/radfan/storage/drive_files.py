@@ -18,15 +18,18 @@ _SUMMARIES_TAIL_BYTES = 400
 class Ring:
     def __init__(self, letter: str, names: list[str], lesser: "Ring | None" = None) -> None:
         """When the flash is short of room, the `lesser` ring gives up its old files first."""
-        self._lesser = lesser
-        self._start = drive_names.FOLDER + "/" + letter
+        self._letter, self._lesser = letter, lesser
         self._most_files, self._most_bytes = drive_names.RINGS[letter]
-        self._numbers = drive_names.numbers(letter, names)
-        self.number = self._numbers[-1] if self._numbers else 0
+        self.number = max([0] + drive_names.numbers(letter, names))
         self.size = flash.size(self._path(self.number))
 
     def _path(self, number: int) -> str:
-        return self._start + str(number)
+        return drive_names.FOLDER + "/" + self._letter + str(number)
+
+    def _old_paths(self, names: list[str]) -> list[str]:
+        """All but the file that it is filling, oldest first."""
+        numbers = drive_names.numbers(self._letter, names)
+        return [self._path(number) for number in numbers if number != self.number]
 
     def append(self, content: bytes, opening: bytes = b"") -> "Iterator[None]":
         """It yields after each use of the flash. Every file begins with `opening`."""
@@ -34,15 +37,16 @@ class Ring:
             self.number += 1
             self.size = 0
         if not self.size:
-            numbers = self._numbers = [n for n in self._numbers if n != self.number]
-            while len(numbers) >= self._most_files or flash.free_bytes() < _UPDATE_NEEDS_BYTES:
-                lesser = self._lesser if len(numbers) < self._most_files else None
-                ring = lesser if lesser and len(lesser._numbers) > 1 else self
-                if not ring._numbers:
+            names = flash.names(drive_names.FOLDER)
+            yield
+            own = self._old_paths(names)
+            spare = self._lesser._old_paths(names) if self._lesser else []
+            while len(own) >= self._most_files or flash.free_bytes() < _UPDATE_NEEDS_BYTES:
+                paths = spare if spare and len(own) < self._most_files else own
+                if not paths:
                     return
-                flash.remove(ring._path(ring._numbers.pop(0)))
+                flash.remove(paths.pop(0))
                 yield
-            numbers.append(self.number)
             content = content if content.startswith(opening) else opening + content
         if flash.put(self._path(self.number), content, "ab"):
             self.size += len(content)
