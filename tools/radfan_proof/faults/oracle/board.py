@@ -32,8 +32,9 @@ _LEAVING_MS = 600  # From accepting a request to acting on it.
 
 
 class Board:
-    def __init__(self, recording: Recording) -> None:
-        self.recording = recording
+    def __init__(self, recording: Recording, settles_ms: int) -> None:
+        """As it gives up control, it waits `settles_ms` for its PWM pins to take their off duty."""
+        self.recording, self._settles_ms = recording, settles_ms
         boots = recording.boots
         self._ends_ms = [*(boot.reset_ms for boot in boots[1:]), None]
         self.stalled = recording.troubles["stall"]
@@ -79,7 +80,8 @@ class Board:
         # Between a crash and its reset, it may wait for a PWM pin to take its off duty.
         to_resets = (self._to_next_reset(t) for t, kind in recording.failures if kind == "crash")
         crashing = union(wait for wait in to_resets if wait > 0 and not held(wait, _STOPPING_MS))
-        self.down = self.frozen | self.booting | self.paused | self.leaving | crashing
+        pausing = union(span(b.stop_ms - settles_ms, b.stop_ms) for b in boots if b.stop_ms)
+        self.down = self.frozen | self.booting | self.paused | self.leaving | crashing | pausing
         self._down_spans = [span(*ends) for ends in stretches(self.down, recording.end_ms)]
         self.power_cut = exactly(self.unpowered)
         self.reset = exactly(self.restarting)
@@ -129,14 +131,14 @@ class Board:
         excused = within(due.possibly | self.frozen | self.paused, late_ms)
         verdict.require(f"{name} is off otherwise", ~excused, ~on)
 
-    def judge_resets(self, verdict: Verdict, key_on: Maybe, stopping_ms: int) -> None:
+    def judge_resets(self, verdict: Verdict, key_on: Maybe) -> None:
         """Much is excused around a reset, so a board must not be able to grant itself one."""
         recording = self.recording
         crashes = union(span(t, t + TICK_MS) for t, kind in recording.failures if kind == "crash")
         # Minimal mode gives the full firmware another try at each new drive.
         retry = self.minimal & key_on.possibly & within(~key_on.surely, 1000 + CONTROL_MS)
         causes = recording.troubles["reset asked for"] | crashes | retry | self.leaving
-        causes = within(around(causes | self.hung | self.paused, 30), stopping_ms)
+        causes = within(around(causes | self.hung | self.paused, 30), self._settles_ms)
         let_go = ~self.output_on("power_hold") if self.has_output("power_hold") else 0
         for before, boot in pairwise(recording.boots):
             just_before = span(boot.reset_ms - TICK_MS, boot.reset_ms)

@@ -20,7 +20,8 @@ from radfan_proof.faults.spans import rises, within
 
 
 def judge(recording: Recording) -> Verdict:
-    verdict, board, fans = Verdict(recording.end_ms), Board(recording), wired_fans(recording)
+    verdict, fans = Verdict(recording.end_ms), wired_fans(recording)
+    board = Board(recording, sum(fan.settles_ms for fan in fans))
     judge_circuit(verdict, board, fans)
     judge_pauses(verdict, board, fans)
     judge_obd(verdict, board)
@@ -36,8 +37,7 @@ def _judge_car(verdict: Verdict, board: Board, fans: list[Fan]) -> None:
     order = Order(state, fans)
     # With bare wires and ignition on CAN, the voltage alone stands for the key.
     by_volts = board.bare if state.key.ignition.on_can else 0
-    stopping_ms = sum(fan.settles_ms for fan in fans)
-    board.judge_resets(verdict, state.key.on.open_during(by_volts), stopping_ms)
+    board.judge_resets(verdict, state.key.on.open_during(by_volts))
     judge_levels(verdict, state, order)
     judge_pacing(verdict, state, order)
     for fan in fans:

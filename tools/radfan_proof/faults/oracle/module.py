@@ -162,7 +162,7 @@ def _judge_motor(verdict: Verdict, module: _Module, motor: Fan) -> None:
 
 def judge_module(verdict: Verdict, board: Board, motor: Fan) -> None:
     module, recording = _Module(board), board.recording
-    board.judge_resets(verdict, module.key_on, motor.settles_ms)
+    board.judge_resets(verdict, module.key_on)
     _judge_motor(verdict, module, motor)
     judge_ramp(verdict, board, motor, module.settings.motor.ramp)
     if board.has_output("feedback"):
