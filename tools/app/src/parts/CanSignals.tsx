@@ -81,7 +81,9 @@ export function CanSignals({ setup }: { setup: Setup }) {
     });
   return (
     <Fold title="Readings from an ECU, over CAN">
-      <p>The board then needs an MCP2515 module. After you change ECU, see below what is still wired.</p>
+      <p>
+        The board then needs an MCP2515 module. After you change ECU, see below what is still wired.
+      </p>
       <Select
         label="ECU"
         value={ecu}
