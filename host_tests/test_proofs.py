@@ -72,5 +72,6 @@ def test_mutation_notices_an_area_whose_code_has_moved(monkeypatch):
         scope.files_by_area()
 
 
-def test_a_boot_makes_few_file_operations_reads_and_waits():
-    assert [str(figure) for figure in boot_figures("landrover-v8") if not figure.met] == []
+@pytest.mark.parametrize("preset", ["landrover-v8", "landrover-timer", "jlr-module"])
+def test_a_boot_makes_few_file_operations_reads_and_waits(preset):
+    assert [str(figure) for figure in boot_figures(preset) if not figure.met] == []

@@ -13,12 +13,13 @@ _MOST_OPERATIONS = 20
 _MOST_READS = 9000  # At an ESP32's 110 µs each, a second: well inside the watchdog's 2.5 s.
 # Loading takes 0.65 s of the 1 s that a boot may take, and 0.7 s of 1.5 s with everything.
 _MOST_WAITING_MS = {False: 350, True: 800}  # By whether it waits for a CAN bus.
+_CALLS_FOR_FANS = ({"coolant_c": 120}, {"command_pct": 90}, {"ignition": 0, "after_run_trigger": 1})
 
 
 def _waiting_ms(preset: str, settings: tuple[str, ...]) -> float:
     """Until the fans start, on a chip that loads in no time."""
     car = FakeBoard(preset, *settings)
-    car.set(**({"coolant_c": 120} if "coolant_c" in car.inputs else {"command_pct": 90}))
+    car.set(**next(call for call in _CALLS_FOR_FANS if call.keys() <= car.inputs.keys()))
     car.wait(0.02)
     fans = [slot for slot in car.installation.preset.outputs if slot.fan]
     off = car.outputs[: len(fans)]
