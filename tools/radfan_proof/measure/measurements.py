@@ -172,6 +172,10 @@ def _time_us(functions: "list[Any]") -> int:
     return int(_time.ticks_diff(_time.ticks_us(), start))
 
 
+def _is_saving(controller: "Any") -> bool:
+    return bool(controller.recorder and controller.recorder.saving and not controller.busy)
+
+
 def timing(path: str, boards: int, rounds: int) -> None:
     """A pass is too short for a microsecond clock, so identical boards are timed together.
 
@@ -194,6 +198,8 @@ def timing(path: str, boards: int, rounds: int) -> None:
         for i in range(passes):
             took_us = script.interrupts() + _time_us(run_passes)
             _time_us(chores + chores + chores)  # Any real work is done now, off the clock.
+            while _is_saving(controllers[0]):
+                _time_us(chores)
             took_us += _time_us(chores) if controllers[0].scheduler.shares_run else 0
             yardstick_us = max(_time_empty_calls_us() - _time_empty_loop_us(), 1)
             costs_by_round[-1][i] = took_us / boards * _YARDSTICK_CALLS / yardstick_us
