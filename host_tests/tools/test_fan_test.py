@@ -319,6 +319,11 @@ def test_its_sheet_speaks_of_a_bench():
     assert not [word for word in ("the key", "cranking", "engine", "backup") if word in html]
 
 
+def hear_ctrl_c():
+    """A test run that was started in the background would pass its deafness on."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def test_the_command_on_a_virtual_board(radfan, tmp_path, monkeypatch):
     with VirtualBoard.running(tmp_path / "tty", "--fan", "plain healthy") as board:
         monkeypatch.setenv("RADFAN_PORT", str(board.link))
@@ -342,7 +347,7 @@ def test_the_command_on_a_virtual_board(radfan, tmp_path, monkeypatch):
         ]
         for how in (signal.SIGINT, signal.SIGKILL):
             with subprocess.Popen(
-                command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+                command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, preexec_fn=hear_ctrl_c
             ) as run:
                 assert board.reaches(fan_wake=1)
                 run.send_signal(how)
