@@ -49,7 +49,8 @@ class Content:
             self.start = file.read(_SAMPLE_BYTES) + file.readline(_SAMPLE_BYTES)
         # Cut after a line feed, UTF-16 is a byte short.
         self._encoding = encoding_of(self.start + b"\n" * (len(self.start) % 2))
-        self.is_text = "\0" not in self.start.decode(self._encoding, "replace").rstrip("\0")
+        text = self.start.decode(self._encoding, "replace")
+        self.is_text = "\0" not in (text.rstrip("\0") if len(text.splitlines()) > 1 else text)
 
     @property
     def is_a_file(self) -> bool:
