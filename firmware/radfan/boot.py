@@ -1,7 +1,5 @@
 """From `main.py` to the running loop, and what happens when that loop ends."""
 
-import gc
-
 from micropython import const
 
 from radfan.hal import chip
@@ -26,7 +24,6 @@ def run() -> None:
 
         controller = build(health, outputs)
         if controller:
-            gc.collect()
             controller.run_forever()
     except KeyboardInterrupt:
         _release(outputs)

@@ -383,3 +383,17 @@ def test_the_console_gives_only_its_own_files_and_control_goes_on():
     data = b64decode(ask(car, "recorded r0 0", 2)["data"])
     assert data == car.flash.files[f"{FOLDER}/r0"]
     assert car.changes("fan_relay")[0][0] < car.now_ms / 1000 - 1.95
+
+
+def test_a_board_with_no_room_for_it_keeps_full_control_and_its_console():
+    def run_out(module):
+        if module.__name__.endswith("recorder.tape"):
+            raise MemoryError
+
+    car = FakeBoard(LR, coolant_c=105)
+    car.source.on_load = run_out
+    car.wait(2)
+    assert (car.outputs, car.faults) == ([1], [])
+    car.wait(60, coolant_c=80)
+    assert car.outputs == [0]
+    assert ask(car, "history") == {"files": [], "layout": None}

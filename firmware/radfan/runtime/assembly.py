@@ -1,5 +1,7 @@
 """Chooses what is to be in control, and builds the full firmware from its configuration."""
 
+import gc
+
 from radfan.core.readings import Readings  # First, so that the configuration's names are interned.
 from radfan.hal import chip
 from radfan.hal.clock import Clock
@@ -36,6 +38,8 @@ def build(health: Health, outputs: "list[Output]") -> Control | None:
     if not config.on_trial:
         health.note_starting()
 
+    gc.collect()  # Left until the heap is full, a collection leaves only small holes.
+
     # Outputs come first, so that they are off before the rest even loads.
     by_name = {}
     for name, spec in settings["outputs"]:
@@ -48,4 +52,10 @@ def build(health: Health, outputs: "list[Output]") -> Control | None:
 
     controller = Controller(config, settings, health, Readings(), by_name, feed, clock)
     feed()
+    spec = settings["recorder"]
+    settings.clear()  # Its tables take more room than the recorder does.
+    gc.collect()
+    if spec:
+        controller.start_recorder(spec)
+        feed()
     return controller

@@ -1,5 +1,7 @@
 """The full firmware: the parts of one installation, joined in the order that data flows."""
 
+import gc
+
 from micropython import const
 
 from radfan.console.loader import ConsoleLoader
@@ -31,6 +33,8 @@ if TYPE_CHECKING:
 
 _SETTLED_AFTER_ROUNDS = const(5)  # A median's worth of samples.
 _APPROVE_AFTER_MS = const(4000)
+_REST_OF_BOOT_BYTES = const(70_000)  # With less, the heap would fill before the next collection.
+_CONSOLE_BYTES = const(16_000)  # In one piece. The rest of it fits the heap's small holes.
 
 
 class Controller(Control):
@@ -61,6 +65,9 @@ class Controller(Control):
         self.sensors = build_sensors(settings, self.bus, readings, car, faults, hooks, suspects)
         for sensor in self.sensors if health.was_paused else ():
             sensor.note_pause()
+        del settings["can"], settings["sensors"]
+        if gc.mem_free() < _REST_OF_BOOT_BYTES:
+            gc.collect()
         fans = self.fans = [build_fan(spec, car) for spec in settings["fans"]]
         spec = settings["supervisor"]
         self.supervisor: Supervisor = part(spec)(spec, fans, readings, car, faults, memory, hooks)
@@ -68,15 +75,13 @@ class Controller(Control):
 
         self._fan_outputs = [(fan, outputs[fan.name]) for fan in fans]
         self.history = History(self.reading_names, readings, car, faults, self._fan_outputs, hooks)
-        kit = Kit(readings, car, faults, fans, outputs, self.history, hooks)
+        kit = self._kit = Kit(readings, car, faults, fans, outputs, self.history, hooks)
         self.features: list[object] = [part(spec)(spec, kit) for spec in settings["jobs"]]
         self.probe: Probe | None = None
         if spec := settings["probe"]:
             self.probe = part(spec)(spec, kit, self.sensors)
         self.recorder: Recorder | None = None
-        if spec := settings["recorder"]:
-            event = "power_cycle" if power_on else health.restarted_by
-            self.recorder = part(spec)(spec, kit, self.sensors, event, health.downtime_ms)
+        self._started_by = "power_cycle" if power_on else health.restarted_by
 
         self.busy = False  # An output is part-way to its level.
         self._overrides: Overrides | None = None
@@ -87,6 +92,16 @@ class Controller(Control):
         hooks.chores.append(self._approve)
         hooks.chores.append(ConsoleLoader(self).chore)
         self.scheduler = Scheduler(self, switches.poll, hooks, feed_watchdog, clock)
+
+    def start_recorder(self, spec: dict) -> None:
+        """A board that has no room for it does without. Control and the console come first."""
+        downtime_ms = self.health.downtime_ms
+        try:
+            held_back = bytearray(_CONSOLE_BYTES)
+            self.recorder = part(spec)(spec, self._kit, self.sensors, self._started_by, downtime_ms)
+            del held_back
+        except MemoryError:
+            pass
 
     def full(self) -> "Controller":
         return self

@@ -39,6 +39,10 @@ class _Gc:
     def collect() -> None:
         pass
 
+    @staticmethod
+    def mem_free() -> int:
+        return 1 << 20
+
 
 class _NeverRaised(BaseException):
     pass
