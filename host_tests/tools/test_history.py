@@ -136,6 +136,10 @@ def test_drives_with_other_settings_or_a_bench_test_are_left_out():
         assert "leave out 112" in found.notes[0]
 
 
+def test_a_board_that_should_record_and_does_not_is_named():
+    assert "is not recording" in history_of([], load(RELAY), is_recording=False).notes[0]
+
+
 def test_the_command_on_a_virtual_board(radfan, board):
     radfan("init", RELAY)
     assert radfan("flash", "fans.toml").status == 0
@@ -144,6 +148,7 @@ def test_the_command_on_a_virtual_board(radfan, board):
     time.sleep(2)
     listed = radfan("history", "--units", "us").out
     assert all(words in listed for words in ("214 °F", "no calendar", "too few drives"))
+    assert "not recording" not in listed
     assert json.loads(radfan("history", "--json").out)["drives"][0]["fan_starts"] == 1
     assert radfan("history", "-o", "drive.csv", "--report", "drive.html").status == 0
     assert "<h1>Drive 1</h1>" in Path("drive.html").read_text("utf-8")

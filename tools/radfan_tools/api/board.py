@@ -75,9 +75,10 @@ class Board:
     def history(self, progress: Progress = ignore) -> History:
         """The recorded drives, and their trends. Control goes on meanwhile."""
         installation = self._connection.installation
-        drives = open_archive(self._connection.console).drives(progress)
+        archive = open_archive(self._connection.console)
+        drives = archive.drives(progress)
         with shown_in(installation.units):
-            return history_of(drives, installation)
+            return history_of(drives, installation, archive.is_recording)
 
     def drive(
         self, number: int | None = None, *, trace: TextIO | None = None, progress: Progress = ignore

@@ -41,7 +41,7 @@ def history(
         show_in(units or installation.units)
         if not (drive or output or report):
             with share_done("Reading the drives") as show:
-                found = history_of(archive.drives(show), installation)
+                found = history_of(archive.drives(show), installation, archive.is_recording)
             if as_json:
                 facts = asdict(found)
                 print(json.dumps({k: facts[k] for k in ("drives", "trends", "notes")}, indent=2))

@@ -17,6 +17,7 @@ class Archive:
     def __init__(self, names: list[str], read: Read, layout: bytes | None = None) -> None:
         """`layout` is the one that the board records with now."""
         self._names, self._read = names, read
+        self.is_recording = bool(layout)
         self._layouts = {layout_id(layout): layout} if layout else {}
         self._summaries: dict[int, list[int]] = {}
 

@@ -18,10 +18,17 @@ class History:
     notes: list[str]
 
 
-def history_of(drives: list[DriveSummary], installation: AnyInstallation) -> History:
+def history_of(
+    drives: list[DriveSummary], installation: AnyInstallation, is_recording: bool = True
+) -> History:
     notes = []
     if not installation.preset.in_a_car or not installation.settings.recorder.enabled:
         notes.append("The recorder is off, so new drives are not recorded.")
+    elif not is_recording:
+        notes.append(
+            "The board is not recording. Either it is in minimal mode, or it has too little memory "
+            "for the recorder beside so many inputs."
+        )
     if not drives:
         notes.append("The board has recorded no drive yet.")
     found = []
