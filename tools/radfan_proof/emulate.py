@@ -10,9 +10,11 @@ from radfan_proof.emulated_pico import EmulatedPico
 from radfan_proof.figures import Figure, report
 from radfan_tools.config.load import load
 from radfan_tools.host.bundle import bundle_files, firmware_files
+from radfan_tools.protocol.history import open_archive
 from radfan_tools.schema.input_record import Value
 
 _OFF, _HIGH = (0, 0, 0), (1, 1, 1)
+_RADIO_BYTES = 50_000  # An estimate.
 # As many as a Pico has pins for. No MCP2515 answers, so the fans start for the wired sensor.
 _EVERYTHING = (
     *("can.sck.pin=18", "can.mosi.pin=19", "can.miso.pin=16", "can.cs.pin=17"),
@@ -41,6 +43,35 @@ def _boots(base: Path) -> Iterator[Figure]:
         yield Figure(f"{preset}, ms", pico.time_to_ms((1,)), 1000)
     pico = _pico(base, "jlr-pwm", *_EVERYTHING, coolant_c=120)
     yield Figure("jlr-pwm, with every extra and CAN, ms", pico.time_to_ms((1,)), 1500)
+
+
+def _small_heap(base: Path) -> Iterator[Figure]:
+    """The largest set-up, with some of the heap taken away, as a Pico W's radio takes it."""
+    installation = load("jlr-pwm", _EVERYTHING)
+    files = bundle_files(installation)
+    files["main.py"] = b"taken = bytearray(%d)\n%s" % (_RADIO_BYTES, files["main.py"])
+    pico = EmulatedPico(base, installation, files, coolant_c=120)
+    yield Figure("Power-on to fans on, ms", pico.time_to_ms((1,)), 1500)
+    with pico.connected() as board:
+        drives = open_archive(board.console).drives()
+    yield Figure("Drives that it recorded and gave back", len(drives), at_least=1)
+
+
+def _recorder(base: Path) -> Iterator[Figure]:
+    pico = _pico(base, "single-relay", coolant_c=105)
+    worst_ms = 0.0
+    for after_ms in (50, 130, 210, 290):
+        pico.time_to_ms((1,), cranking=0)
+        pico.ask("hello")
+        pico.write(b"history\r")  # It saves first.
+        pico.wait(after_ms)
+        worst_ms = max(worst_ms, pico.time_to_ms((0,), cranking=1))
+        pico.time_to_ms((1,), cranking=0)
+        pico.wait(500)
+    yield Figure("Cranking to fans off in a save, ms", worst_ms)
+    with pico.connected() as board:
+        (drive,) = open_archive(board.console).drives()
+    yield Figure("Fan starts in its summary, of 5", drive.fan_starts, 5, 4)
 
 
 def _updates(base: Path) -> Iterator[Figure]:
@@ -125,6 +156,8 @@ if __name__ == "__main__":
         sys.exit(f"There is no file {image}.")
     sections = {
         "Power-on to fans on": _boots,
+        "A small heap": _small_heap,
+        "The recorder": _recorder,
         "Updates": _updates,
         "Cranking": _cranking,
         "gm-five-relay": _five_relays,
