@@ -271,3 +271,11 @@ def test_a_wired_engine_running_covers_a_broken_ignition_wire():
     car.wait(5)
     car.wait(16, ignition=0)
     assert (car.reasons, max(times_of(car)) <= 5) == (["coolant sensor failed"], True)
+
+
+def test_the_last_answers_before_key_off_do_not_pass_for_an_engine_that_runs_on():
+    car = obd_car("broken_ignition.delay=3s", coolant_c=104, battery_v=14.1)
+    car.wait(10)
+    car.wait(10, ignition=0)
+    assert [level for _, level in car.changes("fan_relay")] == [1, 0]
+    assert "P2534" not in ask(car, "faults")

@@ -20,6 +20,7 @@ _LONGEST_SAMPLE_MS = const(150)
 _PATIENCE_WITH_A_SCAN_TOOL = const(2)  # It asks for many things in turn.
 _DRAIN_FOR_MS = const(10_000)
 _LOOSE_KEY_MS = const(2000)  # The key may be off this briefly because its wire is loose.
+_UNASKED_MS = const(900)  # With the key off, only a scan tool's steady asking keeps a reading.
 
 
 class CanBus:
@@ -92,9 +93,13 @@ class CanBus:
         if signal.silent_ms < signal.timeout_ms:
             # While frames are being lost, a slow message needs more tries than its time-out gives.
             patience = signal.patience if overflowed else 1
-            if signal.pid is not None and self.obd and self.obd.giving_way_ms > 0:
+            obd = None if signal.pid is None else self.obd
+            if obd and obd.giving_way_ms > 0:
                 patience = _PATIENCE_WITH_A_SCAN_TOOL
             signal.silent_ms += elapsed_ms // patience
+            # Nothing more will be asked, and an old answer would show an engine that still runs.
+            if obd and obd.key_off_ms >= _LOOSE_KEY_MS and signal.silent_ms >= _UNASKED_MS:
+                signal.silent_ms = signal.timeout_ms
         if overflowed and signal.silent_ms * signal.patience >= _OVERDUE_MS:
             self._drain_ms = _DRAIN_FOR_MS
         return signal.silent_ms >= signal.timeout_ms

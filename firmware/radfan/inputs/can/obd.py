@@ -2,6 +2,7 @@
 
 from micropython import const
 
+from radfan.core.timing import NOT_HELD, held
 from radfan.hal.pins import input_pin
 from radfan.inputs.can.mcp2515 import Mcp2515, prepare
 from radfan.inputs.can.signal import Signal
@@ -65,6 +66,7 @@ class Obd:
         self._talking = [prepare([rate] + spec["talk"]) for rate in spec["rates"]]
         self._requests = [bytearray(_LOAD + form + _SERVICE_01) for form in _FORMS]
         self._rate = self._form = self.giving_way_ms = 0
+        self.key_off_ms = NOT_HELD
         self._known_rate = 0  # The last at which a frame came, or else the configured one.
         self._forget()
         self._listen(_KEY_ON_FOR_MS)
@@ -99,6 +101,7 @@ class Obd:
         saw_frame, saw_error = chip.saw_frame, chip.saw_error
         chip.saw_frame = chip.saw_error = False
         key_on = self._read_key() != self._key_off_level
+        self.key_off_ms = held(self.key_off_ms, not key_on, elapsed_ms)
         if self._wait_ms > 0:
             self._wait_ms -= elapsed_ms
         if self.giving_way_ms > 0:

@@ -24,6 +24,7 @@ from radfan_proof.faults.spans import (
 _SWITCH_MS = 60
 _FRAME_MS = 140  # A period of the bus, and the wait for the board to read it.
 _ROUND_MS = 1100  # For the board to ask for each OBD-II reading in turn.
+_UNASKED_MS = 2000  # From key-off until what was asked for is forgotten.
 _BREAK_MS = 500  # For a break to get through a filter against wild readings.
 # By the end of an input's name: how far out a reading may be, and how late.
 _TOLERANCES = {"c": 0.5, "v": 0.06, "kpa": 10, "kmh": 4, "a": 0.3, "rpm": 70}
@@ -65,6 +66,9 @@ class Source:
             self.hushed = self.noticed(self.quiet, 0) | perhaps(self._upset)
             unheard = board.power_cut.until(~self.hushed)
             self.silent = self._timed_out(self.hushed) | exactly(board.minimal)
+            if self.asked_for:
+                parked = board.timer(board.noticed(~asking.key_on, _SWITCH_MS), _UNASKED_MS)
+                self.silent |= parked & self.hushed & ~perhaps(within(asking.scan_tool, 3000))
             self.silent = (self.silent | perhaps(unheard.possibly)).until(~self.hushed)
 
     def _timed_out(self, hushed: Maybe) -> Maybe:
