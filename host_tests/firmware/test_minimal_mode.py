@@ -145,6 +145,14 @@ def test_bare_wires_take_charging_for_an_ignition_that_is_on_can():
     assert car.outputs == [0]
 
 
+def test_bare_wires_take_a_running_engine_for_it_too():
+    wired = "inputs.engine_running.pin=9"
+    car = with_a_broken_judge("update", RELAY, *ON_CAN, wired, battery_v=12.4, engine_running=1)
+    assert car.outputs == [1]
+    car.wait(1, engine_running=0)
+    assert car.outputs == [0]
+
+
 def test_bare_wires_ignore_stuck_cranking():
     car = with_a_broken_judge("update", RELAY, "cranking.limit=5s")
     car.wait(6, cranking=1)

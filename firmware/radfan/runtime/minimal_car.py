@@ -84,7 +84,7 @@ class MinimalCar:
         readings = self._readings
         on = readings.ignition
         if readings.signals["ignition"] != LIVE:
-            on = (readings.battery_mv.value or 0) >= self._charging_mv
+            on = readings.engine_running or (readings.battery_mv.value or 0) >= self._charging_mv
         self._cranking_ms = held(self._cranking_ms, readings.cranking, elapsed_ms)
         self.key_on = self.in_use = self.board_needed = on
         self.may_cool = on and not NOT_HELD < self._cranking_ms <= self._cranking_limit_ms
