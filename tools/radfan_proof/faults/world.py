@@ -274,7 +274,8 @@ class World(FakeBoard):
             names = [slot.name for slot in self._slots]
             recording.pins = [(t, dict(zip(names, pins, strict=True))) for t, pins in self.history]
             self.close()
+        sys.settrace(None)  # Reading a recording back runs some of the firmware's code.
         with suppress(UserError):
-            samples = archive_of(self.flash.files).recording(1).samples
-            recording.first_drive = [(s.time_ms, [*map(bool, s.levels)]) for s in samples]
+            drive = archive_of(self.flash.files).recording(1)
+            recording.first_drive = [(s.time_ms, [*map(bool, s.levels)]) for s in drive.samples]
         return recording
