@@ -54,6 +54,7 @@ class Recording:
     drive_writes_ms: list[int] = field(default_factory=list)  # By the board's recorder.
     # Its first drive, as `radfan history` reads it: at each time in it, which fans ran.
     first_drive: list[tuple[int, list[bool]]] = field(default_factory=list)
+    first_drive_thinned: bool = False  # It owns to leaving out some of a wire's chatter.
     codes: Track[tuple[str, ...]] = field(default_factory=Track)
 
     def pin(self, output: str) -> Track[int]:

@@ -278,4 +278,5 @@ class World(FakeBoard):
         with suppress(UserError):
             drive = archive_of(self.flash.files).recording(1)
             recording.first_drive = [(s.time_ms, [*map(bool, s.levels)]) for s in drive.samples]
+            recording.first_drive_thinned = any("too often" in note for note in drive.notes)
         return recording

@@ -25,6 +25,7 @@ RULES = (
 _FLASH_TROUBLES = ("full flash", "slow flash", "corrupt flash", "cut in a write")
 _BEGINS_MS = 900  # After main.py, which is the time that it takes to load.
 _SHIFT_MS = 1200  # Between the recording's clock and the run's, and a relay's step.
+_THINNED_MS = 2000
 
 
 def judge_recorder(verdict: Verdict, state: State, fans: list[Fan]) -> None:
@@ -59,7 +60,8 @@ def _judge_first_drive(verdict: Verdict, state: State, fans: list[Fan], troubled
     if troubled or late or recording.boots[1:] or not recording.first_drive:
         return
     covered = span(start_ms, start_ms + recording.first_drive[-1][0] - _SHIFT_MS) & ~board.down
+    shift_ms = _SHIFT_MS + _THINNED_MS * recording.first_drive_thinned
     for number, fan in enumerate(fans):
         shown = Track((start_ms + t, on[number]) for t, on in recording.first_drive).where(bool)
-        verdict.require(TELLS_THE_TRUTH, covered & shown, around(fan.running, _SHIFT_MS), fan.name)
-        verdict.require(TELLS_THE_TRUTH, covered & fan.running, around(shown, _SHIFT_MS), fan.name)
+        verdict.require(TELLS_THE_TRUTH, covered & shown, around(fan.running, shift_ms), fan.name)
+        verdict.require(TELLS_THE_TRUTH, covered & fan.running, around(shown, shift_ms), fan.name)
