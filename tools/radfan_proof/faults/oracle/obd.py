@@ -52,7 +52,7 @@ def judge_obd(verdict: Verdict, board: Board) -> None:
         verdict.require(QUIET, _at(sent), 0)
         return
     asking, sends = Asking(board), _at(sent)
-    barred = held(~asking.key_on, 2 * TICK_MS) | board.minimal | board.paused
+    barred = held(~asking.key_on, 2 * TICK_MS) | board.minimal | held(board.paused, TICK_MS)
     verdict.require(QUIET, barred, ~sends)
     pids = {entry.pid for entry in recording.installation.obd_inputs.values()}
     for one in sent:
