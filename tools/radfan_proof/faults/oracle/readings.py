@@ -198,9 +198,11 @@ class Sensor(Source):
             return NEVER
         warm, timeout_ms = self.wire_shows(lambda value: value > _WARM_C), self.timeout_ms
         heard_warm = self.noticed(warm, _BREAK_MS) & in_use & ~perhaps(self.board.down)
+        # A value that is out of range does not replace the last good one.
+        last_warm = latch(warm, self.wire_shows(lambda value: value <= _WARM_C) | self.quiet)
         fell = Maybe(
             rises(cold) & later(heard_warm.surely, 10),
-            cold & within(warm, timeout_ms + SLACK_MS + self.extra_lag_ms),
+            cold & within(last_warm, timeout_ms + SLACK_MS + self.extra_lag_ms),
         )
         if self.name == "coolant_c":
             stopped = Switch(self.board, "engine_running").off
