@@ -394,7 +394,8 @@ def _override(trouble: Trouble) -> bool:
 def _pause(trouble: Trouble) -> bool:
     """A host that finishes its work resets the board. One that is unplugged does not."""
     world, kind = trouble.world, trouble.kind
-    if kind == "set" and "after-run" not in world.setup.kinds:
+    needs_it = not world.installation.inputs.keys() & {"coolant_c", "coolant_switch", "ac"}
+    if kind == "set" and ("after-run" not in world.setup.kinds or needs_it):
         return False
 
     def finish() -> None:
