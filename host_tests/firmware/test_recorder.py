@@ -92,7 +92,7 @@ def test_it_keeps_each_change_however_short():
     park(car, 5)
     assert changes(car, lambda x: x.inputs["ac"]) == [(0, 0), (10, 1), (10, 0)]
     coolant = [value for _, value in changes(car, lambda x: x.inputs.get("coolant_c"))]
-    assert coolant == [None, 90, "open", 90, "short", 90]
+    assert coolant == [90, "open", 90, "short", 90]
     assert changes(car, lambda x: x.faults)[1:] == [(21, ["P0117"]), (30, [])]
     assert changes(car, lambda x: (*x.levels, *x.reasons))[2:5] == [
         (21, (1, "coolant sensor failed")),

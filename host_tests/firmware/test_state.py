@@ -63,11 +63,13 @@ def test_every_attribute_is_there_from_boot_and_keeps_its_type(preset, settings,
     car.modules["sys"].path.append("radfan_a")
     health = car.source.load("radfan.runtime.health").Health()
     built = car.source.load("radfan.runtime.assembly").build(health, [])
+    while not built.recorder_loader.done:
+        built.recorder_loader.step()
     at_boot = shapes(firmware_objects(built, []))
     assert not any("NoneType" in shape.values() for shape in at_boot)
 
     car = FakeBoard(preset, *settings)
-    car.wait(0.02)
+    car.wait(0.3)
     controller = car.controller()
     objects = firmware_objects(controller, [])
     parts = [controller.supervisor, controller.fans[0].strategy, *controller.outputs.values()]

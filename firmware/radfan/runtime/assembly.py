@@ -52,10 +52,6 @@ def build(health: Health, outputs: "list[Output]") -> Control | None:
 
     controller = Controller(config, settings, health, Readings(), by_name, feed, clock)
     feed()
-    spec = settings["recorder"]
     settings.clear()  # Its tables take more room than the recorder does.
     gc.collect()
-    if spec:
-        controller.start_recorder(spec)
-        feed()
     return controller

@@ -28,13 +28,13 @@ if TYPE_CHECKING:
 
     from radfan.console.overrides import Overrides
     from radfan.features.probe import Probe
+    from radfan.features.recorder.loader import RecorderLoader
     from radfan.features.recorder.recorder import Recorder
     from radfan.inputs.can.bus import CanBus
 
 _SETTLED_AFTER_ROUNDS = const(5)  # A median's worth of samples.
 _APPROVE_AFTER_MS = const(4000)
 _REST_OF_BOOT_BYTES = const(70_000)  # With less, the heap would fill before the next collection.
-_CONSOLE_BYTES = const(16_000)  # In one piece. The rest of it fits the heap's small holes.
 
 
 class Controller(Control):
@@ -75,13 +75,21 @@ class Controller(Control):
 
         self._fan_outputs = [(fan, outputs[fan.name]) for fan in fans]
         self.history = History(self.reading_names, readings, car, faults, self._fan_outputs, hooks)
-        kit = self._kit = Kit(readings, car, faults, fans, outputs, self.history, hooks)
+        kit = Kit(readings, car, faults, fans, outputs, self.history, hooks)
         self.features: list[object] = [part(spec)(spec, kit) for spec in settings["jobs"]]
         self.probe: Probe | None = None
         if spec := settings["probe"]:
             self.probe = part(spec)(spec, kit, self.sensors)
         self.recorder: Recorder | None = None
-        self._started_by = "power_cycle" if power_on else health.restarted_by
+        self.recorder_loader: RecorderLoader | None = None
+        if recording := settings["recorder"]:
+            from radfan.features.recorder import loader
+
+            event = "power_cycle" if power_on else health.restarted_by
+            self.recorder_loader = loader.RecorderLoader(
+                lambda: self._start_recorder(recording, kit, event)
+            )
+        self._console_loader = ConsoleLoader(self)
 
         self.busy = False  # An output is part-way to its level.
         self._overrides: Overrides | None = None
@@ -90,18 +98,19 @@ class Controller(Control):
         self._after_decision = hooks.decisions
         hooks.samples.append(self._review)
         hooks.chores.append(self._approve)
-        hooks.chores.append(ConsoleLoader(self).chore)
+        hooks.chores.append(self._load_the_rest)
         self.scheduler = Scheduler(self, switches.poll, hooks, feed_watchdog, clock)
 
-    def start_recorder(self, spec: dict) -> None:
-        """A board that has no room for it does without. Control and the console come first."""
-        downtime_ms = self.health.downtime_ms
-        try:
-            held_back = bytearray(_CONSOLE_BYTES)
-            self.recorder = part(spec)(spec, self._kit, self.sensors, self._started_by, downtime_ms)
-            del held_back
-        except MemoryError:
-            pass
+    def _load_the_rest(self, may_write: bool) -> None:
+        loader = self.recorder_loader
+        if not loader or loader.done:
+            self._console_loader.chore(may_write)
+        elif may_write:
+            loader.step()
+
+    def _start_recorder(self, spec: dict, kit: Kit, event: str) -> None:
+        missed_ms = self.health.downtime_ms + self._up_ms
+        self.recorder = part(spec)(spec, kit, self.sensors, event, missed_ms)
 
     def full(self) -> "Controller":
         return self

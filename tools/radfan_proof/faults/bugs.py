@@ -23,7 +23,7 @@ def methods(setup: Setup) -> list[Method]:
     car = FakeBoard(setup.preset, *setup.overrides)
     normal: list[ModuleType] = []
     car.source.on_load = normal.append
-    car.wait(0.1)
+    car.wait(0.5)
     loaded: list[ModuleType] = []
     for _ in range(2):  # Two early crashes bring minimal mode.
         loaded = []

@@ -109,7 +109,10 @@ def _boot() -> "Any":
     """As `radfan.boot.run` does, but handing back the controller instead of looping."""
     boot: Any = __import__("radfan.boot").boot
     assembly: Any = __import__("radfan.runtime.assembly").runtime.assembly
-    return assembly.build(boot.Health(), [])
+    controller = assembly.build(boot.Health(), [])
+    while controller.recorder_loader and not controller.recorder_loader.done:
+        controller.scheduler.run_chores()
+    return controller
 
 
 def allocation(path: str) -> None:

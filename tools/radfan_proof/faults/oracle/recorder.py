@@ -23,7 +23,7 @@ RULES = (
     TELLS_THE_TRUTH := "the recording shows each fan's runs",
 )
 _FLASH_TROUBLES = ("full flash", "slow flash", "corrupt flash", "cut in a write")
-_BEGINS_MS = 900  # After main.py, which is the time that it takes to load.
+_BEGINS_MS = 1100  # After main.py, which is the time that it takes to load.
 _SHIFT_MS = 1200  # Between the recording's clock and the run's, and a relay's step.
 _THINNED_MS = 2000
 
