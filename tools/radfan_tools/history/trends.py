@@ -71,12 +71,13 @@ class _Measure:
     # How much the limit rises for each degree warmer, or if negative for each colder. The cabin
     # heater is the main cause: it is a second radiator, which the board cannot see.
     per_degree: float = 0
+    most_relief: float = 0  # The share by which the opposite weather may lower the limit.
     both_ways: bool = False
 
     def _has_drifted(self, early: Sequence[_Point], late: Sequence[_Point]) -> bool:
         usual, limit = median(point.strain for point in early), self.limit
         if (was_c := _usual_air_c(early)) is not None and (now_c := _usual_air_c(late)) is not None:
-            limit *= 1 + max(self.per_degree * (now_c - was_c), 0)
+            limit *= 1 + max(self.per_degree * (now_c - was_c), -self.most_relief)
         for power in (1, -1)[: 1 + self.both_ways]:
             ratios = [(point.strain / usual) ** power for point in late]
             agreeing = sum(ratio > limit**0.5 for ratio in ratios) / len(ratios)
@@ -199,7 +200,9 @@ def trends(drives: Sequence[DriveSummary], variable: bool) -> list[Trend]:
     title = "The fans' share of the time at rest" if not variable else "The fans' speed at rest"
     share = _Measure("fan_share", title, "% of full", standing, 1.5, _RADIATOR, 0.03)
     measures.append((share, _standing(drives, air, variable)))
-    warm_up = _Measure("warm_up", f"Warm-up {rise}", "min", "from cold", 1.7, _THERMOSTAT, -0.01)
+    warm_up = _Measure(
+        "warm_up", f"Warm-up {rise}", "min", "from cold", 1.7, _THERMOSTAT, -0.01, 0.25
+    )
     measures.append((warm_up, _warm_up(drives, air)))
     running = _Measure(
         "running", "Usual coolant temperature", degrees, "of 20 minutes", 1.25, _THERMOSTAT
