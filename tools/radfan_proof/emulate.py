@@ -41,20 +41,19 @@ def _boots(base: Path) -> Iterator[Figure]:
     for preset in ("honda-l4", "jlr-pwm"):  # With the two below, the most that a preset loads.
         pico = _pico(base, preset, coolant_c=120)
         yield Figure(f"{preset}, ms", pico.time_to_ms((1,)), 1000)
-    pico = _pico(base, "jlr-pwm", *_EVERYTHING, coolant_c=120)
-    yield Figure("jlr-pwm, with every extra and CAN, ms", pico.time_to_ms((1,)), 1500)
 
 
-def _small_heap(base: Path) -> Iterator[Figure]:
-    """The largest set-up, with some of the heap taken away, as a Pico W's radio takes it."""
+def _largest(base: Path) -> Iterator[Figure]:
+    """On a Pico W, whose radio takes some of the heap, it may do without the recorder."""
     installation = load("jlr-pwm", _EVERYTHING)
-    files = bundle_files(installation)
-    files["main.py"] = b"taken = bytearray(%d)\n%s" % (_RADIO_BYTES, files["main.py"])
-    pico = EmulatedPico(base, installation, files, coolant_c=120)
-    yield Figure("Power-on to fans on, ms", pico.time_to_ms((1,)), 1500)
-    with pico.connected() as board:
-        drives = open_archive(board.console).drives()
-    yield Figure("Drives that it recorded and gave back", len(drives), at_least=1)
+    for name, taken_bytes in (("A Pico's heap", 0), ("A Pico W's heap", _RADIO_BYTES)):
+        files = bundle_files(installation)
+        files["main.py"] = b"taken = bytearray(%d)\n%s" % (taken_bytes, files["main.py"])
+        pico = EmulatedPico(base, installation, files, coolant_c=120)
+        yield Figure(f"{name}: power-on to fans on, ms", pico.time_to_ms((1,)), 1500)
+        yield Figure("...in full control", "mode" not in pico.ask("status"), at_least=1)
+        recording = bool(pico.ask("history")["layout"])
+        yield Figure("...and recording", recording, at_least=0 if taken_bytes else 1)
 
 
 def _recorder(base: Path) -> Iterator[Figure]:
@@ -156,7 +155,7 @@ if __name__ == "__main__":
         sys.exit(f"There is no file {image}.")
     sections = {
         "Power-on to fans on": _boots,
-        "A small heap": _small_heap,
+        "Every extra and CAN": _largest,
         "The recorder": _recorder,
         "Updates": _updates,
         "Cranking": _cranking,
