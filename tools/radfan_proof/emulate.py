@@ -53,7 +53,7 @@ def _largest(base: Path) -> Iterator[Figure]:
         yield Figure(f"{name}: power-on to fans on, ms", pico.time_to_ms((1,)), 1500)
         yield Figure("...in full control", "mode" not in pico.ask("status"), at_least=1)
         recording = bool(pico.ask("history")["layout"])
-        yield Figure("...and recording", recording, at_least=0 if taken_bytes else 1)
+        yield Figure("...and recording", recording, at_least=None if taken_bytes else 1)
 
 
 def _recorder(base: Path) -> Iterator[Figure]:
