@@ -122,6 +122,10 @@ def test_summer_alone_raises_no_alarm(preset):
     assert set(states(installation, drives).values()) == {STEADY}
 
 
+def test_nor_does_summer_hide_a_thermostat_that_stuck_in_spring():
+    assert states(*season(RELAY, "thermostat stuck open", 1017))["warm_up"] == DRIFTED
+
+
 def test_nor_do_too_few_drives():
     installation, drives = season(RELAY, "thermostat stuck open")
     assert set(states(installation, drives[:5] + drives[-6:]).values()) == {TOO_FEW}
