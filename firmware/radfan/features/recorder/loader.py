@@ -15,7 +15,9 @@ _MODULES = (
     "features.recorder.tape",
     "features.recorder.recorder",
 )
-_CONSOLE_BYTES = const(16_000)  # In one piece. The rest of it fits the heap's small holes.
+# Held back meanwhile, so that the console still fits afterwards. It takes about 22 KB.
+_PIECES = const(7)
+_PIECE_BYTES = const(4000)
 
 
 class RecorderLoader:
@@ -24,12 +26,13 @@ class RecorderLoader:
     def __init__(self, start: "Callable[[], None]") -> None:
         self._start = start
         self._loaded = 0
-        self._held_back = bytearray()
+        self._held_back: list[bytearray] = []
         self.done = False
 
     def step(self) -> None:
         try:
-            self._held_back = self._held_back or bytearray(_CONSOLE_BYTES)
+            while len(self._held_back) < _PIECES:
+                self._held_back.append(bytearray(_PIECE_BYTES))
             if self._loaded < len(_MODULES):
                 __import__("radfan." + _MODULES[self._loaded])
                 self._loaded += 1
@@ -37,5 +40,5 @@ class RecorderLoader:
             self._start()
         except Exception:  # A recording is not worth a restart.
             pass
-        self._held_back = bytearray()
+        self._held_back.clear()
         self.done = True
