@@ -26,6 +26,7 @@ from radfan.storage import drive_names, frames
 from radfan.storage import summary as s
 from radfan_proof.fake_board import FakeBoard
 from radfan_tools.errors import UserError
+from radfan_tools.fake.chip import InjectedCrash
 from radfan_tools.history.archive import archive_of
 
 FOLDER = drive_names.FOLDER
@@ -397,3 +398,14 @@ def test_a_board_with_no_room_for_it_keeps_full_control_and_its_console():
     car.wait(60, coolant_c=80)
     assert car.outputs == [0]
     assert ask(car, "history") == {"files": [], "layout": None}
+
+
+def test_a_bug_in_loading_it_is_not_hidden():
+    def fail(module):
+        if module.__name__.endswith("recorder.tape"):
+            raise InjectedCrash
+
+    car = FakeBoard(LR, coolant_c=105)
+    car.source.on_load = fail
+    car.wait(5)
+    assert (car.outputs, car.faults) == ([1], ["P0606"])

@@ -26,8 +26,8 @@ def history_of(
         notes.append("The recorder is off, so new drives are not recorded.")
     elif not is_recording:
         notes.append(
-            "The board is not recording. Either it is in minimal mode, or it has too little memory "
-            "for the recorder beside so many inputs."
+            "The board is not recording. Restart it. If that does not help, it is in minimal mode, "
+            "or it has too little memory for the recorder beside so many inputs."
         )
     if not drives:
         notes.append("The board has recorded no drive yet.")

@@ -38,7 +38,7 @@ class RecorderLoader:
                 self._loaded += 1
                 return
             self._start()
-        except Exception:  # A recording is not worth a restart.
+        except (OSError, MemoryError):  # Anything else is a bug, which must roll an update back.
             pass
         self._held_back.clear()
         self.done = True
