@@ -3,6 +3,7 @@
 from radfan_proof.faults.oracle.fans import Fan
 from radfan_proof.faults.oracle.state import State
 from radfan_proof.faults.oracle.verdict import Verdict
+from radfan_proof.faults.recording import Recording
 from radfan_proof.faults.spans import (
     TICK_MS,
     Track,
@@ -25,7 +26,8 @@ RULES = (
 _FLASH_TROUBLES = ("full flash", "slow flash", "corrupt flash", "cut in a write")
 _BEGINS_MS = 1100  # After main.py, which is the time that it takes to load.
 _SHIFT_MS = 1200  # Between the recording's clock and the run's, and a relay's step.
-_THINNED_MS = 2000
+_THINNED_MS, _STRETCH_MS = 2000, 60_000
+_CHATTER_CHANGES, _CHATTER_MS = 10, 10_000
 
 
 def judge_recorder(verdict: Verdict, state: State, fans: list[Fan]) -> None:
@@ -51,6 +53,16 @@ def judge_recorder(verdict: Verdict, state: State, fans: list[Fan]) -> None:
     _judge_first_drive(verdict, state, fans, troubled)
 
 
+def _chatter(recording: Recording) -> int:
+    times = ([time_ms for time_ms, _ in wire.changes] for wire in recording.wires.values())
+    return union(
+        span(first_ms, last_ms)
+        for one in times
+        for first_ms, last_ms in zip(one, one[_CHATTER_CHANGES:], strict=False)
+        if last_ms - first_ms <= _CHATTER_MS
+    )
+
+
 def _judge_first_drive(verdict: Verdict, state: State, fans: list[Fan], troubled: int) -> None:
     """Only where the two clocks can be lined up: one boot, with the key on from its start."""
     recording, board, key = state.board.recording, state.board, state.key
@@ -60,8 +72,12 @@ def _judge_first_drive(verdict: Verdict, state: State, fans: list[Fan], troubled
     if troubled or late or recording.boots[1:] or not recording.first_drive:
         return
     covered = span(start_ms, start_ms + recording.first_drive[-1][0] - _SHIFT_MS) & ~board.down
-    shift_ms = _SHIFT_MS + _THINNED_MS * recording.first_drive_thinned
+    thinned = within(_chatter(recording), _STRETCH_MS) * recording.first_drive_thinned
+
+    def near(mask: int) -> int:
+        return around(mask, _SHIFT_MS) | thinned & around(mask, _SHIFT_MS + _THINNED_MS)
+
     for number, fan in enumerate(fans):
         shown = Track((start_ms + t, on[number]) for t, on in recording.first_drive).where(bool)
-        verdict.require(TELLS_THE_TRUTH, covered & shown, around(fan.running, shift_ms), fan.name)
-        verdict.require(TELLS_THE_TRUTH, covered & fan.running, around(shown, shift_ms), fan.name)
+        verdict.require(TELLS_THE_TRUTH, covered & shown, near(fan.running), fan.name)
+        verdict.require(TELLS_THE_TRUTH, covered & fan.running, near(shown), fan.name)
