@@ -26,6 +26,7 @@ RULES = (
 _FLASH_TROUBLES = ("full flash", "slow flash", "corrupt flash", "cut in a write")
 _BEGINS_MS = 1100  # After main.py, which is the time that it takes to load.
 _SHIFT_MS = 1200  # Between the recording's clock and the run's, and a relay's step.
+_ONE_PASS_MS = 30  # The recorder cannot look between two passes that both decide.
 _THINNED_MS, _STRETCH_MS = 2000, 60_000
 _CHATTER_CHANGES, _CHATTER_MS = 10, 10_000
 
@@ -80,4 +81,5 @@ def _judge_first_drive(verdict: Verdict, state: State, fans: list[Fan], troubled
     for number, fan in enumerate(fans):
         shown = Track((start_ms + t, on[number]) for t, on in recording.first_drive).where(bool)
         verdict.require(TELLS_THE_TRUTH, covered & shown, near(fan.running), fan.name)
-        verdict.require(TELLS_THE_TRUTH, covered & fan.running, near(shown), fan.name)
+        ran = held(fan.running, _ONE_PASS_MS)
+        verdict.require(TELLS_THE_TRUTH, covered & ran, near(shown), fan.name)
