@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 
 _SETTLED_AFTER_ROUNDS = const(5)  # A median's worth of samples.
 _APPROVE_AFTER_MS = const(4000)
-_REST_OF_BOOT_BYTES = const(70_000)  # With less, the heap would fill before the next collection.
+_REST_OF_BOOT_BYTES = const(110_000)  # With less, the recorder would find only small holes.
 
 
 class Controller(Control):

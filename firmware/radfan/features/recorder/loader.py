@@ -16,8 +16,8 @@ _MODULES = (
     "features.recorder.recorder",
 )
 # Held back meanwhile, so that the console still fits afterwards. It takes about 22 KB.
-_PIECES = const(7)
-_PIECE_BYTES = const(4000)
+_PIECES = const(14)
+_PIECE_BYTES = const(2000)
 
 
 class RecorderLoader:
