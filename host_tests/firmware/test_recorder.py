@@ -386,13 +386,18 @@ def test_the_console_gives_only_its_own_files_and_control_goes_on():
     assert car.changes("fan_relay")[0][0] < car.now_ms / 1000 - 1.95
 
 
-def test_a_board_with_no_room_for_it_keeps_full_control_and_its_console():
-    def run_out(module):
+def whose_recorder_fails_to_load(error):
+    def fail(module):
         if module.__name__.endswith("recorder.tape"):
-            raise MemoryError
+            raise error
 
     car = FakeBoard(LR, coolant_c=105)
-    car.source.on_load = run_out
+    car.source.on_load = fail
+    return car
+
+
+def test_a_board_with_no_room_for_it_keeps_full_control_and_its_console():
+    car = whose_recorder_fails_to_load(MemoryError)
     car.wait(2)
     assert (car.outputs, car.faults) == ([1], [])
     car.wait(60, coolant_c=80)
@@ -401,11 +406,6 @@ def test_a_board_with_no_room_for_it_keeps_full_control_and_its_console():
 
 
 def test_a_bug_in_loading_it_is_not_hidden():
-    def fail(module):
-        if module.__name__.endswith("recorder.tape"):
-            raise InjectedCrash
-
-    car = FakeBoard(LR, coolant_c=105)
-    car.source.on_load = fail
+    car = whose_recorder_fails_to_load(InjectedCrash)
     car.wait(5)
     assert (car.outputs, car.faults) == ([1], ["P0606"])
