@@ -41,6 +41,9 @@ class Board:
         self.hung = union(
             self._to_next_reset(t) for t, kind in recording.failures if kind == "hang"
         )
+        self.crashes = union(
+            span(t, t + TICK_MS) for t, kind in recording.failures if kind == "crash"
+        )
         asked_to_leave = union(
             span(request.accepted_ms, request.accepted_ms + _LEAVING_MS)
             for request in recording.requests
@@ -134,10 +137,9 @@ class Board:
     def judge_resets(self, verdict: Verdict, key_on: Maybe) -> None:
         """Much is excused around a reset, so a board must not be able to grant itself one."""
         recording = self.recording
-        crashes = union(span(t, t + TICK_MS) for t, kind in recording.failures if kind == "crash")
         # Minimal mode gives the full firmware another try at each new drive.
         retry = self.minimal & key_on.possibly & within(~key_on.surely, 1000 + CONTROL_MS)
-        causes = recording.troubles["reset asked for"] | crashes | retry | self.leaving
+        causes = recording.troubles["reset asked for"] | self.crashes | retry | self.leaving
         causes = within(around(causes | self.hung | self.paused, 30), self._settles_ms)
         let_go = ~self.output_on("power_hold") if self.has_output("power_hold") else 0
         for before, boot in pairwise(recording.boots):

@@ -53,8 +53,7 @@ def board_codes(board: Board, key_on: Maybe) -> Codes:
     failures = union(span(t, t + TICK_MS) for t, _ in board.recording.failures)
     # A failure that the firmware catches and survives need leave no fault.
     fatal = board.watchdog_resets & later(board.hung, TICK_MS)
-    crashes = union(span(t, t + TICK_MS) for t, kind in board.recording.failures if kind == "crash")
-    fatal |= crashes & ~board.hung & later(within(board.restarting, 50), -50)
+    fatal |= board.crashes & ~board.hung & later(within(board.restarting, 50), -50)
     # A key that is turned during a bench override counts when that ends.
     key_on = key_on.open_during(latch(~key_on.surely & board.benched, ~board.benched))
     new_cycle = Maybe(
