@@ -46,11 +46,12 @@ def _verdict(reading: Reading, limit_dc: int, last_verdict: int) -> int:
 
 
 class AfterRun:
-    def __init__(self, spec: dict, readings: Readings, faults: Faults, runs: PowerOnRuns) -> None:
-        self._readings = readings
-        self._runs = runs
+    def __init__(self, spec: dict, faults: Faults) -> None:
+        self.runs = PowerOnRuns(spec["power_on_runs"])
         self._coolant_above_dc: int = spec["coolant_above_dc"]
         self._fuel_above_dc: int = spec["fuel_above_dc"]
+        # An ADC that saturates gives this for a cut wire too, so it says nothing against a run.
+        self._fuel_floor_dc: int | None = spec.get("fuel_floor_dc")
         self._duration_ms: int = spec["duration_ms"]
         self._window_ms: int = spec["window_ms"]
         self._trigger_grace_ms: int = spec["trigger_grace_ms"]
@@ -58,14 +59,13 @@ class AfterRun:
         self._battery_delay_ms: int = spec["battery_delay_ms"]
         self._battery_fault = faults.add("P0562")
 
-    def update(self, key_on: bool, cranking: bool, elapsed_ms: int) -> bool:
+    def update(self, readings: Readings, key_on: bool, cranking: bool, elapsed_ms: int) -> bool:
         """True while the fans should run."""
-        readings = self._readings
         self._since_trigger_ms: int = held(
             self._since_trigger_ms, not readings.after_run_trigger, elapsed_ms
         )
         if key_on or cranking:
-            self._begin_cycle(key_on)
+            self._begin_cycle(readings, key_on)
             return False
 
         if self.phase == _KEY_ON:
@@ -80,38 +80,40 @@ class AfterRun:
         battery_mv = readings.battery_mv.value
         low = battery_mv is not None and battery_mv < self._battery_below_mv
         self._low_battery_ms = held(self._low_battery_ms, low, elapsed_ms)
-        if self.phase < _ASKING and self._is_due():
+        if self.phase < _ASKING and self._is_due(readings):
             self._enter(_ASKING)
         if self.phase >= _ASKING:
             self._run()
         return self.phase == _RUNNING
 
-    def _begin_cycle(self, key_on: bool) -> None:
+    def _begin_cycle(self, readings: Readings, key_on: bool) -> None:
         if key_on:
             self._key_seen = True
-            self._runs.refill()
-        readings, new_cycle = self._readings, self.phase != _KEY_ON
+            self.runs.refill()
+        new_cycle = self.phase != _KEY_ON
         if new_cycle:
             self._enter(_KEY_ON)
         if new_cycle or readings.coolant_dc.failed:
             self._coolant = _LEFT_OUT
-        if new_cycle or readings.fuel_dc.failed:
+        if new_cycle or readings.fuel_dc.failed or self._fuel_is_off_scale(readings):
             self._fuel = _LEFT_OUT
-        self._read_sensors()
+        self._read_sensors(readings)
         self.left_ms = _KEY_ON_KEEPS_MS
 
-    def _read_sensors(self) -> None:
-        readings = self._readings
+    def _read_sensors(self, readings: Readings) -> None:
         self._coolant = _verdict(readings.coolant_dc, self._coolant_above_dc, self._coolant)
-        self._fuel = _verdict(readings.fuel_dc, self._fuel_above_dc, self._fuel)
+        if not self._fuel_is_off_scale(readings):
+            self._fuel = _verdict(readings.fuel_dc, self._fuel_above_dc, self._fuel)
 
-    def _is_due(self) -> bool:
+    def _fuel_is_off_scale(self, readings: Readings) -> bool:
+        return self._fuel_floor_dc is not None and readings.fuel_dc.value == self._fuel_floor_dc
+
+    def _is_due(self, readings: Readings) -> bool:
         if self._since_trigger_ms <= self._trigger_grace_ms:
             return True
-        readings = self._readings
         if self.phase == _WAITING or readings.coolant_dc.pending or readings.fuel_dc.pending:
             return False
-        self._read_sensors()
+        self._read_sensors(readings)
         if self.left_ms <= 0:
             self._enter(_WAITING)
         return self._coolant | self._fuel == _HOT
@@ -123,7 +125,7 @@ class AfterRun:
             if self.left_ms <= 0:
                 self._enter(_OVER)
         else:
-            granted = self._key_seen or self._runs.take()
+            granted = self._key_seen or self.runs.take()
             if granted is not None:
                 self._enter(_RUNNING if granted else _REFUSED)
                 self.left_ms = self._duration_ms

@@ -1,23 +1,34 @@
-"""What a car's supervisor and a fan module's have in common."""
+"""What every supervisor offers. By itself it decides nothing, as a board with no settings must."""
+
+from radfan.core.job import Job
+from radfan.core.readings import Readings
+from radfan.inputs.kit import InputKit
+from radfan.supervisor.fan import Fan
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from radfan.supervisor.after_run import AfterRun
 
 
-class Supervisor:
-    """Each is built from its spec, the fans, readings, car state, faults, memory and hooks."""
+class Supervisor(Job):
+    """It is handed the readings at each call, since on the bench they may be false ones."""
 
     after_run: "AfterRun | None" = None
 
-    def recall(self, downtime_ms: int, power_on: bool) -> None:
-        """Take up the state in backup memory, which is this old. It comes before any `update`."""
-        raise NotImplementedError
+    def __init__(self, spec: dict, fans: list[Fan], kit: InputKit) -> None:
+        self._fans = fans
+        self._car = kit.car
+        self._memory = kit.memory
 
-    def update(self, outputs_busy: bool, elapsed_ms: int) -> None:
-        """Judge the car, then set each fan's level and reason."""
-        raise NotImplementedError
+    def recall(self, readings: Readings, downtime_ms: int) -> None:
+        """Take up the state in backup memory, which is this old. It comes before any `update`."""
+
+    def update(self, readings: Readings, busy: bool, driven: bool, elapsed_ms: int) -> None:
+        """Judge the car, then set each fan's level and reason.
+
+        `busy`: an output is part-way to its level. `driven`: a fan's pins are running it.
+        """
 
     def remember(self) -> None:
         """Put what must outlast a reset into backup memory."""
-        raise NotImplementedError
+        self._memory.put_uncooled(0)  # There is no engine to guard.

@@ -1,105 +1,128 @@
-"""The one place that decides whether the key is on and the engine runs, and what follows."""
+"""The one place that judges the car. The wires give signs, and the table a state."""
 
 from micropython import const
 
-from radfan.core import demand
-from radfan.core.car_state import CarState
-from radfan.core.readings import Readings
+from radfan.core import demand, reasons
+from radfan.core.readings import LOST, Readings
+from radfan.inputs.kit import InputKit
 from radfan.storage import backup
-from radfan.storage.backup import Backup
-from radfan.supervisor.broken_ignition import BrokenIgnition
-from radfan.supervisor.key import Key
-from radfan.supervisor.parked import Parked
-from radfan.supervisor.starter import Starter
+from radfan.supervisor import table
+from radfan.supervisor.guard import Guard
+from radfan.supervisor.table import Table
+from radfan.supervisor.wires import Starter, Steady
 
-# In backup.JUDGEMENT.
-_STARTER_STUCK = const(1)
-_STARTER_LOOSE = const(2)
-_IGNITION_BROKEN = const(4)
-_BATTERY_FLAT = const(8)
-_KEY_SHIFT = const(4)
+# What the coolant last said.
+_FINE = const(0)
+_OVERHEAT = const(1)
+_SWITCH = const(2)  # With no sensor, the coolant switch is all that can tell of an overheat.
+_UNKNOWN = const(3)
+_REASONS = ("", reasons.OVERHEAT, reasons.COOLANT_SWITCH, reasons.COOLANT_SENSOR_FAILED)
 
 
 class Judge:
-    """It serves a car, a fan module and minimal mode alike. A rule with no input does nothing."""
+    """It serves a car and a fan module alike. A rule with no input does nothing."""
 
-    def __init__(self, spec: dict, readings: Readings, car: CarState, memory: Backup) -> None:
-        self._readings = readings
-        self._car = car
-        self._memory = memory
-        self.key = Key(spec["key"], readings)
+    def __init__(self, spec: dict, min_run_ms: int, kit: InputKit) -> None:
+        self._car = kit.car
+        self._memory = kit.memory
+        self._key = Steady()
+        self._engine = Steady()
+        self._table = Table(spec)
         self.starter = Starter(spec["cranking"])
-        self.ignition = BrokenIgnition(spec["broken_ignition"], readings)
-        self.battery = Parked(spec["parked"], readings, car)
+        self.guard = Guard(min_run_ms)
         self._overheat_at_dc, self._overheat_ends_dc = spec["overheat_dc"]
+        self._charging_mv: int = spec["charging_mv"]
+        self._resting_mv: int = spec["resting_mv"]
+        self._flat_mv: int = spec["flat_mv"]
 
-    def recall(self, downtime_ms: int, power_on: bool) -> None:
-        """It and its parts take their first state from this, so it comes before any `update`."""
-        # The first is by the last reading, whatever the key says.
-        self._overheated = self._car.overheating = False
+    def recall(self, downtime_ms: int) -> bool:
+        """It comes before any `update`. True if the key was on."""
         memory = self._memory
-        saved = memory.get(backup.JUDGEMENT)
-        self.key.recall(saved >> _KEY_SHIFT, memory, downtime_ms, power_on)
-        self.starter.recall(saved & _STARTER_STUCK != 0, saved & _STARTER_LOOSE != 0)
-        self.ignition.recall(saved & _IGNITION_BROKEN != 0)
-        self.battery.recall(saved & _BATTERY_FLAT != 0, memory)
+        self._key.forget()
+        self._engine.forget()
+        state = memory.get(backup.STATE)
+        lasted_ms = memory.get(backup.STATE_LASTED) * backup.STATE_STEP_MS
+        self._table.recall(state, lasted_ms and lasted_ms + downtime_ms)
+        self.starter.recall(memory.get(backup.STARTER_IGNORED) != 0)
+        self.guard.recall(memory.get(backup.UNCOOLED) * backup.TIMER_STEP_MS)
+        self._heat = memory.get(backup.HEAT)
+        self.may_need_fans = True
+        self._excused = False  # The starter really needs the battery.
+        return state == table.ON or state == table.SPARING
 
     def remember(self) -> None:
-        memory, starter = self._memory, self.starter
-        memory.put(
-            backup.JUDGEMENT,
-            starter.stuck * _STARTER_STUCK
-            | starter.seems_loose() * _STARTER_LOOSE
-            | self.ignition.broken * _IGNITION_BROKEN
-            | self.battery.flat * _BATTERY_FLAT
-            | self.key.state << _KEY_SHIFT,
+        state, lasted_ms = self._table.state, self._table.lasted_ms
+        self._memory.put_judgement(
+            state, lasted_ms, self.starter.ignored, self.guard.uncooled_ms, self._heat
         )
-        self.key.remember(memory)
-        self.battery.remember(memory)
 
-    def update(self, elapsed_ms: int) -> None:
-        readings, car = self._readings, self._car
-        key, ignition, battery = self.key, self.ignition, self.battery
-        coolant = readings.coolant_dc
-        if coolant.value is not None:
-            limit_dc = self._overheat_ends_dc if car.overheating else self._overheat_at_dc
-            self._overheated = coolant.value >= limit_dc
-        elif coolant.failed:
-            self._overheated = False
+    def guard_reason(self) -> str:
+        return _REASONS[self._heat]
 
-        key.update(elapsed_ms)
-        must_cool = self._overheated or coolant.failed
-        uncooled = key.on and car.overheating and not car.cooling
-        self.starter.update(readings.cranking, must_cool, uncooled, elapsed_ms)
-        ignition.update(key.on, self._overheated, elapsed_ms)
-        car.key_on = key.on
-        car.in_use = key.on or (ignition.broken and readings.engine_running is True)
-        car.engine_may_run = key.on or ignition.broken
+    def update(self, readings: Readings, fans_driven: bool, elapsed_ms: int) -> None:
+        car, guard = self._car, self.guard
+        guard.count(fans_driven or not self.may_need_fans, self._excused, elapsed_ms)
+        heat = self._heat = self._coolant_says(readings)
+        car.key_on = self._key.is_on(readings.ignition, elapsed_ms)
+        runs = car.engine_runs = self._engine.is_on(readings.engine_running is True, elapsed_ms)
+        car.engine_stopped = not runs and readings.engine_running is not None
+        state = self._table.update(self._signs(readings), elapsed_ms)
+
+        cools = table.COOLS[state]
+        if runs and state >= table.DOUBT:
+            cools |= demand.GUESS
+        needed = heat != _FINE and cools & (demand.GUESS if heat == _UNKNOWN else demand.COOLANT)
+        guard.enforce(needed != 0)
+        self.may_need_fans = needed != 0 or (cools != 0 and readings.coolant_dc.pending)
+        car.cranking = self.starter.is_cranking(readings.cranking, guard.overrides, elapsed_ms)
+        battery_mv = readings.battery_mv.value
+        dips = battery_mv is not None and battery_mv < self._flat_mv
+        car.start_shows = car.cranking or dips
+        if car.cranking:
+            self._excused = dips
+        elif heat != _SWITCH or car.engine_shows or not self.starter.holds_fans_off:
+            # A switch is closed at many a start of several tries, so the gaps are excused too.
+            self._excused = False
+
+        if state == table.DOUBT:  # Only the heat that it is already cooling.
+            cools = table.COOLS[state] if car.cooling and car.honoured else 0
+        car.honoured = cools
+        car.keyless = state == table.KEYLESS
+        car.sparing = state == table.SPARING
+        car.in_use = car.key_on or (car.keyless and runs)
         car.sensors_due = car.in_use or readings.really_in_use
-        car.ecu_may_be_on = car.sensors_due or key.last_on or ignition.broken
-        car.engine_stopped = readings.engine_running is False
-        car.cranking = self.starter.cranking
-        battery.update(elapsed_ms)
-        car.parked = battery.parked
+        car.overheating = heat == _OVERHEAT and cools != 0 and readings.coolant_dc.value is not None
+        car.guard_counts = guard.uncooled_ms > 0
 
-        if key.on:
-            honoured = demand.EVERY_KIND
-            if battery.parked:
-                honoured &= ~demand.AC
-            if battery.flat:
-                honoured &= ~demand.GUESS
-        else:
-            honoured = demand.GUESS if car.in_use else 0
-            if key.last_on:
-                honoured |= demand.COOLANT | demand.OIL | demand.PRESSURE
-            elif ignition.broken:
-                honoured |= demand.COOLANT | demand.OIL
-        car.honoured = honoured
-        car.overheating = (
-            self._overheated and coolant.value is not None and honoured & demand.COOLANT != 0
-        )
+    def _coolant_says(self, readings: Readings) -> int:
+        coolant, state = readings.coolant_dc, self._table.state
+        if coolant.value is not None:
+            goes_on = self._heat == _OVERHEAT and state != table.OFF
+            limit_dc = self._overheat_ends_dc if goes_on else self._overheat_at_dc
+            return _OVERHEAT if coolant.value >= limit_dc else _FINE
+        if coolant.failed:
+            return _UNKNOWN
+        if not coolant.wired and readings.coolant_switch:
+            return _SWITCH
+        if not coolant.wired and readings.signals["coolant_switch"] == LOST:
+            return _UNKNOWN
+        # Its last word stands through a boot, and through a doubt in which it sleeps.
+        return self._heat if coolant.wired and (coolant.pending or state == table.DOUBT) else _FINE
 
-    def needs_board(self) -> bool:
-        """Is the engine running, or might it turn out to be?"""
-        car = self._car
-        return car.in_use or car.cranking or self.ignition.engine_shows()
+    def _signs(self, readings: Readings) -> int:
+        car, guard, battery = self._car, self.guard, readings.battery_mv
+        battery_mv = battery.value or 0
+        signs = table.KEY if car.key_on else table.NO_KEY
+        if guard.due and self._heat and (car.engine_runs or self._heat != _UNKNOWN):
+            signs |= table.URGENT
+        car.engine_shows = car.engine_runs or battery_mv > self._charging_mv
+        if car.engine_shows:
+            return signs | table.SHOWS | table.RECOVERS
+        if battery.pending:
+            return signs
+        signs |= table.QUIET
+        if battery_mv >= self._resting_mv or car.cranking:
+            return signs | table.RECOVERS
+        if not (self._heat == _OVERHEAT or guard.overrides or battery.failed):
+            signs |= table.STOPPED
+        return signs | table.FLAT if 0 < battery_mv < self._flat_mv else signs

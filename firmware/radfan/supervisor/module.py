@@ -3,55 +3,40 @@
 from micropython import const
 
 from radfan.core import reasons
-from radfan.core.car_state import CarState
-from radfan.core.faults import Faults
-from radfan.core.hooks import Hooks
 from radfan.core.readings import Readings
 from radfan.core.timing import NOT_HELD, held
+from radfan.inputs.kit import InputKit
 from radfan.storage import backup
-from radfan.storage.backup import Backup
 from radfan.strategies.base import along
 from radfan.supervisor.base import Supervisor
 from radfan.supervisor.fan import Fan
 from radfan.supervisor.judge import Judge
 
-# In backup.TIMER. Minimal mode keeps the stops there too.
+# In backup.TIMER.
 _LOGIC_STOP = const(1)
 _POWER_STOP = const(2)
 _STEPS_SHIFT = const(2)
 
 
 class ModuleSupervisor(Supervisor):
-    def __init__(
-        self,
-        spec: dict,
-        fans: list[Fan],
-        readings: Readings,
-        car: CarState,
-        faults: Faults,
-        memory: Backup,
-        hooks: Hooks,
-    ) -> None:
-        self._motor = fans[0]
-        self._readings = readings
-        self._car = car
-        self._memory = memory
-        self._judge = Judge(spec["judge"], readings, car, memory)
+    def __init__(self, spec: dict, fans: list[Fan], kit: InputKit) -> None:
+        super().__init__(spec, fans, kit)
+        self._judge = Judge(spec["judge"], 0, kit)
         self._logic_stop_dc, self._logic_resume_dc = spec["logic_dc"]
         self._power_stop_dc, self._power_resume_dc = spec["power_dc"]
         self._derate_curve: list[list[int]] = spec["derate_curve"]
         self._failed_sensor_level: int = spec["failed_sensor_level"]
         self._feedback_delay_ms: int = spec["feedback_delay_ms"]
-        self._fault = faults.add("P0634")
+        self._fault = kit.faults.add("P0634")
 
-    def recall(self, downtime_ms: int, power_on: bool) -> None:
+    def recall(self, readings: Readings, downtime_ms: int) -> None:
         saved = self._memory.get(backup.TIMER)
         self._logic_stop = saved & _LOGIC_STOP != 0
         self._power_stop = saved & _POWER_STOP != 0
         stopped_ms = (saved >> _STEPS_SHIFT) * backup.TIMER_STEP_MS + downtime_ms
         self._stopped_ms = stopped_ms if saved else NOT_HELD
-        self._judge.recall(downtime_ms, power_on)
-        self._judge.update(0)
+        self._judge.recall(downtime_ms)
+        self._judge.update(readings, False, 0)
 
     def remember(self) -> None:
         steps = max(self._stopped_ms, 0) // backup.TIMER_STEP_MS
@@ -59,9 +44,9 @@ class ModuleSupervisor(Supervisor):
         self._memory.put(backup.TIMER, steps << _STEPS_SHIFT | stops)
         self._judge.remember()
 
-    def update(self, outputs_busy: bool, elapsed_ms: int) -> None:
-        readings, car = self._readings, self._car
-        self._judge.update(elapsed_ms)
+    def update(self, readings: Readings, busy: bool, driven: bool, elapsed_ms: int) -> None:
+        car = self._car
+        self._judge.update(readings, driven, elapsed_ms)
         # Only a good reading moves a latch, so a sensor that fails cannot release one.
         logic_dc = readings.logic_temp_dc.value
         if logic_dc is not None:
@@ -78,11 +63,11 @@ class ModuleSupervisor(Supervisor):
         stopped = car.overheating = self._fault.active = self._logic_stop or self._power_stop
         self._stopped_ms = min(held(self._stopped_ms, stopped, elapsed_ms), self._feedback_delay_ms)
         car.feedback = self._stopped_ms == self._feedback_delay_ms
-        self._choose(elapsed_ms)
+        self._choose(readings, elapsed_ms)
 
-    def _choose(self, elapsed_ms: int) -> None:
+    def _choose(self, readings: Readings, elapsed_ms: int) -> None:
         """A module's priority order. The first rule that fits decides, under the ceiling."""
-        readings, motor = self._readings, self._motor
+        motor = self._fans[0]
         logic, power = readings.logic_temp_dc, readings.power_temp_dc
         command = motor.demands[0]
         command.update(readings, elapsed_ms)
@@ -112,5 +97,7 @@ class ModuleSupervisor(Supervisor):
             level = self._failed_sensor_level
             reason = reasons.MODULE_SENSOR_FAILED
         self._car.cooling = level > 0
+        # The guard then counts a boot, so that Ctrl-C waits for the motor as it does for fans.
+        self._judge.may_need_fans = level > 0 or readings.command_permille.pending
         motor.level = level
         motor.reason = reason

@@ -2,11 +2,8 @@
 
 from radfan.core import reasons
 from radfan.core.car_state import CarState
-from radfan.core.timing import NOT_HELD, HeldOff, held
+from radfan.core.timing import NOT_HELD, held
 from radfan.supervisor.fan import Fan
-
-# A demand that keeps dropping begins its idle-up lead afresh each time, but only for this long.
-_MORE_LEADS_MS = 3000
 
 
 class Pacer:
@@ -21,8 +18,6 @@ class Pacer:
         self._stagger_left_ms = 0
         self._stepping = False
         self._idle_up_ms = NOT_HELD
-        self._leads = HeldOff()
-        self._leading = False
         self.forget()
 
     def forget(self) -> None:
@@ -38,8 +33,8 @@ class Pacer:
         if self._run_left_ms > 0 and not (outputs_busy or self._stepping):
             self._run_left_ms -= elapsed_ms
         self._stepping = outputs_busy
-        if self._stagger_left_ms > 0:
-            self._stagger_left_ms -= elapsed_ms
+        if self._stagger_left_ms > 0:  # A motor that has stopped again holds no other back.
+            self._stagger_left_ms -= elapsed_ms if self._car.cooling else self._stagger_left_ms
         idle_up = self._lead_ms > 0 and self._raises_idle(elapsed_ms)
         in_use = False
         for fan in self._fans:
@@ -58,16 +53,13 @@ class Pacer:
         idle_up = False
         for fan in self._fans:
             idle_up = idle_up or fan.wanted_level > 0 or fan.level > 0
-        idle_up = idle_up and self._car.engine_may_run
+        idle_up = idle_up and (self._car.key_on or self._car.keyless)
         self._idle_up_ms = held(self._idle_up_ms, idle_up, elapsed_ms)
-        leading = idle_up and self._idle_up_ms < self._lead_ms
-        self._leads.update(leading, elapsed_ms)
-        self._leading = leading and self._leads.total_ms < self._lead_ms + _MORE_LEADS_MS
         return idle_up
 
     def _speed_up(self, fan: Fan) -> None:
         if fan.level == 0:
-            if self._leading and not fan.urgent:
+            if NOT_HELD < self._idle_up_ms < self._lead_ms and not fan.urgent:
                 fan.reason = reasons.IDLE_UP
                 return
             if fan.rest_left_ms > 0 and not fan.urgent:

@@ -13,6 +13,8 @@ class Situation:
 
     def __init__(self) -> None:
         self.starter_busy = False  # Cranking, or the delay after it.
+        self.guard_reason = ""  # While the guard runs the fans.
+        self.guard_due = False  # It does so even over a jam.
         self.waiting_for_engine = False
         self.ram_air_is_enough = False
         self.after_run = False
@@ -23,8 +25,10 @@ class Situation:
 
 def weigh(fan: Fan, readings: Readings, car: CarState, now: Situation, elapsed_ms: int) -> None:
     """Find the highest of the fan's demands that counts now, or the reason why none does."""
-    honoured = car.honoured
-    level = kinds = dropped_kinds = 0
+    # While the engine is in doubt, a fan may go on but not start.
+    honoured = car.honoured if fan.level or car.key_on or car.keyless else 0
+    level = kinds = 0
+    dropped = False
     reason = reasons.NO_DEMAND
     for one in fan.demands:
         one.update(readings, elapsed_ms)
@@ -36,7 +40,7 @@ def weigh(fan: Fan, readings: Readings, car: CarState, now: Situation, elapsed_m
                 level = one.level
                 reason = one.reason
         else:
-            dropped_kinds |= one.kind
+            dropped = True
 
     if level and now.ram_air_is_enough and not kinds & ~_RAM_AIR_MEETS:
         level = 0
@@ -44,22 +48,18 @@ def weigh(fan: Fan, readings: Readings, car: CarState, now: Situation, elapsed_m
     elif not level:
         if not car.key_on:
             reason = now.key_off_reason
-        elif not honoured & demand.GUESS and (
-            dropped_kinds & demand.GUESS or readings.coolant_dc.failed
-        ):
+        elif car.sparing and (dropped or readings.coolant_dc.failed):
             reason = reasons.LOW_BATTERY
-        elif car.parked:
-            reason = reasons.PARKED
         else:
             reason = fan.strategy.ac_reason  # It may say why the A/C gets nothing.
     fan.demand_level = level
     fan.demand_reason = reason
 
 
-def _hands_may_be_near(readings: Readings, car: CarState) -> bool:
+def _hands_may_be_near(readings: Readings, car: CarState, guarded: str) -> bool:
     """A bonnet that is only taken to be open, because its signal sleeps, yields to an overheat."""
     assumed = readings.signals["bonnet_open"] != LIVE
-    return not (car.key_on or readings.engine_running or (assumed and car.overheating))
+    return not (car.key_on or car.engine_runs or (assumed and (car.overheating or guarded)))
 
 
 def choose(fan: Fan, readings: Readings, car: CarState, now: Situation) -> None:
@@ -74,12 +74,16 @@ def choose(fan: Fan, readings: Readings, car: CarState, now: Situation) -> None:
     # What the circuit allows, and hands beside the fan.
     if strategy.blocked_reason:
         reason = strategy.blocked_reason
-    elif readings.bonnet_open and _hands_may_be_near(readings, car):
+    elif readings.bonnet_open and _hands_may_be_near(readings, car, now.guard_reason):
         reason = reasons.BONNET_OPEN
     elif strategy.needs_engine and not car.key_on:
         reason = reasons.IGNITION_OFF
     elif strategy.needs_engine and car.engine_stopped:
         reason = reasons.ENGINE_STOPPED
+    # An engine in need has waited long enough.
+    elif now.guard_reason and (now.guard_due or not fan.resting_from_jam):
+        level = strategy.full_level
+        reason = now.guard_reason
     # The starter needs the battery, and a jammed motor its rest.
     elif now.starter_busy:
         reason = reasons.CRANKING
@@ -112,7 +116,7 @@ def choose(fan: Fan, readings: Readings, car: CarState, now: Situation) -> None:
             reason = reasons.AFTER_RUN
             for_after_run = True
         # What the key or after-run started may stop at once.
-        urgent = for_after_run or fan.for_after_run or not car.honoured
+        urgent = for_after_run or fan.for_after_run or not (car.key_on or car.keyless)
         # A fan that does not turn is tried at full, and any other covers for it.
         if now.failed_fans and now.cooling_asked and level < strategy.full_level:
             if fan.stalled:
