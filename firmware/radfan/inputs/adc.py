@@ -1,6 +1,7 @@
 """An ADC pin: a thermistor, a transducer or a voltage divider."""
 
 from array import array
+from binascii import a2b_base64
 
 from micropython import const
 
@@ -27,12 +28,12 @@ class Adc(Source):
     ) -> None:
         self._car = car
         self._read_raw = read_raw or port.adc_reader(spec["pin"])
-        self._table = array("h", spec["table"])  # The value at every 256th raw step.
+        self._table = array("h", a2b_base64(spec["table"]))  # The value at every 256th raw step.
         self._ecu_powered: bool = spec["ecu_powered"]
 
     def read(self, elapsed_ms: int) -> int | None:
         # It is not even looked at: as the ECU's supply fades, the sensor seems to get hot.
-        if self._ecu_powered and not self._car.ecu_may_be_on:
+        if self._ecu_powered and not (self._car.sensors_due or self._car.keyless):
             return None
         try:
             return self._read_raw()

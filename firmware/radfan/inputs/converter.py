@@ -2,9 +2,9 @@
 
 from micropython import const
 
-from radfan.core.faults import Faults
-from radfan.core.hooks import Hooks
+from radfan.core.job import Job
 from radfan.hal.ads1115 import FAILED, SUPPLY, Ads1115, as_raw
+from radfan.inputs.kit import InputKit
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -13,25 +13,25 @@ if TYPE_CHECKING:
 _MOST_MISSES = const(3)  # In a row. Fewer are a glitch, or passes that came close together.
 
 
-class Converter:
-    def __init__(self, spec: dict, faults: Faults, hooks: Hooks) -> None:
-        self._fault = faults.add("P060B")
+class Converter(Job):
+    def __init__(self, spec: dict, kit: InputKit) -> None:
+        self._fault = kit.faults.add("P060B")
         self._chip = Ads1115(spec)
-        self._channels: list[int] = spec["channels"] + [SUPPLY]
+        self._channels: list[int] = [channel for _, channel, _ in spec["inputs"]] + [SUPPLY]
         self._counts = [FAILED] * 4
         for channel in self._channels:
             self._counts[channel] = self._chip.measure(channel)
         self._turn = self._misses = self._bad_ms = 0
         self._fail_after_ms: int = spec["fail_after_ms"]
         self._chip.start(self._channels[0])
-        hooks.polls.append(self._poll)
-        hooks.samples.append(self._review)
+        for name, channel, ratiometric in spec["inputs"]:
+            kit.on_converter[name] = self._reader(channel, ratiometric)
 
-    def reader(self, spec: dict) -> "Callable[[], int]":
-        counts, channel, ratiometric = self._counts, spec["channel"], spec["ratiometric"]
+    def _reader(self, channel: int, ratiometric: bool) -> "Callable[[], int]":
+        counts = self._counts
         return lambda: as_raw(counts[channel], counts[SUPPLY], ratiometric)
 
-    def _poll(self) -> bool:
+    def poll(self) -> bool:
         counts = self._chip.counts()
         if counts != FAILED:
             self._counts[self._channels[self._turn]] = counts
@@ -45,7 +45,7 @@ class Converter:
         self._chip.start(self._channels[self._turn])
         return False
 
-    def _review(self, elapsed_ms: int) -> None:
+    def sample(self, elapsed_ms: int) -> None:
         if as_raw(0, self._counts[SUPPLY], False) != FAILED:
             self._bad_ms = 0
         elif self._bad_ms < self._fail_after_ms:

@@ -2,38 +2,41 @@
 
 from micropython import const
 
-from radfan.core.car_state import CarState
 from radfan.core.faults import Fault, Faults
-from radfan.core.readings import LOST, NOTHING_YET, OPEN, SHORTED, SILENT, WAITING, Reading
+from radfan.core.job import Job
+from radfan.core.readings import LOST, NOTHING_YET, OPEN, SHORTED, SILENT, WAITING
+from radfan.inputs.kit import InputKit
 from radfan.inputs.median import Median
 from radfan.inputs.source import Source
+from radfan.parts import part
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from radfan.inputs.false_cold import FalseCold
+    from collections.abc import Callable
 
 # A change this large (26 mV on an RP2040) is real, not noise, and skips the smoothing.
 _STEP_RAW = const(512)
 
 
-class Sensor:
-    """Rejects wild samples, then fails a reading that is out of range, falsely cold or lost."""
+def _source_for(spec: dict, kit: InputKit) -> Source:
+    name, pin_spec = spec["reading"], spec["source"]
+    if not pin_spec:
+        return kit.on_bus[name]
+    if pin_spec.get("ads1115"):
+        return part(pin_spec)(pin_spec, kit.car, kit.on_converter[name])
+    return part(pin_spec)(pin_spec, kit.car)
 
-    def __init__(
-        self,
-        spec: dict,
-        source: Source,
-        reading: Reading,
-        car: CarState,
-        faults: Faults,
-        false_cold: "FalseCold | None",
-    ) -> None:
-        self.source = source
-        self.reading = reading
-        self.false_cold = false_cold
+
+class Sensor(Job):
+    """Rejects wild samples, then fails a reading that is out of range or lost."""
+
+    def __init__(self, spec: dict, kit: InputKit) -> None:
+        self.name: str = spec["reading"]
+        source = self.source = _source_for(spec, kit)
+        reading = self.reading = kit.readings.measured(self.name)
         self.raw: int | None = None
         self.shown = NOTHING_YET  # What its wire shows now, whether or not that is believed.
-        self._car = car
+        self._car = kit.car
         self._read, self._convert = source.read, source.convert
         self._median = Median(source.noise_raw)
         self._low_raw, self._high_raw = spec["limits_raw"]  # Good readings lie between them.
@@ -42,15 +45,16 @@ class Sensor:
         self._smoothing: int = spec["smoothing"]
         self._fail_after_ms: int = spec["fail_after_ms"]
         self._trust_after_ms: int = spec["trust_after_ms"]
-        self._low_fault, self._high_fault, self._cold_fault = _faults_for(spec["codes"], faults)
+        self._low_fault, self._high_fault, self._open_fault = _faults_for(spec["codes"], kit.faults)
+        self._fault = self._open_fault  # The one that is active, if any is.
+        # It gives the fault, if a value is in range and yet cannot be true.
+        self._untrue: Callable[[int, int], Fault | None] | None = None
         self._bad_ms = self._distrust_ms = 0
         self._smooth_raw = -_STEP_RAW
         reading.wired = reading.pending = True
 
-    def note_pause(self) -> None:
-        """The key may have been off since it was last read."""
-        if self.false_cold and self._sleeps:
-            self.false_cold.forget()
+    def drop(self) -> None:
+        self._go_silent(LOST)
 
     def sample(self, elapsed_ms: int) -> None:
         raw = self._read(elapsed_ms)
@@ -62,16 +66,14 @@ class Sensor:
         raw = self.raw = self._median.add(raw)
         if raw is None:
             self.reading.pending = not self.reading.failed
-        elif raw <= self._low_raw:
-            self._reject(self._low_fault, elapsed_ms)
-        elif raw < self._high_raw:
-            self._weigh(raw, elapsed_ms)
-        elif self._saturates:
-            self._weigh(self._high_raw, elapsed_ms)
-        else:
-            self._reject(self._high_fault, elapsed_ms)
+            return
+        if not self._low_raw < raw < self._high_raw:
+            if raw <= self._low_raw or not self._saturates:
+                fault = self._low_fault if raw <= self._low_raw else self._high_fault
+                self._reject(fault, SHORTED, elapsed_ms)
+                return
+            raw = self._high_raw
 
-    def _weigh(self, raw: int, elapsed_ms: int) -> None:
         change = raw - self._smooth_raw
         # Both ways round away from zero, so that a steady input is reached exactly.
         if 0 < change < _STEP_RAW:
@@ -80,17 +82,11 @@ class Sensor:
             raw = self._smooth_raw + (change >> self._smoothing)
         self._smooth_raw = raw
         value = self.shown = self._convert(raw)
+        if self._untrue and (untrue := self._untrue(value, elapsed_ms)):
+            self._reject(untrue, value, elapsed_ms)
+            return
 
-        reading, false_cold = self.reading, self.false_cold
-        if false_cold:
-            if self._sleeps and not self._car.sensors_due:
-                false_cold.forget()
-            if false_cold.is_false(value, elapsed_ms):
-                self._reject(self._cold_fault, elapsed_ms)
-                if reading.failed:
-                    false_cold.confirm()
-                return
-
+        reading = self.reading
         self._bad_ms = 0
         if reading.failed:
             self._distrust_ms -= elapsed_ms
@@ -100,9 +96,9 @@ class Sensor:
         reading.value = value
         reading.pending = False
 
-    def _reject(self, fault: Fault, elapsed_ms: int) -> None:
+    def _reject(self, fault: Fault, shown: int, elapsed_ms: int) -> None:
         """The last good value stands until the sensor has failed."""
-        self.shown = OPEN if fault is self._cold_fault else SHORTED
+        self.shown = OPEN if fault is self._open_fault else shown
         if self._sleeps and not self._car.sensors_due:
             self._clear(False)
             return
@@ -112,6 +108,7 @@ class Sensor:
         if self._bad_ms >= self._fail_after_ms:
             self._clear(True)
             self._bad_ms = self._fail_after_ms
+            self._fault = fault
             fault.active = True
         if reading.failed:
             self._distrust_ms = self._trust_after_ms
@@ -123,23 +120,21 @@ class Sensor:
         self._clear(silence == LOST)
         self.shown = NOTHING_YET if silence == WAITING else SILENT
         self.reading.pending = silence == WAITING
-        if self.false_cold and silence != WAITING:
-            self.false_cold.forget()
 
     def _clear(self, failed: bool) -> None:
         reading = self.reading
         reading.value = None
         reading.failed = failed
-        reading.pending = self._low_fault.active = self._high_fault.active = False
+        reading.pending = self._fault.active = False
         self._bad_ms = self._distrust_ms = 0
         self._smooth_raw = -_STEP_RAW  # The next reading owes nothing to the last.
 
 
 def _faults_for(codes: list, faults: Faults) -> tuple[Fault, Fault, Fault]:
-    """For too low, too high and falsely cold. Cold is an open circuit, whichever end that is."""
+    """For too low, too high, and whichever of those is an open circuit."""
     if not codes:
         unreported = Fault("")
         return unreported, unreported, unreported
-    low_code, high_code, cold_code = codes
+    low_code, high_code, open_code = codes
     low, high = faults.add(low_code), faults.add(high_code)
-    return low, high, high if cold_code == high_code else low
+    return low, high, high if open_code == high_code else low

@@ -2,14 +2,13 @@
 
 from micropython import const
 
-from radfan.core.car_state import CarState
-from radfan.core.faults import Faults
-from radfan.core.hooks import Hooks
-from radfan.core.readings import ASLEEP, DEAF, LIVE, LOST, WAITING, Readings
-from radfan.core.timing import NOT_HELD, held
+from radfan.core.job import Job
+from radfan.core.readings import ASLEEP, LOST, WAITING
 from radfan.hal.clock import Clock
 from radfan.inputs.can.mcp2515 import Mcp2515
 from radfan.inputs.can.signal import Flag, Signal, SwitchSignal
+from radfan.inputs.kit import InputKit
+from radfan.storage import backup
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -19,65 +18,60 @@ _OVERDUE_MS = const(100)
 _LONGEST_SAMPLE_MS = const(150)
 _PATIENCE_WITH_A_SCAN_TOOL = const(2)  # It asks for many things in turn.
 _DRAIN_FOR_MS = const(10_000)
-_LOOSE_KEY_MS = const(2000)  # The key may be off this briefly because its wire is loose.
-_UNASKED_MS = const(900)  # With the key off, only a scan tool's steady asking keeps a reading.
+_STALE_AFTER_KEY_OFF_MS = const(2400)
+_WAKES_IN_MS = const(5000)  # From key-on.
+_RECOVERS_IN_MS = const(2000)  # From cranking, in which an ECU may drop out.
+_LONGEST_EXCUSED_MS = const(30_000)  # A cranking wire that pulses must not hide a dead ECU.
 
 
-class CanBus:
-    def __init__(
-        self, spec: dict, readings: Readings, car: CarState, faults: Faults, hooks: Hooks
-    ) -> None:
-        self._car = car
-        self._fault = faults.add("U0100")
+class CanBus(Job):
+    def __init__(self, spec: dict, kit: InputKit) -> None:
+        self._car = kit.car
+        self._fault = kit.faults.add("U0100")
         self._chip = Mcp2515(spec)
         self.signals: dict[str, Signal] = {}  # By reading.
-        self._others: list[Signal] = []  # All that time out, but for ignition.
+        self._all: list[Signal] = []  # With their flags.
         for one in spec["signals"]:
-            signal = SwitchSignal(one, readings) if one["switch"] else Signal(one)
-            self.signals[one["reading"]] = self._add(signal, one)
+            signal = SwitchSignal(one, kit.readings) if one["switch"] else Signal(one)
+            self.signals[one["reading"]] = kit.on_bus[one["reading"]] = self._add(signal, one)
             if one["flag"]:
                 signal.flag = Flag(one["flag"])
                 self._add(signal.flag, one["flag"])
-        self._ignition = self.signals.get("ignition")
-        if self._ignition:
-            self._others.remove(self._ignition)
+        self._may_miss_a_sender = any(one["senders"] for one in spec["signals"])
         self.obd: Obd | None = None
         if spec["obd"]:
             from radfan.inputs.can import obd
 
-            self.obd = obd.Obd(spec["obd"], self._chip, self._others)
-        self._not_due_ms = _LOOSE_KEY_MS
-        self._drain_ms = self._dither = 0
-        hooks.polls.append(self._poll)
-        hooks.samples.append(self._sample)
-        hooks.spare_time.append(self._drain)
+            self.obd = obd.Obd(spec["obd"], self._chip, self._all, self.signals)
+        self._was_due = kit.memory.get(backup.STATE) != 0  # A reset is no key-on.
+        self._drain_ms = self._dither = self._waking_ms = self._recovering_ms = 0
 
     def _add(self, signal: Signal, spec: dict) -> Signal:
         self._chip.listen_for(spec["first_bytes"], signal.decode)
-        self._others.append(signal)
+        self._all.append(signal)
         return signal
 
-    def _poll(self) -> bool:
+    def poll(self) -> bool:
         chip = self._chip
         if chip.alive:
             chip.receive()
         moved, chip.moved = chip.moved, False
         return moved
 
-    def _drain(self, clock: Clock, length_ms: int) -> bool:
+    def use_spare_time(self, clock: Clock, pass_ms: int) -> bool:
         """While a busy bus is crowding a signal out, the time between passes goes on reading it.
 
         The filters cannot be relied on for that: the data sheet has them off in listen-only mode.
         """
         if self._drain_ms <= 0 or not self._chip.alive:
             return False
-        # Laps of uneven length keep a message from falling inside the pass every time.
+        # Passes of uneven length keep a message from falling inside the pass every time.
         self._dither = (self._dither * 5 + 3) & 255
-        length_ms -= self._dither >> 6
+        pass_ms -= self._dither >> 6
         receive, so_far_ms = self._chip.receive, clock.so_far_ms
         # At a steady pace, the same frame of each burst would be lost every time.
         pauses = self._dither >> 3 & 7
-        while so_far_ms() < length_ms:
+        while so_far_ms() < pass_ms:
             receive()
             for _ in range(3, pauses):
                 self._chip.pause()
@@ -85,10 +79,6 @@ class CanBus:
         return True
 
     def _timed_out(self, signal: Signal, elapsed_ms: int) -> bool:
-        if signal.heard:
-            signal.heard = False
-            signal.silent_ms = 0
-            return False
         overflowed = self._chip.overflowed
         if signal.silent_ms < signal.timeout_ms:
             # While frames are being lost, a slow message needs more tries than its time-out gives.
@@ -96,15 +86,20 @@ class CanBus:
             obd = None if signal.pid is None else self.obd
             if obd and obd.giving_way_ms > 0:
                 patience = _PATIENCE_WITH_A_SCAN_TOOL
-            signal.silent_ms += elapsed_ms // patience
-            # Nothing more will be asked, and an old answer would show an engine that still runs.
-            if obd and obd.key_off_ms >= _LOOSE_KEY_MS and signal.silent_ms >= _UNASKED_MS:
+            if self._recovering_ms > 0 and signal.earlier_ms < _LONGEST_EXCUSED_MS:
+                signal.earlier_ms += elapsed_ms // patience
+            else:
+                signal.silent_ms += elapsed_ms // patience
+            # An ECU that goes off with the key leaves answers that show an engine still running.
+            if obd and not self._was_due and signal.silent_ms >= _STALE_AFTER_KEY_OFF_MS:
                 signal.silent_ms = signal.timeout_ms
+            if signal.silent_ms >= signal.timeout_ms:
+                signal.try_another_sender()
         if overflowed and signal.silent_ms * signal.patience >= _OVERDUE_MS:
             self._drain_ms = _DRAIN_FOR_MS
         return signal.silent_ms >= signal.timeout_ms
 
-    def _sample(self, elapsed_ms: int) -> None:
+    def sample(self, elapsed_ms: int) -> None:
         self._chip.check()
         if self.obd:
             self.obd.sample(elapsed_ms)
@@ -112,42 +107,31 @@ class CanBus:
         elapsed_ms = min(elapsed_ms, _LONGEST_SAMPLE_MS)
         if self._drain_ms > 0:
             self._drain_ms -= elapsed_ms
-        ignition = self._ignition
-        in_doubt = ignition is not None and self._watch_ignition(ignition, elapsed_ms)
-        lost = ignition is not None and ignition.silence >= LOST
+        elif self._may_miss_a_sender and self._chip.overflowed:
+            self._drain_ms = 2 * _OVERDUE_MS  # Another sender keeps it from being overdue.
         due = self._car.sensors_due
-        waking = due and self._not_due_ms != NOT_HELD and not lost
-        rested = self._not_due_ms >= _LOOSE_KEY_MS
-        self._not_due_ms = held(self._not_due_ms, not due, elapsed_ms)
-        for signal in self._others:
-            if signal.heard:  # As nearly always, so it is worth saving the calls.
+        waking = due and not self._was_due
+        self._was_due = due
+        if waking and self._car.key_on:
+            self._waking_ms = _WAKES_IN_MS
+        elif self._waking_ms > 0:
+            self._waking_ms -= elapsed_ms
+        if self._car.cranking:
+            self._recovering_ms = _RECOVERS_IN_MS
+        elif self._recovering_ms > 0:
+            self._recovering_ms -= elapsed_ms
+        lost = False
+        for signal in self._all:
+            if signal.heard:
                 signal.heard = False
-                signal.silent_ms = 0
+                signal.silent_ms = signal.earlier_ms = 0
                 continue
-            # The ECU needs time to wake, but a loose key must not renew that for ever.
-            if waking and (rested or not signal.awaited):
-                _wait_again(signal)
-            if self._timed_out(signal, elapsed_ms) and not in_doubt:
+            if waking and signal.silent_ms > 0:
+                signal.earlier_ms = min(signal.earlier_ms + signal.silent_ms, signal.timeout_ms)
+                signal.silent_ms = 0
+            if self._timed_out(signal, elapsed_ms) and not (due and self._waking_ms > 0):
                 signal.fall_silent(LOST if due and not signal.optional else ASLEEP)
+            elif signal.silent_ms + signal.earlier_ms >= signal.timeout_ms:
+                signal.fall_silent(WAITING)
             lost = lost or signal.silence == LOST
-        self._fault.active = lost and due and (self._fault.active or not in_doubt)
-
-    def _watch_ignition(self, ignition: Signal, elapsed_ms: int) -> bool:
-        """True while it is going silent, and the supervisor has yet to say what that means.
-
-        A bus that is going to sleep is no fault, whichever signal is the first to stop.
-        """
-        alive, before = self._chip.alive, ignition.silence
-        if alive and before == DEAF:
-            _wait_again(ignition)
-        if self._timed_out(ignition, elapsed_ms):
-            ignition.fall_silent(LOST if alive else DEAF)
-            return before < LOST
-        return ignition.silent_ms >= ignition.timeout_ms // 2
-
-
-def _wait_again(signal: Signal) -> None:
-    signal.awaited = True
-    signal.silent_ms = min(signal.silent_ms, 0)
-    if signal.silence != LIVE:
-        signal.fall_silent(WAITING)
+        self._fault.active = lost and due

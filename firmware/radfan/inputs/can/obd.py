@@ -2,18 +2,22 @@
 
 from micropython import const
 
-from radfan.core.timing import NOT_HELD, held
+from radfan.core.readings import LIVE
 from radfan.hal.pins import input_pin
 from radfan.inputs.can.mcp2515 import Mcp2515, prepare
-from radfan.inputs.can.signal import Signal
+from radfan.inputs.can.replies import Replies
+from radfan.inputs.can.signal import Signal, SwitchSignal
 
 _KEY_ON_FOR_MS = const(550)  # A bus that wakes with the key has then shown its rate.
 _LISTEN_MS = const(250)
 _LISTEN_AT_A_NEW_RATE_MS = const(1200)
 _GAP_MS = const(150)  # That is every other sample. A reply takes 50 ms at most.
-_SLOW_GAP_MS = const(1500)
+_OUT_OF_STEP_MS = const(100)
+_SLOW_GAP_MS = const(750)  # Each form and both PIDs then come round in 6 s.
 _SLOWS_AFTER_MS = const(6000)  # Without an answer, as is the next.
-_GIVES_UP_AFTER_MS = const(120_000)
+_GIVES_UP_AFTER_MS = const(120_000)  # Only on a switched feed, which may in truth be always live.
+_COOLANT = const(0x05)
+_COOLANTS = const(0x67)  # Some cars give only this PID.
 _LONGEST_BACK_OFF_MS = const(8000)
 _GIVES_WAY_MS = const(3000)
 _PENDING_MS = const(5000)
@@ -52,13 +56,19 @@ def _is_the_engine(responder: int) -> bool:
 
 
 class Obd:
-    """The chip only listens, except while the key is on and the last request did no harm."""
+    """The chip only listens, except while the car is in use and the last request did no harm."""
 
-    def __init__(self, spec: dict, chip: Mcp2515, signals: list[Signal]) -> None:
+    def __init__(
+        self, spec: dict, chip: Mcp2515, signals: list[Signal], by_reading: dict[str, Signal]
+    ) -> None:
         self._chip = chip
         # The pin itself, so that no bench override or guess can stand for the key.
-        self._read_key = input_pin(spec["ignition"]).value
-        self._key_off_level: int = spec["ignition"]["active_low"]
+        key = spec["ignition"]
+        self._read_key = input_pin(key).value if key else None
+        self._key_off_level: int = key["active_low"] if key else 0
+        engine = by_reading.get("engine_running")
+        self._engine = engine if isinstance(engine, SwitchSignal) and engine.pid else None
+        self._replies = Replies(self._take)
         self._signals = [signal for signal in signals if signal.pid is not None]
         self._pids: list[int] = spec["pids"]  # The first is asked for until it is answered.
         self._misses = [0] * len(self._pids)  # Or -1, once it has been answered.
@@ -66,7 +76,6 @@ class Obd:
         self._talking = [prepare([rate] + spec["talk"]) for rate in spec["rates"]]
         self._requests = [bytearray(_LOAD + form + _SERVICE_01) for form in _FORMS]
         self._rate = self._form = self.giving_way_ms = 0
-        self.key_off_ms = NOT_HELD
         self._known_rate = 0  # The last at which a frame came, or else the configured one.
         self._forget()
         self._listen(_KEY_ON_FOR_MS)
@@ -74,7 +83,7 @@ class Obd:
 
     def _forget(self) -> None:
         """Each key cycle starts afresh."""
-        self._responder = _NOBODY
+        self._responder, self._first_pid = _NOBODY, self._pids[0]
         self._turn = self._unanswered_ms = self._back_off_ms = 0
         self._wait_ms = _KEY_ON_FOR_MS
         self._sent = self._moves_on = self._form_failed = False
@@ -83,13 +92,23 @@ class Obd:
 
     def state(self) -> str:
         """For the console."""
-        if self._read_key() == self._key_off_level:
+        if not self._in_use():
             return "key off"
         if self.giving_way_ms > 0:
             return "giving way"
-        if self._unanswered_ms >= _GIVES_UP_AFTER_MS:
+        if self._has_given_up():
             return "given up"
         return "asking" if self._talks else "listening"
+
+    def _in_use(self) -> bool:
+        """The key is on, or else the answers say that the engine runs: its wire may have broken."""
+        if not self._read_key or self._read_key() != self._key_off_level:
+            return True
+        engine = self._engine
+        return bool(engine and engine.silence == LIVE and engine.on)
+
+    def _has_given_up(self) -> bool:
+        return not self._read_key and self._unanswered_ms >= _GIVES_UP_AFTER_MS
 
     def _listen(self, for_ms: int) -> None:
         self._talks = self._sent = False
@@ -100,17 +119,16 @@ class Obd:
         chip = self._chip
         saw_frame, saw_error = chip.saw_frame, chip.saw_error
         chip.saw_frame = chip.saw_error = False
-        key_on = self._read_key() != self._key_off_level
-        self.key_off_ms = held(self.key_off_ms, not key_on, elapsed_ms)
+        in_use = self._in_use()
         if self._wait_ms > 0:
             self._wait_ms -= elapsed_ms
         if self.giving_way_ms > 0:
             self.giving_way_ms -= elapsed_ms
         elif self._unanswered_ms < _GIVES_UP_AFTER_MS:
             self._unanswered_ms += elapsed_ms
-        if not key_on:
+        if not in_use:
             self._forget()
-        wanted = key_on and self._unanswered_ms < _GIVES_UP_AFTER_MS
+        wanted = in_use and not self._has_given_up()
         if self._talks and not wanted:
             self._listen(_LISTEN_MS)
         if not chip.alive:
@@ -157,6 +175,8 @@ class Obd:
                 self._misses[self._turn] += self._misses[self._turn] >= 0
             else:
                 self._form_failed = not (self._moves_on and _is_the_engine(self._responder))
+            if self._chip.overflowed:  # A scan tool that keeps in step with it is never heard.
+                self._wait_ms += _OUT_OF_STEP_MS
         self._sent = False
         return False
 
@@ -169,8 +189,11 @@ class Obd:
             self._form = (
                 (self._form + 1) % 4 if self._responder == _NOBODY else self._form ^ _DIRECT
             )
+            first_form = not self._form & (3 if self._responder == _NOBODY else _DIRECT)
+            if first_form and self._pids[0] == _COOLANT and not _is_the_engine(self._responder):
+                self._first_pid ^= _COOLANT ^ _COOLANTS
         request = self._requests[self._form]
-        request[8] = self._pids[self._turn]
+        request[8] = self._pids[self._turn] if self._turn else self._first_pid
         self._chip.send(request)
         self._sent = True
         self._wait_ms = _GAP_MS if self._unanswered_ms < _SLOWS_AFTER_MS else _SLOW_GAP_MS
@@ -179,27 +202,29 @@ class Obd:
         responder = _responder(frame)
         if responder is None:
             return False
-        length, service, pid = frame[6], frame[7], frame[8]
-        refused = service == 0x7F and pid == 1
-        if responder == _DIAGNOSIS or length > 7 or not (service == 0x41 or refused):
+        refused = frame[7] == 0x7F and frame[8] == 1
+        if responder == _DIAGNOSIS or frame[6] > 7 or not (frame[7] == 0x41 or refused):
             self.giving_way_ms = _GIVES_WAY_MS
-            return False
-        # A gearbox may give the coolant too. The engine has the lowest address.
-        if pid == self._pids[0] and not refused and responder < self._responder:
-            self._responder, self._form = responder, self._form & _DIRECT | (responder >= _LONG)
-        if responder != self._responder and not (
-            self._responder == _NOBODY and _is_the_engine(responder)
-        ):
-            return False
-        if refused:
-            if frame[9] == 0x78:  # The answer is still to come, so the request is still open.
-                self._wait_ms = _PENDING_MS
-            return False
-        if frame[5] & 15 > length + 1:  # The rest is padding.
-            frame[5] = length + 1
-        return pid in self._pids and self._take(frame, self._pids.index(pid))
+        elif refused and frame[9] == 0x78 and self._believes(responder):
+            self._wait_ms = _PENDING_MS  # The answer is still to come, so the request is open.
+        return responder != _DIAGNOSIS and self._replies.hear(frame, responder)
 
-    def _take(self, frame: bytearray, turn: int) -> bool:
+    def _believes(self, responder: int) -> bool:
+        chosen = self._responder
+        return responder == chosen or (chosen == _NOBODY and _is_the_engine(responder))
+
+    def _take(self, frame: bytearray, responder: int) -> bool:
+        pid = given = frame[8]
+        if pid == _COOLANTS and pid not in self._pids and frame[5] > 4 and frame[9] & 1:
+            pid = frame[8] = _COOLANT  # Its first sensor's.
+            frame[9] = frame[10]
+        # A gearbox may give the coolant too. The engine has the lowest address.
+        if pid == self._pids[0] and responder < self._responder:
+            self._responder, self._form = responder, self._form & _DIRECT | (responder >= _LONG)
+            self._first_pid = given
+        if pid not in self._pids or not self._believes(responder):
+            return False
+        turn = self._pids.index(pid)
         self._misses[turn] = -1
         if turn == self._turn and self._wait_ms > _GAP_MS:
             self._wait_ms = _GAP_MS

@@ -37,12 +37,19 @@ class Signal(Source):
         self.patience: int = spec["patience"]  # How many time-outs it gets on a bus that overflows.
         self.optional: bool = spec["optional"]  # Its silence is never a fault.
         self.pid: int | None = spec["pid"]
+        # If several may send it: where two bytes of the identifier say who, their mask, and the
+        # sign of its scale.
+        self._senders: list[int] | None = spec["senders"]
+        self._unplugged_raw: int | None = spec["unplugged"]
+        self._sender = 0
+        self._has_rival = False  # Another sender has been heard while this one was overdue.
         self.flag: Flag | None = None
+        self._raw: int | None = None  # The last that was taken, until it falls silent.
         self._value = 0
         self.silence = WAITING
         self.silent_ms = -_SETUP_MS
+        self.earlier_ms = 0  # Of the same silence, from before key-on or in cranking.
         self.heard = False
-        self.awaited = False  # It has been given time to wake, and has not spoken since.
 
     def decode(self, frame: bytearray) -> bool:
         """True if a switch has moved."""
@@ -61,13 +68,25 @@ class Signal(Source):
             raw = (raw ^ self._sign_bit) - self._sign_bit
         if not self._least_raw <= raw <= self._most_raw:
             return False
+        if self._senders:  # The one that gives the most counts, and no other.
+            at, mask, sign_of_scale = self._senders
+            sender = (frame[at] << 8 | frame[at + 1]) & mask
+            last = None if sender == self._sender else self._raw
+            if last is not None and (raw - last) * sign_of_scale <= 0:
+                self._has_rival = 2 * self.silent_ms >= self.timeout_ms
+                return False
+            self._sender, self._has_rival = sender, False
         self.heard = True
-        self.awaited = False
+        if raw == self._raw:
+            return False
+        self._raw = raw
         return self._take(raw)
 
     def _take(self, raw: int) -> bool:
         times, plus, over = self._conversion
-        if self._lowest_raw <= raw <= self._highest_raw:
+        if raw == self._unplugged_raw:
+            self._value = -_OFF_THE_SCALE
+        elif self._lowest_raw <= raw <= self._highest_raw:
             self._value = (raw * times + plus) // over
         else:
             too_high = (raw > self._highest_raw) == (times > 0)
@@ -75,8 +94,13 @@ class Signal(Source):
         self.silence = LIVE
         return False
 
+    def try_another_sender(self) -> None:
+        """Its own has timed out. If another still sends, that one's next frame will count."""
+        if self._has_rival:
+            self._raw, self._has_rival, self.silent_ms = None, False, 0
+
     def fall_silent(self, silence: int) -> None:
-        self.silence = silence
+        self._raw, self.silence = None, silence
 
     def read(self, elapsed_ms: int) -> int | None:
         if self.silence != LIVE:
@@ -96,7 +120,7 @@ class Flag(Signal):
         return False
 
     def fall_silent(self, silence: int) -> None:
-        self.raised = False
+        self._raw, self.raised = None, False
 
 
 class SwitchSignal(Signal):
@@ -112,16 +136,17 @@ class SwitchSignal(Signal):
     def _take(self, raw: int) -> bool:
         first, last, inverted = self._conversion
         on = (first <= raw <= last) != inverted
-        if self.silence == LIVE and on is self._on:
+        if self.silence == LIVE and on is self.on:
             return False
         self._publish(on, LIVE)
         return True
 
     def fall_silent(self, silence: int) -> None:
+        self._raw = None
         if silence != self.silence:
-            self._publish(self._if_lost if silence >= LOST else self._if_asleep, silence)
+            self._publish(self._if_lost if silence == LOST else self._if_asleep, silence)
 
     def _publish(self, on: bool | None, silence: int) -> None:
-        self._on = on
+        self.on = on
         self.silence = self._readings.signals[self._name] = silence
         setattr(self._readings, self._name, on)
