@@ -28,7 +28,7 @@ def slots_to_try() -> list[str]:
     return [active, active, other]
 
 
-def start(slot: str, is_spare: bool) -> None:
+def choose(slot: str, is_spare: bool) -> None:
     if is_spare:
         # An update removes this file first and writes it last, so the slot is whole.
         open(slot + "/radfan.cfg", "rb").close()
@@ -36,14 +36,15 @@ def start(slot: str, is_spare: bool) -> None:
         if name.split(".")[0] == "radfan":
             del sys.modules[name]
     sys.path[:] = [slot] + [path for path in sys.path if not path.startswith("radfan_")]
-    from radfan.boot import run
-
-    run()
 
 
-for attempt, slot in enumerate(slots_to_try()):
-    try:
-        start(slot, attempt == 2)
-        break
-    except Exception as error:
-        print("radfan cannot start", slot, repr(error))
+if __name__ == "__main__":
+    for attempt, slot in enumerate(slots_to_try()):
+        try:
+            choose(slot, attempt == 2)
+            from radfan.boot import run
+
+            run()
+            break
+        except Exception as error:
+            print("radfan cannot start", slot, repr(error))

@@ -1,3 +1,3 @@
 """Cooling-fan firmware. See docs/architecture.md."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"

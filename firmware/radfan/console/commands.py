@@ -7,10 +7,11 @@ from micropython import const
 
 from radfan import VERSION
 from radfan.console.overrides import Overrides
+from radfan.core import reasons
 from radfan.core.readings import LIVE
-from radfan.hal import chip, flash
+from radfan.hal import chip, flash, tracebacks
 from radfan.runtime import pause
-from radfan.runtime.control import Control
+from radfan.runtime.controller import Controller
 from radfan.storage import drive_names, record
 from radfan.storage.fault_log import FaultLog
 
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
     from radfan.features.probe import Probe
-    from radfan.runtime.controller import Controller
 
     Fields = Iterator[tuple[str, object]]
 
@@ -28,10 +28,9 @@ _BENCH_FILE = const("radfan.bench")
 _BENCH_KIND = const("radfan-bench 1")
 _MOST_CONFIRMED = const(8)
 _UPDATE_WATCHDOG_MS = const(8000)
-_PASSES_TO_DECIDE = const(5)
-_COOL_FIRST_MS = const(8000)  # mpremote waits ten seconds for the REPL.
+_IN_USE_FOR_MS = const(60_000)  # After each command.
 _PIECE_CHARS = const(240)
-_READING = ("help", "hello", "status", "source", "timing", "keep", "probe")
+_READING = ("help", "hello", "status", "timing", "keep", "probe")
 _SAVES_FIRST = ("history", "reset", "update", "service")
 _USAGE = {
     "help": "",
@@ -40,6 +39,7 @@ _USAGE = {
     "source": "",
     "timing": "",
     "faults": "",
+    "traceback": "",
     "clear": "",
     "history": "",
     "recorded": "FILE OFFSET",
@@ -62,11 +62,14 @@ class Refused(Exception):  # noqa: N818
 
 
 def _field(start: str, value: object) -> "Iterator[str]":
-    if isinstance(value, str) and len(value) > _PIECE_CHARS:
-        # The heap may have no hole for another copy of the user's file.
+    """A generator stands for a string that it gives in pieces."""
+    if isinstance(text := value, str) and len(text) > _PIECE_CHARS:
+        # The heap may have no hole for another copy.
+        value = (text[at : at + _PIECE_CHARS] for at in range(0, len(text), _PIECE_CHARS))
+    if hasattr(value, "send"):
         yield start + '"'
-        for at in range(0, len(value), _PIECE_CHARS):
-            yield json.dumps(value[at : at + _PIECE_CHARS])[1:-1]
+        for piece in value:  # type: ignore[attr-defined]
+            yield json.dumps(piece)[1:-1]
         yield '"'
     else:
         yield start + json.dumps(value, separators=(",", ":"))
@@ -75,28 +78,30 @@ def _field(start: str, value: object) -> "Iterator[str]":
 class Commands:
     """The constructor does all the loading and reading, so that no later command is slow."""
 
-    def __init__(self, control: Control) -> None:
-        self._control = control
-        full = self._full = control.full()  # None in minimal mode.
-        self._settings = control.config.console
+    def __init__(self, controller: Controller) -> None:
+        self._controller = controller
+        self._settings = settings = controller.config.console
         bench = record.unpack(_BENCH_KIND, flash.read(_BENCH_FILE))
         self._confirmed: list[str] = bench["keys"] if bench else []
         self._overrides: Overrides | None = None
-        if full:
-            self._overrides = Overrides(full, self._settings["limits"], self._settings["lease_ms"])
+        if controller.mode == reasons.NORMAL:
+            self._overrides = Overrides(controller, settings["limits"], settings["lease_ms"])
         self._then: Callable[[], None] | None = None
-        self._up_ms = 0
+        self._in_use_ms = 0
         self.only_reading = True
 
     def tick(self, elapsed_ms: int) -> None:
-        if self._up_ms < _COOL_FIRST_MS:
-            self._up_ms += elapsed_ms
+        if self._in_use_ms > 0:
+            self._in_use_ms -= elapsed_ms
+            self._controller.readings.console_in_use = self._in_use_ms > 0
 
     def answer(self, line: str | None) -> "Iterator[str]":
         words = (line or "").split()
         tag = words.pop(0) + " " if words and words[0].startswith("@") else ""
         verb = words[0].lower() if words else ""
         self.only_reading = verb in _READING
+        if verb in _USAGE:
+            self._in_use_ms = _IN_USE_FOR_MS
         return self._reply(tag, verb, words[1:], line is None)
 
     def _reply(self, tag: str, verb: str, arguments: list[str], too_long: bool) -> "Iterator[str]":
@@ -112,10 +117,10 @@ class Commands:
         except Refused as refusal:
             yield f"{tag}error {refusal}\r\n"
             return
-        recorder = self._full.recorder if self._full else None
+        recorder = self._controller.recorder
         if recorder and verb in _SAVES_FIRST:
             recorder.hurry()
-            while recorder.saving:
+            while self._controller.recorder and recorder.saving:
                 yield ""
         start = tag + "ok {"
         for name, value in fields:
@@ -131,53 +136,46 @@ class Commands:
         return self._interrupt()
 
     def _interrupt(self) -> "Iterator[str]":
-        control = self._control
-        while self._full and not self._full.readings.settled:
+        controller = self._controller
+        # A stream of stray bytes would otherwise stop every boot before it had cooled anything.
+        while controller.car.guard_counts and not controller.car.overheating:
             yield ""
-        if control.health.interrupted:
-            # A stream of stray bytes would otherwise stop every boot before it had cooled anything.
-            for _ in range(_PASSES_TO_DECIDE):
-                yield ""
-            while control.is_cooling() and self._up_ms < _COOL_FIRST_MS:
-                yield ""
-            if self._overheating():
-                yield "error it is overheating: one Ctrl-C a minute\r\n"
-                return
-        control.health.note_interrupt()
+        if controller.car.overheating:
+            yield "error it is overheating: let it cool first\r\n"
+            return
+        controller.health.note_interrupt()
         raise KeyboardInterrupt
-
-    def _overheating(self) -> bool:
-        return self._full is not None and self._full.car.overheating
 
     def _help(self) -> "Fields":
         yield "commands", [f"{verb} {_USAGE[verb]}".strip() for verb in sorted(_USAGE)]
 
     def _hello(self) -> "Fields":
         yield "protocol", _PROTOCOL
-        config = self._control.config
+        config = self._controller.config
         yield "radfan", {"version": VERSION, "slot": config.slot, "on_trial": config.on_trial}
         yield "identity", self._settings.get("identity")
-        yield "mode", self._control.reason
+        yield "mode", self._controller.mode
         yield "confirmed", self._confirmed
         yield "pause_ends_with_key", config.ignition_on_pin
 
     def _source(self) -> "Fields":
-        yield "source", self._settings.get("source")
+        yield "source", self._controller.config.source()
 
     def _status(self) -> "Fields":
-        yield "faults", self._control.faults.active_codes()
-        full = self._full
-        if not full:
-            yield "mode", self._control.reason
+        yield "faults", self._controller.faults.active_codes()
+        controller = self._controller
+        if controller.mode != reasons.NORMAL:
+            yield "mode", controller.mode
             return
-        yield "fans", {fan.name: [fan.level, fan.reason] for fan in full.fans}
-        yield "readings", full.readings.snapshot(full.reading_names)
-        yield "raw", [sensor.raw for sensor in full.sensors[: self._settings["adc_pins"]]]
-        if bus := full.bus:
+        yield "fans", {fan.name: [fan.level, fan.reason] for fan in controller.fans}
+        yield "readings", controller.readings.snapshot(controller.reading_names)
+        raws = {sensor.name: sensor.raw for sensor in controller.sensors}
+        yield "raw", [raws.get(name) for name in self._settings["on_adc"]]
+        if bus := controller.bus:
             yield "arriving", [name for name, one in bus.signals.items() if one.silence == LIVE]
             if bus.obd:
                 yield "obd", bus.obd.state()
-        after_run = full.supervisor.after_run
+        after_run = controller.supervisor.after_run
         if after_run and (after_run.watching() or after_run.running()):
             yield "after_run_ms" if after_run.running() else "watching_ms", after_run.left_ms
         if self._overrides and self._overrides.active:
@@ -188,25 +186,33 @@ class Commands:
         return iter((("mean_us", stopwatch.mean_us), ("worst_us", stopwatch.worst_us)))
 
     def _log(self) -> FaultLog:
-        return self._full.history.up_to_date() if self._full else FaultLog()
+        memory = self._controller.fault_memory
+        return memory.up_to_date() if memory else FaultLog()
 
     def _faults(self) -> "Fields":
         log = self._log()
         yield from list(log.faults.items())  # A new fault may come between two pieces.
         yield "totals", log.totals()
 
+    def _traceback(self) -> "Fields":
+        yield "text", flash.read(tracebacks.FILE).decode()
+
     def _clear(self) -> None:
         if not self._log().erase_faults():
             raise Refused("the flash cannot be written")
-        if self._full:
-            self._control.health.forgive()
-            for fault in self._control.faults.all:
-                fault.counted = False  # One that is still there comes straight back.
+        flash.remove(tracebacks.FILE)
+        health = self._controller.health
+        if health.is_whole():
+            health.forgive()
+        for fault in self._controller.faults.all:
+            fault.counted = False  # One that is still there comes straight back.
+        self._controller.faults.note_change()
 
     def _history(self) -> "Fields":
         yield "files", flash.names(drive_names.FOLDER)
-        recorder = self._full.recorder if self._full else None
+        recorder = self._controller.recorder
         yield "layout", recorder.layout.decode() if recorder else None
+        yield "short_of_room", flash.free_bytes() < drive_names.UPDATE_NEEDS_BYTES
 
     def _recorded(self, name: str, offset: str) -> "Fields":
         if "/" in name or not offset.isdigit() or len(offset) > 6:
@@ -217,10 +223,10 @@ class Commands:
             raise Refused("that part cannot be read") from None
         return iter((("data", b2a_base64(data).decode().strip()),))
 
-    def _running(self) -> "Controller":
-        if not self._full:
-            raise Refused(self._control.reason)
-        return self._full
+    def _running(self) -> Controller:
+        if self._controller.mode != reasons.NORMAL:
+            raise Refused(self._controller.mode)
+        return self._controller
 
     def _override(self, method: str, name: str, value: str) -> None:
         self._running()
@@ -248,7 +254,7 @@ class Commands:
     def _probe(self) -> "Fields":
         probe = self._tester()
         held = self._overrides is not None and self._overrides.renew()
-        faults = self._control.faults.active_codes()
+        faults = self._controller.faults.active_codes()
         return iter((("held", held), ("faults", faults), ("samples", probe.take())))
 
     def _inject(self, reading: str, value: str) -> None:
@@ -283,22 +289,23 @@ class Commands:
     def _check_pause(self, word: str) -> None:
         if word != "begin":
             raise Refused("this stops the fans: add the word begin")
-        if self._overheating():
+        if self._controller.car.overheating:
             raise Refused("it is overheating: let it cool first")
 
     def _restart(self) -> None:
-        self._control.stop()
+        self._controller.stop()
         chip.restart()
 
     def _restart_for_service(self) -> None:
-        self._control.health.ask_for_service()
-        self._restart()
+        self._controller.stop()
+        self._controller.health.ask_for_service()  # Last, since a failure in that would erase it.
+        chip.restart()
 
     def _leave_for_update(self) -> None:
         """To the REPL, where the host must keep feeding. If it goes away, control comes back."""
-        health = self._control.health
+        health = self._controller.health
         chip.start_watchdog(_UPDATE_WATCHDOG_MS)
-        self._control.stop()
+        self._controller.stop()
         health.forgive()  # The new firmware starts with a clean sheet.
         health.note_interrupt()
         pause.begin_update(health.memory)

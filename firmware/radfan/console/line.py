@@ -1,8 +1,8 @@
 """Bytes to lines and replies to bytes, a bounded few in each gap between passes."""
 
-from micropython import const
+from micropython import const, kbd_intr
 
-from radfan.console.commands import Commands
+from radfan.core.job import Job
 from radfan.hal import serial_in
 from radfan.hal.clock import Clock
 from radfan.hal.serial import Serial
@@ -11,7 +11,8 @@ TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from radfan.runtime.control import Control
+    from radfan.console.commands import Commands
+    from radfan.runtime.controller import Controller
 
 _BYTES_IN = const(24)
 _BYTES_OUT = const(40)
@@ -21,11 +22,12 @@ _MUTE_UNTIL_QUIET_MS = const(10_000)
 _CTRL_C = const(3)
 
 
-class LineConsole:
+class LineConsole(Job):
     """Each call does one thing: send, or prepare the next piece of a reply, or listen."""
 
-    def __init__(self, control: "Control") -> None:
-        self._commands = Commands(control)
+    def __init__(self, spec: dict, controller: "Controller") -> None:
+        self._controller = controller
+        self._gaps_to_load = 3  # The one that built this, one for the switches to settle, its own.
         self._serial = Serial()
         self._clock = Clock()
         self._line = bytearray(_LONGEST_LINE)
@@ -34,8 +36,14 @@ class LineConsole:
         self._piece = b""
         self._sent = self._stuck_ms = self._mute_ms = 0
 
-    def serve(self, may_write: bool) -> None:
+    def drop(self) -> None:
+        kbd_intr(_CTRL_C)  # That is then the way in, to repair it.
+
+    def chore(self, may_write: bool) -> None:
         elapsed_ms = self._clock.lap_ms()
+        if self._gaps_to_load:
+            self._load(may_write)
+            return
         self._commands.tick(elapsed_ms)
         if self._sent < len(self._piece):
             if may_write or not self._serial.may_stall:
@@ -46,6 +54,14 @@ class LineConsole:
                 self._prepare(self._reply)
         else:
             self._listen(elapsed_ms)
+
+    def _load(self, may_write: bool) -> None:
+        """In a gap of its own. Loaded all at once, the console would hold a Pico up for 0.1 s."""
+        self._gaps_to_load -= may_write
+        if not self._gaps_to_load:
+            from radfan.console import commands
+
+            self._commands: Commands = commands.Commands(self._controller)
 
     def _send(self, elapsed_ms: int) -> None:
         start = self._sent

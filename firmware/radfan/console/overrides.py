@@ -2,8 +2,9 @@
 
 from micropython import const
 
+from radfan.core.job import Job
 from radfan.core.readings import LIVE, LOST, Reading, Readings
-from radfan.storage.backup import Countdowns
+from radfan.storage.backup import Countdown
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -15,43 +16,7 @@ _FAULTS_LINGER_MS = const(500)
 _LARGEST = const(32767)
 
 
-class _Injection:
-    """A false reading. `swap` exchanges it with the real one, so twice puts all back."""
-
-    def swap(self) -> None:
-        raise NotImplementedError
-
-
-class _Value(_Injection):
-    def __init__(self, reading: Reading, value: int | None) -> None:
-        self._reading = reading
-        self._value = value
-        self._failed = value is None
-        self._pending = False
-
-    def swap(self) -> None:
-        reading = self._reading
-        reading.value, self._value = self._value, reading.value
-        reading.failed, self._failed = self._failed, reading.failed
-        reading.pending, self._pending = self._pending, reading.pending
-
-
-class _Switch(_Injection):
-    def __init__(self, readings: Readings, name: str, on: bool) -> None:
-        self._readings = readings
-        self._name = name
-        self._on = on
-        self._signal = LIVE
-
-    def swap(self) -> None:
-        readings, name = self._readings, self._name
-        real = getattr(readings, name)
-        setattr(readings, name, self._on)
-        self._on = real
-        readings.signals[name], self._signal = self._signal, readings.signals[name]
-
-
-class Overrides:
+class Overrides(Job):
     """They expire unless renewed, and end as soon as the real engine needs its fans."""
 
     def __init__(self, controller: "Controller", limits: list, expires_ms: int) -> None:
@@ -60,45 +25,43 @@ class Overrides:
         self._expires_ms = expires_ms
         self._readings = controller.readings
         self._limits = [(getattr(controller.readings, name), limit) for name, limit in limits]
-        self._injections: dict[str, _Injection] = {}
+        self._false: dict[str, Reading | bool] = {}  # The injected readings, by name.
+        self._seen = Readings()  # What the rules are shown: those, and else the real ones.
         self._duties: list[tuple[Fan, Output, int]] = []
-        self._countdowns = Countdowns(controller.health.memory)
+        self._countdown = Countdown(controller.health.memory)
         self._left_ms = 0
-        self._was_in_use = False
         self.active = False
+        controller.scheduler.add(self)
 
     def _really_in_use(self) -> bool:
         """While overrides are in force the car's state is a false one, so it cannot be asked."""
-        readings = self._readings
-        return self._was_in_use or readings.ignition or readings.engine_running is True
+        return self._readings.ignition or self._readings.engine_running is True
 
     def _objection(self) -> str | None:
-        """What is really wrong with the engine. The readings must be the real ones."""
+        """What is really wrong with the engine."""
         for reading, limit in self._limits:
             if reading.value is not None and reading.value >= limit:
                 return "it is overheating: no override until it has cooled"
         readings = self._readings
-        if self._really_in_use():
-            if readings.coolant_dc.failed:
-                return "the coolant sensor has failed: no override until it is mended"
-            if readings.coolant_switch or readings.signals["coolant_switch"] == LOST:
-                return "the coolant switch is closed: no override until it has opened"
+        in_use = self._really_in_use()
+        if in_use and readings.coolant_dc.failed:
+            return "the coolant sensor has failed: no override until it is mended"
+        closed = readings.coolant_switch or readings.signals["coolant_switch"] == LOST
+        if closed and (in_use or self._controller.car.engine_shows):
+            return "the coolant switch is closed: no override until it has opened"
         return None
 
     def _begin(self) -> None:
-        car = self._controller.car
-        if not self.active:
-            self._was_in_use = car.in_use
-            if car.overheating:
-                raise ValueError("it is overheating: no override until it has cooled")
-        objection = self._objection()
-        if objection:
+        if not self.active and self._controller.car.overheating:
+            raise ValueError("it is overheating: no override until it has cooled")
+        if objection := self._objection():
             raise ValueError(objection)
         if not self.active:
             self.active = True
-            self._injections, self._duties = {}, []
-            self._countdowns = Countdowns(self._controller.health.memory)
-            self._controller.decide_through(self)
+            self._false, self._duties = {}, []
+            self._countdown = Countdown(self._controller.health.memory)
+            self._show()  # Its first call may allocate.
+            self._controller.bench = self._readings_to_go_by
         self._left_ms = self._expires_ms
 
     def renew(self) -> bool:
@@ -153,47 +116,50 @@ class Overrides:
         if name not in names:
             raise ValueError("no such reading: see status")
         target = getattr(self._readings, name)
-        injection: _Injection
+        false: Reading | bool
         if isinstance(target, Reading) and (value is None or -_LARGEST <= value <= _LARGEST):
-            injection = _Value(target, value)
+            false = Reading()
+            false.value, false.wired, false.failed = value, True, value is None
         elif value in (0, 1):
-            injection = _Switch(self._readings, names[names.index(name)], value == 1)
+            false = value == 1
         else:
             raise ValueError("that value is out of range")
         self._begin()
-        self._injections[name] = injection
+        self._false[name] = false
 
-    def decide(self, outputs_busy: bool, elapsed_ms: int) -> None:
-        """This runs inside a pass, so it must not allocate."""
-        controller = self._controller
-        controller.history.ignore_faults(_FAULTS_LINGER_MS)
-        self._countdowns.pass_time(elapsed_ms)
+    def _readings_to_go_by(self, elapsed_ms: int) -> Readings:
+        """Before each decision. It runs inside a pass, so it must not allocate."""
+        self._controller.faults.false_for_ms = _FAULTS_LINGER_MS
+        self._countdown.pass_time(elapsed_ms)
         self._left_ms -= elapsed_ms
         if self._left_ms <= 0 or self._objection():
             self._end()
-            controller.supervisor.update(outputs_busy, 0)
-            return
-        really_cranking = self._readings.cranking
-        self._readings.really_in_use = self._really_in_use()
-        self._swap(really_cranking)
-        controller.supervisor.update(outputs_busy, elapsed_ms)
-        self._swap(really_cranking)
-        for fan, output, duty_permille in self._duties:
-            output.hold_duty(duty_permille if fan.on_bench else None)
+            return self._readings
+        self._show()
+        return self._seen
 
-    def _swap(self, really_cranking: bool) -> None:
-        for name in self._injections:
-            if not (really_cranking and name == "cranking"):
-                self._injections[name].swap()
+    def _show(self) -> None:
+        real, seen = self._readings, self._seen
+        seen.settled = real.settled
+        seen.really_in_use = self._really_in_use()
+        for name in self._controller.reading_names:
+            is_false = name in self._false and not (name == "cranking" and real.cranking)
+            setattr(seen, name, self._false[name] if is_false else getattr(real, name))
+            if name in real.signals:
+                seen.signals[name] = LIVE if is_false else real.signals[name]
+
+    def after_decision(self, elapsed_ms: int) -> None:
+        for fan, output, duty_permille in self._duties if self.active else ():
+            output.hold_duty(duty_permille if fan.on_bench else None)
 
     def _end(self) -> None:
         controller = self._controller
-        self.active = self._readings.really_in_use = False
+        self.active = False
         self._left_ms = 0
-        controller.decide_through(None)
+        controller.bench = None
         for fan in controller.fans:
             fan.force(None)
             controller.outputs[fan.name].hold_duty(None)
             controller.outputs[fan.name].hold_frequency(None)
         # The real car takes over, as it was when the overrides began.
-        controller.supervisor.recall(0, False)
+        controller.supervisor.recall(self._readings, 0)

@@ -1,1 +1,1 @@
-"""What every other layer shares: readings, faults, reasons, timers and the state of the car."""
+"""What every other layer shares: readings, faults, reasons, timers, jobs and the car's state."""

@@ -3,18 +3,18 @@
 
 class CarState:
     def __init__(self) -> None:
-        # Ignition reads on; or its signal is silent, and the evidence says that it is on.
         self.key_on = False
-        # That, or `engine_running` shows a broken ignition wire.
-        self.in_use = False
-        # That, or the battery charges with the key off: a broken ignition wire, or a charger.
-        self.engine_may_run = False
+        self.keyless = False  # The key reads off, but the engine is taken to be running.
+        self.in_use = False  # The key is on, or `engine_running` shows a broken ignition wire.
+        self.engine_shows = False  # By `engine_running`, or by a battery that is charging.
+        self.engine_runs = False  # `engine_running` is wired, and is on.
+        self.engine_stopped = False  # It is wired, and is off.
         self.sensors_due = False  # A sensor that sleeps with the key has failed if it is silent.
-        self.ecu_may_be_on = False  # A sensor that an ECU powers is worth reading.
-        self.engine_stopped = False  # `engine_running` is wired, and reads off.
-        self.cranking = False  # The starter turns. A stuck or loose wire does not count.
-        self.parked = False  # The key is on, but nothing has charged the battery for a long time.
+        self.cranking = False  # Its wire is on, and is believed.
+        self.start_shows = False  # That, or the battery is as low as a starter pulls it.
+        self.sparing = False  # The key is on, and the battery is flat.
         self.overheating = False  # For a fan module: in a thermal stop.
+        self.guard_counts = False  # Fans have not yet made up for a boot or a wait.
         self.honoured = 0  # The kinds of demand that may run a fan now, ORed together.
 
         # What follows from the decision.

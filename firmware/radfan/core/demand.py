@@ -3,7 +3,7 @@
 from radfan.core import reasons
 from radfan.core.readings import Readings
 
-# Measured. These end by themselves as a stopped engine cools, so a parked car keeps them.
+# Measured. These end by themselves as a stopped engine cools, so a flat battery keeps them.
 COOLANT = 1
 OIL = 2
 PRESSURE = 4

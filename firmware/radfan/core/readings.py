@@ -5,7 +5,6 @@ LIVE = 0
 WAITING = 1  # Not heard yet, but its time to speak is not up.
 ASLEEP = 2  # Silent in a car that is not in use, which is no fault.
 LOST = 3  # Silent when it should be heard.
-DEAF = 4  # Lost because the board's own receiver has died. Only `ignition` tells these apart.
 
 # In place of a value: what a sensor's wire shows. No real value is as low as these.
 NOTHING_YET = -100_001
@@ -48,6 +47,7 @@ class Readings:
     def __init__(self) -> None:
         self.settled = False  # Since boot, the sensors have had time for a first reading.
         self.really_in_use = False  # Set by the bench, whose false readings may say otherwise.
+        self.console_in_use = False
         self.signals = {name: LIVE for name in _SWITCHES}  # noqa: C420 - not on every port.
         self.ignition = True
         self.cranking = False
@@ -81,6 +81,17 @@ class Readings:
             setattr(self, name, Reading())
         reading: Reading = getattr(self, name)
         return reading
+
+    def lose(self, name: str, if_lost: bool | None) -> None:
+        """Nothing reads it any more, so it counts as failed. A switch then reads `if_lost`."""
+        if name in self.signals:
+            self.signals[name] = LOST
+            setattr(self, name, if_lost)
+        else:
+            reading = self.measured(name)
+            reading.value = None
+            reading.wired = reading.failed = True
+            reading.pending = False
 
     def is_on(self, name: str) -> bool:
         """A switch, by its name. One that is not wired is off, unless it is listed above."""

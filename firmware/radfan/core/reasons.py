@@ -1,5 +1,6 @@
 """Why a fan is doing what it does. These words appear in traces, so they do not change."""
 
+NORMAL = "normal"  # A mode, as MINIMAL_MODE and NO_CONFIGURATION are.
 STARTING = "starting up"
 NO_DEMAND = "no demand"
 IGNITION_OFF = "ignition off"
@@ -29,7 +30,7 @@ DERATED = "power stage hot: derated"
 MODULE_SENSOR_FAILED = "internal sensor failed"
 RETRY = "fan not turning: trying at full"
 RETRY_WAIT = "fan not turning: waiting to retry"
-PARKED = "parked with ignition on"
+PARKED = "parked with ignition on"  # Only in older recordings.
 MINIMAL_MODE = "minimal mode"
 NO_CONFIGURATION = "no valid configuration"
 OIL = "oil hot"

@@ -1,1 +1,1 @@
-"""Optional parts. Each is built from its spec and a `Kit`, and joins the loop through its hooks."""
+"""Optional parts. Each is built from its spec and a `Kit`, and joins the loop as a `Job`."""

@@ -1,11 +1,12 @@
 """Says whether the A/C compressor may run."""
 
+from radfan.core.job import Job
 from radfan.core.timing import NOT_HELD, held
 from radfan.features.kit import Kit
 from radfan.strategies.pressure_window import PressureWindow
 
 
-class CompressorPermit:
+class CompressorPermit(Job):
     def __init__(self, spec: dict, kit: Kit) -> None:
         self._output = kit.outputs[spec["output"]]
         self._pressure = kit.readings.ac_pressure_kpa
@@ -13,9 +14,11 @@ class CompressorPermit:
         self._window = PressureWindow(spec)
         self._delay_ms: int = spec["delay_ms"]
         self._safe_ms = NOT_HELD
-        kit.hooks.samples.append(self._sample)
 
-    def _sample(self, elapsed_ms: int) -> None:
+    def drop(self) -> None:
+        self._output.release()
+
+    def sample(self, elapsed_ms: int) -> None:
         car, pressure = self._car, self._pressure
         unsafe = (
             self._window.is_outside(pressure.value)
@@ -23,7 +26,7 @@ class CompressorPermit:
             or pressure.pending
             or car.overheating
             or car.cranking
-            or car.parked
+            or car.sparing
             or car.engine_stopped
         )
         self._safe_ms = held(self._safe_ms, car.key_on and not unsafe, elapsed_ms)

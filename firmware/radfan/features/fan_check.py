@@ -2,6 +2,7 @@
 
 from micropython import const
 
+from radfan.core.job import Job
 from radfan.core.readings import Reading
 from radfan.core.timing import NOT_HELD, held
 from radfan.features.kit import Kit
@@ -28,7 +29,7 @@ class _Motor:
         self._verdict = _UNDECIDED
         self._verdict_ms = 0
 
-    def judge_on(self, fast_enough: bool) -> int:
+    def verdict_on(self, fast_enough: bool) -> int:
         current_da, rpm = self._current.value, self._speed.value
         if current_da is not None and current_da > self._jammed_da:
             return _JAMMED
@@ -41,7 +42,7 @@ class _Motor:
             return _STILL if rpm is None else _UNDECIDED
         return _TURNING
 
-    def judge_off(self, at_rest: bool) -> int:
+    def verdict_off(self, at_rest: bool) -> int:
         current_da, rpm = self._current.value, self._speed.value
         if current_da is not None:
             return _RUNS_ON if current_da >= self._running_da else _STOPPED
@@ -66,14 +67,13 @@ class _Motor:
         return verdict
 
 
-class FanCheck:
+class FanCheck(Job):
     """A fan here can be two motors on one set of relays, which can only be rested together."""
 
     def __init__(self, spec: dict, kit: Kit) -> None:
         self._fan = kit.fans[spec["fan"]]
         self._output = kit.outputs[self._fan.name]
         self._car = kit.car
-        self._coolant = kit.readings.coolant_dc
         self._motors = [_Motor(spec, names, kit) for names in spec["motors"]]
         self._staged: bool = spec["staged"]
         self._judge_level: int = spec["judge_level"]
@@ -83,25 +83,28 @@ class FanCheck:
         self._short_rest_ms: int = spec["short_rest_ms"]
         self._on_ms = self._off_ms = self._parked_ms = NOT_HELD
         self._rest_ms = self._rested_ms = 0
-        kit.hooks.samples.append(self._sample)
 
-    def _sample(self, elapsed_ms: int) -> None:
+    def drop(self) -> None:
+        self._fan.report_turning(False, False)
+
+    def sample(self, elapsed_ms: int) -> None:
         fan = self._fan
         level = fan.level
+        if level and self._off_ms != NOT_HELD:
+            self._rest_ms = 0  # The guard has cut its rest short, so this start is its retry.
         switching = self._staged and self._output.busy  # Each relay brings an inrush of its own.
         self._on_ms = held(self._on_ms, level > 0 and not switching, elapsed_ms)
         self._off_ms = held(self._off_ms, level == 0, elapsed_ms)
-        parked = not (self._car.fans_powered or self._car.engine_may_run)
-        self._parked_ms = held(self._parked_ms, parked, elapsed_ms)
+        self._parked_ms = held(self._parked_ms, not self._car.fans_powered, elapsed_ms)
 
         stalled = jammed = False
         all_stalled = True
         for motor in self._motors:
             verdict = _UNDECIDED
             if self._on_ms >= self._spin_up_ms:
-                verdict = motor.judge_on(level >= self._judge_level)
+                verdict = motor.verdict_on(level >= self._judge_level)
             elif self._off_ms >= self._spin_up_ms:
-                verdict = motor.judge_off(self._parked_ms >= self._spin_down_ms)
+                verdict = motor.verdict_off(self._parked_ms >= self._spin_down_ms)
             verdict = motor.confirm(verdict, elapsed_ms)
             stalled = stalled or motor.still.active or motor.jammed.active
             jammed = jammed or verdict == _JAMMED
@@ -113,6 +116,4 @@ class FanCheck:
             # The fault may be in the sensor, so a fan that only seems still is left mostly on.
             self._rest_ms = self._retry_ms if jammed else self._short_rest_ms
             self._rested_ms = 0
-        if self._car.overheating or self._coolant.failed:
-            self._rest_ms = min(self._rest_ms, self._short_rest_ms)
         fan.report_turning(stalled, self._rested_ms < self._rest_ms)

@@ -1,10 +1,11 @@
 """A fan module's diagnostic feedback: it holds its PWM wire low."""
 
+from radfan.core.job import Job
 from radfan.features.kit import Kit
 from radfan.hal.edge_watch import EdgeWatch
 
 
-class Feedback:
+class Feedback(Job):
     def __init__(self, spec: dict, kit: Kit) -> None:
         self._readings = kit.readings
         self._car = kit.car
@@ -14,9 +15,8 @@ class Feedback:
         self._fault = kit.faults.add(spec["code"])
         self._hold_ms: int = spec["hold_ms"]
         self._low_ms = 0
-        kit.hooks.samples.append(self._sample)
 
-    def _sample(self, elapsed_ms: int) -> None:
+    def sample(self, elapsed_ms: int) -> None:
         # The wire's pull-up is in the module, so the wire is also low while that has no power.
         low = self._wire.stayed_low() if self._wire else getattr(self._readings, self._name)
         if not (low and self._car.fans_powered):

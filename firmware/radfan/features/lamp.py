@@ -2,6 +2,7 @@
 
 from micropython import const
 
+from radfan.core.job import Job
 from radfan.features.kit import Kit
 
 _SELF_TEST_MS = const(1000)
@@ -12,31 +13,39 @@ _ALARM = const(1)  # It never pauses.
 _NO_FAULT = const(99)
 
 
-class Lamp:
+class Lamp(Job):
     def __init__(self, spec: dict, kit: Kit) -> None:
         self._output = kit.outputs[spec["output"]]
         self._car = kit.car
-        self._faults = kit.faults.all
+        self._faults = kit.faults
         self._blinks_by_code: dict[str, int] = spec["blinks"]
         self._blinks = 0  # In the pattern now showing; 0 during the self-test.
-        self._shown_ms = 0
-        kit.hooks.samples.append(self._sample)
+        self._most_urgent = _NO_FAULT  # The blinks for that, of the faults that are active.
+        self._shown_ms = self._changes_seen = 0
 
-    def _sample(self, elapsed_ms: int) -> None:
+    def drop(self) -> None:
+        self._output.release()
+
+    def sample(self, elapsed_ms: int) -> None:
         car = self._car
+        if self._faults.changes != self._changes_seen:
+            self._find_most_urgent()
         on = False
         if car.in_use or car.cooling_without_key:
-            blinks = _NO_FAULT
-            for fault in self._faults:
-                if fault.active and self._blinks_by_code[fault.code] < blinks:
-                    blinks = self._blinks_by_code[fault.code]
             if self._blinks == 0 and not car.in_use:
                 self._blinks = _NO_FAULT  # The self-test is for a driver, not for a charger.
-            on = self._show(blinks, elapsed_ms)
+            on = self._show(self._most_urgent, elapsed_ms)
         else:
             # Dark and silent while parked, and ready to show that it works at key-on.
             self._blinks = self._shown_ms = 0
         self._output.drive(on, elapsed_ms)
+
+    def _find_most_urgent(self) -> None:
+        self._changes_seen = self._faults.changes
+        self._most_urgent = _NO_FAULT
+        for fault in self._faults.all:
+            if fault.was_active:
+                self._most_urgent = min(self._most_urgent, self._blinks_by_code[fault.code])
 
     def _show(self, blinks: int, elapsed_ms: int) -> bool:
         shown_ms = self._shown_ms + elapsed_ms

@@ -2,6 +2,7 @@
 
 from micropython import const
 
+from radfan.core.job import Job
 from radfan.features.kit import Kit
 
 _JUMP_DC = const(100)
@@ -16,7 +17,7 @@ _SWING_TO_WARN_DC = const(300)
 _MOST_SWING_DC = const(600)
 
 
-class Plausibility:
+class Plausibility(Job):
     """P0119: it keeps jumping. P0116: it swings fast and far, both ways."""
 
     def __init__(self, spec: dict, kit: Kit) -> None:
@@ -26,9 +27,8 @@ class Plausibility:
         self._level_dc: int | None = None
         self._second_dc = 0
         self._away_ms = self._jumps_ms = self._second_ms = self._rise_dc = self._fall_dc = 0
-        kit.hooks.samples.append(self._sample)
 
-    def _sample(self, elapsed_ms: int) -> None:
+    def sample(self, elapsed_ms: int) -> None:
         value_dc = self._reading.value
         level_dc = self._level_dc
         if value_dc is None or level_dc is None:

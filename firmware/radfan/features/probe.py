@@ -4,25 +4,25 @@ from array import array
 
 from micropython import const
 
+from radfan.core.job import Job
 from radfan.features.kit import Kit
 from radfan.hal.clock import Clock
-from radfan.inputs.sensor import Sensor
 
 _SAMPLES = const(200)
 _MOST_IN_A_REPLY = const(60)
 
 
-class Probe:
+class Probe(Job):
     """A sample is the milliseconds since the last, the current, and the new pulses.
 
     Its time is negative while the fan has no power. The median that a `Sensor` takes would hide
     an inrush.
     """
 
-    def __init__(self, spec: dict, kit: Kit, sensors: list[Sensor]) -> None:
-        sources = {id(sensor.reading): sensor.source for sensor in sensors}
-        self._current = sources.get(id(kit.readings.fan_current_da))
-        self._pulses = sources.get(id(kit.readings.fan_rpm))
+    def __init__(self, spec: dict, kit: Kit) -> None:
+        sources = {sensor.name: sensor.source for sensor in kit.sensors}
+        self._current = sources.get("fan_current_da")
+        self._pulses = sources.get("fan_rpm")
         self._fan = kit.fans[0]
         self._relay = kit.outputs[spec["relay"]]
         self._limit_da: int = spec["limit_da"]
@@ -31,18 +31,16 @@ class Probe:
         self._clock = Clock()
         self._samples = array("h", [0] * 3 * _SAMPLES)
         self._next = self._count = self._last_total = self._over_ms = 0
-        kit.hooks.polls.append(self._sample)
-        kit.hooks.decisions.append(self._after_decision)
 
-    def _after_decision(self, elapsed_ms: int) -> None:
-        self._sample()
+    def after_decision(self, elapsed_ms: int) -> None:
+        self.poll()
 
-    def _sample(self) -> bool:
+    def poll(self) -> bool:
         elapsed_ms = min(self._clock.lap_ms(), 30_000)
         current_da = self._current.peek() if self._current else 0
         total = self._pulses.peek() if self._pulses else 0
         samples, at = self._samples, 3 * self._next
-        samples[at] = elapsed_ms if self._relay.closed else -elapsed_ms
+        samples[at] = elapsed_ms if self._relay.on else -elapsed_ms
         samples[at + 1] = current_da
         samples[at + 2] = (total - self._last_total) & 0x3FFF
         self._last_total = total

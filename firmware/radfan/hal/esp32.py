@@ -9,6 +9,7 @@ TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+RESTART_MS = 650  # From a reset to main.py. It checks its whole image first.
 _rtc = RTC()
 _backup = array("I", bytes(16))
 

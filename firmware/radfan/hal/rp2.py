@@ -9,6 +9,7 @@ TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+RESTART_MS = 300  # From a reset to main.py. An estimate: no board has been timed.
 _MACHINE: str = sys.implementation._machine  # Such as "Raspberry Pi Pico W with RP2040".
 # The watchdog's scratch registers. On another chip these addresses belong to something else.
 _SCRATCH = 0x4005800C if "RP2040" in _MACHINE else 0x400D800C if "RP2350" in _MACHINE else 0

@@ -13,7 +13,7 @@ class Output:
     # True part-way to a level. Control then runs in every pass, and flash writes wait.
     busy = False
     takes_duty = False
-    closed = False  # It is one relay, and that is on.
+    on = False  # Its pins are running the fan, or giving the signal.
     relays: "tuple[OutputPin, ...]" = ()
 
     def drive(self, level: int, elapsed_ms: int) -> None:

@@ -33,7 +33,7 @@ class FiveRelay(Output):
         self._step_ms: int = spec["step_ms"]
         self._pattern = _OFF
         self._wait_ms = self._dead_ms  # A reset may only just have opened a relay.
-        self.busy = False
+        self.busy = self.on = False
 
     def drive(self, level: int, elapsed_ms: int) -> None:
         if self._wait_ms > 0:
@@ -43,6 +43,7 @@ class FiveRelay(Output):
             if level != self._pattern and self._wait_ms <= 0:
                 self._close_next(level)
         self.busy = level != self._pattern
+        self.on = self._pattern != _OFF
 
     def release(self) -> None:
         self._high.set(False)

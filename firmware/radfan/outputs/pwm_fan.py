@@ -16,7 +16,7 @@ class PwmFan(Output):
         self._pin = PwmPin(spec, self._off_permille)
         self._speed_ppm = 0  # Finer than a level, so that a slow ramp is not rounded away.
         self._duty_permille = self._off_permille
-        self._ramping = self.busy = False
+        self._ramping = self.busy = self.on = False
 
     def drive(self, level: int, elapsed_ms: int) -> None:
         target_ppm = level * 1000
@@ -34,7 +34,10 @@ class PwmFan(Output):
 
     def _put(self, duty_permille: int) -> None:
         self._duty_permille = duty_permille
-        self.busy = not self._pin.offer(duty_permille) or self._ramping
+        taken = self._pin.offer(duty_permille)
+        self.busy = self._ramping or not taken
+        if taken:
+            self.on = duty_permille != self._off_permille
 
     def release(self) -> None:
         self._speed_ppm = 0

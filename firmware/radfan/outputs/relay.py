@@ -12,14 +12,15 @@ class Relay(Output):
         self.relays = (self._pin,)
         self._safe_level = int(spec.get("safe_on", 0))
         self._level = 0
-        self.busy = self.closed = False
+        self.busy = self.on = False
 
     def drive(self, level: int, elapsed_ms: int) -> None:
         if level != self._level:
             self._level = level
-            self.closed = level > 0
-            self._pin.set(self.closed)
+            self.on = level > 0
+            self._pin.set(self.on)
 
     def release(self) -> None:
         self._level = self._safe_level
-        self._pin.set(self._safe_level > 0)
+        self.on = self._safe_level > 0
+        self._pin.set(self.on)

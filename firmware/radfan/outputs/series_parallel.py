@@ -12,7 +12,7 @@ class SeriesParallel(Output):
         self.relays = (OutputPin(spec["low"]), high)
         self._step_ms: int = spec["step_ms"]
         self._closed = self._wait_ms = 0
-        self.busy = False
+        self.busy = self.on = False
 
     def drive(self, level: int, elapsed_ms: int) -> None:
         if self._wait_ms > 0:
@@ -25,6 +25,7 @@ class SeriesParallel(Output):
             self._closed += 1
             self._wait_ms = self._step_ms
         self.busy = self._closed != level
+        self.on = self._closed > 0
 
     def release(self) -> None:
         self._closed = 2

@@ -1,1 +1,1 @@
-"""Builds the firmware from its configuration, runs it, and takes over when it fails."""
+"""Builds the firmware from its configuration, runs it, and pauses it."""

@@ -1,21 +1,26 @@
-"""Chooses what is to be in control, and builds the full firmware from its configuration."""
+"""Chooses the configuration to run, and builds the one controller from it."""
 
-import gc
-
-from radfan.core.readings import Readings  # First, so that the configuration's names are interned.
-from radfan.hal import chip
+from radfan.core import reasons
+from radfan.hal import chip, tracebacks
 from radfan.hal.clock import Clock
+from radfan.outputs.base import Output
 from radfan.parts import part
-from radfan.runtime.control import Control
+from radfan.runtime.controller import Controller
 from radfan.runtime.health import Health
 from radfan.storage.config import Config
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from radfan.outputs.base import Output
+
+def _no_settings() -> dict:
+    """It drives nothing, and keeps its console."""
+    nothing = ("readings", "failed", "outputs", "switches", "sensors", "fans", "followers")
+    settings: dict = dict.fromkeys(nothing + ("can", "ads1115", "probe", "recorder"), ())
+    settings["supervisor"] = {"type": "supervisor.base:Supervisor"}
+    settings["jobs"] = [{"type": "features.blinker:Blinker"}]
+    settings["owner"] = 0
+    return settings
 
 
-def build(health: Health, outputs: "list[Output]") -> Control | None:
+def build(health: Health, outputs: list[Output]) -> Controller | None:
     """None is a service pause. Each output joins `outputs` as it is built, in case this fails."""
     if health.service or health.was_paused:
         from radfan.runtime import pause
@@ -25,33 +30,25 @@ def build(health: Health, outputs: "list[Output]") -> Control | None:
             return None
         pause.end_service()
     feed = chip.start_watchdog(chip.WATCHDOG_MS).feed
+    tracebacks.make_room()
     config = Config()
-    settings = config.take_settings()
+    health.booted_on_trial = config.on_trial
+    settings, mode = config.take_settings(), reasons.NORMAL
     health.faults.add("P0601").active = config.damaged
-    if settings is None or health.needs_minimal_mode:
-        if config.on_trial:
-            health.forgive()  # The slot that takes over has done nothing wrong.
-            chip.restart()
-        from radfan.runtime.minimal import MinimalMode
+    if settings is None:
+        settings, mode = _no_settings(), reasons.NO_CONFIGURATION
+    elif health.needs_minimal_mode:
+        settings.update(settings["minimal"])
+        mode = reasons.MINIMAL_MODE
+    if config.on_trial and mode != reasons.NORMAL:
+        health.forgive()  # The slot that takes over has done nothing wrong.
+        chip.restart()
 
-        return MinimalMode(config, settings, health, outputs, feed)
-    if not config.on_trial:
-        health.note_starting()
-
-    gc.collect()  # Left until the heap is full, a collection leaves only small holes.
-
-    # Outputs come first, so that they are off before the rest even loads.
+    # Outputs come first, so that they are off before the rest is even built.
     by_name = {}
     for name, spec in settings["outputs"]:
         by_name[name] = part(spec)(spec)
         outputs.append(by_name[name])
-
-    clock = Clock()  # The rest takes most of a second, which resumed timers must count.
+    controller = Controller(config, settings, mode, health, by_name, feed, Clock())
     feed()
-    from radfan.runtime.controller import Controller
-
-    controller = Controller(config, settings, health, Readings(), by_name, feed, clock)
-    feed()
-    settings.clear()  # Its tables take more room than the recorder does.
-    gc.collect()
     return controller

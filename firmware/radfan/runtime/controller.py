@@ -1,175 +1,209 @@
-"""The full firmware: the parts of one installation, joined in the order that data flows."""
+"""The parts of one configuration, joined in the order that data flows."""
 
-import gc
+from micropython import const, kbd_intr
 
-from micropython import const
-
-from radfan.console.loader import ConsoleLoader
-from radfan.core.car_state import CarState
-from radfan.core.hooks import Hooks
+from radfan.core import reasons
+from radfan.core.job import Job
 from radfan.core.readings import Readings
-from radfan.features.history import History
 from radfan.features.kit import Kit
+from radfan.hal import chip, serial_in, tracebacks
 from radfan.hal.clock import Clock
-from radfan.inputs.switches import Switches
+from radfan.inputs.sensor import Sensor
 from radfan.outputs.base import Output
 from radfan.parts import part
-from radfan.runtime.builders import build_fan, build_sensors
-from radfan.runtime.control import Control
+from radfan.runtime.builders import build_fan, build_switches, sensor_specs
 from radfan.runtime.health import Health
-from radfan.runtime.scheduler import Scheduler
-from radfan.storage import backup
+from radfan.runtime.scheduler import Core, Scheduler
 from radfan.storage.config import Config
 from radfan.supervisor.base import Supervisor
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Any
 
-    from radfan.console.overrides import Overrides
+    from radfan.features.fault_memory import FaultMemory
     from radfan.features.probe import Probe
-    from radfan.features.recorder.loader import RecorderLoader
     from radfan.features.recorder.recorder import Recorder
     from radfan.inputs.can.bus import CanBus
 
 _SETTLED_AFTER_ROUNDS = const(5)  # A median's worth of samples.
 _APPROVE_AFTER_MS = const(4000)
-_REST_OF_BOOT_BYTES = const(110_000)  # With less, the recorder would find only small holes.
+_CTRL_C = const(3)
 
 
-class Controller(Control):
+class Controller(Core):
+    """The core is the switches, the supervisor, the fans and what powers them.
+
+    Any other part is optional: if it raises, it is dropped and control goes on.
+    """
+
     def __init__(
         self,
         config: Config,
         settings: dict,
+        mode: str,
         health: Health,
-        readings: Readings,
         outputs: dict[str, Output],
         feed_watchdog: "Callable[[], None]",
         clock: Clock,
     ) -> None:
-        in_order = [outputs[name] for name, _ in settings["outputs"]]
-        super().__init__(config, health, in_order, "normal")
-        faults, memory, hooks = health.faults, health.memory, Hooks()
-        power_on = memory.claim(settings["owner"])
-        self.readings = readings
-        self.reading_names: list[str] = settings["readings"]
+        self.config = config
+        self.mode = mode
+        self.health = health
         self.outputs = outputs
-        car = self.car = CarState()
+        self._in_order = [outputs[name] for name, _ in settings["outputs"]]
+        power_on = health.memory.claim(settings["owner"])
+        kit = Kit(health.faults, health.memory, outputs)
+        self.readings, self.car, self.faults = kit.readings, kit.car, kit.faults
+        self.fans, self.sensors = kit.fans, kit.sensors
+        self.reading_names: list[str] = settings["readings"]
+        self.busy = self._driven = self._approved = self._console_loaded = self._retries = False
+        self._rounds = self._up_ms = self._errors_kept = 0
+        # While the bench has overrides in force: it gives the readings to decide by.
+        self.bench: Callable[[int], Readings] | None = None
+        self._optional: dict[Job, dict] = {}  # With what each reads.
 
-        switches = Switches(settings["switches"], readings)
-        suspects = memory.get(backup.SENSORS)
-        self.bus: CanBus | None = None
-        if spec := settings["can"]:
-            self.bus = part(spec)(spec, readings, car, faults, hooks)
-        self.sensors = build_sensors(settings, self.bus, readings, car, faults, hooks, suspects)
-        for sensor in self.sensors if health.was_paused else ():
-            sensor.note_pause()
-        del settings["can"], settings["sensors"]
-        if gc.mem_free() < _REST_OF_BOOT_BYTES:
-            gc.collect()
-        fans = self.fans = [build_fan(spec, car) for spec in settings["fans"]]
+        switches = build_switches(settings, self.reading_names, kit.readings)
+        # After a crash the heap stays unlocked, in case this port allocates where ours did not.
+        locks_heap = not health.fault.active
+        self.scheduler = Scheduler(self, switches.poll, feed_watchdog, clock, locks_heap)
+        self.bus: CanBus | None = self._add_optional(settings["can"], kit)
+        for spec in sensor_specs(settings, self.reading_names):
+            if "reading" in spec and kit.readings.measured(spec["reading"]).failed:
+                continue  # Its bus or its ADS1115 could not be built.
+            if isinstance(job := self._add_optional(spec, kit), Sensor):
+                kit.sensors.append(job)
+        for name in settings["failed"]:
+            kit.readings.lose(name, None)
+
+        kit.fans.extend([build_fan(spec, kit.car) for spec in settings["fans"]])
+        self._fan_outputs = [(fan, outputs[fan.name]) for fan in kit.fans]
         spec = settings["supervisor"]
-        self.supervisor: Supervisor = part(spec)(spec, fans, readings, car, faults, memory, hooks)
-        self.supervisor.recall(health.downtime_ms, power_on)
+        self.supervisor: Supervisor = self._add(spec, kit.fans, kit)
+        self.supervisor.recall(kit.readings, health.downtime_ms)
+        for spec in settings["followers"]:
+            self._add(spec, kit)
+        self.probe: Probe | None = self._add(settings["probe"], kit)
 
-        self._fan_outputs = [(fan, outputs[fan.name]) for fan in fans]
-        self.history = History(self.reading_names, readings, car, faults, self._fan_outputs, hooks)
-        kit = Kit(readings, car, faults, fans, outputs, self.history, hooks)
-        self.features: list[object] = [part(spec)(spec, kit) for spec in settings["jobs"]]
-        self.probe: Probe | None = None
-        if spec := settings["probe"]:
-            self.probe = part(spec)(spec, kit, self.sensors)
-        self.recorder: Recorder | None = None
-        self.recorder_loader: RecorderLoader | None = None
-        if recording := settings["recorder"]:
-            from radfan.features.recorder import loader
+        self.fault_memory: FaultMemory | None = None
+        self._kit: Kit | None = kit  # Until the fault memory has been built.
+        if mode == reasons.NORMAL:
+            self._add_fault_memory(kit)
+        for spec in settings["jobs"]:
+            self._add_optional(spec, kit)
+        event = "power_cycle" if power_on else health.restarted_by
+        spec = settings["recorder"]
+        settings.clear()  # They take more of the heap than the recorder does.
+        self.recorder: Recorder | None = self._add_optional(spec, kit, event, health.downtime_ms)
+        self.scheduler.add(self)
 
-            event = "power_cycle" if power_on else health.restarted_by
-            self.recorder_loader = loader.RecorderLoader(
-                lambda: self._start_recorder(recording, kit, event)
-            )
-        self._console_loader = ConsoleLoader(self)
+    def _add_fault_memory(self, kit: Kit) -> None:
+        self._kit = None
+        spec = {"type": "features.fault_memory:FaultMemory", "readings": self.reading_names}
+        self.fault_memory = self._add_optional(spec, kit)
 
-        self.busy = False  # An output is part-way to its level.
-        self._overrides: Overrides | None = None
-        self._rounds = self._up_ms = 0
-        self._approved = False
-        self._after_decision = hooks.decisions
-        hooks.samples.append(self._review)
-        hooks.chores.append(self._approve)
-        hooks.chores.append(self._load_the_rest)
-        self.scheduler = Scheduler(self, switches.poll, hooks, feed_watchdog, clock)
+    def _add(self, spec: dict | None, *arguments: object) -> "Any":
+        if not spec:
+            return None
+        job = part(spec)(spec, *arguments)
+        self.scheduler.add(job)
+        return job
 
-    def _load_the_rest(self, may_write: bool) -> None:
-        loader = self.recorder_loader
-        if not loader or loader.done:
-            self._console_loader.chore(may_write)
-        elif may_write:
-            loader.step()
+    def _add_optional(self, spec: dict | None, *arguments: object) -> "Any":
+        if not spec:
+            return None
+        reads = spec.get("reads", {})
+        try:
+            job = self._add(spec, *arguments)
+        except Exception as error:
+            self._do_without(reads, error)
+            return None
+        self._optional[job] = reads
+        return job
 
-    def _start_recorder(self, spec: dict, kit: Kit, event: str) -> None:
-        missed_ms = self.health.downtime_ms + self._up_ms
-        self.recorder = part(spec)(spec, kit, self.sensors, event, missed_ms)
+    def _do_without(self, reads: dict, error: Exception) -> None:
+        if self.config.on_trial:
+            raise error  # An update that has a bug must be rolled back.
+        self.health.note_drop(error)
+        for name, if_lost in reads.items():
+            self.readings.lose(name, if_lost)
+        for sensor in self.sensors:
+            if sensor.name in reads:
+                self.scheduler.remove(sensor)
+                sensor.drop()
 
-    def full(self) -> "Controller":
-        return self
-
-    def run_forever(self) -> None:
-        self.scheduler.run_forever()
-
-    def is_cooling(self) -> bool:
-        return any(fan.level or fan.wanted_level for fan in self.fans)
+    def drop_job(self, job: Job, error: Exception) -> None:
+        if job not in self._optional:
+            raise error
+        self._do_without(self._optional[job], error)
+        self.scheduler.remove(job)
+        job.drop()
+        for name in ("bus", "fault_memory", "recorder"):
+            if getattr(self, name) is job:
+                setattr(self, name, None)
 
     def stop(self) -> None:
-        Control.stop(self)
-        self.history.save_faults()
+        """Put every output in its safe state, because control is about to be given up."""
+        for output in reversed(self._in_order):
+            output.release()
+        if self.fault_memory:
+            try:
+                self.fault_memory.save_faults()
+            except Exception as error:
+                self.drop_job(self.fault_memory, error)
 
-    def decide_through(self, overrides: "Overrides | None") -> None:
-        """The bench's hook: until it is given None, every decision goes through these."""
-        self._overrides = overrides
-
-    def decide(self, elapsed_ms: int, since_driven_ms: int) -> None:
-        if self._overrides:
-            self._overrides.decide(self.busy, elapsed_ms)
-        else:
-            self.supervisor.update(self.busy, elapsed_ms)
-        self.drive(since_driven_ms)
-        for hook in self._after_decision:
-            hook(elapsed_ms)
+    def decide(self, elapsed_ms: int) -> None:
+        readings = self.readings
+        if not readings.settled:
+            # A sensor that is failing takes longer, and only the rules that need it wait for it.
+            pending = False
+            for sensor in self.sensors:
+                pending = pending or sensor.reading.pending
+            readings.settled = self._rounds >= _SETTLED_AFTER_ROUNDS or not pending
+        if self.bench:
+            readings = self.bench(elapsed_ms)
+        self.supervisor.update(readings, self.busy, self._driven, elapsed_ms)
 
     def drive(self, elapsed_ms: int) -> None:
-        """After each decision, and in every pass while an output is part-way."""
-        busy = False
+        busy = driven = False
         for fan, output in self._fan_outputs:
             output.drive(fan.level, elapsed_ms)
             busy = busy or output.busy
-        self.busy = busy
+            driven = driven or output.on
+        self.busy, self._driven = busy, driven
 
     def remember(self) -> None:
-        if not self._overrides:  # Nothing that an override causes may outlast it.
+        self.faults.review()
+        if not self.bench:  # Nothing that an override causes may outlast it.
             self.supervisor.remember()
 
-    def _review(self, elapsed_ms: int) -> None:
-        if not self._overrides:
-            self.health.note_running(self.car.key_on, self.car.cooling, elapsed_ms)
+    def sample(self, elapsed_ms: int) -> None:
         if self._up_ms < _APPROVE_AFTER_MS:
             self._up_ms += elapsed_ms
-        pending = False
-        suspects = 0
-        bit = 1
-        for sensor in self.sensors:
-            pending = pending or sensor.reading.pending
-            if sensor.false_cold and sensor.false_cold.suspect:
-                suspects |= bit
-            bit <<= 1
-        self.health.memory.put(backup.SENSORS, suspects & 0xFF)
-        if not self.readings.settled:
-            # A sensor that is failing takes longer, and only the rules that need it wait for it.
             self._rounds += 1
-            self.readings.settled = self._rounds >= _SETTLED_AFTER_ROUNDS or not pending
+        if self.faults.false_for_ms > 0:
+            self.faults.false_for_ms -= elapsed_ms
+        if not self.bench and self.health.note_running(self.car.in_use, elapsed_ms):
+            self._retries = True
 
-    def _approve(self, may_write: bool) -> None:
-        if may_write and not self._approved and self._up_ms >= _APPROVE_AFTER_MS:
+    def chore(self, may_write: bool) -> None:
+        normal = self.mode == reasons.NORMAL
+        if self._retries:
+            self.stop()
+            chip.restart()
+        # After failures the fans go first, since what follows may be what fails.
+        elif not may_write or (not normal and self.car.guard_counts):
+            return
+        elif self._kit:
+            self._add_fault_memory(self._kit)
+        elif normal and not self._approved and self._up_ms >= _APPROVE_AFTER_MS:
             self._approved = True
             self.config.approve()
+        elif self._errors_kept < len(self.health.errors) and self._up_ms >= _APPROVE_AFTER_MS:
+            self._errors_kept = len(self.health.errors)
+            tracebacks.keep(self.health.errors[-1])
+        elif not self._console_loaded and serial_in.waiting():  # Until then it costs nothing.
+            self._console_loaded = True
+            if not self._add_optional({"type": "console.line:LineConsole"}, self):
+                kbd_intr(_CTRL_C)  # There must be some way in, to replace the firmware.

@@ -3,77 +3,67 @@
 from micropython import const
 
 from radfan.core.faults import Faults
+from radfan.core.timing import MOST_UNCOOLED_MS
 from radfan.hal import chip
 from radfan.storage import backup
 
+# In backup.HEALTH.
 _FAULTED = const(1)
-_PROVEN = const(2)  # This boot has lasted long enough to be of use.
-_UNLOGGED = const(4)
+_CRASHED = const(4)
 _INTERRUPTED = const(8)  # On purpose, so the watchdog's reset is no fault.
 _SERVICE = const(16)
-_SCORE_SHIFT = const(5)
+_FAILURES_SHIFT = const(5)
 
-# From reset until the clock starts. An estimate: it has not been measured on a board.
-_BOOT_MS = const(300)
-_PROVEN_AFTER_ROUNDS = const(30)
-_COOLS_IN_ROUNDS = const(25)  # Fans that only twitch between two failures cool nothing.
-# Two failures in a row straight after boot, or eight that come faster than they are forgiven.
-_EARLY_CRASH_SCORE = const(4)
-_EARLY_HANG_SCORE = const(7)  # It costs 4 s of cooling, so after any other failure it is enough.
-_MINIMAL_MODE_SCORE = const(8)
-# A hang in the first second, before the fans can be on, gets no second try.
-_STARTED_AFTER_ROUNDS = const(10)
+_LOADING_MS = const(400)  # An estimate, since a boot that fails cannot time itself.
+_MOST_FAILURES = const(3)
+_HOPELESS_FAILURES = const(8)  # Minimal mode has then failed five times too.
 _FORGIVE_EVERY_MS = const(60_000)
+_NEW_DRIVE_AFTER_MS = const(10_000)
 
 
 class Health:
     def __init__(self) -> None:
         hung = chip.port.watchdog_expired()
-        self.memory = backup.Backup()
+        memory = self.memory = backup.Backup()
         self.faults = Faults()
         self.fault = self.faults.add("P0606")
-        self.downtime_ms = _BOOT_MS + (chip.WATCHDOG_MS if hung else 0)
-        saved = self.memory.get(backup.HEALTH)
-        self.fault.active = bool(saved & _FAULTED)
-        self._proven = bool(saved & _PROVEN)
-        self._unlogged = bool(saved & _UNLOGGED)
-        self._score = saved >> _SCORE_SHIFT
-        self._key_on = True
-        self._up_ms = self._rounds = self._cooling_rounds = 0
+        self.errors: list[Exception] = []  # Of the parts that have been dropped.
+        self.downtime_ms = chip.port.RESTART_MS + (chip.WATCHDOG_MS if hung else 0)
+        saved = memory.get(backup.HEALTH)
         self.service = bool(saved & _SERVICE)
-        self.interrupted = hung and bool(saved & _INTERRUPTED)  # Within the last minute.
-        if hung and not self.interrupted:
-            starting = self.memory.get(backup.STARTING)
-            self.note_failure(_MINIMAL_MODE_SCORE if starting else _EARLY_HANG_SCORE)
-        self.restarted_by = "reset"
-        if self._unlogged:
-            self.restarted_by = "hang" if hung else "crash"
-        # A fault that has come through a requested reset is no new occurrence.
-        self.fault.counted = self.fault.active and not self._unlogged
-        self.was_paused = bool(self.memory.get(backup.SERVICE))
-        self.memory.put(backup.SERVICE, 0)
-        self.memory.put(backup.STARTING, 0)
-        self._proven = self._unlogged = False
-        self._save()
+        self.was_paused = bool(memory.get(backup.SERVICE))
+        memory.put(backup.SERVICE, 0)
+        # The guard is charged here, so that a boot which never gets as far still counts.
+        uncooled_ms = memory.get(backup.UNCOOLED) * backup.TIMER_STEP_MS
+        uncooled_ms += self.downtime_ms + _LOADING_MS
+        memory.put_uncooled(uncooled_ms)
 
-    @property
-    def needs_minimal_mode(self) -> bool:
-        return self._score >= _MINIMAL_MODE_SCORE
+        hung = hung and not saved & _INTERRUPTED
+        failed = hung or saved & _CRASHED != 0
+        self.restarted_by = "hang" if hung else "crash" if failed else "reset"
+        self.fault.active = failed or saved & _FAULTED != 0
+        self.fault.counted = self.fault.active and not failed
+        self._failures = min((saved >> _FAILURES_SHIFT) + failed, _HOPELESS_FAILURES)
+        if failed and uncooled_ms >= MOST_UNCOOLED_MS:
+            self._failures = max(self._failures, _MOST_FAILURES)  # No time for another try.
+        self.needs_minimal_mode = self._failures >= _MOST_FAILURES
+        self.hopeless = self._failures == _HOPELESS_FAILURES
+        self.booted_on_trial = False
+        self._up_ms = self._unused_ms = 0
+        self._save()
 
     def _save(self, flags: int = 0) -> None:
-        flags |= self.fault.active * _FAULTED | self._proven * _PROVEN | self._unlogged * _UNLOGGED
-        self.memory.put(backup.HEALTH, self._score << _SCORE_SHIFT | flags)
+        flags |= _FAULTED if self.fault.active else 0
+        self.memory.put(backup.HEALTH, self._failures << _FAILURES_SHIFT | flags)
 
-    def note_failure(self, if_early: int = _EARLY_CRASH_SCORE) -> None:
-        self.fault.active = self._unlogged = True
-        self._score = min(self._score + (1 if self._proven else if_early), 31)
+    def note_crash(self) -> None:
+        self.fault.active = True
+        self._save(_CRASHED)
+
+    def note_drop(self, error: Exception) -> None:
+        self.errors.append(error)
+        self.fault.active = True
         self._save()
-
-    def note_starting(self) -> None:
-        self.memory.put(backup.STARTING, 1)
-
-    def forget_interrupt(self) -> None:
-        self.interrupted = False
 
     def note_interrupt(self) -> None:
         self._save(_INTERRUPTED)
@@ -81,35 +71,32 @@ class Health:
     def ask_for_service(self) -> None:
         self._save(_SERVICE)
 
-    def forgive(self, for_good: bool = True) -> None:
-        """Otherwise only for one more try."""
-        self._score = 0 if for_good else _MINIMAL_MODE_SCORE - 1
-        self.fault.active = not for_good
+    def forgive(self, failures: int = 0) -> None:
+        self._failures = min(self._failures, failures)
+        self.fault.active = False
         self._save()
 
-    def note_running(self, key_on: bool, cooling: bool, elapsed_ms: int) -> None:
-        """Ten times a second."""
-        if key_on != self._key_on:
-            self._key_on = key_on
-            if key_on:  # A new key cycle ends the fault.
-                self.fault.active = False
-                self._save()
-        if not self._proven:
-            self._prove(cooling)
-        elif self._score or self.interrupted:
+    def is_whole(self) -> bool:
+        return not (self.needs_minimal_mode or self.errors)
+
+    def note_running(self, in_use: bool, elapsed_ms: int) -> bool:
+        """Ten times a second: time forgives failures, and a key cycle ends the fault.
+
+        True at a new drive, which is the safest time to try all the firmware again.
+        """
+        whole = self.is_whole()
+        retries = False
+        if not in_use:
+            self._unused_ms = min(self._unused_ms + elapsed_ms, _NEW_DRIVE_AFTER_MS)
+        elif self._unused_ms:
+            retries = not whole and self._unused_ms == _NEW_DRIVE_AFTER_MS
+            self._unused_ms = 0
+            if whole or retries:
+                self.forgive(_MOST_FAILURES - 1)
+        if self._failures > (0 if whole else _MOST_FAILURES):
             self._up_ms += elapsed_ms
             if self._up_ms >= _FORGIVE_EVERY_MS:
                 self._up_ms = 0
-                self._score = max(self._score - 1, 0)
-                self.interrupted = False
+                self._failures -= 1
                 self._save()
-
-    def _prove(self, cooling: bool) -> None:
-        """It counts rounds, not time, because the time spent loading proves nothing."""
-        self._rounds += 1
-        self._cooling_rounds = self._cooling_rounds + 1 if cooling else 0
-        if self._rounds == _STARTED_AFTER_ROUNDS:
-            self.memory.put(backup.STARTING, 0)
-        if self._rounds >= _PROVEN_AFTER_ROUNDS and not 0 < self._cooling_rounds < _COOLS_IN_ROUNDS:
-            self._proven = True
-            self._save()
+        return retries

@@ -4,14 +4,18 @@ import sys
 
 from micropython import const
 
+from radfan.core.faults import Faults
+from radfan.core.job import Job
 from radfan.hal import chip, flash
 from radfan.hal.clock import Clock
 from radfan.hal.ticker import start_ticker
+from radfan.inputs.kit import InputKit
 from radfan.parts import part
-from radfan.runtime.minimal_inputs import Analogue, Switch
+from radfan.runtime.builders import build_switches, sensor_specs
 from radfan.storage import backup
 from radfan.storage.backup import Backup
 from radfan.storage.config import Config
+from radfan.supervisor.judge import Judge
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -31,17 +35,21 @@ _kept: list[object] = []  # Collected, a timer or a PWM pin would stop.
 
 
 class _Watch:
-    """Counts the pause off the remembered timers, and ends it when the engine needs fans."""
+    """Counts the pause off after-run's timer, and ends it at key-on or in an overheat."""
 
-    def __init__(self, memory: Backup, plan: dict | None) -> None:
-        """With no plan of what to watch, it only counts."""
-        ignition = plan and plan["switches"].get("ignition")
-        self._ignition = Switch(ignition) if ignition else None
-        coolant = plan and plan["coolant"]
-        self._coolant = Analogue(coolant) if coolant else None
-        self._overheat_raw: int = coolant["overheat_raw"] if coolant else 0
+    def __init__(self, memory: Backup, settings: dict | None) -> None:
+        """With no settings, it only counts."""
+        self._kit = kit = InputKit(Faults(), memory)
+        self._judge: Judge | None = None
+        if settings:
+            self._switches = build_switches(settings, settings["watched"], kit.readings)
+            specs = sensor_specs(settings, settings["watched"])
+            self._jobs: list[Job] = [part(spec)(spec, kit) for spec in specs]
+            self._judge = Judge(settings["supervisor"]["judge"], 0, kit)
+            self._judge.recall(0)
+            self._judge.update(kit.readings, False, 0)
         self._module = sys.modules[__name__]
-        self._countdowns = backup.Countdowns(memory)
+        self._countdown = backup.Countdown(memory)
         self._clock = Clock()
         _kept.append(start_ticker(_TICK_MS, self._tick))
 
@@ -49,27 +57,27 @@ class _Watch:
         if sys.modules.get(__name__) is not self._module:
             timer.deinit()  # main.py has started afresh, so control is back.
             return
-        self._countdowns.pass_time(self._clock.lap_ms())
-        if self._key_comes_on() or self._overheats():
+        elapsed_ms = self._clock.lap_ms()
+        self._countdown.pass_time(elapsed_ms)
+        if self._judge and self._needs_control(self._judge, elapsed_ms):
             chip.restart()
 
-    def _key_comes_on(self) -> bool:
-        ignition = self._ignition
-        if not ignition:
-            return False
-        was_on = ignition.on
-        ignition.poll()
-        return ignition.on and not was_on
-
-    def _overheats(self) -> bool:
-        coolant = self._coolant
-        if not coolant or (self._ignition and not self._ignition.on):
-            return False
-        coolant.sample()
-        return coolant.raw is not None and coolant.raw <= self._overheat_raw
+    def _needs_control(self, judge: Judge, elapsed_ms: int) -> bool:
+        car = self._kit.car
+        key_was_on = car.key_on
+        self._switches.poll()
+        for job in self._jobs:
+            try:
+                job.poll()
+                job.sample(elapsed_ms)
+            except Exception:  # An optional part must not hide the key.
+                job.drop()
+        judge.update(self._kit.readings, False, elapsed_ms)
+        return car.overheating or (car.key_on and not key_was_on)
 
 
 def begin_update(memory: Backup) -> None:
+    memory.put(backup.JUDGEMENT, 0)  # The key may be turned before control is back.
     _Watch(memory, None)
 
 
@@ -77,9 +85,7 @@ def begin_service(memory: Backup) -> None:
     """Outputs in their safe state, no watchdog, and the REPL, until a reset, key-on or overheat."""
     config = Config()
     memory.put(backup.SERVICE, 1)
-    # The key may be turned before control is back, and that would have ended these.
-    memory.put(backup.PARKED, 0)
-    memory.put(backup.BATTERY_FLAT, 0)
+    memory.put(backup.JUDGEMENT, 0)
     _hold(config, memory)
     hook = _HOOK.format(config.slot).encode() + _MARK + b"\n"
     flash.write(_BOOT_FILE, hook + _without_hook(flash.read(_BOOT_FILE)))
@@ -117,4 +123,4 @@ def _hold(config: Config, memory: Backup) -> None:
         output = part(spec)(spec)
         output.release()
         _kept.append(output)
-    _Watch(memory, settings["minimal"] if settings else None)
+    _Watch(memory, settings)

@@ -2,7 +2,7 @@
 
 from micropython import const, heap_lock, heap_unlock
 
-from radfan.core.hooks import Hooks
+from radfan.core.job import Job
 from radfan.hal.clock import Clock
 from radfan.hal.stopwatch import Stopwatch
 
@@ -10,11 +10,30 @@ TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from radfan.runtime.controller import Controller
-
 _PASS_MS = const(20)
-_SLOTS = const(4)  # With the decision, that makes a round of 100 ms.
+_SHARES = const(4)  # With the decision, that makes a round of 100 ms.
 _TIME_MASK = const(0xFFFFFF)
+
+
+class Core(Job):
+    """What the scheduler asks of the controller."""
+
+    busy = False  # An output is part-way to its level.
+
+    def decide(self, elapsed_ms: int) -> None:
+        raise NotImplementedError
+
+    def drive(self, elapsed_ms: int) -> None:
+        """After each decision, and in every pass while it is busy."""
+        raise NotImplementedError
+
+    def remember(self) -> None:
+        """In the pass after each decision."""
+        raise NotImplementedError
+
+    def drop_job(self, job: Job, error: Exception) -> None:
+        """That job has raised. This raises too, unless control can go on without it."""
+        raise NotImplementedError
 
 
 class Scheduler:
@@ -26,26 +45,43 @@ class Scheduler:
 
     def __init__(
         self,
-        controller: "Controller",
+        core: Core,
         poll_switches: "Callable[[], bool]",
-        hooks: Hooks,
         feed_watchdog: "Callable[[], None]",
         clock: Clock,
+        locks_heap: bool,
     ) -> None:
-        self._controller = controller
+        self._core = core
         self._poll_switches = poll_switches
-        self._polls = hooks.polls
-        self._chores = hooks.chores
-        self._spare_time = hooks.spare_time
-        jobs = hooks.samples
-        self._slots = [[jobs[i] for i in range(slot, len(jobs), _SLOTS)] for slot in range(_SLOTS)]
         self._feed_watchdog = feed_watchdog
         self._clock = clock
+        self._locks_heap = locks_heap
+        self._shares: list[list[Job]] = [[] for _ in range(_SHARES)]
+        self._polls: list[Job] = []
+        self._after_decision: list[Job] = []
+        self._chores: list[Job] = []
+        self._spare_time: list[Job] = []
+        self._at_work: Job = core  # Whose doing an exception is.
         self._stopwatch: Stopwatch | None = None
-        self._now_ms = self._driven_ms = self._slot = self.shares_run = 0
-        self._ran_ms = [0] * (_SLOTS + 1)
-        # After a crash the lock stays off, in case this port allocates where ours did not.
-        self._locks_heap = not controller.health.fault.active
+        self._now_ms = self._driven_ms = self._share = self.shares_run = 0
+        self._ran_ms = [0] * (_SHARES + 1)
+
+    def add(self, job: Job) -> None:
+        for call, jobs in (
+            ("sample", min(self._shares, key=len)),
+            ("poll", self._polls),
+            ("after_decision", self._after_decision),
+            ("chore", self._chores),
+            ("use_spare_time", self._spare_time),
+        ):
+            if getattr(type(job), call) is not getattr(Job, call):
+                jobs.append(job)
+
+    def remove(self, job: Job) -> None:
+        others = [self._polls, self._after_decision, self._chores, self._spare_time]
+        for jobs in self._shares + others:
+            if job in jobs:
+                jobs.remove(job)
 
     def stopwatch(self) -> Stopwatch:
         """Passes are timed from the first call on."""
@@ -53,63 +89,77 @@ class Scheduler:
             self._stopwatch = Stopwatch(self.run_pass)
         return self._stopwatch
 
-    def run_pass(self) -> None:
-        if self._locks_heap:
-            # Unlocked, MicroPython would put each large function's frame on the heap.
-            heap_lock()
+    def step(self) -> None:
+        """A pass, its chores, and the wait for the next."""
         try:
-            self._work()
-        finally:
-            if self._locks_heap:
-                heap_unlock()
-        self._feed_watchdog()  # Only a complete pass earns this.
-
-    def _work(self) -> None:
-        controller = self._controller
-        now_ms = self._now_ms = (self._now_ms + self._clock.lap_ms()) & _TIME_MASK
-        if self._poll_switches() or self.shares_run == _SLOTS:
-            slot = _SLOTS
-        else:
-            slot = self._slot
-            self._slot = (slot + 1) % _SLOTS
-        ran_ms = self._ran_ms
-        elapsed_ms = (now_ms - ran_ms[slot]) & _TIME_MASK
-        ran_ms[slot] = now_ms
-        if slot == _SLOTS:
-            controller.decide(elapsed_ms, (now_ms - self._driven_ms) & _TIME_MASK)
-            self._driven_ms = now_ms
-            self.shares_run = 0
-            return
-
-        if not self.shares_run:
-            controller.remember()
-        self.shares_run += 1
-        for poll in self._polls:
-            if poll():
-                self.shares_run = _SLOTS
-        for job in self._slots[slot]:
-            job(elapsed_ms)
-        if controller.busy:
-            controller.drive((now_ms - self._driven_ms) & _TIME_MASK)
-            self._driven_ms = now_ms
-
-    def run_chores(self) -> None:
-        # A flash write can stall the chip, so none may start in the middle of a relay sequence.
-        may_write = not self._controller.busy
-        for chore in self._chores:
-            chore(may_write)
-
-    def run_forever(self) -> None:
-        clock = self._clock
-        while True:
             if self._stopwatch:
                 self._stopwatch.run()
             else:
                 self.run_pass()
             if self.shares_run:  # A pass that has decided is long enough.
                 self.run_chores()
-            for use in self._spare_time:
-                if use(clock, _PASS_MS):
-                    break
-            else:
-                clock.finish_lap(_PASS_MS)
+            for job in self._spare_time:
+                self._at_work = job
+                if job.use_spare_time(self._clock, _PASS_MS):
+                    return
+        except Exception as error:
+            self._core.drop_job(self._at_work, error)
+        self._clock.finish_lap(_PASS_MS)
+
+    def run_pass(self) -> None:
+        self._at_work = self._core
+        if self._locks_heap:
+            # Unlocked, MicroPython would put each large function's frame on the heap.
+            heap_lock()
+        try:
+            self._work()
+        except MemoryError:
+            if self._locks_heap:  # The lock may be to blame, and a restart takes it off.
+                self._at_work = self._core
+            raise
+        finally:
+            if self._locks_heap:
+                heap_unlock()
+        self._at_work = self._core
+        self._feed_watchdog()  # Only a complete pass earns this.
+
+    def _work(self) -> None:
+        core = self._core
+        now_ms = self._now_ms = (self._now_ms + self._clock.lap_ms()) & _TIME_MASK
+        if self._poll_switches() or self.shares_run == _SHARES:
+            share = _SHARES
+        else:
+            share = self._share
+            self._share = (share + 1) % _SHARES
+        ran_ms = self._ran_ms
+        elapsed_ms = (now_ms - ran_ms[share]) & _TIME_MASK
+        ran_ms[share] = now_ms
+        if share == _SHARES:
+            core.decide(elapsed_ms)
+        elif not self.shares_run:
+            core.remember()
+        if share == _SHARES or core.busy:
+            core.drive((now_ms - self._driven_ms) & _TIME_MASK)
+            self._driven_ms = now_ms
+        if share == _SHARES:
+            self.shares_run = 0
+            for job in self._after_decision:
+                self._at_work = job
+                job.after_decision(elapsed_ms)
+            return
+
+        self.shares_run += 1
+        for job in self._polls:
+            self._at_work = job
+            if job.poll():
+                self.shares_run = _SHARES
+        for job in self._shares[share]:
+            self._at_work = job
+            job.sample(elapsed_ms)
+
+    def run_chores(self) -> None:
+        # A flash write can stall the chip, so none may start in the middle of a relay sequence.
+        may_write = not self._core.busy
+        for job in self._chores:
+            self._at_work = job
+            job.chore(may_write)

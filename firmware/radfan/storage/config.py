@@ -10,6 +10,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+_BEFORE_SOURCE = b'"source":"'
+_PIECE_BYTES = 240
+
 
 def _file_crc(path: str) -> int:
     crc = 0
@@ -25,19 +28,24 @@ def _unpack(stored: bytes) -> dict | None:
 
 
 class Config:
-    """The constructor does all the reading, since a read would later hold control up."""
+    """The constructor reads all that control needs, since a read would later hold it up."""
 
     def __init__(self) -> None:
         self.slot = sys.path[0]  # main.py puts it there.
         self._current = self.slot + "/" + record.CONFIG_FILE
         self._last_good = self.slot + "/radfan.good"
-        current = flash.read(self._current)
-        settings = _unpack(current)
-        self._crc = crc32(current)
+        stored = flash.read(self._current)
+        settings = _unpack(stored)
+        self._crc = crc32(stored)
         self.damaged = settings is None
-        self._settings = settings = settings or _unpack(flash.read(self._last_good))
+        if self.damaged:
+            stored = flash.read(self._last_good)
+            settings = _unpack(stored)
+        self._settings = settings
         self.console: dict = settings["console"] if settings else {}
-        self.ignition_on_pin = bool(settings and "ignition" in settings["minimal"]["switches"])
+        self._source_at = stored.rfind(_BEFORE_SOURCE) + len(_BEFORE_SOURCE)
+        self._source_length = len(self.console.pop("source", ""))
+        self.ignition_on_pin = bool(settings and "ignition" in settings["watched"])
         self._uncopied = not self.damaged and _file_crc(self._last_good) != self._crc
         named = flash.read(record.SLOT_FILE)
         # A new slot, which the next reset would roll back.
@@ -47,6 +55,14 @@ class Config:
         """None if there is no configuration to trust. Only once, so that its tables are freed."""
         settings, self._settings = self._settings, None
         return settings
+
+    def source(self) -> "Iterator[str] | None":
+        """The user's file, packed. It is left in flash, since it can take 8 KB."""
+        path = self._last_good if self.damaged else self._current
+        end = self._source_at + self._source_length
+        starts = range(self._source_at, end, _PIECE_BYTES)
+        pieces = (flash.part(path, at, min(_PIECE_BYTES, end - at)).decode() for at in starts)
+        return pieces if self._source_length else None
 
     def approve(self) -> None:
         """This firmware and this configuration have run well. It may write to flash."""

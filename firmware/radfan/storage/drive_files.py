@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 _LATEST = drive_names.FOLDER + "/" + drive_names.LATEST
-_UPDATE_NEEDS_BYTES = 140_000  # A slot, its two configurations, and the file that is begun.
 _SUMMARIES_TAIL_BYTES = 400
 
 
@@ -41,8 +40,12 @@ class Ring:
             yield
             own = self._old_paths(names)
             spare = self._lesser._old_paths(names) if self._lesser else []
-            while len(own) >= self._most_files or flash.free_bytes() < _UPDATE_NEEDS_BYTES:
-                paths = spare if spare and len(own) < self._most_files else own
+            room_bytes = drive_names.UPDATE_NEEDS_BYTES
+            while len(own) >= self._most_files or flash.free_bytes() < room_bytes:
+                is_full = len(own) >= self._most_files
+                if self._letter == drive_names.SUMMARIES and not (spare or is_full):
+                    break  # They are small, and worth more than the room.
+                paths = spare if spare and not is_full else own
                 if not paths:
                     return
                 flash.remove(paths.pop(0))

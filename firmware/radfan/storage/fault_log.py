@@ -1,9 +1,15 @@
 """The fault memory's file."""
 
+from binascii import crc32
+
 from micropython import const
 
 from radfan.hal import flash
 from radfan.storage import record
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 _FILE = const("radfan.log")
 _KIND = const("radfan-log 1")
@@ -32,9 +38,19 @@ class FaultLog:
 
     def store(self) -> bool:
         """False if the flash cannot be written."""
-        content = self.totals()
-        content["faults"] = self.faults
-        return flash.write(_FILE, record.pack(_KIND, content))
+        crc = 0
+        for piece in self._pieces(b""):
+            crc = crc32(piece, crc)
+        return flash.write_pieces(_FILE, self._pieces(record.header(_KIND, crc)))
+
+    def _pieces(self, header: bytes) -> "Iterator[bytes]":
+        """A fault at a time, since the heap may have no hole for them all."""
+        yield header + record.as_json(self.totals())[:-1] + b',"faults":{'
+        comma = b""
+        for code, fault in self.faults.items():
+            yield comma + record.as_json({code: fault})[1:-1]
+            comma = b","
+        yield b"}}"
 
     def erase_faults(self) -> bool:
         """False, with nothing erased, if the flash cannot be written."""

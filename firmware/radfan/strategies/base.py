@@ -16,7 +16,6 @@ class Strategy:
         self.needs_engine: bool = spec.get("needs_engine", False)
         self.cooling_level = 0
         self.cooling_reason = reasons.COOLANT
-        self.guessing = False  # `cooling_level` rests on missing information.
         self.ac_level = 0
         self.ac_reason = reasons.NO_DEMAND
         self.blocked_reason: str | None = None  # Set while the circuit forbids this fan to run.

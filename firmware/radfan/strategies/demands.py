@@ -19,7 +19,6 @@ class CoolantDemand(Demand):
         strategy.update(readings)
         self.level = strategy.cooling_level
         self.reason = strategy.cooling_reason
-        self.kind = demand.GUESS if strategy.guessing else demand.COOLANT
 
 
 class AcDemand(Demand):

@@ -1,4 +1,4 @@
-"""For a fan that only the bench runs."""
+"""It asks for nothing: for a fan tester, and for minimal mode."""
 
 from radfan.core.readings import Readings
 from radfan.strategies.base import Strategy

@@ -15,14 +15,14 @@ class JlrModule(Strategy):
         command = readings.command_permille
         duty_permille = command.value
         if duty_permille is None:
-            self.guessing = command.failed
+            lost = command.failed
             self.cooling_level = 0
             self.cooling_reason = reasons.STARTING
         else:
-            self.guessing = not self._lowest_permille <= duty_permille <= self._highest_permille
+            lost = not self._lowest_permille <= duty_permille <= self._highest_permille
             self.cooling_level = along(self._curve, duty_permille)
             self.cooling_reason = reasons.COMMANDED if self.cooling_level else reasons.NO_DEMAND
-        if self.guessing:
+        if lost:
             # A cut or shorted wire must cool the engine.
             self.cooling_level = self.full_level
             self.cooling_reason = reasons.COMMAND_LOST

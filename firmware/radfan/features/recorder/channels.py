@@ -3,9 +3,8 @@
 from micropython import const
 
 from radfan.core import reasons
-from radfan.core.readings import LIVE, NOTHING_YET
+from radfan.core.readings import LIVE, NOTHING_YET, SILENT
 from radfan.features.kit import Kit
-from radfan.inputs.sensor import Sensor
 from radfan.storage.frames import CODES_IN_A_CHANNEL
 
 DRIFT, EVENT, DECISION, NEW_SPEED = 0, 1, 2, 3
@@ -22,58 +21,66 @@ class Channels:
     differences from the first's, which it mostly shares.
     """
 
-    def __init__(self, spec: dict, kit: Kit, sensors: list[Sensor]) -> None:
+    def __init__(self, spec: dict, kit: Kit) -> None:
         self._readings = kit.readings
-        self._history = kit.history
+        self._all_faults = kit.faults
         self._fans = kit.fans
         self._demands = [demand for fan in kit.fans for demand in fan.demands]
         self._switches: list[str] = spec["switches"]
         self._outputs = [kit.outputs[name] for name in spec["outputs"]]
-        by_reading = {id(sensor.reading): sensor for sensor in sensors}
-        self._sensors = [
-            (by_reading[id(getattr(kit.readings, name))], step)
-            for name, step, _, _ in spec["sensors"]
-        ]
+        by_name = {sensor.name: sensor for sensor in kit.sensors}
+        self._sensors = [by_name.get(sensor[0]) for sensor in spec["sensors"]]
+        self._steps: list[int] = [sensor[1] for sensor in spec["sensors"]]
+        self._shown = [0] * len(self._sensors)  # At the last look.
         self._reasons = {reason: place for place, reason in enumerate(reasons.RECORDED)}
         self.codes = sorted({fault.code for fault in kit.faults.all})[: 2 * CODES_IN_A_CHANNEL]
-        self._faults = [
-            (f, self.codes.index(f.code)) for f in kit.faults.all if f.code in self.codes
-        ]
+        self._faults = [fault for fault in kit.faults.all if fault.code in self.codes]
         # A row leaves out a channel that has moved by less: a sample's row, and a decision's.
         others = [1] * (2 * len(kit.fans) + 4)
         self.least_moves = [sensor[2] for sensor in spec["sensors"]] + others
         self.finest_moves = [sensor[3] for sensor in spec["sensors"]] + others
-        self.values = [0] * len(self.least_moves)
+        self._values = [0] * len(self.least_moves)
         self._levels = [0] * len(kit.fans)  # At the last look.
-        self._asked = 0
-        self._faults_seen = [0, 0]
+        self._asked = self._changes_seen = self._low_seen = self._high_seen = 0
         self._changed = self.on_bench = False
 
     def _put(self, place: int, value: int) -> None:
-        if value != self.values[place]:
-            self.values[place] = value
+        if value != self._values[place]:
+            self._values[place] = value
             self._changed = True
 
     def look(self) -> int:
-        """Bring the values up to date, and say the most that has happened."""
+        """Say the most that has happened since the last look."""
         self._changed = False
-        values, place = self.values, 0
-        for sensor, step in self._sensors:
-            value = sensor.shown
-            if value <= NOTHING_YET:
-                self._put(place, value)
-            elif values[place] <= NOTHING_YET:
-                self._put(place, _in_steps(value, step))
-            else:
-                values[place] = _in_steps(value, step)
+        shown, place = self._shown, 0
+        for sensor in self._sensors:
+            value = SILENT if sensor is None else sensor.shown  # It could not be built.
+            if value != shown[place]:
+                if value <= NOTHING_YET or shown[place] <= NOTHING_YET:
+                    self._changed = True
+                shown[place] = value
             place += 1
         count = len(self._fans)
         self._look_at_switches(place + count, place + 2 * count + 1)
-        self._look_at_faults(place + 2 * count + 2)
+        if self._all_faults.changes != self._changes_seen:
+            self._look_at_faults(place + 2 * count + 2)
+        if not self.on_bench:
+            self._low_seen |= self._values[-2]
+            self._high_seen |= self._values[-1]
         event, self._changed = self._changed, False
         if self._look_at_fans(place, place + count + 1):
             return NEW_SPEED
         return DECISION if self._changed else EVENT if event else DRIFT
+
+    def values(self) -> list[int]:
+        """As of the last look. Few looks lead to a row, so only now are the sensors scaled."""
+        values, steps, place = self._values, self._steps, 0
+        for value in self._shown:
+            if value > NOTHING_YET:
+                value = (value + steps[place] // 2) // steps[place]
+            values[place] = value if value < _LARGEST else _LARGEST
+            place += 1  # noqa: SIM113 - enumerate() would allocate.
+        return values
 
     def _look_at_fans(self, level_place: int, reason_place: int) -> bool:
         """True for a new speed."""
@@ -81,7 +88,7 @@ class Channels:
         first_level = first_reason = number = 0
         for fan in self._fans:
             level, reason = fan.level, self._reasons.get(fan.reason, 0)
-            self.values[level_place + number] = level - first_level
+            self._values[level_place + number] = level - first_level
             self._put(reason_place + number, reason - first_reason)
             moved = abs(level - levels[number])
             small_step = fan.strategy.full_level > _SPEED_STEP_PERMILLE > moved
@@ -102,44 +109,38 @@ class Channels:
 
     def _look_at_switches(self, place: int, silent_place: int) -> None:
         readings = self._readings
+        signals = readings.signals
         on = silent = 0
         bit = 1
         for name in self._switches:
-            if readings.signals[name] != LIVE:
+            if signals[name] != LIVE:
                 silent |= bit
             elif getattr(readings, name):
                 on |= bit
             bit <<= 1
         for output in self._outputs:
-            if output.closed:
+            if output.on:
                 on |= bit
             bit <<= 1
-        self.on_bench = self._history.is_deaf()
+        self.on_bench = self._all_faults.false_for_ms > 0
         self._put(place, on | bit if self.on_bench else on)
         self._put(silent_place, silent)
 
     def _look_at_faults(self, place: int) -> None:
+        self._changes_seen = self._all_faults.changes
         low = high = 0
-        for fault, index in self._faults:
-            if fault.active:
+        for fault in self._faults:
+            if fault.was_active:
+                index = self.codes.index(fault.code)
                 if index < CODES_IN_A_CHANNEL:
                     low |= 1 << index
                 else:
                     high |= 1 << index - CODES_IN_A_CHANNEL
         self._put(place, low)
         self._put(place + 1, high)
-        if not self.on_bench:
-            self._faults_seen[0] |= low
-            self._faults_seen[1] |= high
 
     def take_codes(self) -> list[str]:
         """Those that have been active since the last call, but not by an override. Allocates."""
-        low, high = self._faults_seen
-        self._faults_seen = [0, 0]
-        seen = high << CODES_IN_A_CHANNEL | low
+        seen = self._high_seen << CODES_IN_A_CHANNEL | self._low_seen
+        self._low_seen = self._high_seen = 0
         return [code for index, code in enumerate(self.codes) if seen >> index & 1]
-
-
-def _in_steps(value: int, step: int) -> int:
-    value = (value + step // 2) // step
-    return value if value < _LARGEST else _LARGEST

@@ -4,13 +4,13 @@ from binascii import crc32
 
 from micropython import const
 
+from radfan.core.job import Job
 from radfan.core.timing import NOT_HELD, held
 from radfan.features.kit import Kit
 from radfan.features.recorder.channels import DECISION, DRIFT, NEW_SPEED, Channels
 from radfan.features.recorder.saver import Saver
 from radfan.features.recorder.tally import Tally
 from radfan.features.recorder.tape import Tape
-from radfan.inputs.sensor import Sensor
 from radfan.storage import drive_files, frames
 from radfan.storage import summary as s
 
@@ -26,17 +26,19 @@ _LONGEST_CRANK_MS = const(15_000)  # A battery that is low for longer must not s
 _NEW_DRIVE_AFTER_MS = const(30_000)  # A stall or a loose wire is shorter.
 _LONGEST_DRIVE_MS = const(86_400_000)
 _SOON_MS = const(1500)  # After a new speed, a sample shows what came of it.
+_LONGEST_UNADDED_MS = const(2000)  # A chattering wire can leave the summary no pass of its own.
 _KEY_OFF_SLOWER = const(3)
 _MOST_WAITING = const(4)
 _NEVER = const(1 << 29)
 
 
-class Recorder:
-    """It looks in the pass after each decision. Whatever allocates is left to its chore."""
+class Recorder(Job):
+    """After a decision it looks, adds a row, and adds to the summary, each in a pass of its own.
 
-    def __init__(
-        self, spec: dict, kit: Kit, sensors: list[Sensor], event: str, downtime_ms: int
-    ) -> None:
+    Whatever allocates is left to its chore.
+    """
+
+    def __init__(self, spec: dict, kit: Kit, event: str, downtime_ms: int) -> None:
         """`event` is what started the board, as a replay file names it."""
         self._car = kit.car
         self._battery = kit.readings.battery_mv
@@ -44,8 +46,8 @@ class Recorder:
         self._sample_ms: int = spec["sample_ms"]
         self._most_follow_ups: int = spec["follow_ups"]
         self._tuning: int = spec["tuning"]
-        channels = self._channels = Channels(spec, kit, sensors)
-        self._tape = Tape(len(channels.values))
+        channels = self._channels = Channels(spec, kit)
+        self._tape = Tape(len(channels.least_moves))
         self._tally = Tally(kit.readings, kit.car, kit.fans)
         self.layout = (spec["layout"] + "\n" + " ".join(channels.codes)).encode()
         self._layout_id = crc32(self.layout) & 0xFFFF
@@ -57,7 +59,7 @@ class Recorder:
         self._since_save_ms = self._follow_ups = 0
         self._save_at_ms = _NEVER
         self._off_ms = self._asleep_ms = self._dipped_ms = NOT_HELD
-        self._wants_new_drive = False
+        self._wants_new_drive = self._row_due = False
 
         latest, self._next_number = drive_files.read_latest()
         self._stored = latest
@@ -69,9 +71,6 @@ class Recorder:
             self._time_ms = latest[s.TICKS] * s.TICK_MS + downtime_ms
             self._off_ms = NOT_HELD if latest[s.KEY_IS_ON] else _NEW_DRIVE_AFTER_MS
             self._save_at_ms = _FIRST_SAVE_MS
-        kit.hooks.decisions.append(self._note_decision)
-        kit.hooks.polls.append(self._poll)
-        kit.hooks.chores.append(self._chore)
 
     @property
     def saving(self) -> bool:
@@ -84,17 +83,21 @@ class Recorder:
         if self._tape.length:
             self._save_at_ms = 0
 
-    def _note_decision(self, elapsed_ms: int) -> None:
+    def after_decision(self, elapsed_ms: int) -> None:
         self._unseen_ms += elapsed_ms
         battery_mv = self._battery.value
         dips = self._car.key_on and battery_mv is not None and battery_mv < self._dip_mv
         self._dipped_ms = held(self._dipped_ms, dips, elapsed_ms)
 
-    def _poll(self) -> bool:
+    def poll(self) -> bool:
         elapsed_ms = self._unseen_ms
-        if elapsed_ms and not self._wants_new_drive:
+        if self._row_due:
+            self._take_row()
+        elif elapsed_ms and not self._wants_new_drive:
             self._unseen_ms = 0
             self._follow_the_car(elapsed_ms)
+        elif self._second_ms >= 1000 and self._summary:
+            self._add_up(self._summary)
         return False
 
     def _follow_the_car(self, elapsed_ms: int) -> None:
@@ -115,23 +118,26 @@ class Recorder:
         ):
             self._save_by(_LEAST_GAP_MS)
         self._time_ms += elapsed_ms
-        self._take_row(awake)
         self._second_ms += elapsed_ms
-        if self._second_ms >= 1000:
-            summary[s.BENCH] |= self._channels.on_bench
-            self._tally.add(summary, self._second_ms // 1000)
-            self._second_ms %= 1000
-
-    def _take_row(self, awake: bool) -> None:
-        channels, tape, time_ms = self._channels, self._tape, self._time_ms
-        happened = channels.look()
+        if self._second_ms >= _LONGEST_UNADDED_MS:
+            self._add_up(summary)
+        happened = self._channels.look()
         if happened >= DECISION:
+            self._tally.count_start(summary)
             self._follow_ups = 1 + (self._most_follow_ups if happened == NEW_SPEED else 0)
-        elif happened == DRIFT and (time_ms < self._next_sample_ms or not awake):
-            return
+        self._row_due = happened != DRIFT or (awake and self._time_ms >= self._next_sample_ms)
+
+    def _add_up(self, summary: list[int]) -> None:
+        summary[s.BENCH] |= self._channels.on_bench
+        self._tally.add(summary, self._second_ms // 1000)
+        self._second_ms %= 1000
+
+    def _take_row(self) -> None:
+        channels, tape, time_ms = self._channels, self._tape, self._time_ms
+        self._row_due = False
         # A replay must cross the same threshold, so a decision and its aftermath are exact.
         moves = channels.finest_moves if self._follow_ups else channels.least_moves
-        tape.add(time_ms // s.TICK_MS, channels.values, moves, False)
+        tape.add(time_ms // s.TICK_MS, channels.values(), moves, False)
         self._save_by(_SAVE_EVERY_MS)
         if self._follow_ups:
             self._follow_ups -= 1
@@ -142,7 +148,7 @@ class Recorder:
         if since_save_ms < self._save_at_ms:
             self._save_at_ms = since_save_ms
 
-    def _chore(self, may_write: bool) -> None:
+    def chore(self, may_write: bool) -> None:
         if self._wants_new_drive:
             self._begin_drive()
         if not (self._steps or self._since_save_ms >= self._save_at_ms):
@@ -179,7 +185,7 @@ class Recorder:
             return
         tick = summary[s.TICKS] = self._time_ms // s.TICK_MS
         summary[s.KEY_IS_ON] = int(self._off_ms == NOT_HELD)
-        tape.add(tick, self._channels.values, self._channels.least_moves, True)
+        tape.add(tick, self._channels.values(), self._channels.least_moves, True)
         first_tick, overflowed, rows = tape.cut()
         codes = self._channels.take_codes()
         for code in codes:

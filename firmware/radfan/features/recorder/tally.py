@@ -27,7 +27,15 @@ class Tally:
         self._run_s = self._rest_s = self._rest_sum_dc = 0
         self._from_dc = 0  # When this run or rest began.
         self._first_permille = 0  # This run's, for as long as it stays at that.
-        self._settled = False
+        self._settled = self._any_runs = False
+
+    def count_start(self, summary: list[int]) -> None:
+        """At every change, since a run may be over before the next `add`."""
+        runs = False
+        for fan in self._fans:
+            runs = runs or fan.level > 0
+        summary[s.STARTS] += runs and not self._any_runs
+        self._any_runs = runs
 
     def add(self, summary: list[int], seconds: int) -> None:
         """It must not allocate."""
@@ -39,7 +47,7 @@ class Tally:
                 level += fan.level
                 permille += 1000 * fan.level // fan.strategy.full_level
                 for_coolant = for_coolant and fan.reason in _FOR_COOLANT
-        summary[s.STARTS] += level > 0 and self._level == 0
+        self.count_start(summary)
         self._steady_s = self._steady_s + seconds if level == self._level else 0
         self._level = level
         if car.key_on:

@@ -33,13 +33,14 @@ class Tape:
         recorded, first = self._recorded, not self.length
         if first:
             self._first_tick = self._last_tick = tick
-        moved = 0
-        for place in range(len(values)):
+        moved = place = 0
+        for value in values:
             if first:
                 recorded[place] = 0
-            move = values[place] - recorded[place]
+            move = value - recorded[place]
             if move and (first or abs(move) >= least_moves[place]):
                 moved |= 1 << place
+            place += 1  # noqa: SIM113 - enumerate() would allocate.
         if not (moved or last or first):
             return
         buffer = self._buffer

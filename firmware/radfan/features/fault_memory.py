@@ -2,10 +2,8 @@
 
 from micropython import const
 
-from radfan.core.car_state import CarState
-from radfan.core.faults import Faults
-from radfan.core.hooks import Hooks
-from radfan.core.readings import Readings
+from radfan.core.job import Job
+from radfan.features.kit import Kit
 from radfan.outputs.base import Output
 from radfan.storage.fault_log import FaultLog
 from radfan.supervisor.fan import Fan
@@ -25,41 +23,22 @@ class _FanUse:
         self.running_ms = 0  # Not yet in the log.
 
 
-class History:
+class FaultMemory(Job):
     """It reads the flash only when it is built, so nothing but a write ever holds control up."""
 
-    def __init__(
-        self,
-        reading_names: list[str],
-        readings: Readings,
-        car: CarState,
-        faults: Faults,
-        fans: list[tuple[Fan, Output]],
-        hooks: Hooks,
-    ) -> None:
-        self._reading_names = reading_names
-        self._readings = readings
-        self._car = car
-        self._faults = faults.all
-        self._uses = [_FanUse(fan, output) for fan, output in fans]
+    def __init__(self, spec: dict, kit: Kit) -> None:
+        self._reading_names: list[str] = spec["readings"]
+        self._readings = kit.readings
+        self._car = kit.car
+        self._faults = kit.faults
+        self._uses = [_FanUse(fan, kit.outputs[fan.name]) for fan in kit.fans]
         self._log = FaultLog()
-        self._peak_dc = 0
+        self._peak_dc = self._since_write_ms = self._changes_seen = 0
         self._news = self._changed = self._faults_unsaved = False
-        self._since_write_ms = self._deaf_ms = 0
         self._write_at_ms = _NOT_DUE
-        hooks.samples.append(self._sample)
-        hooks.chores.append(self._chore)
 
-    @property
-    def unsaved(self) -> bool:
-        return self._news or self._write_at_ms != _NOT_DUE
-
-    def is_deaf(self) -> bool:
-        return self._deaf_ms > 0
-
-    def ignore_faults(self, for_ms: int) -> None:
-        """What a bench override causes is not history."""
-        self._deaf_ms = for_ms
+    def drop(self) -> None:
+        self._faults.unsaved = False
 
     def up_to_date(self) -> FaultLog:
         """The log, with the totals so far. Allocates."""
@@ -85,13 +64,11 @@ class History:
         # What a failed write held goes out with the next one.
         self._faults_unsaved = not self.up_to_date().store() and self._faults_unsaved
 
-    def _sample(self, elapsed_ms: int) -> None:
-        if self._deaf_ms > 0:
-            self._deaf_ms -= elapsed_ms
-        else:
-            for fault in self._faults:
-                if fault.active is not fault.counted:
-                    self._news = True
+    def sample(self, elapsed_ms: int) -> None:
+        faults = self._faults
+        if faults.changes != self._changes_seen and faults.false_for_ms <= 0:
+            self._changes_seen = faults.changes
+            self._news = True
         running = False
         for use in self._uses:
             if use.fan.level and use.running_ms < _NOT_DUE:
@@ -108,11 +85,12 @@ class History:
             self._write_by(_LEAST_GAP_MS)
         if since_write_ms < _LONGEST_MS:
             self._since_write_ms = since_write_ms + elapsed_ms
+        faults.unsaved = self._news or self._write_at_ms != _NOT_DUE
 
     def _write_by(self, since_write_ms: int) -> None:
         self._write_at_ms = min(self._write_at_ms, since_write_ms)
 
-    def _chore(self, may_write: bool) -> None:
+    def chore(self, may_write: bool) -> None:
         if self._news and self._readings.settled:
             self._news = False
             self._count_new_faults()
@@ -124,7 +102,7 @@ class History:
 
     def _count_new_faults(self) -> None:
         soon_ms = self._since_write_ms + _FANS_FIRST_MS
-        for fault in self._faults:
+        for fault in self._faults.all:
             if fault.active and not fault.counted:
                 first = fault.code not in self._log.faults
                 self._write_by(soon_ms if first else max(soon_ms, _LEAST_GAP_MS))
