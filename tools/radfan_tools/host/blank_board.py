@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -14,7 +14,7 @@ import psutil
 
 from radfan_tools.errors import UserError
 from radfan_tools.host.images import Image
-from radfan_tools.host.port import close_port, find_port, open_port
+from radfan_tools.host.port import SerialPort, find_port
 from radfan_tools.schema.chips import CHIPS, ChipRecord
 
 _INFO_FILE = "INFO_UF2.TXT"
@@ -99,16 +99,28 @@ def write_with_esptool(device: str, chip: ChipRecord, image: Image) -> None:
         )
 
 
+def _gives_a_prompt(port: SerialPort) -> bool:
+    """After esptool, the old port lives on until MicroPython starts its own."""
+    heard = b""
+    for _ in range(10):  # Opening the port restarts some boards.
+        port.write(b"\r\x02")  # Ctrl-B brings the prompt from either REPL.
+        time.sleep(0.2)
+        if b">>>" in (heard := heard + port.read(4096)):
+            return True
+    return False
+
+
 def await_port(device: str | None, chip: ChipRecord, taken: set[str]) -> str:
     """The board's port, once MicroPython has started. `taken` are other devices' ports."""
     deadline = time.monotonic() + _STARTS_WITHIN_S
     while time.monotonic() < deadline:
         # An ESP32-S3 comes back with another USB id, and so perhaps under another name.
         for named in (device, None):
-            with suppress(UserError):
+            with suppress(UserError, OSError):
                 found = named or find_port(taken)
-                close_port(open_port(found))
-                return found
+                with closing(SerialPort(found)) as port:
+                    if chip.takes_uf2 or _gives_a_prompt(port):
+                        return found
         time.sleep(0.3)
     remedy = "Unplug it and plug it in again" if chip.takes_uf2 else "Press its RESET button"
     raise UserError(

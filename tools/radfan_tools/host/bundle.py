@@ -1,4 +1,4 @@
-"""The firmware, compiled by mpy-cross, and the files that go on a board with it."""
+"""The firmware, linked and compiled, and the files that go on a board with it."""
 
 import shutil
 import subprocess
@@ -12,25 +12,38 @@ from radfan.storage import record
 from radfan_tools.config.pack import SLOTS, board_content, slot_content
 from radfan_tools.errors import UserError
 from radfan_tools.files import FIRMWARE_DIR
+from radfan_tools.host.link.linker import Unit, link
+from radfan_tools.host.link.tracebacks import in_source
 from radfan_tools.presets.installation import AnyInstallation
 
 
 @cache
-def firmware_files() -> dict[str, bytes]:
+def firmware_units() -> list[Unit]:
+    paths = FIRMWARE_DIR.rglob("*.py")
+    return link(
+        {p.relative_to(FIRMWARE_DIR.parent).as_posix(): p.read_text("utf-8") for p in paths}
+    )
+
+
+def compile_unit(unit: Unit) -> bytes:
     """Bytecode only, which any MicroPython from 1.23 on runs, on any chip."""
-    files = {}
     with tempfile.TemporaryDirectory() as folder:
-        compiled = Path(folder, "module.mpy")
-        for source in sorted(FIRMWARE_DIR.rglob("*.py")):
-            name = source.relative_to(FIRMWARE_DIR.parent)
-            # Line numbers and file names would take several KB of the board's heap.
-            arguments = ["-O3", "-s", "radfan", "-o", str(compiled), str(source)]
-            process = mpy_cross.run(*arguments, stderr=subprocess.PIPE, encoding="utf-8")
-            complaint = process.communicate()[1]
-            if process.returncode:
-                raise UserError(f"mpy-cross cannot compile {name}:\n{complaint}")
-            files[name.with_suffix(".mpy").as_posix()] = compiled.read_bytes()
-    return files
+        source, compiled = Path(folder, "unit.py"), Path(folder, "unit.mpy")
+        source.write_bytes(unit.text.encode())
+        arguments = ["-O2", "-s", unit.label, "-o", str(compiled), str(source)]  # -O3 drops lines.
+        process = mpy_cross.run(*arguments, stderr=subprocess.PIPE, encoding="utf-8")
+        complaint = process.communicate()[1].replace(str(source), unit.label)
+        if process.returncode:
+            raise UserError(
+                f"mpy-cross cannot compile the firmware:\n{in_source(complaint, [unit])}"
+            )
+        return compiled.read_bytes()
+
+
+@cache
+def firmware_files() -> dict[str, bytes]:
+    """By their names in a slot."""
+    return {f"{unit.name}.mpy": compile_unit(unit) for unit in firmware_units()}
 
 
 def slot_files(installation: AnyInstallation) -> dict[str, bytes]:

@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from filelock import FileLock
 from platformdirs import user_cache_path
@@ -17,7 +18,7 @@ def cache_dir() -> Path:
 
 
 def cached_program(
-    name: str, version: str, why: str, otherwise: str = "", package: str = ""
+    name: str, version: str, size_mb: int, why: str, otherwise: str = "", package: str = ""
 ) -> str:
     """Its path. `why` says why it must be installed, and `otherwise` ends an error's remedy."""
     version = version.removesuffix(".*")
@@ -28,7 +29,11 @@ def cached_program(
         prefix.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{prefix}.lock"):
             if not (complete.exists() and program.exists()):
-                print(f"{why}: installing {version} into {prefix} ...", file=sys.stderr)
+                print(
+                    f"{why}. Downloading {name} {version} from conda-forge, once. It takes about "
+                    f"{size_mb} MB in {prefix.parent}, which you may delete at any time.",
+                    file=sys.stderr,
+                )
                 shutil.rmtree(prefix, ignore_errors=True)
                 try:
                     asyncio.run(_download(prefix, f"{package or name}={version}"))
@@ -45,10 +50,11 @@ async def _download(prefix: Path, package: str) -> None:
     import rattler
 
     packages = prefix.parent / "packages"
-    records = await rattler.solve(
-        ["conda-forge"],
-        [package],
-        gateway=rattler.Gateway(cache_dir=packages),
-        virtual_packages=rattler.VirtualPackage.detect(),
-    )
+    with TemporaryDirectory() as index:  # It is far larger than the program.
+        records = await rattler.solve(
+            ["conda-forge"],
+            [package],
+            gateway=rattler.Gateway(cache_dir=Path(index)),
+            virtual_packages=rattler.VirtualPackage.detect(),
+        )
     await rattler.install(records, prefix, cache_dir=packages, show_progress=False)

@@ -9,6 +9,7 @@ from functools import cache
 from radfan_tools.host.conda import cached_program
 
 VERSION = "1.29.0"
+SIZE_MB = 15  # With its download.
 OLDEST = (1, 23)  # The first with today's .mpy format.
 
 
@@ -18,7 +19,7 @@ def find_micropython() -> str:
     if found and _version(found) >= OLDEST:
         return os.path.abspath(found)
     why = f"{found} is too old" if found else "MicroPython is not on PATH"
-    return cached_program("micropython", VERSION, why, ", or use --runtime cpython")
+    return cached_program("micropython", VERSION, SIZE_MB, why, ", or use --runtime cpython")
 
 
 def _version(program: str) -> tuple[int, ...]:

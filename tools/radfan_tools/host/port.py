@@ -4,9 +4,9 @@ import errno
 import os
 import platform
 import re
-import time
 from collections.abc import Collection
 from contextlib import suppress
+from typing import Self
 
 import serial
 from mpremote.transport import TransportError
@@ -14,7 +14,7 @@ from mpremote.transport_serial import SerialTransport
 from serial.tools.list_ports import comports
 
 from radfan_tools.errors import UserError
-from radfan_tools.protocol.stream import NoBoard
+from radfan_tools.protocol.stream import Disconnected, NoBoard
 
 # Raspberry Pi, Espressif, MicroPython, and the usual serial bridges: Silicon Labs, WCH, FTDI.
 _VENDORS = (0x2E8A, 0x303A, 0xF055, 0x10C4, 0x1A86, 0x0403)
@@ -73,17 +73,35 @@ def _why_not(device: str) -> UserError:
     return NoBoard(f"There is no board on {device}. Check the cable and the port's name.")
 
 
-def reopen_port(device: str | None, patience_s: float) -> SerialTransport:
-    """After a reset, a USB port goes away and comes back, at first perhaps with no permissions."""
-    deadline = time.monotonic() + patience_s
-    while time.monotonic() < deadline:
-        with suppress(UserError):
-            return open_port(device)
-        time.sleep(0.2)
-    return open_port(device)
+class SerialPort:
+    """A board's port as a stream. With no device, that of the one board that is plugged in."""
 
+    def __init__(self, device: str | None) -> None:
+        self._device = device
+        self._transport = open_port(device)
 
-def close_port(transport: SerialTransport) -> None:
-    with suppress(OSError):
-        transport.close()
-    transport.serial.close()
+    def reopen(self) -> Self:
+        self.close()
+        self._transport = open_port(self._device)
+        return self
+
+    def read(self, size: int, /) -> bytes:
+        port = self._transport.serial
+        if not port.is_open:
+            raise Disconnected
+        return bytes(port.read(min(size, port.in_waiting)))
+
+    def write(self, data: bytes, /) -> None:
+        port = self._transport.serial
+        if port.write_timeout is None:  # A blank ESP32-S3 reads nothing, and so blocks for ever.
+            port.write_timeout = _BYTE_TIMEOUT_S
+        try:
+            port.write(data)
+        except serial.SerialTimeoutException:
+            port.reset_output_buffer()  # The answer that never comes then says what is wrong.
+
+    def close(self) -> None:
+        if self._transport.serial.is_open:
+            with suppress(OSError):
+                self._transport.close()
+            self._transport.serial.close()

@@ -1,4 +1,4 @@
-"""Plays a drive through the firmware, on either runtime."""
+"""Plays a drive through the built firmware, on MicroPython's unix port."""
 
 import json
 import platform
@@ -6,7 +6,6 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable
-from enum import StrEnum
 from pathlib import Path
 
 from radfan_tools import fake
@@ -15,20 +14,7 @@ from radfan_tools.host.bundle import write_bundle
 from radfan_tools.logs.drive import Drive
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.sim.electrics import rig_spec, stimuli
-from radfan_tools.sim.jobs import play_drive
 from radfan_tools.sim.trace import Row
-
-
-class Runtime(StrEnum):
-    CPYTHON = "cpython"
-    MICROPYTHON = "micropython"
-
-
-def replay(
-    installation: AnyInstallation, drive: Drive, runtime: Runtime, emit: Callable[[Row], None]
-) -> None:
-    play = _replay_on_micropython if runtime is Runtime.MICROPYTHON else play_drive
-    play(installation, drive, emit)
 
 
 def copy_fake(folder: Path) -> None:
@@ -37,7 +23,7 @@ def copy_fake(folder: Path) -> None:
     shutil.copytree(Path(fake.__file__).parent, folder / "fake", ignore=ignore)
 
 
-def _replay_on_micropython(
+def play_on_micropython(
     installation: AnyInstallation, drive: Drive, emit: Callable[[Row], None]
 ) -> None:
     if platform.system() == "Windows":

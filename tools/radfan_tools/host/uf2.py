@@ -106,6 +106,12 @@ def parse(content: bytes, name: str, board: Board | None = None) -> Image:
     build = next((build for mark, build in _BUILDS.items() if mark in flash), None)
     if not (chip and (build or b"MicroPython" in flash)):
         raise wrong
+    # Its files would wrap on to its program.
+    if build and board and 0 < board.flash_mb < build.flash_mb:
+        raise UserError(
+            f"{name} needs {build.flash_mb} MB of flash, and this board has {board.flash_mb} MB. "
+            "Use the image that its maker names."
+        )
     if build and len(flash) > build.files_at:
         raise UserError(f"{name} already holds files, which would replace the board's. {remedy}")
     return Image(bytes(flash), chip.image_id, preamble, build)

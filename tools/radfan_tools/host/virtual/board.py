@@ -25,8 +25,8 @@ from radfan_tools.schema.board import Board
 from radfan_tools.schema.input_record import Value
 from radfan_tools.schema.source import Source
 from radfan_tools.schema.wires import Spec
-from radfan_tools.sim.bench_fans import bench_spec
 from radfan_tools.sim.electrics import bare_rig_spec, rig_spec, stimulus
+from radfan_tools.sim.loose_fans import stand_spec
 
 
 class VirtualHardware:
@@ -83,7 +83,7 @@ class VirtualHardware:
         installation = self.installation
         if installation is None:
             return []
-        if bench_spec(installation, self._fan):
+        if stand_spec(installation, self._fan):
             return []  # The fan drives every input.
         return [stimulus(installation, name, value) for name, value in self.inputs().items()]
 
@@ -94,7 +94,7 @@ class VirtualHardware:
         elif cause == REQUESTED:
             self._scratch[4] = 0
         rig = rig_spec(self.installation) if self.installation else bare_rig_spec(self._board.mcu)
-        rig["bench"] = self.installation and bench_spec(self.installation, self._fan)
+        rig["bench"] = self.installation and stand_spec(self.installation, self._fan)
         self.outputs = [output["undriven"] for output in rig["outputs"]]
         self._interruptible = False
         self._watchdog_due = float("inf")

@@ -177,7 +177,7 @@ class Server:
 
     def _step(self, port: int, listener: socket.socket, keyboard: list[int]) -> None:
         hardware = self._hardware
-        watched = [port] * self._host_is_there(port)
+        watched = [port] if self._host_is_there(port) else []
         watched += [listener.fileno(), hardware.console_out_fd, hardware.reports_fd, *keyboard]
         ready = select.select(watched, [], [], 0.01 if self._unsent else 0.05)[0]
         if hardware.console_out_fd in ready:
