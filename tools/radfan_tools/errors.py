@@ -1,11 +1,18 @@
 """Failures that the user can put right."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 
 class UserError(Exception):
     """Shown as it is, with no traceback. The message says what to change."""
+
+    warnings: Sequence[str] = ()  # Those that were found along with it.
+
+    @property
+    def message(self) -> str:
+        """It may be a `Message`, which `str` would reduce to its words."""
+        return self.args[0] if isinstance(self.args[0], str) else str(self)
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

@@ -8,7 +8,8 @@ from typing import Any, Literal
 
 from radfan_tools.diagram.netlist import Part, Rating
 from radfan_tools.diagram.sizes import CAR_VOLTAGES, CarVoltage, RelaySize
-from radfan_tools.schema.units import show_resistance
+from radfan_tools.schema.units import anew, degrees, degrees_apart, show_resistance
+from radfan_tools.words import Message
 
 Place = Literal["box", "car", "factory"]
 
@@ -27,8 +28,11 @@ _DIODES = {
     "1N3595": (
         "Low-leakage diode",
         Rating(125, 0.15),
-        "An FDH333, or half a BAV199, will do. A Schottky diode will not: it leaks enough to "
-        "move a reading by 5 °C.",
+        Message(
+            "An FDH333, or half a BAV199, will do. A Schottky diode will not: it leaks enough to "
+            "move a reading by {}.",
+            degrees_apart(5),
+        ),
     ),
     "MBR40100PT": (
         "Freewheel diode",
@@ -43,7 +47,7 @@ def resistor(ohms: float, across_v: float = 0) -> Part:
     """Large enough to have that voltage across it."""
     watts = next((w for w in _RESISTOR_WATTS if across_v**2 / ohms <= w), _RESISTOR_WATTS[-1])
     value = f"{ohms / 1e6:g}M" if ohms >= 1e6 else show_resistance(1000 * ohms)
-    label = value + f", {watts:g} W" * (watts > _RESISTOR_WATTS[0])
+    label = value + (f", {watts:g} W" if watts > _RESISTOR_WATTS[0] else "")
     buy = f"Resistor, {value}, 1 %, {watts:g} W"
     return Part("resistor", label, buy, facts={"ohms": ohms}, rating=Rating(200, watts=watts))
 
@@ -58,7 +62,7 @@ def electrolytic(microfarads: int, volts: int, heavy: bool = False) -> Part:
     return Part(
         "capacitor",
         f"{microfarads} µF",
-        f"Capacitor, {microfarads} µF, {volts} V, 105 °C" + ", low ESR" * heavy,
+        f"Capacitor, {microfarads} µF, {volts} V, 105 °C" + (", low ESR" if heavy else ""),
         ("+", "-"),
         facts={"farads": microfarads * 1e-6},
         rating=Rating(volts, reverse_volts=1),
@@ -70,7 +74,7 @@ def electrolytic(microfarads: int, volts: int, heavy: bool = False) -> Part:
 def diode(name: str, place: Place = "box", heavy: bool = False) -> Part:
     kind, rating, trap = _DIODES[name]
     buy, facts = f"{kind}, {name}", {"type": name}
-    return Part("diode", name, buy, _DIODE, place, facts, rating, _DIODE * heavy, trap)
+    return Part("diode", name, buy, _DIODE, place, facts, rating, _DIODE * heavy, anew(trap))
 
 
 def zener() -> Part:
@@ -121,7 +125,7 @@ def signal_npn(car: CarVoltage) -> Part:
     return Part(
         "npn",
         "BD139",
-        "Transistor, NPN, BD139" + ", with a clip-on heatsink" * cooled,
+        "Transistor, NPN, BD139" + (", with a clip-on heatsink" if cooled else ""),
         ("B", "C", "E"),
         facts={"gain": 63},
         rating=Rating(80, 1.5, 1.5 if cooled else 0.65),
@@ -134,7 +138,8 @@ def mosfet(name: str, channel: Literal["N", "P"], on_ohms: float, amps: float) -
     return Part(
         "mosfet",
         name,
-        f"MOSFET, {channel}-channel, {name}" + ", with a heatsink and an insulating pad" * heavy,
+        f"MOSFET, {channel}-channel, {name}"
+        + (", with a heatsink and an insulating pad" if heavy else ""),
         ("G", "D", "S"),
         facts={"channel": channel, "on_ohms": on_ohms},
         rating=Rating(100, amps, 25 if heavy else 1, surge_amps=5 * amps),
@@ -208,14 +213,15 @@ def relay(
     return Part(
         "relay",
         name,
-        f"Automotive relay, {car.volts} V, {size.name}{', changeover' * changeover}, and a socket",
+        f"Automotive relay, {car.volts} V, {size.name}"
+        + (", changeover, and a socket" if changeover else ", and a socket"),
         ("86", "85", "30", "87", "87a"),
         "car",
         _relay_facts(car, 80, (("30", "87", "87a"),)) | {"inrush_a": size.inrush_a},
         Rating(amps=size.amps, surge_amps=inf),  # No figure is known for a dead short.
         ("30", "87", "87a") * heavy,
         "Buy one with a resistor across its coil, not a diode. Go by the numbers on it, since "
-        "two layouts swap 30 and 86. Its rating falls by half at 125 °C: keep it off the engine.",
+        f"two layouts swap 30 and 86. Its rating falls by half at {degrees(125)}: keep it cool.",
     )
 
 

@@ -194,7 +194,7 @@ def _label(canvas: Canvas, label: Label, point: Point, side: Side) -> None:
             canvas.text(x - 0.2, y, textwrap.fill(label.part.label, 15), "right", CAR_COLOUR)
         return
     else:
-        text = label.part.label + f" {label.name}" * (len(label.part.legs) > 1)
+        text = label.part.label + (f" {label.name}" if len(label.part.legs) > 1 else "")
         colour = CAR_COLOUR
     canvas.dot(point, open=True)
     if side in ("up", "down"):

@@ -1,11 +1,11 @@
 """A netlist as lists: the wires in the car, the joints in the box, and what to buy."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from radfan_tools.diagram.netlist import Circuit, Leg, Net, Netlist
+from radfan_tools.diagram.netlist import Leg, Net, Netlist
 from radfan_tools.diagram.sizes import LIGHT, Gauge
 
 _JOINTS_IN_A_ROW = 6
@@ -28,7 +28,8 @@ def _is_heavy(leg: Leg) -> bool:
 
 
 def leg_text(netlist: Netlist, leg: Leg) -> str:
-    part, title = leg.part, netlist.title(leg.part).replace(":", "", leg.part in netlist.references)
+    part = leg.part
+    title = f"{netlist.references.get(part, '')} {part.label}".lstrip()
     if part.symbol == "board":
         return leg.name
     if part.symbol == "terminal":
@@ -43,7 +44,7 @@ def leg_text(netlist: Netlist, leg: Leg) -> str:
         return f"the fan's {leg.name}"
     if len(part.legs) == 1 or part.symbol == "link":
         return title
-    return f"{title}, {'leg ' * leg.name[0].isdigit()}{leg.name}"
+    return f"{title}, {'leg ' if leg.name[0].isdigit() else ''}{leg.name}"
 
 
 def _wires_of(net: Net, heavy: Gauge) -> Iterator[CarWire]:
@@ -84,17 +85,12 @@ def box_joints(netlist: Netlist, heavy: Gauge) -> Iterator[tuple[str, str]]:
             names = [leg_text(netlist, leg) for leg in net.legs]
             starts = range(0, max(len(names) - 1, 1), _JOINTS_IN_A_ROW)
             for start, end in pairwise([*starts, len(names)]):
-                lead = f"[{net.name or names[0]}] " * bool(net.name or start)
+                lead = f"[{net.name or names[0]}] " if net.name or start else ""
                 yield net.circuit * (net.circuit != last), lead + "; ".join(names[start:end])
                 last = net.circuit
             if len(thick := [leg for leg in net.legs if _is_heavy(leg)]) > 1:
                 references = ", ".join(netlist.references[leg.part] for leg in thick)
                 yield "", f"Those of {references} carry the fan's current. Use {heavy} for them."
-
-
-def parts_to_buy(plan: Iterable[Circuit]) -> Iterator[str]:
-    """Once for each part."""
-    return (part.buy for part in Netlist(plan).parts if part.buy)
 
 
 class Purchase(NamedTuple):
@@ -116,7 +112,7 @@ def shopping_list(netlist: Netlist, heavy: Gauge) -> list[Purchase]:
         )
         said.add(alike[0].trap)
     for gauge, count in sorted(Counter(wire.gauge for wire in car_wires(netlist, heavy)).items()):
-        trap = "Copper, not copper-clad aluminium. Measure each run in the car."
+        trap = "Copper, not copper-clad aluminium. Measure each run."
         purchases.append(
             Purchase(count, f"Length of automotive wire, {gauge}", "", trap * (gauge == LIGHT))
         )

@@ -9,7 +9,7 @@ from radfan_tools.diagram.circuits.pwm_fans import always_powered, needs_oscilla
 from radfan_tools.diagram.netlist import Netlist
 from radfan_tools.diagram.plan import COIL_FEED, Plan
 from radfan_tools.presets.fans import normally_closed
-from radfan_tools.schema.fan_profiles import FAN_PROFILES
+from radfan_tools.schema.units import degrees
 from radfan_tools.schema.wires import DividerInput
 
 _HOURS_A_MONTH = 730
@@ -29,7 +29,7 @@ def unbidden(plan: Plan) -> Unbidden:
     self_starting = [
         name
         for name, wire in signal_fans(plan).items()
-        if FAN_PROFILES[wire.profile].no_signal != "stops" and "fan_wake" not in outputs
+        if wire.fan.no_signal != "stops" and "fan_wake" not in outputs
     ]
     fed_when_parked = plan.after_run and not plan.held
     own_feed = {s.name for s in plan.installation.preset.outputs if s.coil_feed != COIL_FEED}
@@ -51,17 +51,22 @@ def if_the_board_dies(plan: Plan) -> Iterator[str]:
         outputs = " and ".join(running.key_on)
         yield f"With the key on, the fans on {outputs} run at full, hot or cold."
     elif not socket:
-        cause = ", because fan_wake cuts their power" * ("fan_wake" in installation.outputs)
+        cause = ", because fan_wake cuts their power" if "fan_wake" in installation.outputs else ""
         yield f"The fans stop{cause}. Nothing warns you but the temperature gauge."
     if running.key_out:
         remedy = "outputs.fan_wake" if signal_fans(plan) else "outputs.power_hold"
         yield f"They also run with the key out, until the battery is flat. Wire {remedy}."
     elif not socket:
-        yield "With the key out nothing runs" + ", so the after-run is lost" * plan.after_run + "."
-    if not socket:
         yield (
-            f"The fail-safe is the backup switch. At about {backup.closing_c(plan)} °C it runs "
-            "every fan at full, with the key on. Do not leave it out."
+            "With the key out nothing runs"
+            + (", so the after-run is lost" if plan.after_run else "")
+            + "."
+        )
+    if not socket:
+        closes = degrees(backup.closing_c(plan))
+        yield (
+            f"The fail-safe is the backup switch. At about {closes} it runs every "
+            "fan at full, with the key on. Do not leave it out."
         )
     for name, wire in signal_fans(plan).items():
         way = (

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from radfan_tools.diagram.words import KEY_OUT_WARNING, UNBUILT
+from radfan_tools.diagram.words import UNBUILT
 
 TICK = "\N{BALLOT BOX}"
 
@@ -36,7 +36,7 @@ def heading(title: str, level: int = 2) -> str:
 
 
 def paragraph(words: str) -> str:
-    return f"<p>{escape(words)}</p>" * bool(words)
+    return f"<p>{escape(words)}</p>" if words else ""
 
 
 def _with_code(words: str) -> str:
@@ -68,7 +68,7 @@ def figure(title: str, note: str, pictures: Iterable[str]) -> str:
     return f"<figure>{heading(title, 3)}{paragraph(note)}{drawn}</figure>"
 
 
-def page(title: str, subtitle: str, sections: Iterable[str]) -> str:
+def page(title: str, subtitle: str, warning: str, sections: Iterable[str]) -> str:
     body = "\n".join(sections)
     return f"""<!doctype html>
 <html lang="en">
@@ -78,7 +78,7 @@ def page(title: str, subtitle: str, sections: Iterable[str]) -> str:
 <style>{_STYLE}</style>
 <h1>{escape(title)}</h1>
 {paragraph(subtitle)}
-<p class="warning">{KEY_OUT_WARNING}</p>
+<p class="warning">{escape(warning)}</p>
 {paragraph(UNBUILT)}
 {body}
 </html>

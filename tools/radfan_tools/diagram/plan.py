@@ -8,9 +8,9 @@ from radfan_tools.config.pin_checks import pins_for
 from radfan_tools.diagram import catalogue
 from radfan_tools.diagram.netlist import Leg, Part, Rating
 from radfan_tools.diagram.sizes import CAR_VOLTAGES, MOST_A, gauge_for, relay_for
+from radfan_tools.diagram.words import IN_A_CAR, ON_THE_BENCH
 from radfan_tools.presets.circuit import BATTERY
-from radfan_tools.presets.installation import AnyInstallation, WiringSettings
-from radfan_tools.presets.vehicle_settings import shared_table
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.headers import HEADERS
 from radfan_tools.schema.wires import ADS_PINS, PwmOutput, SwitchOutput, pin_name
 
@@ -41,8 +41,9 @@ class Plan:
     def __init__(self, installation: AnyInstallation) -> None:
         self.installation = installation
         self.in_a_car = installation.preset.in_a_car
+        self.words = IN_A_CAR if self.in_a_car else ON_THE_BENCH
         self.car = CAR_VOLTAGES[installation.battery_scale]
-        wiring = shared_table(installation.settings, "wiring", WiringSettings)
+        wiring = installation.settings.wiring
         self.fan_a = wiring.fan_current / 10
         # A user's own circuit may have several motors on one feed.
         circuit = installation.preset.wired_circuit(installation)

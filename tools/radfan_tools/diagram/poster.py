@@ -6,9 +6,8 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from radfan_tools.diagram.drawing import sketch_svg
-from radfan_tools.diagram.netlist import Circuit, Netlist
-from radfan_tools.diagram.words import KEY_OUT_WARNING, LEGEND, UNBUILT
-from radfan_tools.schema.units import restate
+from radfan_tools.diagram.netlist import Netlist
+from radfan_tools.diagram.words import UNBUILT, Place
 
 _SVG = "http://www.w3.org/2000/svg"
 _COLUMN_PT = 860
@@ -20,7 +19,7 @@ Panel = tuple[str, str, list[str]]  # A title, a note, and pictures as SVG.
 
 def panels(netlist: Netlist) -> list[Panel]:
     return [
-        (circuit.title, restate(circuit.note), [sketch_svg(s, netlist) for s in sketches])
+        (circuit.title, circuit.note, [sketch_svg(s, netlist) for s in sketches])
         for circuit, sketches in netlist.sketches
     ]
 
@@ -52,12 +51,12 @@ def _panel(title: str, note: str, pictures: list[str]) -> tuple[Element, float]:
     return group, y + 12
 
 
-def poster_svg(title: str, contents: Sequence[Panel]) -> str:
+def poster_svg(title: str, place: Place, contents: Sequence[Panel]) -> str:
     page = Element("svg", xmlns=_SVG)
     SubElement(page, "rect", width="100%", height="100%", fill="white")
     heading = SubElement(page, "g", transform=f"translate({_MARGIN_PT} 0)")
-    top = _text(heading, _text(heading, 12, title, 22), KEY_OUT_WARNING, 16, "#b3261e")
-    top = _text(heading, top, f"{UNBUILT} {LEGEND}") + 20
+    top = _text(heading, _text(heading, 12, title, 22), place.warning, 16, "#b3261e")
+    top = _text(heading, top, f"{UNBUILT} {place.legend}") + 20
     groups = [_panel(*panel) for panel in contents]
     half = sum(height for _, height in groups) / 2
     x, y, bottom = _MARGIN_PT, top, top
@@ -75,7 +74,3 @@ def poster_svg(title: str, contents: Sequence[Panel]) -> str:
         "viewBox": f"0 0 {width} {bottom:.0f}",
     }
     return ElementTree.tostring(page, encoding="unicode")
-
-
-def draw(title: str, circuits: list[Circuit]) -> bytes:
-    return poster_svg(title, panels(Netlist(circuits))).encode()

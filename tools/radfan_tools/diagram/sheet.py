@@ -5,21 +5,21 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from radfan_tools.config.explain import wiring_cautions
+from radfan_tools.config.pin_checks import BUS_CHIPS
 from radfan_tools.diagram import lists, outlook, page
 from radfan_tools.diagram.circuits import circuits_of
 from radfan_tools.diagram.netlist import Netlist
 from radfan_tools.diagram.plan import Plan
-from radfan_tools.diagram.words import KEY_OUT_WARNING, LEGEND, for_the_bench
+from radfan_tools.diagram.words import KEY_OUT_WARNING
 from radfan_tools.presets.fans import wired_outputs
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.inputs import SIGNALS
-from radfan_tools.schema.units import restate
 
 _STAGES = {
     -1: "Before you start: find the wires",
     0: "With the battery disconnected",
     1: "Take the fans' fuses out, and leave the board out. Then connect the battery",
-    2: "Fit the flashed board, and turn the key on",
+    2: "Fit the flashed board, and turn {key_on}",
     3: "Fit the fans' fuses, with hands and tools clear",
 }
 _RAILS = {"supply": "supply in", "GND": "box ground", "3V3": "3.3 V out", "AGND": "sensor ground"}
@@ -55,7 +55,7 @@ def _pins(installation: AnyInstallation) -> list[PinUse]:
         pins.append(PinUse(outputs[slot.name].pin, "out", slot.name, slot.title))
     for key, wire in installation.bus_wires.items():
         table, _, line = key.partition(".")
-        chip = "The MCP2515" if table == "can" else "The ADS1115"
+        chip = f"The {BUS_CHIPS[table]}"
         pins.append(PinUse(wire.pin, "in" if line == "miso" else "out", line, chip))
     return sorted(pins)
 
@@ -81,7 +81,7 @@ def _lists(plan: Plan, netlist: Netlist) -> Iterator[str]:
     yield page.table(
         ("", "Part, and what to watch for", "On the diagrams"),
         (
-            (f"{page.TICK} {p.quantity} x", restate(f"{p.name}\n{p.trap}".strip()), p.references)
+            (f"{page.TICK} {p.quantity} x", f"{p.name}\n{p.trap}".strip(), p.references)
             for p in purchases
         ),
     )
@@ -92,7 +92,7 @@ def _lists(plan: Plan, netlist: Netlist) -> Iterator[str]:
     )
     joints = lists.box_joints(netlist, plan.gauge)
     yield page.table(("", "Diagram", "Join"), ((page.TICK, *joint) for joint in joints))
-    yield page.heading("Wires in the car")
+    yield page.heading(f"Wires {plan.words.where}")
     yield page.paragraph(
         "T1, T2 and so on are the box's terminals. Each ground is a wire of its own."
     )
@@ -110,16 +110,14 @@ def _lists(plan: Plan, netlist: Netlist) -> Iterator[str]:
     )
 
 
-def _meter_checks(netlist: Netlist, *stages: int) -> Iterator[str]:
+def _meter_checks(plan: Plan, netlist: Netlist, *stages: int) -> Iterator[str]:
     checks = [check for circuit, _ in netlist.sketches for check in circuit.checks]
     for stage in stages:
-        rows = [
-            (page.TICK, c.action, restate(c.reading) if stage < 2 else c.reading)
-            for c in checks
-            if c.stage == stage
-        ]
+        rows = [(page.TICK, c.action, c.reading) for c in checks if c.stage == stage]
         if rows:
-            yield page.heading(_STAGES[stage], 3 if stage >= 0 else 2)
+            yield page.heading(
+                _STAGES[stage].format(key_on=plan.words.key_on), 3 if stage >= 0 else 2
+            )
             yield page.table(("", "Do this", "You should read"), rows)
 
 
@@ -129,7 +127,7 @@ def wiring_of(installation: AnyInstallation) -> Wiring:
     plan = Plan(installation)
     netlist = Netlist(circuits_of(plan))
     cautions = [line for line in wiring_cautions(installation) if line != KEY_OUT_WARNING]
-    dies = [restate(line) for line in outlook.if_the_board_dies(plan)]
+    dies = list(outlook.if_the_board_dies(plan))
     drain = list(outlook.parked_drain(plan, netlist))
     picture = board_picture.board_svg(plan, _leg_uses(plan, netlist))
     panels = [("The board", board_picture.caption(plan), [picture]), *poster.panels(netlist)]
@@ -140,25 +138,25 @@ def wiring_of(installation: AnyInstallation) -> Wiring:
         page.heading("Parked drain"),
         page.bullets(drain),
         *([page.heading("Before you wire it"), page.bullets(cautions)] if cautions else []),
-        *_meter_checks(netlist, -1),
+        *_meter_checks(plan, netlist, -1),
         page.heading("Diagrams"),
-        page.paragraph(LEGEND),
+        page.paragraph(plan.words.legend),
         *(page.figure(*panel) for panel in panels),
         *_lists(plan, netlist),
         page.heading("Meter checks before first power"),
         page.paragraph(
             "A name in quotes is a terminal of the box. Put back each wire that you take off."
         ),
-        *_meter_checks(netlist, 0, 1, 2, 3),
+        *_meter_checks(plan, netlist, 0, 1, 2, 3),
     ]
-    subtitle = f"{installation.preset.title}. For a {plan.car.volts} V car with a negative ground."
-    pins, worded = _pins(installation), str if plan.in_a_car else for_the_bench
+    subtitle = f"{installation.preset.title}. For a {plan.car.volts} V {plan.words.supply}."
+    pins = _pins(installation)
     return Wiring(
         pins,
-        {restate(p.name): p.quantity for p in lists.shopping_list(netlist, plan.gauge)},
-        [*cautions, worded(KEY_OUT_WARNING)],
-        worded(poster.poster_svg(title, panels)),
-        worded(page.page(title, subtitle, sections)),
+        {p.name: p.quantity for p in lists.shopping_list(netlist, plan.gauge)},
+        [*cautions, plan.words.warning],
+        poster.poster_svg(title, plan.words, panels),
+        page.page(title, subtitle, plan.words.warning, sections),
         {pin.gpio: installation.board.place(pin.gpio) for pin in pins},
         dies,
         drain,

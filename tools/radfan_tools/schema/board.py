@@ -23,10 +23,16 @@ class Board(Section):
     header: Literal["none", *HEADERS] = "none"  # type: ignore[valid-type]
     supply_leg: str = "5V"  # Where its power goes in, as that is marked.
     supply_volts: int = 5
+    flash_mb: int = 0  # Its flash chip, if that is smaller than a Pico of its kind has.
+    heap_kb: int = 0  # What its MicroPython has free, if that is not as usual for the chip.
 
     @property
     def mcu(self) -> ChipRecord:
         return CHIPS[self.chip]
+
+    @property
+    def free_heap_kb(self) -> int:
+        return self.heap_kb or self.mcu.heap_kb
 
     @property
     def micropython_build(self) -> str:
@@ -36,7 +42,7 @@ class Board(Section):
         """`marked` is a GPIO's number, or what is printed beside any other leg."""
         header = HEADERS.get(self.header)
         if number := header.leg_number(marked) if header else None:
-            return f"{'GPIO ' * marked.isdigit()}{marked}, leg {number}"
+            return f"{'GPIO ' if marked.isdigit() else ''}{marked}, leg {number}"
         return f"GPIO {marked}, leg IO{marked}" if marked.isdigit() else marked
 
     def place(self, gpio: int) -> str:
@@ -53,6 +59,8 @@ class Board(Section):
             yield Problem("micropython", "this must be a build's name, such as RPI_PICO_W.")
         if self.supply_volts not in (5, 12):
             yield Problem("supply_volts", "this must be 5 or 12.")
+        if self.heap_kb < 0:
+            yield Problem("heap_kb", "this must be what gc.mem_free() shows, in KB.")
         seen = set(self.taken)
         for key in ("relays", "analogue", "digital"):
             for pin in getattr(self, key):

@@ -54,6 +54,7 @@ class ChipRecord(Chip):
     pwm_timers: int
     pwm_settles_in_periods: int  # A duty that is written sooner after the last is lost.
     scratch_address: int | None  # The watchdog's registers that outlive a reset.
+    heap_kb: int  # Free when main.py starts, on the board that has least.
     micropython: str  # The usual build's name at micropython.org.
     image_id: int  # What marks an image as this chip's: a UF2 family, or Espressif's chip number.
     image_address: int
@@ -126,6 +127,7 @@ _RP2040 = ChipRecord(
     pwm_timers=8,
     pwm_settles_in_periods=0,
     scratch_address=0x4005800C,
+    heap_kb=200,  # A Pico W has about 205 in all. No figure is known for an RP2350, which has more.
     micropython="RPI_PICO",
     image_id=0xE48BFF56,
     image_address=0x10000000,
@@ -163,6 +165,7 @@ _CHIPS = (
         pwm_timers=8,
         pwm_settles_in_periods=2,
         scratch_address=None,
+        heap_kb=163,
         micropython="ESP32_GENERIC",
         image_id=0,
         image_address=0x1000,
@@ -191,6 +194,7 @@ _CHIPS = (
         pwm_timers=4,
         pwm_settles_in_periods=0,
         scratch_address=None,
+        heap_kb=163,  # No figure is known, so this is the classic chip's.
         micropython="ESP32_GENERIC_S3",
         image_id=9,
         image_address=0,
@@ -198,4 +202,3 @@ _CHIPS = (
     ),
 )
 CHIPS = {chip.name: chip for chip in _CHIPS}
-INSTALL_MICROPYTHON = {chip.name: chip.to_install_micropython for chip in _CHIPS}

@@ -42,7 +42,7 @@ UNITS: dict[str, dict[str, tuple[float, float]]] = {
     },
 }
 _SPELLINGS = {
-    "°C": "c cel celsius celcius centigrade oc dc \N{CYRILLIC SMALL LETTER ES}",
+    "°C": "c cel celsi celsius celcius centigrade oc dc \N{CYRILLIC SMALL LETTER ES}",
     "°F": "f fah fahr fahrenheit farenheit of df",
     "K": "kel kelvin kelvins",
     "V": "volt volts voltage vlt vdc \N{CYRILLIC SMALL LETTER VE}",
@@ -50,9 +50,10 @@ _SPELLINGS = {
     "%": "pct perc percent percentage prozent",
     "A": "amp amps ampere amperes",
     "rpm": "rpms r/min /min u/min min tr/min rev/min revs/min revpermin minut minute upm об/мин",  # noqa: RUF001
-    "km/h": "kmh kph kmph kmperh kmperhour kilometersperhour km/hour km/std km/hr км/ч",
+    "km/h": "kmh kph kmph kmperh kmperhour kilometersperhour kilometerperhour"
+    " kilometer/hour kilometers/hour km/hour km/std km/hr км/ч",
     "mph": "mi/h miles/h mile/h miles/hr miles/hour milesperhour",
-    "m/s": "mps m/sec meterpersecon meterpersecond meterspersecond",
+    "m/s": "mps m/sec meters/sec meterpersecon meterpersecond meterspersecond",
     "kPa": "kpag kilopascal kilopascals",
     "bar": "barg bars",
     "psi": "psig",
@@ -82,7 +83,9 @@ def usual_span(name: str, battery_scale: int) -> tuple[int, int]:
 def find_unit(kind: str, text: str) -> str | None:
     """Whatever an encoding has made of a degree sign is passed over."""
     letters = unicodedata.normalize("NFKC", text.replace("º", "")).casefold()
-    letters = re.sub(r"^unit_|deg(rees?|s)?|gr(ad|d)|[^a-z\u0430-\u044f\u03bc/%]", "", letters)
+    if re.search(r"/s(ec)?\W*[23]", letters):  # An acceleration is no speed.
+        return None
+    letters = re.sub(r"^unit_|deg(ree?s?|s)?|gr(ad|d)|[^a-z\u0430-\u044f\u03bc/%]", "", letters)
     for unit in UNITS.get(kind, ()):
         if letters == unit.casefold() or letters in _SPELLINGS.get(unit, "").split():
             return unit

@@ -14,6 +14,7 @@ class FanProfile(NamedTuple):
     no_signal: str  # What the fan does if the board dies.
 
 
+UNCHOSEN = "unchosen"  # Such a file can be simulated, but no board may run it.
 DEFAULT_PROFILE = "landrover"
 KEYS = ("frequency", "polarity", "off_duty", "min_duty", "max_duty")
 _FULL, _STOPS = "runs at full", "stops"

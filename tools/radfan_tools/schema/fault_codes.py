@@ -30,6 +30,9 @@ _TABLE = {
     "P0117": (_COOLANT, "coolant sensor shorted", _SHORT),
     "P0118": (_COOLANT, "coolant sensor open", _OPEN),
     "P0119": (_COOLANT, "coolant reading keeps jumping", _LOOSE),
+    "P0125": (_COOLANT, "coolant never warms up",
+              "Compare the reading with a thermometer. Check the sensor's name, its plug, the "
+              "coolant level and the thermostat."),
     "P0217": (_HOT, "engine overheating", "Check the coolant, thermostat, radiator and fans."),
     "P0480": (_FAN, "main fan reports a fault", _FEEDBACK),
     "P0481": (_FAN, "auxiliary fan reports a fault", _FEEDBACK),
@@ -43,12 +46,13 @@ _TABLE = {
     "P0606": (_CONTROLLER, "controller hung or crashed", "Check its supply and its ground."),
     "P060B": (_COOLANT, "the ADS1115 does not answer",
               "Check its 3.3 V, its ground, SDA and SCL, and the wire from its A3 to 3.3 V."),
-    "P0615": (_WIRING, "cranking signal stuck or loose", "Check the wire from the starter."),
+    "P0615": (_WIRING, "cranking signal stuck on",
+              "Check that its wire is live only while the starter turns."),
     "P0634": (_HOT, "fan module too hot: motor stopped", "Check for a jam or blocked airflow."),
     "P2534": (_WIRING, "engine runs but ignition reads off", "Check that input's wire and fuse."),
-    "P2535": (_WIRING, "ignition reads on, but nothing is charging",
-              "If the key was out, look for a back-feed into that input. If not, test the "
-              "alternator."),
+    "P2535": (_WIRING, "battery flat with ignition on",
+              "Charge it, and test the alternator. If the key was out, look for a back-feed "
+              "into the ignition input."),
     "U0100": (_WIRING, "a CAN signal is missing",
               "Check the MCP2515's supply and wires, both CAN wires, can.bitrate and can.crystal."),
 }
@@ -57,7 +61,7 @@ _TABLE = {
 
 def _sensor_faults() -> Iterator[tuple[str, tuple[int, str, str]]]:
     for name, sensor in SENSORS.items():
-        subject = f"{sensor.label}{' temperature' * (kind_of(name) == 'c')} sensor"
+        subject = f"{sensor.label}{' temperature' if kind_of(name) == 'c' else ''} sensor"
         for code, (state, check) in zip(sensor.codes, _BREAKS, strict=False):
             yield code, (_SENSOR, f"{subject} {state}", check)
 

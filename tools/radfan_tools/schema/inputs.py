@@ -229,7 +229,8 @@ _SENSORS = (
         chart="battery",
         explains=(reasons.LOW_BATTERY,),
         log_names=(
-            "(battery|batt|bat|system|supply|controlmodule|ecu|module)(voltage|volts?|v)?|vbatt?|ubat",
+            "(device)?(battery|batt|bat|system|supply|controlmodule|ecu|module)(voltage|volts?|v)?"
+            "|vbatt?|ubat",
             "mainvolt(age|s)|voltage(supply|terminal30)|(terminal30|versorgungs)(voltage|spannung)",
             "voltage|volts|(batterie|bord)?spannung|tensionbatterie|напряжение(бортовойсети|акб|эбу)?",
             "(obdmodule|adapter|obd)voltage",

@@ -12,6 +12,7 @@ from pydantic.fields import FieldInfo
 from radfan_tools.errors import suggest
 from radfan_tools.schema import units
 from radfan_tools.schema.units import Unit
+from radfan_tools.words import Key, Message
 
 Origin = Literal["factory", "ours", "unconfirmed"]
 
@@ -22,8 +23,26 @@ class Problem:
     message: str  # What is wrong, then what to do.
     warning: bool = False
 
+    @property
+    def facts(self) -> list[object]:
+        """The quantities, keys and remedies in its message."""
+        return list(self.message.all_facts()) if isinstance(self.message, Message) else []
+
+    @property
+    def keys(self) -> list[str]:
+        """Its own, and any other that it speaks of."""
+        return [self.key, *(self.in_full(fact) for fact in self.facts if isinstance(fact, Key))]
+
+    def in_full(self, key: Key) -> Key:
+        table = self.key.rpartition(".")[0]
+        return Key(f"{table}.{key}") if table and isinstance(key, Neighbour) else Key(key)
+
     def under(self, prefix: str) -> "Problem":
         return Problem(f"{prefix}.{self.key}".strip("."), self.message, self.warning)
+
+
+class Neighbour(Key):
+    """A key in the same table as a problem's own. It is shown with its value."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +59,7 @@ class Range:
 
     def shown_ends(self) -> tuple[str, str]:
         """In the units to show. Both are allowed."""
-        return units.restate(self.low, math.ceil), units.restate(self.high, math.floor)
+        return units.as_written(self.low, math.ceil), units.as_written(self.high, math.floor)
 
 
 @dataclass(frozen=True)
@@ -77,6 +96,16 @@ def setting(
 
 def about(field: FieldInfo) -> About | None:
     return next((item for item in field.metadata if isinstance(item, About)), None)
+
+
+def is_default(field: FieldInfo, value: object, scale: int = 1) -> bool:
+    """A quantity is given as the board has it. A file in US units has its defaults rounded."""
+    details = about(field)
+    if not (details and details.range and isinstance(field.default, str)):
+        return bool(value == field.default)
+    with units.shown_in(units.System.US):
+        defaults = field.default, units.as_written(field.default)
+    return any(value == scale * details.range.unit.parse(each) for each in defaults)
 
 
 def section_type(field: FieldInfo) -> "type[Section] | None":
@@ -120,10 +149,12 @@ class Section(BaseModel):
                 if getattr(self, lower) < getattr(self, higher):
                     continue
                 # Blame the one that the user wrote.
-                if lower in self.model_fields_set:
-                    yield Problem(lower, f"this must be below {{{higher}}}. Change one of them.")
-                else:
-                    yield Problem(higher, f"this must be above {{{lower}}}. Change one of them.")
+                key, side, other = lower, "below", higher
+                if lower not in self.model_fields_set:
+                    key, side, other = higher, "above", lower
+                yield Problem(
+                    key, Message("this must be {} {}. Change one of them.", side, Neighbour(other))
+                )
         for name, value in self:
             if isinstance(value, Section):
                 yield from (problem.under(name) for problem in value.problems())

@@ -5,6 +5,9 @@ from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from radfan_tools.schema.units import degrees, degrees_apart
+from radfan_tools.words import Message
+
 _KELVIN = 273.15
 
 
@@ -47,7 +50,8 @@ THERMISTORS = {
     "gm": Thermistor(
         "GM coolant sensor",
         Curve({-40: 100700, 30: 2238, 40: 1459, 80: 332, 90: 241, 100: 177, 110: 133, 120: 100}),
-        "Its points from 80 °C up are unconfirmed; published curves read lower by 3 °C at most.",
+        Message("Its points from {} up are unconfirmed; published curves read lower by {} at most.",
+                degrees(80), degrees_apart(3)),
     ),
     "bosch": Thermistor(
         "Bosch 2.5k",
@@ -62,7 +66,8 @@ THERMISTORS = {
     "honda": Thermistor(
         "Honda 37870-PJ7-003",
         Curve({21: 2430, 38: 1310, 63: 540, 81: 315, 89: 254, 93: 220, 100: 180}),
-        "Measured from one sensor; another published table reads lower by 5 °C when hot.",
+        Message("Measured from one sensor; another published table reads lower by {} when hot.",
+                degrees_apart(5)),
     ),
     "landrover": Thermistor(
         "Land Rover ERR2081 type",

@@ -1,14 +1,16 @@
 """Quantities as people write them, to and from the integers that the board uses."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any, Self
 
-from radfan_tools.errors import suggest
+from radfan_tools.words import with_facts
 
 KPA_PER_PSI = 6.894757
 KM_PER_MILE = 1.609344
@@ -40,8 +42,9 @@ class Unit:
         if not unit and unit not in self.scales:
             raise ValueError(f"a {self.kind} needs a unit. Write it like {self.examples}.")
         if unit not in self.scales:
-            remedy = suggest(unit, filter(None, self.scales))
-            raise ValueError(f'"{match[2]}" is not a unit of {self.kind}. {remedy}')
+            raise ValueError(
+                f'"{match[2]}" is not a unit of {self.kind}. Write it like {self.examples}.'
+            )
         scale, offset = self.scales[unit]
         return round(_number(match[1]) * scale + offset)
 
@@ -127,7 +130,6 @@ _TO_US = {
     "kPa": ("psi", 1 / KPA_PER_PSI, 0),
     "km/h": ("mph", 1 / KM_PER_MILE, 0),
 }
-_METRIC_FIGURE = re.compile(rf"(by )?(-?\d+(?:\.\d+)?) ({'|'.join(_TO_US)})(?![\w/])")
 
 
 def show_in(system: System) -> None:
@@ -156,56 +158,99 @@ def convert(value: float, unit: str) -> tuple[float, str]:
     return value * scale + offset, us_unit
 
 
-def restate(text: str, rounding: Callable[[float], int] = round) -> str:
-    """Our own text, with its metric figures as whole numbers of the units to show.
+class Quantity(str):
+    """A figure and its metric unit. As a `str`, it is in the units shown when it was made."""
 
-    A figure that follows "by" is a difference.
-    """
+    value: float
+    unit: str
+    form: Callable[[float, str], str]
 
-    def restated(match: re.Match[str]) -> str:
-        value, unit = convert(float(match[2]), match[3])
-        value -= convert(0, match[3])[0] if match[1] else 0
-        return f"{match[1] or ''}{rounding(round(value, 6))} {unit}"
+    def __new__(cls, value: float, unit: str, form: Callable[[float, str], str]) -> Self:
+        quantity = super().__new__(cls, form(value, unit))
+        quantity.value, quantity.unit, quantity.form = value, unit, form
+        return quantity
 
-    return text if _system.get() is System.METRIC else _METRIC_FIGURE.sub(restated, text)
+    def __getnewargs__(self) -> tuple[Any, ...]:
+        return self.value, self.unit, self.form
 
 
-def _show(value: float, unit: str, digits: int = 0) -> str:
+def anew(text: str) -> str:
+    """A message that was made at import, with its quantities in the units to show now."""
+    changed: str = with_facts(
+        text, lambda f: Quantity(f.value, f.unit, f.form) if isinstance(f, Quantity) else f
+    )
+    return changed
+
+
+def _alone(value: float, unit: str, rounding: Callable[[float], int] = round) -> str:
+    shown, shown_unit = convert(value, unit)
+    return (
+        f"{value:g} {unit}" if shown_unit == unit else f"{rounding(round(shown, 6))} {shown_unit}"
+    )
+
+
+def _with_us(value: float, unit: str) -> str:
     """In metric, the US figure follows in brackets."""
     us_unit, scale, offset = _TO_US[unit]
     us_figure = f"{round(value * scale + offset)} {us_unit}"
-    metric_figure = f"{round(value, digits):zg} {unit}"
+    metric_figure = f"{round(value, 1 if unit == '°C' else 0):zg} {unit}"
     return f"{metric_figure} ({us_figure})" if _system.get() is System.METRIC else us_figure
 
 
-def show_temperature(value_dc: float) -> str:
-    return _show(value_dc / 10, "°C", 1)
+def _apart(value: float, unit: str) -> str:
+    return (
+        _alone(value, unit) if shown_system() is System.METRIC else f"{math.ceil(1.8 * value)} °F"
+    )
 
 
-def show_pressure(value_kpa: float) -> str:
-    return _show(value_kpa, "kPa")
+def degrees(value_c: float, unit: str = "°C") -> Quantity:
+    """In one unit alone."""
+    return Quantity(value_c, unit, _alone)
 
 
-def show_time(value_ms: int) -> str:
+def degrees_apart(difference_c: float) -> Quantity:
+    return Quantity(difference_c, "°C", _apart)
+
+
+def as_written(value: Any, rounding: Callable[[float], int] = round) -> Any:
+    """A setting's value, such as "100 C" or a list of such, as a file in the shown units has it."""
+    if isinstance(value, list):
+        return [as_written(item, rounding) for item in value]
+    found = _QUANTITY.fullmatch(value) if isinstance(value, str) else None
+    if found and found[2] in _TO_US and _system.get() is System.US:
+        with suppress(ValueError):
+            return _alone(_number(found[1]), found[2], rounding)
+    return value
+
+
+def show_temperature(value_dc: float) -> Quantity:
+    return Quantity(value_dc / 10, "°C", _with_us)
+
+
+def show_pressure(value_kpa: float) -> Quantity:
+    return Quantity(value_kpa, "kPa", _with_us)
+
+
+def show_road_speed(value_dkmh: float) -> Quantity:
+    return Quantity(value_dkmh / 10, "km/h", _with_us)
+
+
+def show_time(value_ms: int) -> Quantity:
     if value_ms and value_ms % 60_000 == 0:
-        return f"{value_ms // 60_000} min"
-    return f"{value_ms / 1000:g} s"
+        return Quantity(value_ms // 60_000, "min", _alone)
+    return Quantity(value_ms / 1000, "s", _alone)
 
 
-def show_voltage(value_mv: float) -> str:
-    return f"{round(value_mv / 1000, 2):g} V"
+def show_voltage(value_mv: float) -> Quantity:
+    return Quantity(round(value_mv / 1000, 2), "V", _alone)
 
 
-def show_current(value_da: float) -> str:
-    return f"{round(value_da / 10, 1):g} A"
+def show_current(value_da: float) -> Quantity:
+    return Quantity(round(value_da / 10, 1), "A", _alone)
 
 
-def show_road_speed(value_dkmh: float) -> str:
-    return _show(value_dkmh / 10, "km/h")
-
-
-def show_percent(value_permille: int) -> str:
-    return f"{value_permille / 10:g} %"
+def show_percent(value_permille: int) -> Quantity:
+    return Quantity(value_permille / 10, "%", _alone)
 
 
 def show_resistance(value_mohm: float) -> str:

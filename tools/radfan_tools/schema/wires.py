@@ -10,17 +10,25 @@ from pydantic import field_validator, model_validator
 
 from radfan_tools.errors import suggest
 from radfan_tools.schema import units
-from radfan_tools.schema.fan_profiles import DEFAULT_PROFILE, FAN_PROFILES, KEYS
+from radfan_tools.schema.fan_profiles import (
+    DEFAULT_PROFILE,
+    FAN_PROFILES,
+    KEYS,
+    UNCHOSEN,
+    FanProfile,
+)
 from radfan_tools.schema.settings import (
     DUTY,
     REFRIGERANT,
     RESISTOR,
+    Neighbour,
     Problem,
     Range,
     Section,
     setting,
 )
 from radfan_tools.schema.thermistors import THERMISTORS, Curve
+from radfan_tools.words import Message, Remedy
 
 Spec = dict[str, Any]  # A piece of the compiled configuration.
 
@@ -41,10 +49,13 @@ def pin_name(pin: int) -> str:
     return f"A{ADS_PINS.index(pin)}" if pin in ADS_PINS else str(pin)
 
 
-def parse_pairs(value: object, first: Range, second: Range, example: str) -> list[tuple[int, int]]:
+def parse_pairs(
+    value: object, first: Range, second: Range, example: list[list[str]]
+) -> list[tuple[int, int]]:
     pairs = value if isinstance(value, list) else []
     if len(pairs) < 2 or not all(isinstance(pair, list) and len(pair) == 2 for pair in pairs):
-        raise ValueError(f"this must be two or more pairs, such as {units.restate(example)}.")
+        such = json.dumps(units.as_written(example))
+        raise ValueError(f"this must be two or more pairs, such as {such}.")
     return sorted((first.parse(a), second.parse(b)) for a, b in pairs)
 
 
@@ -84,7 +95,7 @@ class ThermistorInput(AnalogueInput):
     """The sensor goes from the pin to ground, and the pull-up from the pin to 3.3 V."""
 
     pullup: int = setting(..., "The resistor from the pin to 3.3 V", RESISTOR)
-    sensor: str | None = setting(None, "A sensor from `radfan list`")
+    sensor: str | None = setting(None, Message("A sensor {}", Remedy.LIST))
     points: list[tuple[int, int]] | None = setting(None, "Your own temperatures and resistances")
     beta: int | None = setting(None, "Your own sensor's beta, with resistance_at_25c")
     resistance_at_25c: int | None = setting(None, "Your own sensor's resistance", RESISTOR)
@@ -109,16 +120,12 @@ class ThermistorInput(AnalogueInput):
     def _falling_points(cls, value: object) -> object:
         if value is None:
             return None
-        example = '[["20 C", "2.5k"], ["100 C", "187 ohm"]]'
+        example = [["20 C", "2.5k"], ["100 C", "187 ohm"]]
         points = parse_pairs(value, _POINT_TEMPERATURE, RESISTOR, example)
         for (cold_dc, cold_mohm), (hot_dc, hot_mohm) in pairwise(points):
             if hot_dc == cold_dc or hot_mohm >= cold_mohm:
-                raise ValueError(
-                    "resistance must fall as temperature rises. "
-                    + units.restate(
-                        f"Check the points at {cold_dc / 10:g} °C and {hot_dc / 10:g} °C."
-                    )
-                )
+                words = "resistance must fall as temperature rises. Check the points at {} and {}."
+                raise ValueError(Message(words, *map(units.degrees, (cold_dc / 10, hot_dc / 10))))
         return points
 
     def problems(self) -> Iterator[Problem]:
@@ -165,10 +172,11 @@ class TransducerInput(DividerInput):
     @field_validator("points", mode="before")
     @classmethod
     def _rising_line(cls, value: object) -> object:
-        example = json.dumps(cls.model_fields["points"].default)
+        example = cls.model_fields["points"].default
         points = parse_pairs(value, _SIGNAL, cls.measures, example)
         if len(points) > 2 or points[1][0] - points[0][0] < 500 or points[1][1] <= points[0][1]:
-            raise ValueError(f"give two rising points, 0.5 V or more apart, such as {example}.")
+            such = json.dumps(example)
+            raise ValueError(f"give two rising points, 0.5 V or more apart, such as {such}.")
         return points
 
 
@@ -253,7 +261,7 @@ class FanSignalOutput(PwmOutput):
     driver: Literal["inverting", "direct"] = setting(
         "inverting", "inverting: a high pin pulls the wire low, as one transistor to ground does"
     )
-    profile: str = setting(DEFAULT_PROFILE, "A fan from `radfan list`")
+    profile: str = setting(DEFAULT_PROFILE, Message("A fan {}", Remedy.LIST))
     frequency: int = setting(..., "PWM frequency", Range(units.FREQUENCY, "1 Hz", "50 kHz"))
     polarity: Literal["high", "low"] = setting(..., "The level of the wire that duties measure")
     off_duty: int = setting(..., "The duty that stops the fan", DUTY)
@@ -267,21 +275,24 @@ class FanSignalOutput(PwmOutput):
             return given
         name = re.sub("[ _]", "", str(given.get("profile", DEFAULT_PROFILE)).lower())
         name = {"land-rover": "landrover", "4wire": "4-wire"}.get(name, name)
-        if name not in FAN_PROFILES:
+        if name not in (*FAN_PROFILES, UNCHOSEN):
             raise ValueError(f'there is no profile "{name}". {suggest(name, FAN_PROFILES)}')
-        return {key: getattr(FAN_PROFILES[name], key) for key in KEYS} | given | {"profile": name}
+        fan = FAN_PROFILES.get(name, FAN_PROFILES[DEFAULT_PROFILE])
+        return {key: getattr(fan, key) for key in KEYS} | given | {"profile": name}
+
+    @property
+    def fan(self) -> FanProfile:
+        """One that is unchosen is simulated as the default."""
+        return FAN_PROFILES.get(self.profile, FAN_PROFILES[DEFAULT_PROFILE])
 
     def problems(self) -> Iterator[Problem]:
         if self.min_duty == self.max_duty:
-            yield Problem("max_duty", "this must differ from {min_duty}.")
+            yield Problem("max_duty", Message("this must differ from {}.", Neighbour("min_duty")))
         elif self.min_duty < self.off_duty <= self.max_duty or (
             self.max_duty <= self.off_duty < self.min_duty
         ):
-            yield Problem(
-                "off_duty",
-                "this would run the fan, as it lies between {min_duty} and {max_duty}. "
-                "Move it outside them.",
-            )
+            words = "this would run the fan, as it lies between {} and {}. Move it outside them."
+            yield Problem("off_duty", Message(words, Neighbour("min_duty"), Neighbour("max_duty")))
 
     def spec(self) -> Spec:
         duties = {"off": self.off_duty, "min": self.min_duty, "max": self.max_duty}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from radfan_tools.diagram.catalogue import fuse
 from radfan_tools.diagram.netlist import MeterCheck, Part, Probe, Step
 from radfan_tools.diagram.plan import Plan
-from radfan_tools.schema.units import restate
+from radfan_tools.schema.units import degrees
 
 TITLE = "The backup, for a dead board"
 
@@ -26,11 +26,11 @@ def closing_c(plan: Plan) -> int:
 
 def switch_to_ground(plan: Plan) -> list[Step]:
     celsius = closing_c(plan)
-    example = ", such as GM 14043275 (3/8 NPT)" * (celsius == _USUAL_C)
+    example = ", such as GM 14043275 (3/8 NPT)" if celsius == _USUAL_C else ""
     switch = Part(
         "switch",
-        restate(f"backup, {celsius} °C"),
-        f"Temperature switch that closes at about {celsius} °C{example}",
+        f"backup, {degrees(celsius)}",
+        f"Temperature switch that closes at about {degrees(celsius)}{example}",
         ("terminal", "body"),
         "car",
         {"input": "backup"},

@@ -35,6 +35,7 @@ from radfan_tools.diagram.plan import (
 from radfan_tools.schema.ads1115 import ADDRESSES
 from radfan_tools.schema.inputs import SIGNALS, SWITCHES
 from radfan_tools.schema.thermistors import THERMISTORS
+from radfan_tools.schema.units import degrees
 from radfan_tools.schema.wires import (
     ADS_PINS,
     CommandInput,
@@ -228,7 +229,7 @@ def _thermistor(plan: Plan, sketch: Sketch, name: str, wire: ThermistorInput) ->
     if fault_v / pullup_ohms > 0.09:
         note += " With so small a pull-up, a short from its wire to the battery harms the board."
     action = f'Take the wire off "{name}". Measure ohms from it to "{SENSOR_GROUND}".'
-    reading = f"About {room_ohms:.0f} ohm at 20 °C, and less when it is warmer."
+    reading = f"About {room_ohms:.0f} ohm at {degrees(20)}, and less when it is warmer."
     probe = Probe(
         way_in.leg("car"), True, sensor.leg(sensor.legs[1]), 0.95 * room_ohms, 1.05 * room_ohms
     )
@@ -271,7 +272,7 @@ def _transducer(
     sketch.block(sensor, -1 - BLOCK, 0, legs, {"signal": [terminal(name)]})
     sketch.rise(0, 0, resistor(4700), SENSOR_SUPPLY)
     _divider(plan, sketch, 0, wire)
-    action = f'With the key on, measure volts from "{name}" to "{TRANSDUCER_GROUND}".'
+    action = f'With {plan.words.key_on}, measure volts from "{name}" to "{TRANSDUCER_GROUND}".'
     reading = f"From {wire.short_below / 1000:g} V to {wire.open_above / 1000:g} V."
     return "The 4.7k makes a cut wire read as a fault.", [MeterCheck(1, action, reading)]
 

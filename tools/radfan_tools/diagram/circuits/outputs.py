@@ -8,6 +8,7 @@ from radfan_tools.diagram.circuits.inputs import COMMAND_WIRE
 from radfan_tools.diagram.netlist import Circuit, Label, MeterCheck, Part, Sketch, Step
 from radfan_tools.diagram.plan import COIL_GROUND, KEY_COIL_FEED, Plan
 from radfan_tools.presets.fans import wired_outputs
+from radfan_tools.presets.patterns import fan_lines
 from radfan_tools.schema.outputs import OUTPUTS, OutputSlot
 
 
@@ -16,8 +17,11 @@ def coils_label(output: str) -> str:
 
 
 def needs_engine(plan: Plan, output: str) -> bool:
-    steps = plan.installation.preset.minimal_steps(plan.installation)
-    return any(s["name"] == output and "engine_running" in (s["needs"] or ()) for s in steps)
+    preset = plan.installation.preset
+    return any(
+        fan["strategy"].get("needs_engine") and output in fan_lines(preset, fan["name"])
+        for fan in preset.fans(plan.installation)
+    )
 
 
 def coils(sketch: Sketch, feed: Sequence[Step], relays: Sequence[Part]) -> None:
@@ -40,9 +44,9 @@ def switched_coils(
     grounding_contact(plan, sketch, 1.5, 0, slot.name)
     check = MeterCheck(
         1,
-        f'With the key on, measure volts from the "{slot.name}" terminal to ground.',
+        f'With {plan.words.key_on}, measure volts from the "{slot.name}" terminal to ground.',
         "Battery voltage, through the coil."
-        + " It needs the engine running." * needs_engine(plan, slot.name),
+        + (" It needs the engine running." if needs_engine(plan, slot.name) else ""),
     )
     if getattr(plan.installation.outputs[slot.name], "normally_closed", False):
         check = check._replace(reading="0 V, and its fan relay clicks.")

@@ -28,7 +28,6 @@ from radfan_tools.diagram.plan import (
     Plan,
 )
 from radfan_tools.schema import units
-from radfan_tools.schema.fan_profiles import FAN_PROFILES
 from radfan_tools.schema.outputs import OUTPUTS
 from radfan_tools.schema.wires import FanSignalOutput
 
@@ -77,7 +76,7 @@ def needs_oscillator(wire: FanSignalOutput) -> bool:
     usual = FanSignalOutput.model_validate({"pin": wire.pin, "profile": wire.profile})
     keys = ("frequency", "polarity", "max_duty")
     as_profile = all(getattr(wire, key) == getattr(usual, key) for key in keys)
-    trusted = as_profile and FAN_PROFILES[wire.profile].no_signal != "stops"
+    trusted = as_profile and wire.fan.no_signal != "stops"
     return not trusted and wire.spec()["max_permille"] != 1000
 
 

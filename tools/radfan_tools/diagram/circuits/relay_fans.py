@@ -13,9 +13,9 @@ from radfan_tools.diagram.sizes import MOST_A
 from radfan_tools.presets import fan_check
 from radfan_tools.presets.circuit import BATTERY, GROUND, Branch, Contact, Dropper, FactorySocket
 from radfan_tools.presets.fans import normally_closed, wired_outputs
-from radfan_tools.presets.patterns import declared_patterns
+from radfan_tools.presets.patterns import full_speed_lines
 from radfan_tools.schema.outputs import OutputSlot
-from radfan_tools.schema.units import restate
+from radfan_tools.schema.units import degrees
 from radfan_tools.schema.wires import SwitchOutput
 
 _ROW = 0.85
@@ -49,13 +49,11 @@ def sizes_note(plan: Plan) -> str:
     return note
 
 
-def full_speed_lines(plan: Plan) -> list[str]:
-    installation = plan.installation
-    preset = installation.preset
-    if declared_patterns(preset) is None and preset.backup_output:
+def _backed_up_lines(plan: Plan) -> list[str]:
+    preset = plan.installation.preset
+    if preset.patterns is None and preset.backup_output:
         return [preset.backup_output]
-    steps = preset.minimal_steps(installation)
-    return [step["name"] for step in steps if step["needs"] and "active_low" in step]
+    return full_speed_lines(preset, [slot.name for slot in relay_slots(plan)])
 
 
 def relay_slots(plan: Plan) -> list[OutputSlot]:
@@ -73,7 +71,7 @@ def relay_fan_circuits(plan: Plan, sensors: dict[str, Part]) -> Iterator[Circuit
     if socket := preset.factory_socket:
         yield _factory_circuit(plan, socket, branches, sensors)
         return
-    lines = full_speed_lines(plan)
+    lines = _backed_up_lines(plan)
     for slot in relay_slots(plan):
         names = dict.fromkeys(c.relay for c in contacts if c.output == slot.name)
         own = [relays[name] for name in names] or [plan.fan_relay(slot.name)]
@@ -222,7 +220,7 @@ def _factory_circuit(
     feed = kept(plan.car_wire("battery", "the factory's coil feed").part).leg()
     switch = Part(
         "switch",
-        restate(f"{socket.coolant_switch}, 100 °C"),
+        f"{socket.coolant_switch}, {degrees(100)}",
         place="factory",
         facts={"input": "backup"},
     )

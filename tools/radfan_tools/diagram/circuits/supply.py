@@ -23,6 +23,7 @@ from radfan_tools.diagram.plan import (
     TRANSDUCER_GROUND,
     Plan,
 )
+from radfan_tools.schema.units import degrees_apart
 
 HOLD = "hold"
 _PROTECTED = "protected feed"
@@ -66,15 +67,14 @@ def feed_circuit(plan: Plan, used: Used) -> Circuit:
         rows.append([key, fuse(2), terminal(KEY_FEED), KEY_FEED])
     for row, steps in enumerate(rows):
         sketch.row(0, 1 + 0.75 * row, *steps)
-    note = (
-        "This feed is permanent. Fit its fuse within 18 cm (7 in) of where you take it."
-        if plan.permanent
-        else "This feed is switched, so nothing drains a parked car."
-    )
+    note = "This feed is switched, so nothing drains a parked car."
+    when = f"with {plan.words.running}, and 0 V with {plan.words.key_out}"
+    if plan.permanent:
+        note = "This feed is permanent. Fit its fuse within 18 cm (7 in) of where you take it."
+        when = "even with the key out"
     note += " A switched feed must stay live while cranking, so do not use an accessory one."
-    when = "even with the key out"
-    if not plan.permanent:
-        when = "with the key on and while cranking, and 0 V with the key out"
+    if not plan.in_a_car:
+        note = "Put the stop switch where you can reach it."
     checks = (
         MeterCheck(
             0,
@@ -164,7 +164,7 @@ def board_supply_circuit(plan: Plan, used: Used) -> Circuit:
             "Add supply_leg, supply_volts and header to it, and draw this again."
         )
     sketch.row(2, 0.75, BOX_GROUND, 0.5, plan.leg("GND"))
-    action = f"With the key on, measure volts from the wire for {inlet.name} to ground."
+    action = f"With {plan.words.key_on}, measure volts from the wire for {inlet.name} to ground."
     reading = "4.6 V to 5.2 V." if board.supply_volts == 5 else "11 V to 12.5 V."
     checks = (
         MeterCheck(1, action, f"{reading} If it is more, do not fit the board."),
@@ -200,12 +200,14 @@ def sensor_supply_circuits(plan: Plan, used: Used) -> Iterator[Circuit]:
             sketches.append(sketch := Sketch())
             way_in = terminal(name)
             sketch.row(0, 0, name, way_in, fuse(0.5, "box"), plan.leg(leg))
-            action = f'Take the wires off "{name}". Measure ohms from them to the engine.'
+            action = f'Take the wires off "{name}". Measure ohms from them to {plan.words.ground}.'
             reading = "Over 200 ohm. Near 0, a sensor or its wire is grounded, and must not be."
             probe = Probe(way_in.leg("car"), True, plan.box_ground, 200)
             checks.append(MeterCheck(0, action, reading, probe))
     if sketches:
-        note = "Sensors return to the board by wire. Through the body, they can read cold by 7 °C."
+        note = "Sensors return to the board by wire."
+        if plan.in_a_car:
+            note += f" Through the body, they can read cold by {degrees_apart(7)}."
         yield Circuit("The sensors' supply and ground", tuple(sketches), note, tuple(checks))
 
 

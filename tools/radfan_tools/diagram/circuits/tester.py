@@ -28,7 +28,7 @@ def tester_circuits(plan: Plan, sensors: dict[str, Part]) -> Iterator[Circuit]:
     )
     check = MeterCheck(
         3,
-        "Run radfan bench --force full, and then turn the stop switch off.",
+        "Run the fan at full speed (radfan bench --force full), then turn the stop switch off.",
         "The fan runs, and then loses its power at once.",
     )
     driver = wire_driver(plan, plan.leg(wire.pin), driven, wire.driver == "inverting")

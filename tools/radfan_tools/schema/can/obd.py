@@ -3,6 +3,7 @@
 from typing import Any
 
 REPLY = 0x41
+COOLANT_PIDS = (0x05, 0x67)  # The board takes the second for the first.
 MOST_PIDS = 8  # At five requests a second, each then comes round in under 2 s.
 RATES_KBPS = (500, 250)
 # As keys with their masks. The long one takes in requests too.
@@ -27,6 +28,5 @@ def implied(pid: int) -> dict[str, Any]:
     return first_byte | _READINGS.get(pid, {})
 
 
-def is_reply(key: int, data: bytes, pid: int) -> bool:
-    to_a_tester = key >> 3 == 0x7E8 >> 3 or key >> 8 == 0x38DAF1
-    return to_a_tester and data[1:3] == bytes((REPLY, pid))
+def is_to_a_tester(key: int) -> bool:
+    return key >> 3 == 0x7E8 >> 3 or key >> 8 == 0x38DAF1

@@ -5,7 +5,6 @@ from functools import reduce
 from itertools import cycle
 from operator import and_
 
-MOST_IDENTIFIERS = 6  # That the filters can tell apart. With more, they let others through too.
 _WRITE = 2
 _FILTERS = ((0x00, 0x04), (0x08, 0x10, 0x14, 0x18))  # By buffer.
 _MASKS = (0x20, 0x24)

@@ -9,6 +9,7 @@ from radfan_tools.schema import units
 from radfan_tools.schema.can import obd
 from radfan_tools.schema.settings import Problem, Range, Section, setting, time_between
 from radfan_tools.schema.wires import Wire
+from radfan_tools.words import Message, Remedy
 
 _MOST_BITS = 30  # A board's small integers hold no more.
 _FLOAT_BITS = 32
@@ -27,7 +28,7 @@ class SpiInput(Wire):
 
 
 class CanSettings(Section):
-    ecu: str | None = setting(None, "The ECU whose signals these are, from `radfan list`")
+    ecu: str | None = setting(None, Message("The ECU whose signals these are, {}", Remedy.LIST))
     bitrate: int = setting(
         "500 kbit/s",
         "The speed of the bus",

@@ -37,6 +37,12 @@ def _pages(entry: CanInput) -> tuple[Page, ...]:
     return (Page(start=8, length=16, value=obd.REPLY | entry.pid << 8), *entry.when)
 
 
+def _senders(entry: CanInput) -> list[int] | None:
+    """A mask lets several senders in. A long identifier's top bits are only its priority."""
+    at, free = (3, ~entry.mask & 0xFFFF) if entry.key & LONG_ID else (1, (~entry.mask & 0x7FF) << 5)
+    return [at, free, 1 if entry.scale > 0 else -1] if free and entry.pid is None else None
+
+
 def _place_spec(entry: CanInput, field: Bits) -> Spec:
     """Which frames have this field, and where."""
     marks: dict[int, list[int]] = {}
@@ -59,6 +65,8 @@ def _place_spec(entry: CanInput, field: Bits) -> Spec:
         "pieces": _pieces(field.bits()),
         "bytes": max(*field.bits(), *(place for place, _ in levels), 0) // 8 + 1,
         "pid": entry.pid,
+        "senders": _senders(entry),
+        "unplugged": None,
         "sign_bit": 0,
         "float_sign": None,
         "patience": 1,
@@ -145,6 +153,13 @@ class CanSignal:
             raise ValueError("the board cannot work this scale out finely enough. Set min and max.")
         return [times, math.floor(rounding * over), over]
 
+    def _unplugged_raw(self) -> int | None:
+        """All ones, if that is a temperature which no sensor could really have."""
+        entry, ones = self.entry, (1 << self.entry.length) - 1
+        if kind_of(self.name) != "c" or entry.signed or entry.is_float:
+            return None
+        return ones if 10 * (ones * self._scale + self._offset) >= LIMITS["c"][1] else None
+
     def spec(self) -> Spec:
         entry, switch = self.entry, SWITCHES.get(self.name)
         spec: Spec = _place_spec(entry, entry)
@@ -157,6 +172,7 @@ class CanSignal:
             "valid": [self.valid[0], self.valid[-1]],
             "conversion": self._conversion,
             "flag": None,
+            "unplugged": self._unplugged_raw(),
         }
         if switch:
             unwired = getattr(Readings(), switch.reading, False)
