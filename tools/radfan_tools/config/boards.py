@@ -1,5 +1,7 @@
 """Finds and reads board files."""
 
+import os
+from functools import lru_cache
 from pathlib import Path
 
 from radfan_tools.config.document import LIMIT_MB, Document
@@ -18,6 +20,7 @@ def is_board_name(reference: str) -> bool:
     return reference.strip().lower() in board_names()
 
 
+@lru_cache
 def parse_board(text: str, name: str) -> Board:
     document = Document(text, name)
     document.require_format(FORMAT)
@@ -39,6 +42,16 @@ def board_path(reference: str, folder: Path | None) -> Path:
 
 def read_board(path: Path) -> str:
     return path.read_text("utf-8") if path.parent == BOARDS_DIR else read_text(path, LIMIT_MB)
+
+
+def reference_from(folder: Path, board: str) -> str:
+    """How a file in that folder names this board, which may be a path from here."""
+    if is_board_name(board):
+        return board
+    try:
+        return Path(os.path.relpath(board, folder)).as_posix()
+    except ValueError:  # On Windows, it is on another drive.
+        return Path(board).resolve().as_posix()
 
 
 def find_board(reference: str) -> Board:

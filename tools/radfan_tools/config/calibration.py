@@ -39,7 +39,7 @@ def parse_celsius(text: str) -> float:
 def parse_point(text: str) -> Point:
     temperature, equals, resistance = text.partition("=")
     if not equals:
-        example = units.restate("20 C").replace(" ", "")
+        example = "".join(units.as_written("20 C").split())
         raise UserError(f'"{text}" must be temperature=resistance, such as {example}=2.5k.')
     return parse_celsius(temperature), _parse(units.RESISTANCE, resistance) / 1000
 
@@ -63,8 +63,8 @@ def fit(installation: AnyInstallation, file_name: str, name: str, points: list[P
         raise UserError("A fit needs two or more points, one of them near boiling.")
     (cold_c, cold_ohms), (hot_c, hot_ohms) = min(points), max(points)
     if hot_c - cold_c < _LEAST_SPAN_C:
-        message = f"The points are too close. They must differ by {_LEAST_SPAN_C} °C or more."
-        raise UserError(units.restate(message))
+        least = units.degrees_apart(_LEAST_SPAN_C)
+        raise UserError(f"The points are too close. They must differ by {least} or more.")
     written = json.dumps([[_written(c, "C"), f"{ohms:.5g} ohm"] for c, ohms in sorted(points)])
     replaced = [key for key in ("sensor", "beta", "resistance_at_25c") if getattr(old, key)]
     changes = [f"inputs.{name}.{key}=none" for key in replaced]
@@ -78,7 +78,7 @@ def fit(installation: AnyInstallation, file_name: str, name: str, points: list[P
         for sensor, known in THERMISTORS.items()
     }
     nearest, boiling = min(errors_c, key=errors_c.__getitem__), _written(100)
-    error = units.restate(f"by {errors_c[nearest]:.1f} °C").removeprefix("by ")
+    error = units.degrees_apart(round(errors_c[nearest], 1))
     findings = [
         f"Beta {beta:.0f}; {boiling_ohms:.0f} ohm at {boiling}.",
         f"At a true {boiling}, the present setting reads {{:.1f}} {{}}.".format(
@@ -87,4 +87,4 @@ def fit(installation: AnyInstallation, file_name: str, name: str, points: list[P
         f'The nearest ready-made sensor is "{nearest}", up to {error} out.',
     ]
     too_cool = f"No point is above {_written(_HOT_C)}, so the fit is a guess where it matters most."
-    return Fit(fitted.source.text, written, findings, [too_cool] * (hot_c < _HOT_C))
+    return Fit(fitted.source.text, written, findings, [too_cool] if hot_c < _HOT_C else [])

@@ -8,12 +8,13 @@ from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.can import obd, registers
 from radfan_tools.schema.can.settings import SPI_KEYS, CanInput, CanSettings
 from radfan_tools.schema.can.signals import CanSignal, flag_entry
-from radfan_tools.schema.settings import Problem
+from radfan_tools.schema.settings import Neighbour, Problem
 from radfan_tools.schema.units import show_time
 from radfan_tools.schema.wires import Spec
+from radfan_tools.words import Key, Message
 
 TRIES_IN_A_TIMEOUT = 3
-_NEVER_OPTIONAL = ("coolant_c", "coolant_switch", "command_pct", "ignition")
+_NEVER_OPTIONAL = ("coolant_c", "coolant_switch", "command_pct")
 _LONGEST_BLIND_MS = 5000
 _TRIES_ON_A_FULL_BUS = 10  # A frame that comes during a pass can be lost.
 _LONGEST_ON_A_FULL_BUS_MS = 3000
@@ -27,11 +28,13 @@ def problems(installation: AnyInstallation) -> Iterator[Problem]:
     for name, entry in entries.items():
         key = f"can_inputs.{name}"
         if getattr(installation.settings.inputs, name):
-            yield Problem(key, f"inputs.{name} has a pin for this too. Delete one.")
+            yield Problem(
+                key, Message("{} has a pin for this too. Delete one.", Key(f"inputs.{name}"))
+            )
         try:
             CanSignal(name, entry)
         except ValueError as error:
-            yield Problem(key, str(error))
+            yield Problem(key, error.args[0])
         yield from (problem.under(key) for problem in _entry_problems(name, entry, can))
     yield from _obd_problems(installation)
     if can.ecu and can.ecu.lower() not in ecu_names():
@@ -39,8 +42,11 @@ def problems(installation: AnyInstallation) -> Iterator[Problem]:
     if can.crystal not in (8_000_000, 16_000_000):
         yield Problem("can.crystal", "this must be 8 MHz or 16 MHz.")
     elif not registers.bit_timing(can.crystal, can.bitrate):
-        remedy = "Use 125, 250 or 500 kbit/s; 1000 needs a 16 MHz crystal."
-        yield Problem("can.bitrate", f"the MCP2515 cannot make this from {{crystal}}. {remedy}")
+        words = (
+            "the MCP2515 cannot make this from {}. Use 125, 250 or 500 kbit/s; 1000 needs a "
+            "16 MHz crystal."
+        )
+        yield Problem("can.bitrate", Message(words, Neighbour("crystal")))
     if missing := [key for key in SPI_KEYS if key not in can.wires]:
         yield Problem(f"can.{missing[0]}", "this is missing. Add it, as { pin = 18 }.")
     elif _spi_bus(installation) is None:
@@ -56,24 +62,19 @@ def _entry_problems(name: str, entry: CanInput, can: CanSettings) -> Iterator[Pr
     limit_ms = timeout_ms(entry, can)
     if entry.period and entry.period * TRIES_IN_A_TIMEOUT > limit_ms:
         enough = show_time(entry.period * TRIES_IN_A_TIMEOUT)
-        message = f'one or two lost frames would make this fail. Add timeout = "{enough}" to it.'
+        words = 'one or two lost frames would make this fail. Add timeout = "{}" to it.'
+        message = Message(words, enough)
         yield Problem("period", message, warning=entry.period < limit_ms)
     if name in _NEVER_OPTIONAL and entry.optional:
         yield Problem("optional", "the fans could not be trusted without this. Delete the key.")
     elif name in _NEVER_OPTIONAL and limit_ms > _LONGEST_BLIND_MS:
-        message = f"if this stops, nothing notices for {show_time(limit_ms)}. Send it more often."
-        yield Problem("timeout", message, warning=True)
+        words = "if this stops, nothing notices for {}. Send it more often."
+        yield Problem("timeout", Message(words, show_time(limit_ms)), warning=True)
 
 
 def _obd_problems(installation: AnyInstallation) -> Iterator[Problem]:
     if not installation.obd_inputs:
         return
-    if "ignition" not in installation.wired_inputs:
-        yield Problem(
-            "inputs.ignition",
-            "OBD-II needs ignition on a pin, because asking a parked car can set off its alarm "
-            "and flatten its battery. Wire it, and add it here.",
-        )
     if installation.settings.can.bitrate not in obd.RATES_KBPS:
         yield Problem("can.bitrate", "OBD-II runs at 500 or 250 kbit/s. Use one of those.")
     if len(_pids(installation)) > obd.MOST_PIDS:
@@ -108,9 +109,10 @@ def _signal_spec(name: str, entry: CanInput, can: CanSettings) -> Spec:
 
 def _obd_spec(installation: AnyInstallation, masks: dict[int, int]) -> Spec:
     can: CanSettings = installation.settings.can
+    has_key = "ignition" in installation.wired_inputs
     rates = sorted(obd.RATES_KBPS, key=lambda rate: rate != can.bitrate)
     return {
-        "ignition": installation.switch_spec("ignition"),
+        "ignition": installation.switch_spec("ignition") if has_key else None,
         "pids": _pids(installation),
         "rates": [
             registers.timing_write(registers.bit_timing(can.crystal, r) or []) for r in rates
@@ -140,42 +142,47 @@ def spec(installation: AnyInstallation) -> Spec | None:
     } | {key: wire.pin for key, wire in can.wires.items()}
 
 
-def jobs(installation: AnyInstallation) -> list[Spec]:
-    """`spec` as a list of at most one, for programs written against release 0.1."""
-    return [bus] if (bus := spec(installation)) else []
-
-
 def _describe_signal(name: str, entry: CanInput, can: CanSettings) -> str:
     words = f"{name} comes from {entry.message}."
     if entry.optional:
         return f"{words} If it does not come, it counts as not wired."
     words += f" It has failed after {show_time(timeout_ms(entry, can))} of silence"
-    return words + ", or if the ECU says that its sensor is dead" * bool(entry.dead) + "."
+    return words + (", or if the ECU says that its sensor is dead" if entry.dead else "") + "."
 
 
-def describe(installation: AnyInstallation) -> Iterator[str]:
-    can: CanSettings = installation.settings.can
-    if not (entries := installation.can_inputs):
-        return
+def _details(entries: dict[str, CanInput], can: CanSettings) -> Iterator[str]:
     yield from (_describe_signal(name, entry, can) for name, entry in entries.items())
     yield (
         "With ignition on, a signal that has failed by silence raises U0100. A sensor then counts "
         "as failed, and the A/C as on."
     )
-    if "battery_v" in entries:
-        yield (
-            "If the bus stops, the battery's reading stops too. The fans then run for as long as "
-            "the key is on, however flat the battery is. Wire battery_v to a pin to prevent that."
-        )
     if longest_ms := max(
         _patience(entry, can) * timeout_ms(entry, can) * (_patience(entry, can) > 1)
         for entry in entries.values()
     ):
         longest = show_time(longest_ms)
         yield f"On a busy bus some frames are lost, so a slow message gets up to {longest}."
-    if installation.obd_inputs:
+
+
+def describe(installation: AnyInstallation, verbose: bool) -> Iterator[str]:
+    can: CanSettings = installation.settings.can
+    if not (entries := installation.can_inputs):
+        return
+    if verbose:
+        yield from _details(entries, can)
+    if "battery_v" in entries:
         yield (
-            "The board asks the car five times a second, and only while the key is on. It finds "
+            "If the bus stops, the battery's reading stops too. The fans then run for as long as "
+            "the key is on, however flat the battery is. Wire battery_v to a pin to prevent that."
+        )
+    if installation.obd_inputs:
+        if "ignition" not in installation.inputs:
+            yield (
+                "The board must lose its power with the key. Asking a parked car can set off its "
+                "alarm, and the socket's own pin 16 is always live."
+            )
+        yield (
+            "The board asks the car five times a second, and never once it is parked. It finds "
             f"the bus's speed by listening. If the bus is silent, it uses {can.bitrate} kbit/s."
         )
         yield (

@@ -2,19 +2,18 @@
 
 from collections.abc import Collection
 from itertools import product
-from pathlib import Path
 from typing import Any
 
 import tomlkit
 
 from radfan_tools.config.advice.figures import all_figures
-from radfan_tools.config.advice.reach import reach_warnings
+from radfan_tools.config.advice.reach import unreached
 from radfan_tools.config.advice.unused import in_use
 from radfan_tools.config.boards import find_board
 from radfan_tools.config.document import Document, normal_key
 from radfan_tools.config.ecus import Ecu, find_ecu
-from radfan_tools.config.edit import edit_text
-from radfan_tools.config.load import DEFAULT_BOARD, load_text
+from radfan_tools.config.edit import edit_text, line_end_of
+from radfan_tools.config.load import load_source
 from radfan_tools.config.pin_checks import pins_for
 from radfan_tools.config.template import aligned_settings, render_template
 from radfan_tools.errors import UserError
@@ -23,7 +22,9 @@ from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema import units
 from radfan_tools.schema.board import Board
 from radfan_tools.schema.can.settings import SPI_KEYS, CanSettings, SpiOutput
+from radfan_tools.schema.source import Source
 from radfan_tools.schema.units import System, shown_in
+from radfan_tools.words import Message, Remedy
 
 _FASTEST_AT_8_MHZ = 500
 
@@ -41,6 +42,8 @@ def choose_spi_pins(board: Board, taken: set[int]) -> dict[str, int]:
 def add_signals(text: str, entries: dict[str, str], spi_pins: dict[str, int]) -> str:
     """Each entry replaces whatever its input had."""
     data = Document(text, "").data
+    had = data.get("can_inputs", {})
+    entries = {name: one for name, one in entries.items() if tomlkit.value(one) != had.get(name)}
     text = edit_text(
         text,
         [
@@ -50,28 +53,23 @@ def add_signals(text: str, entries: dict[str, str], spi_pins: dict[str, int]) ->
             if name in data.get(table, {})
         ],
     )
+    line_end, text = line_end_of(text), "\n".join([*text.splitlines(), ""])
     if "can" not in data:
         text += "\n".join(["", "[can]", *aligned_settings(CanSettings), ""])
     document: Any = tomlkit.parse(text if "can_inputs" in data else f"{text}\n[can_inputs]\n")
     for name, entry in entries.items():
         table = next(key for key in document if normal_key(key) == "can_inputs")
         document[table][name] = tomlkit.value(entry)
-    return edit_text(
-        tomlkit.dumps(document), [f"can.{key}.pin={pin}" for key, pin in spi_pins.items()]
-    )
+    text = line_end.join([*tomlkit.dumps(document).splitlines(), ""])
+    return edit_text(text, [f"can.{key}.pin={pin}" for key, pin in spi_pins.items()])
 
 
 def template_with_signals(
-    preset: AnyPreset,
-    board: str,
-    folder: Path,
-    entries: dict[str, str],
-    system: System,
-    own: Board | None = None,
+    preset: AnyPreset, reference: str, board: Board, entries: dict[str, str], system: System
 ) -> str:
     """As `render_template`, with these inputs on CAN."""
-    pins = choose_spi_pins(own or find_board(board), set())
-    text = render_template(preset, board, folder, entries, pins.values(), system, own)
+    pins = choose_spi_pins(board, set())
+    text = render_template(preset, reference, board, entries, pins.values(), system)
     return add_signals(text, entries, pins)
 
 
@@ -85,19 +83,17 @@ def ecu_entries(preset: AnyPreset, ecu: Ecu, stay_wired: Collection[str]) -> dic
 def with_ecu_settings(text: str, ecu: Ecu) -> str:
     fast = units.BITRATE.parse(ecu.bitrate) > _FASTEST_AT_8_MHZ
     changes = [f'can.ecu="{ecu.name}"', f'can.bitrate="{ecu.bitrate}"']
-    return edit_text(text, changes + ['can.crystal="16 MHz"'] * fast)
+    return edit_text(text, changes + (['can.crystal="16 MHz"'] if fast else []))
 
 
 def template_with_ecu(
-    preset: AnyPreset, board: str, folder: Path, ecu: Ecu, system: System, own: Board | None = None
+    preset: AnyPreset, reference: str, board: Board, ecu: Ecu, system: System
 ) -> str:
-    stock = load_text(render_template(preset, DEFAULT_BOARD, folder), Path(preset.name))
+    stock = load_source(Source(render_template(preset, "pico", find_board("pico"))), preset.name)
     # After-run must see a flat battery while the ECU sleeps.
     after_run = getattr(getattr(stock.settings, "after_run", None), "enabled", False)
-    entries = ecu_entries(preset, ecu, ["battery_v"] * after_run)
-    return with_ecu_settings(
-        template_with_signals(preset, board, folder, entries, system, own), ecu
-    )
+    entries = ecu_entries(preset, ecu, ["battery_v"] if after_run else [])
+    return with_ecu_settings(template_with_signals(preset, reference, board, entries, system), ecu)
 
 
 def file_with_ecu(installation: AnyInstallation, ecu: Ecu) -> str:
@@ -109,19 +105,18 @@ def file_with_ecu(installation: AnyInstallation, ecu: Ecu) -> str:
     stale = find_ecu(before).signals.keys() & installation.can_inputs.keys() if before else set()
     text = file_with_signals(installation, entries)
     text = edit_text(text, [f"can_inputs.{name}=none" for name in sorted(stale - entries.keys())])
-    return with_ecu_settings(text, ecu)
+    # With the same ECU, the rate and the crystal are the user's own corrections.
+    return text if before and find_ecu(before).name == ecu.name else with_ecu_settings(text, ecu)
 
 
 def refuse_unreachable(installation: AnyInstallation, imported: Collection[str]) -> None:
     """A signal that never crosses its thresholds is the wrong one, or in the wrong scale."""
     figures = in_use(installation, all_figures(installation))
     with shown_in(installation.units):
-        for problem in reach_warnings(installation, figures, imported):
-            found = problem.message.partition(" Check")[0]
-            raise UserError(
-                f"{found.removeprefix('can_inputs.')} That is {problem.key}. Choose another "
-                "signal, or give its true unit with --unit INPUT=UNIT."
-            )
+        for name, figure, gives in unreached(installation, figures, imported):
+            words = "{} {}. That is {}. Choose another signal, or if its unit is wrong, {}."
+            remedy = Message(Remedy.SIGNAL_UNIT, name)
+            raise UserError(Message(words, name, gives, figure.key, remedy))
 
 
 def file_with_signals(installation: AnyInstallation, entries: dict[str, str]) -> str:

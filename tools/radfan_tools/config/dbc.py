@@ -12,12 +12,14 @@ import tomlkit
 from radfan_tools.config.can_bus import TRIES_IN_A_TIMEOUT
 from radfan_tools.config.dbc_lines import DbcLines, MessageLines, SignalLine
 from radfan_tools.config.document import normal_key
+from radfan_tools.config.retired import NO_IGNITION_ON_CAN
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.files import read_text
 from radfan_tools.presets.base import AnyPreset
 from radfan_tools.schema.can.settings import ALL_BITS
 from radfan_tools.schema.column_units import UNITS, find_unit, kind_of
 from radfan_tools.schema.inputs import is_switch
+from radfan_tools.words import Message, Remedy
 
 LIMIT_MB = 20
 _RUNNING_RPM = 400
@@ -188,16 +190,14 @@ class Dbc:
 
 
 def _unit(name: str, reference: str, stated: str | None, warn: Callable[[str], None]) -> str:
-    kind = kind_of(name)
+    kind, remedy = kind_of(name), Message(Remedy.SIGNAL_UNIT, name)
     if not (stated or "").strip():
         assumed = next(iter(UNITS[kind]))
-        warn(f"{reference} has no unit. It is taken as {assumed}: if not, add --unit {name}=UNIT.")
+        warn(Message("{} has no unit. It is taken as {}: if not, {}.", reference, assumed, remedy))
         return assumed
     if not (unit := find_unit(kind, stated or "")):
-        raise UserError(
-            f'{reference} is in "{stated}", and {name} takes {", ".join(UNITS[kind])}. '
-            f"Choose another signal, or add --unit {name}=UNIT."
-        )
+        words = '{} is in "{}", and {} takes {}. Choose another signal, or {}.'
+        raise UserError(Message(words, reference, stated, name, ", ".join(UNITS[kind]), remedy))
     return unit
 
 
@@ -235,6 +235,11 @@ def parse_assignments(preset: AnyPreset, entries: list[str]) -> dict[str, str]:
         if (name := normal_key(name)) not in preset.all_inputs:
             raise UserError(
                 f'{preset.name} has no input "{name}". {suggest(name, preset.all_inputs)}'
+            )
+        if name == "ignition":
+            raise UserError(
+                f'"{entry}": {NO_IGNITION_ON_CAN} Wire it to a pin, or give the board a switched '
+                "feed."
             )
         assignments[name] = text.strip()
     return assignments

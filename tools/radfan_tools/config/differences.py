@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from radfan_tools.config.document import Document
+from radfan_tools.config.retired import drop_retired
 from radfan_tools.config.template import FORMAT
 from radfan_tools.presets.installation import AnyInstallation, Settings
 from radfan_tools.schema.settings import Section
@@ -30,6 +31,7 @@ def _differing_keys(old: object, new: object, key: str = "") -> Iterator[str]:
 def _document(installation: AnyInstallation) -> Document:
     document = Document(installation.source.text, "")
     document.require_format(FORMAT)
+    drop_retired(document.data, installation.preset)
     document.validate(installation.preset.model)
     return document
 
@@ -46,7 +48,7 @@ def differences(old: AnyInstallation, new: AnyInstallation) -> list[Difference]:
     """Comments, spelling and units do not count. Of two presets' settings, only the wiring's do."""
     found = []
     if old.board != new.board:
-        edited = ", edited" * (old.board.title == new.board.title)
+        edited = ", edited" if old.board.title == new.board.title else ""
         found.append(Difference("board", old.board.title, new.board.title + edited))
     if old.preset is not new.preset:
         found.insert(0, Difference("preset", old.preset.name, new.preset.name))

@@ -3,7 +3,9 @@
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
+from copy import deepcopy
 from dataclasses import replace
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,10 +14,12 @@ from pydantic import ValidationError
 
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.files import check_size, read_text
-from radfan_tools.schema.settings import Problem, Section, section_type
-from radfan_tools.schema.units import System, restate
+from radfan_tools.schema.settings import Neighbour, Problem, Section, section_type
+from radfan_tools.schema.units import System, as_written
+from radfan_tools.words import Key, Message, Remedy, joined, with_facts
 
 LIMIT_MB = 1
+UNNAMED = "configuration"  # In place of a name, for a text that came from no file.
 
 SectionT = TypeVar("SectionT", bound=Section)
 
@@ -57,7 +61,8 @@ class Document:
         check_size(name, len(text), LIMIT_MB)
         self.text = text
         self.name, self._changed = name, changed
-        self.problems: list[Problem] = []  # Each that has been put into words, in those words.
+        self.problems: list[Problem] = []  # All that have been reported.
+        self.unread: dict[str, Any] = {}  # By key: what was left out, so as to read the rest.
         self._overridden: list[str] = []
         self._model: type[Section] = Section
         # Text pasted from a web page brings no-break spaces and the like.
@@ -101,9 +106,8 @@ class Document:
         elif "overwrite" in error or "twice" in error or "Duplicate" in error:
             remedy = "This is given twice. Delete one."
         else:
-            remedy = restate(
-                'Write key = value, with words and units in quotes: on_above = "100 C".'
-            )
+            example = as_written("100 C")
+            remedy = f'Write key = value, with words and units in quotes: on_above = "{example}".'
         return f"{self.name}, line {number}: cannot read: {line[:120]}\n  {remedy}"
 
     def override(self, override: str) -> None:
@@ -134,31 +138,92 @@ class Document:
             )
 
     def validate(self, model: type[SectionT]) -> SectionT:
-        self._model = model
-        self.data = model.with_implied(self.data)
-        try:
-            result = model.model_validate(self.data)
-        except ValidationError as error:
-            raise self.error(self._translate(details) for details in error.errors()) from None
-        self.raise_errors(problem for problem in result.problems() if not problem.warning)
+        """Raises UserError. Its warnings are left to the caller."""
+        result = self.read_as(model)
+        self.report(problem for problem in result.problems() if not problem.warning)
+        self.raise_errors()
         return result
 
-    def raise_errors(self, problems: Iterable[Problem]) -> list[str]:
-        """Returns the warnings, if there is nothing worse. Otherwise raises UserError."""
-        problems = list(problems)
-        if errors := [problem for problem in problems if not problem.warning]:
-            raise self.error(errors)
-        return [self._describe(problem) for problem in problems]
+    def read_as(self, model: type[SectionT]) -> SectionT:
+        """What cannot be read is reported and left out, so that the rest can still be checked."""
+        self._model = model
+        self.data = model.with_implied(self.data)
+        data = deepcopy(self.data)
+        while True:
+            try:
+                return model.model_validate(data)
+            except ValidationError as error:
+                found = error.errors()
+            problems = [self._translate(details) for details in found]
+            unknown = [details["loc"] for details in found if details["type"] == "extra_forbidden"]
+            meant = [self._read_as_meant(data, list(map(str, place))) for place in unknown]
+            self.report(problems)
+            keys = dict.fromkeys(problem.key for problem in problems if problem.key not in meant)
+            if not [key for key in keys if self._leave_out(data, key.split("."))]:
+                raise self.error()
 
-    def error(self, problems: Iterable[Problem]) -> UserError:
-        return UserError("\n".join(self._describe(problem) for problem in problems))
+    def _read_as_meant(self, data: Any, keys: list[str]) -> str | None:
+        """A misspelt key stands in for the one that it is like, which is then not blamed."""
+        for key in keys[:-1]:
+            data = data[int(key) if isinstance(data, list) else key]
+        lacking = self._fields(keys[:-1]).keys() - data.keys()
+        if not (like := get_close_matches(keys[-1], sorted(lacking), 1, 0.8)):
+            return None
+        meant = ".".join([*keys[:-1], *like])
+        data[like[0]] = self.unread[meant] = data[keys[-1]]
+        return meant
+
+    def _leave_out(self, data: Any, keys: list[str]) -> bool:
+        """That key, or if it is missing or in a list, whatever it belongs to."""
+        if any(".".join(keys[:depth]) in self.unread for depth in range(len(keys))):
+            return False
+        holder, depth = None, 0
+        while depth < len(keys) and isinstance(data, dict) and keys[depth] in data:
+            holder, data, depth = data, data[keys[depth]], depth + 1
+        if holder is None:
+            return False
+        self.unread[".".join(keys[:depth])] = holder.pop(keys[depth - 1])
+        return True
+
+    def report(self, problems: Iterable[Problem]) -> None:
+        """One that may only follow from a key that could not be read is passed over."""
+        found = [self._in_full(problem) for problem in problems if not self._follows(problem)]
+        self.problems[:] = dict.fromkeys([*self.problems, *found])
+
+    def _follows(self, problem: Problem) -> bool:
+        if problem.key.endswith(".pin"):  # A pin's problems rest on pins alone.
+            return problem.key in self.unread
+        return any(
+            f"{key}.".startswith(f"{unread}.") or unread.startswith(f"{key}.")
+            for key in problem.keys
+            for unread in self.unread
+        )
+
+    @property
+    def errors(self) -> list[Problem]:
+        return [problem for problem in self.problems if not problem.warning]
+
+    @property
+    def warnings(self) -> list[str]:
+        return [self.describe(problem) for problem in self.problems if problem.warning]
+
+    def raise_errors(self) -> None:
+        if self.errors:
+            raise self.error()
+
+    def error(self, *more: Problem) -> UserError:
+        """With all that has been reported."""
+        self.problems += more
+        error = UserError(joined("\n", map(self.describe, self.errors)))
+        error.warnings = self.warnings
+        return error
 
     def _translate(self, details: Mapping[str, Any]) -> Problem:
         keys = [str(key) for key in details["loc"]]
         if details["type"] == "extra_forbidden":
             message = f"there is no such setting. {self._remedy_for_unknown(keys)}"
         elif details["type"] == "value_error":
-            message = str(details["ctx"]["error"])
+            message = details["ctx"]["error"].args[0]
         elif details["type"] == "model_type":
             inner = ", ".join(f"{key} = ..." for key in list(self._fields(keys))[:2])
             message = f"this must be a group of settings, such as {{ {inner} }}."
@@ -191,24 +256,24 @@ class Document:
                 value = value.get(part) if isinstance(value, dict) else None
         field = self._fields(keys[:-1]).get(keys[-1])
         if value is None and field and not field.is_required():
-            value = restate(field.default) if isinstance(field.default, str) else field.default
+            value = as_written(field.default)
         return value
 
     def _with_value(self, key: str) -> str:
         value = self.written(key)
         if value is None or isinstance(value, dict):
-            return key
-        return f"{key} = {' '.join(tomlkit.item(value).as_string().split())[:80]}"
+            return Key(key)
+        return Message("{} = {}", Key(key), " ".join(tomlkit.item(value).as_string().split())[:80])
 
-    def _describe(self, problem: Problem) -> str:
-        """`{name}` in a message stands for a neighbouring key and its value."""
-        parent = problem.key.rpartition(".")[0]
-        message = re.sub(
-            r"\{(\w+)\}",
-            lambda name: self._with_value(f"{parent}.{name[1]}".strip(".")),
-            problem.message,
-        )
+    def _in_full(self, problem: Problem) -> Problem:
+        def in_full(fact: object) -> object:
+            return self._with_value(problem.in_full(fact)) if isinstance(fact, Neighbour) else fact
+
+        return replace(problem, message=with_facts(problem.message, in_full))
+
+    def describe(self, problem: Problem) -> Message:
+        """With where it is."""
         overridden = any(f"{key}.".startswith(f"{problem.key}.") for key in self._overridden)
-        where = f"{self.name} ({self._changed})" if overridden else self.name
-        self.problems.append(replace(problem, message=message))
-        return f"{where}: {self._with_value(problem.key)}: {message}"
+        name = f"{self.name} ({self._changed})" if overridden else self.name
+        where = Message(Remedy.IN_FILE if self.name == UNNAMED else "{}: ", name)
+        return Message("{}{}: {}", where, self._with_value(problem.key), problem.message)

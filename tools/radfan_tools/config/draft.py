@@ -15,6 +15,7 @@ from radfan_tools.errors import UserError, suggest
 from radfan_tools.presets import all_presets
 from radfan_tools.schema import units
 from radfan_tools.schema.ads1115 import I2C_KEYS, I2cLine
+from radfan_tools.schema.board import Board
 from radfan_tools.schema.can.settings import SPI_KEYS
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.source import Source
@@ -78,9 +79,10 @@ class Draft:
         pins = assign_pins(self.preset.name, self.board, dict(lacking), self.pins().values())
         return self._with(*changes, *(f"{key}.pin={pin}" for key, pin in pins.items()))
 
-    def _with(self, *changes: str) -> Source:
+    def _with(self, *changes: str, board: Board | None = None) -> Source:
         try:
-            return self.source._replace(text=edit_text(self.source.text, changes))
+            text = edit_text(self.source.text, changes, board or self.board)
+            return self.source._replace(text=text)
         except TypeError:  # A table has been given a plain value.
             raise UserError("Put the file's errors right as text first.") from None
 
@@ -104,7 +106,7 @@ class Draft:
         return self._with(f"{key}={text}")
 
     def wired(self, key: str) -> Source:
-        """With this input or output on the best pin that is free."""
+        """With this input or output on the best pin that is free, and no longer on CAN."""
         kind = self.kinds()[key]
         taken = self.pins().values()
         free = [pin for pin in self.pins_for(kind) if pin not in taken]
@@ -112,7 +114,10 @@ class Draft:
             free[0] if free else assign_pins(self.preset.name, self.board, {key: kind}, taken)[key]
         )
         entry = new_entry(kind, pin, self.preset, self.board, key.partition(".")[2])
-        return (self._with_an_ads1115 if pin in ADS_PINS else self._with)(f"{key}={entry}")
+        changes = [f"{key}={entry}"]
+        if self.written(f"can_{key}"):
+            changes.append(f"can_{key}=none")
+        return (self._with_an_ads1115 if pin in ADS_PINS else self._with)(*changes)
 
     def pins_for(self, kind: type[Wire]) -> list[int]:
         """Best first. An ADS1115's come last, since one must be bought."""
@@ -150,13 +155,11 @@ class Draft:
             changes.append(f"{key}.pin={pin}")
             if issubclass(jobs[key], SwitchOutput) and pin in board.relays:
                 changes.append(f"{key}.active={board.relay_active}")
-        return self._with(*changes)._replace(board_text=None)
+        return self._with(*changes, board=board)._replace(board_text=None)
 
     def shown(self, value: object) -> str:
         with units.shown_in(self.units):
-            text = (
-                value
-                if isinstance(value, str)
-                else json.dumps(value, ensure_ascii=False, default=str)
-            )
-            return "" if value is None else units.restate(text)
+            value = units.as_written(value)
+        if value is None or isinstance(value, str):
+            return value or ""
+        return json.dumps(value, ensure_ascii=False, default=str)

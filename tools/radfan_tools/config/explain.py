@@ -10,14 +10,17 @@ from radfan_tools.schema.channels import Channel, TransducerChannel
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.thermistors import THERMISTORS
 from radfan_tools.schema.wires import SwitchInput, SwitchOutput, ThermistorInput, pin_name
+from radfan_tools.words import Message, Remedy
 
-_CALIBRATE = (
-    "To remove most of that, run `radfan calibrate --write` with this board, and put the sensor "
-    "in water at two temperatures."
+_CALIBRATE = Message(
+    "To remove most of that, run {} with this board, and put the sensor in water at two "
+    "temperatures.",
+    Remedy.CALIBRATE,
 )
-_TRIM_DIVIDER = (
-    "Compare `radfan status` with a meter. If it reads 3 % low, write the divider's top resistor "
-    'as 3 % more than its marking, such as top = "103k".'
+_TRIM_DIVIDER = Message(
+    "Compare {} with a meter. If it reads 3 % low, write the divider's top resistor as 3 % more "
+    'than its marking, such as top = "103k".',
+    Remedy.STATUS,
 )
 _NEEDS_16_MHZ = "Its bus needs an MCP2515 module with a 16 MHz crystal. Many have 8 MHz."
 _AC_FROM_THE_ECU = (
@@ -31,8 +34,8 @@ _ERROR_EXAMPLES = (
 )
 
 
-def explain(installation: AnyInstallation) -> dict[str, list[str]]:
-    """Sentences under headings."""
+def explain(installation: AnyInstallation, verbose: bool = True) -> dict[str, list[str]]:
+    """Sentences under headings. `verbose` adds CAN identifiers, and what is unconfirmed."""
     preset = installation.preset
     sections = {
         "What the fans will do": list(preset.describe(installation)),
@@ -40,14 +43,14 @@ def explain(installation: AnyInstallation) -> dict[str, list[str]]:
             *(_sensor(installation, *named) for named in installation.channels.items()),
             *_adc_error(installation),
         ],
-        **_ecu(installation),
-        "CAN": list(can_bus.describe(installation)),
+        **_ecu(installation, verbose),
+        "CAN": list(can_bus.describe(installation, verbose)),
         "Before you wire it": list(wiring_cautions(installation)),
     }
     return {heading: lines for heading, lines in sections.items() if lines}
 
 
-def _ecu(installation: AnyInstallation) -> dict[str, list[str]]:
+def _ecu(installation: AnyInstallation, verbose: bool) -> dict[str, list[str]]:
     if not (installation.can_inputs and (name := installation.settings.can.ecu)):
         return {}
     ecu = find_ecu(name)
@@ -55,10 +58,10 @@ def _ecu(installation: AnyInstallation) -> dict[str, list[str]]:
         f"Your ECU: {ecu.title}": [
             f"Taken from it: {', '.join(installation.can_inputs)}.",
             *ecu.setup,
-            *[_NEEDS_16_MHZ] * (installation.settings.can.bitrate > 500),
-            *[_AC_FROM_THE_ECU] * ("ac" in installation.can_inputs),
+            *([_NEEDS_16_MHZ] if installation.settings.can.bitrate > 500 else []),
+            *([_AC_FROM_THE_ECU] if "ac" in installation.can_inputs else []),
             *ecu.limits,
-            *(f"Unconfirmed: {fact}" for fact in ecu.unconfirmed),
+            *(f"Unconfirmed: {fact}" for fact in ecu.unconfirmed if verbose),
         ]
     }
 
@@ -70,15 +73,19 @@ def _sensor(installation: AnyInstallation, name: str, channel: Channel) -> str:
     words = [f"{title}: {channel.show(low)} to {channel.show(high)}."]
     if isinstance(wire, ThermistorInput) and wire.sensor:
         sensor = THERMISTORS[wire.sensor]
-        at_room = f"{sensor.curve.ohms(20):.0f} ohm at 20 °C. {sensor.caution}".strip()
-        words += [f"{sensor.title}: {units.restate(at_room)}"]
+        at_room = f"{sensor.curve.ohms(20):.0f} ohm at {units.degrees(20)}."
+        words += [f"{sensor.title}: {at_room}", units.anew(sensor.caution)]
     if getattr(wire, "ecu_supply", None):
         words.append("The ECU pulls it up, so it cannot be read with the key off.")
-    if channel.warm_mv is not None:
+    if channel.warm_mv is not None and name == "coolant_c":
         limit = units.show_time(installation.settings.sensors.cold_limit)
         words.append(
-            "Colder than that reads the same as a cut wire, and counts as one after a jump "
-            f"from warm, or after {limit} with ignition on."
+            "Colder than that reads the same as a cut wire, and has failed after a jump "
+            f"from warm, or after {limit} of running."
+        )
+    elif channel.warm_mv is not None:
+        words.append(
+            "On this pin a cut wire reads as cold, and raises no fault. An ADS1115 would see it."
         )
     return " ".join(filter(None, words))
 
@@ -92,9 +99,9 @@ def _adc_error(installation: AnyInstallation) -> Iterator[str]:
             ends = sorted(channel.value(channel.pin_mv(value) + error) for error in errors_mv)
             step = 100 if name == "battery_v" else 10
             low, high = (channel.show(round(end / step) * step) for end in ends)
-            yield (
-                f"An {mcu.title} can be {mcu.adc_error_mv} mV out, so {channel.show(value)} may "
-                f"read as anything from {low} to {high}. {remedy}"
+            words = "An {} can be {} mV out, so {} may read as anything from {} to {}. {}"
+            yield Message(
+                words, mcu.title, mcu.adc_error_mv, channel.show(value), low, high, remedy
             )
 
 

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from radfan_tools.config.draft import Draft
 from radfan_tools.config.reference import Setting, all_settings, settings_of
-from radfan_tools.schema import units
 from radfan_tools.schema.can.settings import CanInput
 from radfan_tools.schema.fan_profiles import FAN_PROFILES
 from radfan_tools.schema.headers import HEADERS
@@ -86,14 +85,14 @@ def _fields(draft: Draft, settings: Iterable[Setting], subject: str = "") -> lis
         implied = value if draft.written(setting.key) is None else None
         default = draft.shown(setting.default if implied is None else implied)
         choices = {choice: choice for choice in setting.choices}
-        choices |= {key: units.restate(item.title) for key, item in _LISTS.get(name, {}).items()}
+        choices |= {key: item.title for key, item in _LISTS.get(name, {}).items()}
         shown = default if value is None else draft.shown(value)
         if name in _IN_HEX:
             default, shown = (f"0x{int(n):X}" if n.isdecimal() else n for n in (default, shown))
         is_switch = isinstance(setting.default, bool)
         field = Field(
             setting.key,
-            setting.meaning.removeprefix(f"{subject}: "),
+            setting.meaning.facts[-1],  # Without its subject, which heads the table.
             shown.lower() if choices or is_switch else shown,
             default,
             setting.origin,
@@ -147,7 +146,7 @@ def form_of(draft: Draft) -> Form:
     connections = []
     for key, kind in draft.kinds().items():
         wired = draft.written(key) is not None
-        if wired or key.removeprefix("inputs.") not in on_can:
+        if wired or key == "inputs.ignition" or key.removeprefix("inputs.") not in on_can:
             fields = _fields(draft, by_table[key], titles[key]) if wired else []
             usable = draft.pins_for(kind)
             connections.append(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from radfan_tools.config.differences import Difference, differences
 from radfan_tools.config.document import LIMIT_MB
-from radfan_tools.config.load import files_of, load_source
+from radfan_tools.config.load import BOARDS_FILE, files_of, load_source
 from radfan_tools.errors import UserError
 from radfan_tools.files import read_text, replacing
 from radfan_tools.presets.installation import AnyInstallation
@@ -29,7 +29,7 @@ def save_beside(source: Source, users_file: Path) -> Path:
     """Returns where it went. No file with other content is replaced."""
     stem = users_file.stem.partition("-from-board")[0]
     for number in count(1):
-        suffix = f"-{number}" * (number > 1)
+        suffix = f"-{number}" if number > 1 else ""
         path = users_file.with_name(f"{stem}-from-board{suffix}.toml")
         files = _files(source, path)
         if all(_is_free(*file) for file in files.items()):
@@ -49,6 +49,6 @@ def save_beside(source: Source, users_file: Path) -> Path:
 def worth_keeping(source: Source, new: AnyInstallation) -> list[Difference] | None:
     """What would change on a board that has this file. None if nothing would."""
     try:
-        return differences(load_source(source, "the board's configuration"), new) or None
+        return differences(load_source(source, BOARDS_FILE), new) or None
     except UserError:
         return []  # Such as a later release's file, which is all the more worth saving.

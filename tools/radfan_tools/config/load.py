@@ -6,11 +6,19 @@ from pathlib import Path
 from radfan_tools.config import can_bus
 from radfan_tools.config.advice import advice
 from radfan_tools.config.advice.pin_patterns import pattern_problems
-from radfan_tools.config.boards import board_path, is_board_name, parse_board, read_board
+from radfan_tools.config.boards import (
+    board_path,
+    find_board,
+    is_board_name,
+    parse_board,
+    read_board,
+)
 from radfan_tools.config.document import Document, parse_override
 from radfan_tools.config.edit import edit_text
+from radfan_tools.config.heap import heap_problem
 from radfan_tools.config.pin_checks import pin_problems
 from radfan_tools.config.range_checks import range_problems
+from radfan_tools.config.retired import drop_retired, ignition_on_can
 from radfan_tools.config.template import FORMAT, render_template
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.presets import all_presets
@@ -20,6 +28,8 @@ from radfan_tools.schema.source import Source
 from radfan_tools.schema.units import System, shown_in, shown_system
 
 DEFAULT_BOARD = "pico"
+BOARDS_FILE = "the board's configuration"  # Its name, in messages.
+_WIRING = ("inputs", "outputs", "can_inputs")
 
 
 def load(
@@ -33,7 +43,8 @@ def load(
     preset = all_presets().get(str(reference).lower())
     if preset and not path.is_file():
         boards = [str(value) for keys, value in map(parse_override, overrides) if keys == ["board"]]
-        text = render_template(preset, boards[-1] if boards else DEFAULT_BOARD, Path())
+        board = boards[-1] if boards else DEFAULT_BOARD
+        text = render_template(preset, board, find_board(board))
         document = Document(text, preset.name)
     elif path.exists():
         document = Document.read(path)
@@ -43,11 +54,6 @@ def load(
         remedy = suggest(str(reference).lower(), all_presets())
         raise UserError(f'There is no file or preset "{reference}". {remedy}')
     return check_document(document, overrides, path.parent, None, units)
-
-
-def load_text(text: str, path: Path) -> AnyInstallation:
-    """What is about to be written to that file."""
-    return check_document(Document(text, str(path)), (), path.parent, None)
 
 
 def load_source(
@@ -63,7 +69,7 @@ def files_of(source: Source, path: Path) -> dict[Path, str]:
         return {path: source.text}
     # Beside the configuration, wherever the original was: a board must not choose our paths.
     board_file = path.with_name(f"{path.stem}-board.toml")
-    moved = load_source(source, "the board's configuration", [f'board="{board_file.name}"'])
+    moved = load_source(source, BOARDS_FILE, [f'board="{board_file.name}"'])
     return {path: moved.source.text, board_file: source.board_text}
 
 
@@ -97,26 +103,44 @@ def _check(
     preset = all_presets().get(name)
     if preset is None:
         wrong = "there is no such preset" if name else "this is missing from the top of the file"
-        raise document.error([Problem("preset", f"{wrong}. {suggest(name, all_presets())}")])
-    settings = document.validate(preset.model)
+        raise document.error(Problem("preset", f"{wrong}. {suggest(name, all_presets())}"))
+    document.report(drop_retired(document.data, preset))
+    settings = document.read_as(preset.model)
+    found = list(settings.problems())
+    document.report(found)
     board_name, built_in = settings.board, is_board_name(settings.board)
     if built_in or board_text is None:
         try:
             path = board_path(settings.board, folder)
         except LookupError as error:
-            raise document.error([Problem("board", str(error))]) from None
+            raise document.error(Problem("board", str(error))) from None
         board_name, board_text = str(path), read_board(path)
-    text = edit_text(document.text, overrides) if overrides else document.text
-    source = Source(text, None if built_in else board_text)
     board = parse_board(board_text, board_name)
+    source = Source(document.text, None if built_in else board_text)
     installation = Installation(preset, board, settings, source, units=shown_system())
-    installation.warnings = document.raise_errors(
-        problem
-        for check in (pin_problems, range_problems, can_bus.problems, preset.problems)
-        for problem in check(installation)
-    )
-    # What follows takes it that the pins, signals and settings are valid.
-    installation.warnings += document.raise_errors(
-        [*pattern_problems(installation), *advice(installation)]
-    )
+    _check_together(document, installation, [p.key for p in found if not p.warning])
+    document.raise_errors()
+
+    if overrides:
+        installation.source = source._replace(text=edit_text(source.text, overrides, board))
+    installation.warnings = document.warnings
+    on_can = "ignition" in installation.can_inputs
+    if refusal := ignition_on_can(installation) if on_can else heap_problem(installation):
+        installation.refusal = document.error(refusal).message
     return installation
+
+
+def _check_together(document: Document, installation: AnyInstallation, unsound: list[str]) -> None:
+    """Each check runs unless what it rests on has an error. `unsound` are such errors' keys."""
+    document.report(pin_problems(installation, document.unread))
+    whole_entries = [key for key in document.unread if key.count(".") < 2]
+    if any(key.partition(".")[0] in _WIRING for key in (*unsound, *whole_entries)):
+        return
+    found = [
+        problem
+        for check in (range_problems, can_bus.problems, installation.preset.problems)
+        for problem in check(installation)
+    ]
+    document.report(found)
+    if not unsound and all(problem.warning for problem in found):
+        document.report([*pattern_problems(installation), *advice(installation)])

@@ -4,16 +4,16 @@ import hashlib
 import json
 from collections.abc import Mapping
 from functools import cache
-from pathlib import PurePosixPath
 
 from radfan.storage import record
 from radfan_tools.config.compile import compile_config
 from radfan_tools.errors import UserError
 from radfan_tools.files import FIRMWARE_DIR, MAIN_PY
 from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.schema.inputs import SIGNALS
 
 SLOTS = ("radfan_a", "radfan_b")
-_LOADER = "radfan/archive.mpy"
+_CORE = "radfan.mpy"
 
 
 @cache
@@ -35,7 +35,7 @@ def packed_config(installation: AnyInstallation) -> bytes:
         "source": installation.source.pack(),
         "limits": installation.preset.overheat_limits(installation.settings),
         "lease_ms": installation.preset.lease_ms,
-        "adc_pins": len(installation.channels),
+        "on_adc": [SIGNALS[name].reading for name in installation.channels],
     }
     return record.pack(record.CONFIG_KIND, compile_config(installation) | {"console": console})
 
@@ -45,28 +45,11 @@ def config_files(installation: AnyInstallation) -> dict[str, bytes]:
     return {f"{SLOTS[0]}/{record.CONFIG_FILE}": packed_config(installation)}
 
 
-def _archive(firmware: Mapping[str, bytes]) -> bytes:
-    """As `radfan.archive` reads it. A folder has no offset."""
-    offsets: dict[str, int | None] = {}
-    modules = b""
-    for name, content in firmware.items():
-        if name != _LOADER:
-            path = PurePosixPath(name.removeprefix("radfan"))
-            offsets |= {str(path.parent): None, str(path): len(modules)}
-            modules += content
-    index = json.dumps(offsets, separators=(",", ":")).encode()
-    return b"%d\n%s%s" % (len(index), index, modules)
-
-
 def slot_content(installation: AnyInstallation, firmware: Mapping[str, bytes]) -> dict[str, bytes]:
     """The configuration comes last: a slot that has one is complete."""
-    if _LOADER not in firmware:
+    if _CORE not in firmware:
         raise UserError("The compiled firmware is not this release's. Compile it again.")
-    return {
-        "radfan.mpy": firmware[_LOADER],
-        "radfan.pak": _archive(firmware),
-        record.CONFIG_FILE: packed_config(installation),
-    }
+    return {**firmware, record.CONFIG_FILE: packed_config(installation)}
 
 
 def board_content(installation: AnyInstallation, firmware: Mapping[str, bytes]) -> dict[str, bytes]:

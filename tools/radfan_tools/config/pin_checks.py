@@ -1,12 +1,14 @@
 """Can this board's pins do the jobs that they have been given?"""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import combinations
+from typing import Any
 
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.ads1115 import I2C_KEYS, I2cLine
 from radfan_tools.schema.board import Board
 from radfan_tools.schema.can.settings import SpiOutput
+from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.settings import Problem
 from radfan_tools.schema.wires import (
     ADS_PINS,
@@ -16,7 +18,9 @@ from radfan_tools.schema.wires import (
     Wire,
     pin_name,
 )
+from radfan_tools.words import Key, Message
 
+BUS_CHIPS = {"can": "MCP2515", "ads1115": "ADS1115"}
 _SLOWEST_FAN_HZ = 10
 
 
@@ -34,12 +38,28 @@ def pins_for(kind: type[Wire], board: Board) -> list[int]:
     return board.relays + pins if issubclass(kind, SwitchOutput) else pins
 
 
-def pin_problems(installation: AnyInstallation) -> Iterator[Problem]:
-    board = installation.board
+def _jobs(installation: AnyInstallation) -> dict[str, tuple[str, type[Wire]]]:
+    """By key: the title and kind of each input and output that it could have."""
+    preset = installation.preset
+    jobs = {f"inputs.{n}": (SIGNALS[n].title, SIGNALS[n].wire) for n in preset.all_inputs}
+    return jobs | {f"outputs.{slot.name}": (slot.title, slot.wire) for slot in preset.outputs}
+
+
+def pin_problems(installation: AnyInstallation, unread: Mapping[str, Any]) -> Iterator[Problem]:
+    """An entry that is `unread` for another error still holds its pin."""
+    board, jobs = installation.board, _jobs(installation)
     wires = {f"inputs.{name}": wire for name, wire in installation.wired_inputs.items()}
     wires |= {f"outputs.{name}": wire for name, wire in installation.outputs.items()}
     wires |= installation.bus_wires
-    on_the_chip = [name for name in installation.channels if name not in installation.ads_inputs]
+    yield from _pwm_problems({k: w for k, w in wires.items() if isinstance(w, PwmOutput)}, board)
+    for key, entry in unread.items():
+        if key in jobs and isinstance(entry, dict) and type(entry.get("pin")) is int:
+            wires[key] = jobs[key][1].model_construct(pin=entry["pin"])
+    on_the_chip = [
+        key.partition(".")[2]
+        for key, wire in wires.items()
+        if isinstance(wire, AnalogueInput) and wire.pin not in ADS_PINS
+    ]
     if len(on_the_chip) > len(board.analogue):
         yield Problem(
             "inputs",
@@ -66,12 +86,19 @@ def pin_problems(installation: AnyInstallation) -> Iterator[Problem]:
         if wire.pin not in usable:
             yield Problem(f"{key}.pin", f"{_why_not(wire, board)}. {remedy}")
         elif wire.pin in users:
-            yield Problem(f"{key}.pin", f"{users[wire.pin]} has this pin too. {remedy}")
+            first, second = (_title(jobs, user) for user in (users[wire.pin], key))
+            words = '"{}" and "{}" ({}) both have this pin. Move one. {}'
+            other = Key(f"{users[wire.pin]}.pin")
+            yield Problem(f"{key}.pin", Message(words, second, first, other, remedy))
         elif wire.pin in board.mcu.strapping and wire.pin not in board.relays:
             message = "the chip reads this pin at reset, and may pulse it or fail to start."
             yield Problem(f"{key}.pin", f"{message} {remedy}", warning=True)
         users[wire.pin] = key
-    yield from _pwm_problems({k: w for k, w in wires.items() if isinstance(w, PwmOutput)}, board)
+
+
+def _title(jobs: Mapping[str, tuple[str, object]], key: str) -> str:
+    table, _, line = key.partition(".")
+    return jobs[key][0] if key in jobs else f"The {BUS_CHIPS[table]}'s {line.upper()}"
 
 
 def _why_not(wire: Wire, board: Board) -> str:

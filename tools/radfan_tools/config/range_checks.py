@@ -15,6 +15,7 @@ from radfan_tools.schema.channels import (
 )
 from radfan_tools.schema.settings import Problem
 from radfan_tools.schema.wires import AnalogueInput
+from radfan_tools.words import Key, Message
 
 _ONE_DEGREE_DC = 10
 NOISE_MV = 1.5  # About two steps of either chip's ADC.
@@ -65,17 +66,15 @@ def _channel_problems(
     lowest, highest = _on_the_best_chip(installation, name).measurable()
     for key, value in thresholds:
         if not low < value < high:
-            yield Problem(
-                key,
-                f"inputs.{name} can only measure {channel.show(low)} to {channel.show(high)}. "
-                f"{remedy}, or change this value.",
-                warning=lowest < value < highest,
-            )
+            words = "{} can only measure {} to {}. {}, or change this value."
+            message = Message(words, Key(f"inputs.{name}"), *map(channel.show, (low, high)), remedy)
+            yield Problem(key, message, warning=lowest < value < highest)
     if isinstance(channel, ThermistorChannel):
         for _, value in thresholds:
             if channel.pin_mv(value) - channel.pin_mv(value + _ONE_DEGREE_DC) < NOISE_MV:
-                message = f"near {channel.show(value)}, a degree is lost in the ADC's noise."
-                yield Problem(f"inputs.{name}.pullup", f"{message} {remedy}.", warning=True)
+                words = "near {}, a degree is lost in the ADC's noise. {}."
+                message = Message(words, channel.show(value), remedy)
+                yield Problem(f"inputs.{name}.pullup", message, warning=True)
     if isinstance(channel, TransducerChannel) and channel.unplugged_mv <= channel.open_mv:
         yield Problem(
             f"inputs.{name}",

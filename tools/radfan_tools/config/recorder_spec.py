@@ -5,9 +5,8 @@ import zlib
 
 from radfan_tools.presets import fan_check
 from radfan_tools.presets.fans import fan_names, wired_outputs
-from radfan_tools.presets.installation import AnyInstallation, RecorderSettings
+from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.presets.patterns import speed_lines
-from radfan_tools.presets.vehicle_settings import shared_table
 from radfan_tools.schema.column_units import kind_of
 from radfan_tools.schema.inputs import SENSORS, SIGNALS, is_switch
 from radfan_tools.schema.wires import PwmOutput, Spec
@@ -51,9 +50,14 @@ def _sensor(name: str) -> tuple[str, int, int, int]:
     return SENSORS[name].reading, step, least, least if name in _NEVER_EXACT else 1
 
 
+def records(installation: AnyInstallation) -> bool:
+    recorder = installation.settings.recorder
+    return installation.preset.in_a_car and recorder.enabled
+
+
 def recorder_spec(installation: AnyInstallation, fans: list[Spec], dip_mv: int) -> Spec | None:
-    settings, preset = installation.settings, installation.preset
-    if not (preset.in_a_car and shared_table(settings, "recorder", RecorderSettings).enabled):
+    preset = installation.preset
+    if not records(installation):
         return None
     inputs, slots = list(installation.inputs), wired_outputs(installation)
     sensors = [name for name in inputs if not is_switch(name)][:_MOST_SENSORS]
@@ -69,7 +73,7 @@ def recorder_spec(installation: AnyInstallation, fans: list[Spec], dip_mv: int) 
         "others": [slot.name for slot in slots if not slot.fan],
         "switches": [inputs.index(name) for name in switches],
         "sample_ms": sample_ms,
-        "unrecorded": [_BLINKS] * (_BLINKS in installation.outputs),
+        "unrecorded": [_BLINKS] if _BLINKS in installation.outputs else [],
     }
     tuning = json.dumps([preset.name, [fan["strategy"] for fan in fans]], sort_keys=True)
     return {

@@ -8,12 +8,13 @@ from radfan_tools.presets.base import AnyPreset
 from radfan_tools.schema import units
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.settings import Origin, Section, about
+from radfan_tools.words import Message
 
 
 @dataclass(frozen=True)
 class Setting:
     key: str  # As `edit` takes it, such as "coolant.on_above" or "inputs.ac.pin".
-    meaning: str
+    meaning: Message  # Of two facts: its input's or output's title, if any, and its own words.
     default: object  # As it would be written in the file. None if it has none.
     origin: Origin
     limits: tuple[str, str] | None  # For a quantity. Both ends are allowed.
@@ -27,8 +28,8 @@ def settings_of(prefix: str, table: type[Section], subject: str = "") -> Iterato
             default = None if field.is_required() else field.default
             yield Setting(
                 f"{prefix}.{name}",
-                subject + units.restate(field.description or ""),
-                units.restate(default) if isinstance(default, str) else default,
+                Message("{}{}", subject, units.anew(field.description or "")),
+                units.as_written(default),
                 details.origin,
                 details.range.shown_ends() if details.range else None,
                 get_args(field.annotation) if get_origin(field.annotation) is Literal else (),

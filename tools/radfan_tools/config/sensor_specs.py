@@ -1,6 +1,10 @@
 """Every measured input as the board's one set of checks takes it: a source, limits and codes."""
 
+import base64
+import struct
+
 from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.schema.ads1115 import is_ratiometric
 from radfan_tools.schema.can.signals import LIMITS
 from radfan_tools.schema.column_units import kind_of
 from radfan_tools.schema.inputs import SIGNALS, is_switch
@@ -12,10 +16,10 @@ _ECU_COLD_DC, _ECU_WARM_DC = 0, 600
 
 
 def sensor_specs(installation: AnyInstallation) -> list[Spec]:
-    """ADC pins come first and then temperatures, which is the order of their backup bits."""
-    others = [n for n in installation.inputs if not (is_switch(n) or n in installation.channels)]
-    others.sort(key=lambda name: kind_of(name) != "c")
-    return [_spec(installation, name) for name in (*installation.channels, *others)]
+    """ADC pins come first. They have a sample at once, while a pulse or a frame must be awaited."""
+    names = [name for name in installation.inputs if not is_switch(name)]
+    names.sort(key=lambda name: name not in installation.channels)
+    return [_spec(installation, name) for name in names]
 
 
 def converter_spec(installation: AnyInstallation) -> Spec | None:
@@ -23,19 +27,24 @@ def converter_spec(installation: AnyInstallation) -> Spec | None:
         return None
     return installation.ads_spec() | {
         "type": "inputs.converter:Converter",
-        "channels": [ADS_PINS.index(wire.pin) for wire in wires.values()],
+        "reads": {SIGNALS[name].reading: None for name in wires},
+        "inputs": [
+            [SIGNALS[name].reading, ADS_PINS.index(wire.pin), is_ratiometric(wire)]
+            for name, wire in wires.items()
+        ],
         "fail_after_ms": installation.settings.sensors.fail_after,
     }
 
 
 def _spec(installation: AnyInstallation, name: str) -> Spec:
-    sensors = installation.settings.sensors
+    sensors, reading = installation.settings.sensors, SIGNALS[name].reading
     spec: Spec = {
-        "reading": SIGNALS[name].reading,
+        "type": "inputs.sensor:Sensor",
+        "reading": reading,
+        "reads": {reading: None},
         "source": None,
         "limits_raw": _NO_LIMITS,
-        "codes": [],  # For too low, too high and falsely cold.
-        "false_cold": None,
+        "codes": [],  # For too low, too high and an open circuit.
         "saturates": False,
         "sleeps": False,
         "smoothing": 0,
@@ -43,43 +52,67 @@ def _spec(installation: AnyInstallation, name: str) -> Spec:
         "trust_after_ms": sensors.trust_after,
     }
     if name in installation.can_inputs:
-        return spec | _over_can(installation, name)
-    if name in installation.channels:
-        return spec | _on_adc(installation, name)
-    return spec | {"source": _pulse_source(installation, name)}
+        spec |= _over_can(name)
+    elif name in installation.channels:
+        spec |= _on_adc(installation, name)
+    else:
+        spec["source"] = _pulse_source(installation, name)
+    return spec | _coolant(installation) if name == "coolant_c" else spec
+
+
+def _coolant(installation: AnyInstallation) -> Spec:
+    dead_dc: int | None
+    dead_dc = warm_dc = _NO_LIMITS[0]  # On most pins, a dead sensor is simply out of range.
+    if not (channel := installation.channels.get("coolant_c")):
+        dead_dc, warm_dc = _ECU_COLD_DC, _ECU_WARM_DC
+    elif channel.warm_mv is not None:
+        dead_dc = floor_dc(installation, "coolant_c")
+        warm_dc = round(channel.value(channel.warm_mv))
+    return {
+        "type": "inputs.coolant:CoolantSensor",
+        "dead_dc": dead_dc,
+        "warm_dc": warm_dc,
+        "cold_limit_ms": installation.settings.sensors.cold_limit,
+        "engine_can_show": bool(installation.inputs.keys() & {"battery_v", "engine_running"}),
+    }
 
 
 def _on_adc(installation: AnyInstallation, name: str) -> Spec:
-    channel, limits = installation.channels[name], installation.adc_limits(name)
-    shared = bool(getattr(installation.inputs[name], "ecu_supply", None))
+    channel, wire = installation.channels[name], installation.wired_inputs[name]
+    shared = bool(getattr(wire, "ecu_supply", None))
     short_code, open_code = SIGNALS[name].codes
-    source = {"type": "inputs.adc:Adc", "pin": limits["pin"], "ecu_powered": shared}
-    table = channel.spec()["table"]
-    spec: Spec = {
-        "source": source | {"table": table, "ads1115": limits["ads1115"]},
-        "limits_raw": limits["limits_raw"],
+    return {
+        "source": {
+            "type": "inputs.adc:Adc",
+            "pin": wire.pin,
+            "ads1115": name in installation.ads_inputs,
+            "ecu_powered": shared,
+            "table": packed_table(channel.spec()["table"]),
+        },
+        "limits_raw": [channel.raw(channel.short_mv), channel.raw(channel.open_mv)],
         "codes": [short_code, open_code, open_code],
+        "saturates": channel.warm_mv is not None,
         "sleeps": shared,
         "smoothing": installation.preset.smoothing,
     }
-    if channel.warm_mv is not None:
-        spec["saturates"] = True
-        spec["false_cold"] = {
-            "cold_dc": _table_value(table, limits["limits_raw"][1]),
-            "warm_dc": round(channel.value(channel.warm_mv)),
-            "limit_ms": installation.settings.sensors.cold_limit,
-            "needs_engine": False,
-        }
-    return spec
 
 
-def _table_value(table: list[int], raw: int) -> int:
-    """Exactly what the board makes of this raw number."""
-    below, above = table[raw >> 8 : (raw >> 8) + 2]
-    return below + (((above - below) * (raw & 255) + 128) >> 8)
+def packed_table(table: list[int]) -> str:
+    """As a list, it would take a board three times the heap while it boots."""
+    return base64.b64encode(struct.pack(f"<{len(table)}h", *table)).decode()
 
 
-def _over_can(installation: AnyInstallation, name: str) -> Spec:
+def floor_dc(installation: AnyInstallation, name: str) -> int | None:
+    """Exactly what the board reads where this input's ADC saturates, if it does."""
+    channel = installation.channels.get(name)
+    if not channel or channel.warm_mv is None:
+        return None
+    raw = channel.raw(channel.open_mv)
+    below, above = channel.spec()["table"][raw >> 8 : (raw >> 8) + 2]
+    return int(below + (((above - below) * (raw & 255) + 128) >> 8))
+
+
+def _over_can(name: str) -> Spec:
     kind = kind_of(name)
     spec: Spec = {"sleeps": True}
     if kind in LIMITS:
@@ -87,14 +120,6 @@ def _over_can(installation: AnyInstallation, name: str) -> Spec:
         # A shorted thermistor reads hot, and a shorted transducer low.
         ends = [open_code, short_code] if kind == "c" else [short_code, open_code]
         spec |= {"limits_raw": LIMITS[kind], "codes": [*ends, open_code]}
-    if kind == "c":
-        spec["false_cold"] = {
-            "cold_dc": _ECU_COLD_DC,
-            "warm_dc": _ECU_WARM_DC,
-            # Fuel or a gearbox can stay frozen through a long idle.
-            "limit_ms": installation.settings.sensors.cold_limit if name == "coolant_c" else None,
-            "needs_engine": True,
-        }
     return spec
 
 

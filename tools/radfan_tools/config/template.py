@@ -1,14 +1,12 @@
 """The file that `radfan init` writes."""
 
-import os
 from collections.abc import Collection
-from pathlib import Path
 from typing import Any
 
 import tomlkit
 from pydantic.fields import FieldInfo
 
-from radfan_tools.config.boards import find_board, is_board_name
+from radfan_tools.config.comments import meaning, origin, relay_note
 from radfan_tools.config.pin_checks import pins_for
 from radfan_tools.errors import UserError
 from radfan_tools.presets.base import AnyPreset
@@ -29,35 +27,19 @@ from radfan_tools.schema.wires import (
 
 FORMAT = 1
 
-_ORIGINS = {"factory": " (factory figure)", "ours": "", "unconfirmed": " (unconfirmed)"}
 # Written out beside the pin, because they describe parts that the user fits.
 _WIRE_KEYS = ("active", "driver", "profile", "frequency", "top", "bottom")
-
-
-def _path_from(folder: Path, target: str) -> Path:
-    try:
-        return Path(os.path.relpath(target, folder))
-    except ValueError:  # On Windows, it is on another drive.
-        return Path(target).resolve()
 
 
 def render_template(
     preset: AnyPreset,
     board_reference: str,
-    folder: Path,
+    board: Board,
     without: Collection[str] = (),
     taken: Collection[int] = (),
     system: units.System = units.System.METRIC,
-    board: Board | None = None,
 ) -> str:
-    """`folder` is where the file will be, which a path to a board file is made relative to.
-
-    Given `board`, no file is looked for, and the reference is written as it is.
-    """
-    if board is None:
-        board = find_board(board_reference)
-        if not is_board_name(board_reference):
-            board_reference = _path_from(folder, board_reference).as_posix()
+    """`board_reference` is a board's name, or the path to its file from this one."""
     inputs = [name for name in preset.inputs if name not in without]
     jobs: dict[str, type[Wire]] = {out.name: out.wire for out in preset.outputs if out.wired}
     jobs |= {name: SIGNALS[name].wire for name in inputs}
@@ -92,9 +74,8 @@ def render_template(
     for output in preset.outputs:
         if output.wired:
             pin = pins[output.name]
-            relay = f", board relay {board.relays.index(pin) + 1}" if pin in board.relays else ""
-            entry = new_entry(output.wire, pin, preset, board)
-            lines += [f"{output.name} = {entry}  # {output.title}{relay}"]
+            entry = new_entry(output.wire, pin, preset, board, output.name)
+            lines += [f"{output.name} = {entry}  # {output.title}{relay_note(board, pin)}"]
     return "\n".join(lines) + "\n"
 
 
@@ -103,7 +84,8 @@ def _toml(value: Any) -> str:
 
 
 def _default(field: FieldInfo) -> str:
-    return "..." if field.is_required() or field.default in (None, {}) else _toml(field.default)
+    unset = field.is_required() or field.default in (None, {})
+    return "..." if unset else _toml(units.as_written(field.default))
 
 
 def aligned_settings(
@@ -111,9 +93,7 @@ def aligned_settings(
 ) -> list[str]:
     """A table's defaults as TOML, in the units to show, each with its meaning."""
     comments = {
-        units.restate(f"{name} = {_default(field)}"): (
-            units.restate(f"{field.description}{_ORIGINS[details.origin]}")
-        )
+        f"{name} = {_default(field)}": meaning(field) + origin(field)
         for name, field in table.model_fields.items()
         if (details := about(field)) and (everything or details.shown) and name not in omit
     }

@@ -7,11 +7,10 @@ from typing import Any, Generic
 
 from pydantic import create_model
 
-from radfan_tools import keep_old_names
 from radfan_tools.presets.choosing import Way
 from radfan_tools.presets.circuit import Branch, FactorySocket
 from radfan_tools.presets.installation import Installation, SettingsT
-from radfan_tools.presets.patterns import Pattern, declared_patterns, fan_lines, way_to_full
+from radfan_tools.presets.patterns import Pattern
 from radfan_tools.schema.can.settings import CanInput
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.outputs import OUTPUTS, OutputSlot
@@ -38,7 +37,7 @@ class Preset(ABC, Generic[SettingsT]):
     factory_wires: dict[str, str] = {}
     factory_socket: FactorySocket | None = None
     extra_tables: dict[str, type[Section]] = {}  # Beside those of `settings`.
-    entries: dict[str, dict[str, object]] = {}  # By input: what `init` writes beside its pin.
+    entries: dict[str, dict[str, object]] = {}  # By wire: what `init` writes beside its pin.
     unwritten: dict[str, tuple[str, ...]] = {}  # By table: usual keys that `init` leaves out.
     in_a_car = True  # Otherwise it is a tool for the bench, and cools nothing.
     lease_ms = 8000  # A bench override lasts this long, unless it is renewed.
@@ -111,18 +110,6 @@ class Preset(ABC, Generic[SettingsT]):
         wired = installation.outputs
         return [b for b in self.circuit if all(contact.output in wired for contact in b.contacts)]
 
-    def minimal_steps(self, installation: Installation[SettingsT]) -> list[Spec]:
-        """For minimal mode: the pins that give full cooling, in an order that is safe."""
-        wired = [name for name in fan_lines(self) if name in installation.outputs]
-        way = wired if declared_patterns(self) is None else way_to_full(self, wired)
-        # A step that needs None is never taken. It is there so that its pin is driven off.
-        return [minimal_step(installation, name) for name in way] + [
-            minimal_step(installation, name) | {"needs": None} for name in wired if name not in way
-        ]
-
-    def minimal_guards(self, installation: Installation[SettingsT]) -> list[Spec]:
-        return []
-
     @abstractmethod
     def thresholds(self, settings: SettingsT, input_name: str) -> Iterator[tuple[str, int]]:
         """The keys and values that this analogue input has to be able to measure."""
@@ -151,20 +138,4 @@ def fan_spec(name: str, strategy: Spec, output: Spec, after_run_level: int = 0) 
     }
 
 
-def minimal_step(
-    installation: Installation[SettingsT], name: str, *needs: str, speed_permille: int = 1000
-) -> Spec:
-    spec: Spec = installation.output_spec(name) | {"needs": ["ignition", *needs]}
-    if "off_permille" in spec:
-        low, high = spec["min_permille"], spec["max_permille"]
-        spec["duties_permille"] = [
-            spec["off_permille"],
-            low + (high - low) * speed_permille // 1000,
-        ]
-    return spec
-
-
 WARNING_LAMP = OUTPUTS["warning_lamp"].slot
-
-
-keep_old_names(__name__)

@@ -1,10 +1,9 @@
 """What joins every fan's strategy, whichever preset wrote it: the A/C's rules and the extras."""
 
 from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.presets.vehicle_settings import Ac, VehicleSettings, shared_table
+from radfan_tools.presets.vehicle_settings import VehicleSettings
 from radfan_tools.schema.wires import Spec
 
-_STAGED = ("strategies.staged:Staged", "strategies.gm:Gm")
 _CURVE_BAND_KPA = 300  # A curve has no figure of its own at which high pressure ends.
 
 
@@ -16,14 +15,13 @@ def with_demands(fan: Spec, installation: AnyInstallation) -> Spec:
     own_band = pressure_band(strategy)
     if own_band and pressure_acts_alone(installation):
         fan["strategy"] = strategy | {"pressure_alone": own_band}
-    ac = shared_table(settings, "ac", Ac)
-    band = own_band or [ac.high_pressure_above, ac.high_pressure_ends_below]
-    return fan | {"ac": {"high_pressure_kpa": band, "run_on_ms": ac.run_on}}
+    band = own_band or [settings.ac.high_pressure_above, settings.ac.high_pressure_ends_below]
+    return fan | {"ac": {"high_pressure_kpa": band, "run_on_ms": settings.ac.run_on}}
 
 
 def pressure_band(strategy: Spec) -> list[int] | None:
     """Where pressure first raises this fan's speed, and where that ends. None if it never does."""
-    if strategy["type"] in _STAGED and (stages := strategy["pressure_kpa"]):
+    if strategy["type"] == "strategies.staged:Staged" and (stages := strategy["pressure_kpa"]):
         return list(stages[0])
     if strategy["type"] == "strategies.jlr_pwm:JlrPwm":
         curve = strategy["pressure_curve"]

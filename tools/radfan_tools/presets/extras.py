@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from radfan_tools import keep_old_names
 from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.schema import outputs
+from radfan_tools.schema import outputs, units
 from radfan_tools.schema.extra_inputs import EXTRA_INPUTS, RoadSpeed
 from radfan_tools.schema.inputs import SENSORS, SWITCHES
 from radfan_tools.schema.outputs import EXTRA_OUTPUTS
 from radfan_tools.schema.settings import Problem
 from radfan_tools.schema.wires import Spec
+from radfan_tools.words import Key, Message
 
 INPUTS = tuple(record.name for record in EXTRA_INPUTS)
 OUTPUTS = tuple(record.slot for record in EXTRA_OUTPUTS)
@@ -64,8 +64,9 @@ def jobs(installation: AnyInstallation) -> Iterator[Spec]:
 def problems(installation: AnyInstallation) -> Iterator[Problem]:
     settings, inputs = installation.settings, installation.inputs
     if "speed_kmh" in inputs and settings.road_speed.hot_above >= settings.overheat.starts_at:
-        message = "the engine overheats before this. Keep it below overheat.starts_at."
-        yield Problem("road_speed.hot_above", message)
+        words = "the engine overheats before this. Keep it below {} ({})."
+        limit = units.degrees(settings.overheat.starts_at / 10)
+        yield Problem("road_speed.hot_above", Message(words, limit, Key("overheat.starts_at")))
     for name, rule in _RULES.items():
         if rule.needs and _is_wired(installation, name) and rule.needs.input_name not in inputs:
             yield rule.needs.problem(f"{'inputs' if name in inputs else 'outputs'}.{name}")
@@ -81,6 +82,3 @@ def cautions(installation: AnyInstallation) -> Iterator[str]:
     for name, record in outputs.OUTPUTS.items():
         if record.caution and name in installation.outputs:
             yield record.caution
-
-
-keep_old_names(__name__)

@@ -30,9 +30,7 @@ class FanCheck(Section):
     confirm: int = setting("1.5 s", "A fault must last this long", time_between("0.5 s", "30 s"))
     retry_every: int = setting("30 s", "The gap between retries", time_between("10 s", "5 min"))
     short_rest: int = setting(
-        "5 s",
-        "The rest in an overheat, or if there is no sign of a jam",
-        time_between("1 s", "8 s"),
+        "5 s", "The rest if there is no sign of a jam", time_between("1 s", "8 s")
     )
 
     rising: ClassVar = (("running_above", "jammed_above"),)

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from radfan_tools.presets.base import Preset, fan_spec, minimal_step
+from radfan_tools.presets.base import Preset, fan_spec
 from radfan_tools.presets.installation import Installation
 from radfan_tools.presets.installation import Settings as BaseSettings
 from radfan_tools.presets.patterns import any_pattern
@@ -10,6 +10,7 @@ from radfan_tools.schema import units
 from radfan_tools.schema.outputs import OutputSlot
 from radfan_tools.schema.settings import Problem, Range, Section, section, setting, time_between
 from radfan_tools.schema.wires import Spec
+from radfan_tools.words import Message, Remedy
 
 FAN, RELAY = "main", "fan_wake"
 _FEEDBACK_MS = 1000
@@ -69,9 +70,6 @@ class FanTester(Preset[Settings]):
         limit = {"limit_da": tester.current_limit, "inrush_ms": tester.inrush}
         return {"type": "features.probe:Probe", "relay": RELAY} | limit
 
-    def minimal_steps(self, installation: Installation[Settings]) -> list[Spec]:
-        return [minimal_step(installation, FAN) | {"needs": None}]
-
     def overheat_limits(self, settings: Settings) -> list[tuple[str, int]]:
         return []
 
@@ -92,7 +90,7 @@ class FanTester(Preset[Settings]):
 
     def describe(self, installation: Installation[Settings]) -> Iterator[str]:
         tester, inputs = installation.settings.tester, installation.inputs
-        yield "The fan has no power until you run `radfan test-fan`."
+        yield Message("The fan has no power until you run {}.", Remedy.FAN_TEST)
         yield f"If the computer goes away, it loses it within {units.show_time(self.lease_ms)}."
         if "fan_current_a" in inputs:
             limit, inrush = units.show_current(tester.current_limit), units.show_time(tester.inrush)

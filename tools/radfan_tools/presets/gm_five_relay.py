@@ -1,6 +1,6 @@
 from typing import ClassVar, Literal
 
-from radfan_tools.presets.base import fan_spec, minimal_step
+from radfan_tools.presets.base import fan_spec
 from radfan_tools.presets.choosing import (
     FACTORY,
 )
@@ -102,10 +102,6 @@ class GmFiveRelay(StagedPreset[Settings]):
             "step_ms": settings.timing.step,
         } | {line: installation.output_spec(line) for line in ("low", "mid", "high")}
         return [fan_spec("fans", self.strategy(settings), output, self.after_run_level(settings))]
-
-    def minimal_steps(self, installation: Installation[Settings]) -> list[Spec]:
-        # Not low first: mid must never close on fans that are running in series.
-        return [minimal_step(installation, line) for line in ("mid", "low", "high")]
 
 
 PRESET = GmFiveRelay()

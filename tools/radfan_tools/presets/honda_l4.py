@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
-from radfan_tools.presets.base import fan_spec, minimal_step
+from radfan_tools.presets.base import fan_spec
 from radfan_tools.presets.choosing import (
     FACTORY,
 )
@@ -91,12 +91,6 @@ class HondaL4(VehiclePreset[Settings]):
             for name in ("radiator", "condenser")
             if f"{name}_relay" in installation.outputs
         ]
-
-    def minimal_steps(self, installation: Installation[Settings]) -> list[Spec]:
-        steps = [minimal_step(installation, "radiator_relay")]
-        if "condenser_relay" in installation.outputs:
-            steps.append(minimal_step(installation, "condenser_relay", "engine_running"))
-        return steps
 
     def after_run_action(self, settings: Settings) -> str:
         return "the radiator fan runs"

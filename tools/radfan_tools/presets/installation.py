@@ -6,16 +6,26 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
-from radfan_tools.schema.ads1115 import Ads1115Settings, converter_for, is_ratiometric
+from radfan_tools.errors import UserError
+from radfan_tools.schema.ads1115 import Ads1115Settings, converter_for
 from radfan_tools.schema.board import Board
 from radfan_tools.schema.can.settings import CanInput, CanSettings
 from radfan_tools.schema.channels import Channel, channel_for
 from radfan_tools.schema.chips import Chip
+from radfan_tools.schema.fan_profiles import FAN_PROFILES, UNCHOSEN
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.settings import Range, Section, section, setting, time_between
 from radfan_tools.schema.source import Source
 from radfan_tools.schema.units import CURRENT, VOLTAGE, System
-from radfan_tools.schema.wires import ADS_PINS, AnalogueInput, Spec, SwitchInput, Wire
+from radfan_tools.schema.wires import (
+    ADS_PINS,
+    AnalogueInput,
+    FanSignalOutput,
+    Spec,
+    SwitchInput,
+    Wire,
+)
+from radfan_tools.words import Key, Message, Remedy
 
 if TYPE_CHECKING:
     from radfan_tools.presets.base import Preset
@@ -30,7 +40,7 @@ class Sensors(Section):
     )
     cold_limit: int = setting(
         "10 min",
-        "Below the ADC's range this long with ignition on, it counts as open",
+        "Coolant that has not begun to warm after this long running has failed",
         time_between("1 min", "60 min"),
     )
     supply: int = setting(
@@ -48,7 +58,7 @@ class WiringSettings(Section):
 
 
 class RecorderSettings(Section):
-    enabled: bool = setting(True, "The board records each drive, for `radfan history`")
+    enabled: bool = setting(True, Message("The board records each drive, for {}", Remedy.HISTORY))
 
 
 class Settings(Section):
@@ -78,6 +88,27 @@ class Installation(Generic[SettingsT]):
     source: Source
     warnings: list[str] = field(default_factory=list)
     units: System = System.METRIC  # To show it in: the file's choice, unless that was overridden.
+    refusal: str | None = None  # Why no board may run it, though it can be shown and edited.
+
+    def require_runnable(self) -> None:
+        if self.refusal:
+            raise UserError(self.refusal)
+
+    @property
+    def unchosen_signal(self) -> Message | None:
+        for name, wire in self.outputs.items():
+            if isinstance(wire, FanSignalOutput) and wire.profile == UNCHOSEN:
+                words = (
+                    "Say which signal your fan takes: set {} to one of {}. With a wrong one, a fan "
+                    "can stop when the engine is hottest. Until then it can only be simulated."
+                )
+                return Message(words, Key(f"outputs.{name}.profile"), ", ".join(FAN_PROFILES))
+        return None
+
+    def require_installable(self) -> None:
+        self.require_runnable()
+        if message := self.unchosen_signal:
+            raise UserError(message)
 
     @cached_property
     def inputs(self) -> dict[str, Wire | CanInput]:
@@ -163,16 +194,6 @@ class Installation(Generic[SettingsT]):
         # The pull holds the input off, so a cut wire reads as off.
         pin = self.input_pin_spec(name, "up" if wire.active == "low" else "down")
         return {"reading": SIGNALS[name].reading, "active_low": wire.active == "low"} | pin
-
-    def adc_limits(self, name: str) -> Spec:
-        """An analogue input's pin, and the raw readings between which it is good."""
-        channel = self.channels[name]
-        limits_raw = [channel.raw(channel.short_mv), channel.raw(channel.open_mv)]
-        wire, place = self.wired_inputs[name], None
-        if name in self.ads_inputs:
-            place = self.ads_spec() | {"ratiometric": is_ratiometric(wire)}
-            place["channel"] = ADS_PINS.index(wire.pin)
-        return {"pin": wire.pin, "ads1115": place, "limits_raw": limits_raw}
 
     def without_inputs(self, names: Iterable[str]) -> "Installation[SettingsT]":
         gone = dict.fromkeys(names)

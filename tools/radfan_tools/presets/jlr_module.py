@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
-from radfan_tools.presets.base import WARNING_LAMP, Preset, fan_spec, minimal_step
+from radfan_tools.presets.base import WARNING_LAMP, Preset, fan_spec
 from radfan_tools.presets.installation import Installation
 from radfan_tools.presets.installation import Settings as BaseSettings
 from radfan_tools.presets.patterns import any_pattern
@@ -124,26 +124,6 @@ class JlrModule(Preset[Settings]):
 
     def jobs(self, installation: Installation[Settings]) -> list[Spec]:
         return []
-
-    def minimal_steps(self, installation: Installation[Settings]) -> list[Spec]:
-        settings = installation.settings
-        speed = min(settings.motor.failed_sensor_speed, settings.power_stage.derate_to)
-        return [minimal_step(installation, "motor", speed_permille=speed)]
-
-    def minimal_guards(self, installation: Installation[Settings]) -> list[Spec]:
-        logic, power = installation.settings.logic, installation.settings.power_stage
-        limits_dc = {
-            "logic_temp_c": (logic.stop_at, logic.resume_below),
-            "power_temp_c": (power.stop_at, power.resume_at),
-        }
-        return [
-            installation.adc_limits(name)
-            | {
-                "bit": _STOP_BITS[name],
-                "raw": [channel.raw(channel.pin_mv(limit_dc)) for limit_dc in limits_dc[name]],
-            }
-            for name, channel in installation.channels.items()
-        ]
 
     def overheat_limits(self, settings: Settings) -> list[tuple[str, int]]:
         return [

@@ -1,10 +1,10 @@
-"""Which of a preset's fan outputs may be on together, and the way from off to full through them.
+"""Which of a preset's fan outputs may be on together, and which of them give full speed.
 
 A pattern has a 0 or a 1 for each fan output, in the order of the preset's `outputs`. A PWM output
 is 1 at any speed, and an output that is not wired is 0.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from itertools import product
 from typing import TYPE_CHECKING
 
@@ -25,28 +25,8 @@ def fan_lines(preset: "AnyPreset", fan: str | None = None) -> list[str]:
     return [slot.name for slot in preset.outputs if slot.fan and fan in (None, slot.fan)]
 
 
-def declarer(preset: "AnyPreset", attribute: str) -> object:
-    """The class that the preset takes this attribute from, or the preset itself."""
-    return next(owner for owner in (preset, *type(preset).__mro__) if attribute in vars(owner))
-
-
-def declared_patterns(preset: "AnyPreset") -> tuple[Pattern, ...] | None:
-    """None if it has none, or has only inherited those of a different circuit."""
-    if _wiring(declarer(preset, "patterns")) in (None, _wiring(preset)):
-        return preset.patterns
-    return None
-
-
-def _wiring(owner: object) -> object:
-    """None for a class with no outputs, whose patterns can only be meant for its subclasses."""
-    if not hasattr(owner, "outputs"):
-        return None
-    slots = [(slot.name, slot.fan, slot.wire) for slot in owner.outputs if slot.fan]
-    return slots, getattr(owner, "circuit", ()), list(getattr(owner, "speed_names", ()))
-
-
 def allowed_lines(preset: "AnyPreset") -> set[Lines]:
-    return {_on(fan_lines(preset), pattern) for pattern in declared_patterns(preset) or ()}
+    return {_on(fan_lines(preset), pattern) for pattern in preset.patterns or ()}
 
 
 def speed_lines(preset: "AnyPreset", fan: str) -> list[Lines]:
@@ -59,31 +39,19 @@ def _on(names: list[str], pattern: Pattern) -> Lines:
     return frozenset(name for name, on in zip(names, pattern, strict=False) if on)
 
 
-def cooling_rank(preset: "AnyPreset", lines: Lines) -> int:
-    """The sum of the fans' levels. A fan that is between two speeds counts as off."""
-    rank = 0
-    for fan in {slot.fan for slot in preset.outputs if slot.fan}:
-        speeds, own = speed_lines(preset, fan), lines.intersection(fan_lines(preset, fan))
-        rank += speeds.index(own) if own in speeds else 0
-    return rank
+def fans_of(preset: "AnyPreset") -> list[str]:
+    return list(dict.fromkeys(slot.fan for slot in preset.outputs if slot.fan))
 
 
-def way_to_full(preset: "AnyPreset", wired: Collection[str]) -> list[str]:
-    """The outputs to switch on, one at a time, for the most cooling that the patterns allow."""
-    allowed = allowed_lines(preset)
-    names = [name for name in fan_lines(preset) if name in wired]
+def full_speed_lines(preset: "AnyPreset", wired: Collection[str]) -> list[str]:
+    """The wired outputs that are on with every fan at full speed.
 
-    def rank(way: list[str]) -> int:
-        return cooling_rank(preset, frozenset(way))
-
-    seen: set[Lines] = set()
-
-    def ways_from(way: list[str]) -> Iterator[list[str]]:
-        yield way
-        # The faster speed first: a slow one may be a different circuit, as series is to parallel.
-        for longer in sorted(([*way, n] for n in names if n not in way), key=rank, reverse=True):
-            if (lines := frozenset(longer)) in allowed and lines not in seen:
-                seen.add(lines)
-                yield from ways_from(longer)
-
-    return max(ways_from([]), key=rank)
+    Of one fan's, those that give a speed by themselves come first, from the fastest down.
+    """
+    lines = []
+    for fan in fans_of(preset):
+        speeds = speed_lines(preset, fan)
+        alone = [name for speed in reversed(speeds) if len(speed) == 1 for name in speed]
+        names = dict.fromkeys(alone + fan_lines(preset, fan))
+        lines += [name for name in names if name in speeds[-1] and name in wired]
+    return lines

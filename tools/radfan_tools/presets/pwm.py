@@ -11,7 +11,7 @@ from radfan_tools.presets.installation import AnyInstallation, Installation
 from radfan_tools.presets.vehicle import VehiclePreset, describe_band, has_after_run
 from radfan_tools.presets.vehicle_settings import AfterRun, Timing, VehicleSettings
 from radfan_tools.schema import units
-from radfan_tools.schema.fan_profiles import FAN_PROFILES
+from radfan_tools.schema.fan_profiles import UNCHOSEN
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.outputs import OUTPUTS, OutputSlot
 from radfan_tools.schema.settings import (
@@ -27,14 +27,15 @@ from radfan_tools.schema.settings import (
 )
 from radfan_tools.schema.units import show_percent, show_pressure, show_temperature
 from radfan_tools.schema.wires import FanSignalOutput, Spec, parse_pairs
+from radfan_tools.words import Message, Remedy
 
 RAMP = Range(units.RATE, "10 %/s", "1000 %/s")
 FULL_PERMILLE = 1000
 _MOST_POINTS = 8
 _CUT_FANS = {"fan_wake", "power_hold"}  # Either takes a parked car's fans off the battery.
 _CURVES = {
-    "curve": (COOLANT, '[["92 C", "25 %"], ["106 C", "100 %"]]'),
-    "ac_curve": (REFRIGERANT, '[["16 bar", "40 %"], ["27 bar", "100 %"]]'),
+    "curve": (COOLANT, [["92 C", "25 %"], ["106 C", "100 %"]]),
+    "ac_curve": (REFRIGERANT, [["16 bar", "40 %"], ["27 bar", "100 %"]]),
 }
 
 
@@ -47,7 +48,11 @@ class FanCurve(Section):
     ac_rises_from: int = setting("1600 kPa", "That rises from this pressure", REFRIGERANT)
     ac_full_at: int = setting("2700 kPa", "...to full at this one", REFRIGERANT)
     curve: list[tuple[int, int]] | None = setting(
-        None, 'In place of start_speed and full_at: [["92 C", "25 %"], ["100 C", "50 %"], ...]'
+        None,
+        Message(
+            'In place of start_speed and full_at: [["{}", "25 %"], ["{}", "50 %"], ...]',
+            *(units.degrees(celsius, "C") for celsius in (92, 100)),
+        ),
     )
     ac_curve: list[tuple[int, int]] | None = setting(None, "Likewise, by pressure, for the A/C")
 
@@ -65,13 +70,6 @@ class FanCurve(Section):
         if any(x == next_x or y > next_y for (x, y), (next_x, next_y) in pairwise(points)):
             raise ValueError("speed must never fall along the curve, and no point may repeat.")
         return points
-
-    def problems(self) -> Iterator[Problem]:
-        yield from super().problems()
-        for key, replaced in (("curve", ("start_speed", "full_at")), ("ac_curve", ("ac_speed",))):
-            for other in replaced if getattr(self, key) else ():
-                if other in self.model_fields_set:
-                    yield Problem(other, f"{key} takes the place of this. Delete it.", warning=True)
 
     @property
     def coolant_points(self) -> list[tuple[int, int]]:
@@ -174,8 +172,7 @@ class PwmPreset(VehiclePreset[PwmT]):
     def problems(self, installation: Installation[PwmT]) -> Iterator[Problem]:
         yield from super().problems(installation)
         runs_unbidden = any(
-            FAN_PROFILES[wire.profile].no_signal != "stops"
-            for _, _, wire in self._wired_fans(installation)
+            wire.fan.no_signal != "stops" for _, _, wire in self._wired_fans(installation)
         )
         outputs = installation.outputs
         if runs_unbidden and has_after_run(installation) and not outputs.keys() & _CUT_FANS:
@@ -220,19 +217,25 @@ class PwmPreset(VehiclePreset[PwmT]):
                 yield f"If the {name} fan reports a fault, the other runs at full in its place."
 
     def cautions(self, installation: Installation[PwmT]) -> Iterator[str]:
+        yield from filter(None, [installation.unchosen_signal])
         for name, _, wire in self._wired_fans(installation):
-            profile = FAN_PROFILES[wire.profile]
+            if wire.profile == UNCHOSEN:
+                continue
+            profile = wire.fan
             if_dead = f"such a fan {profile.no_signal} while it has power"
             if "fan_wake" in installation.outputs:
                 if_dead = "fan_wake cuts its power, and it stops"
-            yield (
+            signal = (
                 f"The {name} fan gets {wire.frequency} Hz, {wire.polarity} for "
                 f"{show_percent(wire.off_duty)} of the time for off, {show_percent(wire.min_duty)} "
                 f"for slowest and {show_percent(wire.max_duty)} for full. Warning: the "
-                f'"{wire.profile}" profile is unconfirmed in its {profile.unconfirmed}. A '
-                "reversed fan stops when it is needed most. Run `radfan bench` before you drive. "
-                f"If the board dies, {if_dead}. So fit the wiring sheet's backup."
+                f'"{wire.profile}" profile is unconfirmed in its {profile.unconfirmed}.'
             )
+            words = (
+                "{} A reversed fan stops when it is needed most, so {} before you drive. If the "
+                "board dies, {}. So fit the wiring sheet's backup."
+            )
+            yield Message(words, signal, Remedy.BENCH, if_dead)
         if "power_hold" in installation.outputs and "fan_wake" not in installation.outputs:
             yield (
                 "The fans must lose their power when the board switches itself off. Fit the relays "

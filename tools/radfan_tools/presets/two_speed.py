@@ -1,4 +1,4 @@
-from radfan_tools.presets.base import fan_spec, minimal_step
+from radfan_tools.presets.base import fan_spec
 from radfan_tools.presets.choosing import (
     OWN_FANS,
     PLAIN_FANS,
@@ -70,13 +70,6 @@ class TwoSpeed(StagedPreset[Settings]):
             "high": None,
         }
         return [fan_spec("fan", self.strategy(settings), output, self.after_run_level(settings))]
-
-    def minimal_steps(self, installation: Installation[Settings]) -> list[Spec]:
-        # The second step is never taken. It is there so that `low` is driven off.
-        return [
-            minimal_step(installation, "high"),
-            minimal_step(installation, "low") | {"needs": None},
-        ]
 
 
 PRESET = TwoSpeed()

@@ -4,21 +4,25 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from typing import TypeVar
 
+from radfan.core.timing import MOST_UNCOOLED_MS
 from radfan_tools.presets import extras, fan_check
 from radfan_tools.presets.base import WARNING_LAMP, Preset
 from radfan_tools.presets.demands import pressure_acts_alone, pressure_band
 from radfan_tools.presets.fans import normally_closed
 from radfan_tools.presets.installation import Installation
-from radfan_tools.presets.vehicle_settings import Ac, Guess, VehicleSettings, shared_table
+from radfan_tools.presets.vehicle_settings import VehicleSettings
+from radfan_tools.schema import units
 from radfan_tools.schema.inputs import SENSORS
 from radfan_tools.schema.outputs import OUTPUTS
 from radfan_tools.schema.settings import Problem, Section
 from radfan_tools.schema.units import show_pressure, show_temperature, show_time, show_voltage
 from radfan_tools.schema.wires import AnalogueInput, Spec
+from radfan_tools.words import Key, Message, Remedy
 
 VehicleT = TypeVar("VehicleT", bound=VehicleSettings)
 
 _MOST_POWER_ON_RUNS = 5
+_WARMED_UP_DC = 400
 # A figure is compared with the one of these that has its unit, unless its table is an extra's own.
 _MAIN_SENSORS = ("coolant_c", "ac_pressure_kpa", "battery_v", "fan_current_a", "fan2_current_a")
 # Tables with no figure that those must be able to read.
@@ -88,7 +92,6 @@ class VehiclePreset(Preset[VehicleT]):
         jobs = list(extras.jobs(installation))
         if "coolant_c" in installation.inputs:
             jobs.append({"type": "features.plausibility:Plausibility"})
-        jobs += extras.parts(installation, "power_hold")
         return jobs + list(fan_check.jobs(installation, len(self.fans(installation)), self.staged))
 
     def overheat_limits(self, settings: VehicleT) -> list[tuple[str, int]]:
@@ -111,7 +114,7 @@ class VehiclePreset(Preset[VehicleT]):
                 applies &= table_name not in _NO_THRESHOLDS and getattr(table, "enabled", True)
             if applies and isinstance(table, Section):
                 for name, value in table.quantities(sensor.unit):
-                    if name not in ("fuel_above", "fault_below"):
+                    if name != "fuel_above":
                         yield f"{table_name}.{name}", value
 
     def problems(self, installation: Installation[VehicleT]) -> Iterator[Problem]:
@@ -140,18 +143,19 @@ class VehiclePreset(Preset[VehicleT]):
         if "coolant_c" in inputs:
             for key, value in self.thresholds(settings, "coolant_c"):
                 if key.endswith("on_above") and value >= settings.overheat.starts_at:
-                    message = "the engine overheats before this. Keep it below overheat.starts_at."
-                    yield Problem(key, message)
+                    words = "the engine overheats before this. Keep it below {} ({})."
+                    limit = units.degrees(settings.overheat.starts_at / 10)
+                    yield Problem(key, Message(words, limit, Key("overheat.starts_at")))
 
     def _normally_closed_problems(self, installation: Installation[VehicleT]) -> Iterator[Problem]:
         for name in normally_closed(installation):
             key = f"outputs.{name}.normally_closed"
             if self.speed_names:
-                yield Problem(
-                    key,
+                words = (
                     "these relays must close in order, and every reset would close this one out "
-                    "of turn. Delete this, and fit the backup switch that `radfan wiring` draws.",
+                    "of turn. Delete this, and fit the backup switch {}."
                 )
+                yield Problem(key, Message(words, Remedy.SHEET))
             elif self.factory_socket:
                 yield Problem(
                     key,
@@ -174,16 +178,18 @@ class VehiclePreset(Preset[VehicleT]):
                 f"Full speed and a fault if coolant reaches "
                 f"{show_temperature(settings.overheat.starts_at)}, or if its sensor fails."
             )
+            yield from _describe_never_warms(installation)
         yield (
             f"Once started they run at least {show_time(settings.timing.minimum_run)}; "
             f"once stopped they rest {show_time(settings.timing.rest)}."
         )
         if "cranking" in inputs:
             yield f"Off while cranking, and for {show_time(settings.cranking.delay)} after."
+        yield from _describe_guard(installation)
         yield from extras.describe(installation)
         yield from fan_check.describe(installation)
         yield from self._describe_options(installation)
-        yield from _describe_guesses(installation)
+        yield from _describe_flat_battery(installation)
         if "ignition" not in inputs:
             yield "With no ignition input, ignition counts as on whenever the board has power."
             return
@@ -197,11 +203,22 @@ class VehiclePreset(Preset[VehicleT]):
         if "battery_v" in inputs:
             charging = show_voltage(settings.broken_ignition.charging_above)
             signs.append(f"the battery is above {charging}")
-        if signs and "coolant_c" not in installation.obd_inputs:  # That needs the key.
+        if "coolant_c" in (asked := installation.obd_inputs):
+            if "engine_running" in asked:
+                yield (
+                    "If the ignition wire breaks on the road, hot coolant still runs the fans, but "
+                    "only until the engine next stops. From then on they stay off, with no fault."
+                )
+        elif signs:
             yield (
                 f"If ignition reads off but {' or '.join(signs)} for "
-                f"{show_time(settings.broken_ignition.delay)}, hot coolant still runs the fans."
+                f"{show_time(settings.broken_ignition.delay)}, hot coolant still runs the fans. "
+                f"That ends at most {show_time(settings.broken_ignition.lasts)} after the last "
+                "such sign."
             )
+            if "battery_v" in inputs and "engine_running" not in inputs:
+                resting = show_voltage(settings.broken_ignition.charging_ends_below)
+                yield f"Outside an overheat, it also ends once the battery is below {resting}."
 
     def _describe_options(self, installation: Installation[VehicleT]) -> Iterator[str]:
         settings, inputs = installation.settings, installation.inputs
@@ -210,7 +227,7 @@ class VehiclePreset(Preset[VehicleT]):
                 "After key-on they wait for the engine to run, for "
                 f"{show_time(settings.cranking.wait_limit)} at most. An overheat does not wait."
             )
-        if (run_on_ms := shared_table(settings, "ac", Ac).run_on) and "ac" in inputs:
+        if (run_on_ms := settings.ac.run_on) and "ac" in inputs:
             yield f"They go on for {show_time(run_on_ms)} after the A/C goes off."
         band = pressure_band(self.fans(installation)[0]["strategy"])
         if band and pressure_acts_alone(installation):
@@ -267,25 +284,48 @@ class VehiclePreset(Preset[VehicleT]):
             yield "Fans can start with the key out. Disconnect the battery before working on them."
 
 
-def _describe_guesses(installation: Installation[VehicleT]) -> Iterator[str]:
-    settings, inputs = installation.settings, installation.inputs
-    guess = shared_table(settings, "guess", Guess)
-    if "battery_v" in inputs and "ac" in inputs:
+def _describe_never_warms(installation: Installation[VehicleT]) -> Iterator[str]:
+    if installation.inputs.keys() & {"battery_v", "engine_running"}:
         yield (
-            f"If ignition stays on for {show_time(settings.stuck_ignition.drop_ac_after)} with "
-            "nothing charging, the A/C alone no longer runs them. Heat and high pressure still do."
+            f"A coolant reading that stays below {show_temperature(_WARMED_UP_DC)}, and hardly "
+            f"rises in {show_time(installation.settings.sensors.cold_limit)} of running, has "
+            "failed too."
         )
+    else:
+        yield (
+            "A coolant sensor that sticks at a cool reading goes unnoticed. To catch that, wire "
+            "battery_v or engine_running."
+        )
+
+
+def _describe_guard(installation: Installation[VehicleT]) -> Iterator[str]:
+    inputs = installation.inputs
+    if "coolant_c" in inputs:
+        need = "an overheat or a failed coolant sensor"
+    elif "coolant_switch" in inputs:
+        need = "a closed coolant switch"
+    else:
+        return
+    words = f"No wait keeps them off for over {show_time(MOST_UNCOOLED_MS)} with {need}"
+    if "cranking" not in inputs:
+        yield f"{words}."
+    elif "battery_v" not in inputs:
+        yield f"{words}, not even cranking."
+    else:
+        flat_mv = installation.settings.guess.battery_below
+        yield f"{words}, except cranking that pulls the battery below {show_voltage(flat_mv)}."
+
+
+def _describe_flat_battery(installation: Installation[VehicleT]) -> Iterator[str]:
+    inputs, guess = installation.inputs, installation.settings.guess
     if "battery_v" in inputs:
+        stopped = " with the engine stopped" if "engine_running" in inputs else ""
+        resting = show_voltage(installation.settings.broken_ignition.charging_ends_below)
+        dropped = "a failed sensor or the A/C switch" if "ac" in inputs else "a failed sensor"
         yield (
-            "Cooling for a failed sensor ends if "
-            f"{'the engine is stopped and ' * ('engine_running' in inputs)}the battery is below "
-            f"{show_voltage(guess.battery_below)} for {show_time(guess.battery_delay)}."
-        )
-    if "ignition" in installation.can_inputs and "battery_v" in installation.wired_inputs:
-        yield (
-            f"If the bus goes silent and the battery shows charging within "
-            f"{show_time(guess.window)}, the engine is taken to be running. That lasts until "
-            f"{show_time(guess.lasts)} after it last charged."
+            f"If the battery is below {show_voltage(guess.battery_below)} for "
+            f"{show_time(guess.battery_delay)}{stopped}, {dropped} no longer runs them. "
+            f"Measured heat still does. A key cycle, a start or {resting} ends that."
         )
 
 

@@ -1,6 +1,6 @@
 """The settings that every car has, whatever its fans."""
 
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 from pydantic import field_validator
 
@@ -23,7 +23,6 @@ from radfan_tools.schema.settings import (
 )
 
 FUEL = Range(units.TEMPERATURE, "20 C", "120 C")
-SectionT = TypeVar("SectionT", bound=Section)
 
 _CAR_MV = 12_000
 AFTER_RUN_TIME = time_between("10 s", "60 min")
@@ -64,7 +63,7 @@ class Ac(Section):
     )
     high_pressure_above: int = setting(
         "1700 kPa",
-        "With one-speed fans: above this they keep running for the A/C, even parked or at speed",
+        "With one-speed fans: above this they keep running for the A/C, even at speed",
         REFRIGERANT,
     )
     high_pressure_ends_below: int = setting("1400 kPa", "...until below this", REFRIGERANT)
@@ -95,24 +94,12 @@ class Guess(Section):
     """For cooling that rests on missing information, such as a failed sensor or a silent bus."""
 
     battery_below: int = setting(
-        "11.5 V", "Cooling for a failed sensor ends with the battery below this", BATTERY
+        "11.5 V", "Below this the battery is flat, or the starter is really turning", BATTERY
     )
-    battery_delay: int = setting("1 min", "...for this long", time_between("5 s", "10 min"))
-    charging_for: int = setting(
-        "5 s",
-        "With ignition silent on CAN, charging this long shows that the engine runs",
-        time_between("1 s", "8 s"),
-    )
-    window: int = setting(
+    battery_delay: int = setting(
         "1 min",
-        "...if it begins this soon after ignition, power-on or a dip",
-        time_between("10 s", "2 min"),
-    )
-    dip_below: int = setting("10.5 V", "A dip below this may be the starter", BATTERY)
-    lasts: int = setting(
-        "10 min",
-        "The engine is then taken to run this long after it last charged",
-        time_between("20 s", "15 min"),
+        "Flat for this long, it no longer runs the fans for a failed sensor or the A/C switch",
+        time_between("5 s", "10 min"),
     )
 
 
@@ -124,20 +111,13 @@ class BrokenIgnition(Section):
     )
     charging_above: int = setting("13.5 V", "Above this the alternator is charging", BATTERY)
     charging_ends_below: int = setting("13 V", "Below this it has stopped", BATTERY)
+    lasts: int = setting(
+        "10 min",
+        "Cooling with ignition off ends this long after the last sign of a running engine",
+        time_between("20 s", "15 min"),
+    )
 
     rising: ClassVar = (("charging_ends_below", "charging_above"),)
-
-
-class StuckIgnition(Section):
-    drop_ac_after: int = setting(
-        "30 min",
-        "With ignition on but nothing charging for this long, the A/C alone runs no fan",
-        time_between("30 s", "4 h"),
-    )
-    fault_below: int = setting("12.7 V", "That is a fault if the battery is below this", BATTERY)
-    drop_all_after: int = setting(
-        "15 min", "No longer used: measured heat is always cooled", time_between("30 s", "4 h")
-    )
 
 
 class AfterRun(Section):
@@ -156,12 +136,6 @@ class AfterRun(Section):
     power_on_runs: int = setting(2, "Runs allowed after a power-on, until ignition is next on")
 
 
-def shared_table(settings: Settings, name: str, kind: type[SectionT]) -> SectionT:
-    """Its defaults, if a user's own preset has a different table of that name, or none."""
-    table = getattr(settings, name, None)
-    return table if isinstance(table, kind) else kind()
-
-
 class VehicleSettings(Settings):
     overheat: Overheat = section()
     timing: Timing = section()
@@ -170,7 +144,6 @@ class VehicleSettings(Settings):
     battery: Battery = section()
     guess: Guess = section()
     broken_ignition: BrokenIgnition = section()
-    stuck_ignition: StuckIgnition = section()
     after_run: AfterRun = section()
     fan_check: FanCheck = section()
     # A user's own preset may extend these. Any later extra's table comes from its record alone.

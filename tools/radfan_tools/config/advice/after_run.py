@@ -37,5 +37,6 @@ def after_run_warnings(installation: AnyInstallation, figures: list[Figure]) -> 
         yield warning(
             "after_run.duration",
             "this can flatten the battery, and nothing watches it with the key off. "
-            f"Wire inputs.battery_v to a pin, or use {show_time(_LONGEST_UNWATCHED_MS)} or less.",
+            "Wire inputs.battery_v to a pin, or use {} or less.",
+            show_time(_LONGEST_UNWATCHED_MS),
         )

@@ -1,6 +1,5 @@
 """An on and an off threshold so close that noise alone crosses both."""
 
-import math
 from collections.abc import Iterator
 
 from radfan_tools.config.advice.figures import Figure, warning
@@ -44,16 +43,18 @@ def band_warnings(installation: AnyInstallation, figures: list[Figure]) -> Itera
         blamed, other = (upper, lower) if upper.changed and not lower.changed else (lower, upper)
         gap = upper.show(least)
         if unit is units.TEMPERATURE:
-            gap = units.restate(f"by {least / 10:g} °C", math.ceil).removeprefix("by ")
+            gap = units.degrees_apart(least / 10)
         yield warning(
             blamed.key,
-            f"this is so close to {other.key} that noise in the reading crosses both. "
-            f"Keep them at least {gap} apart.",
+            "this is so close to {} that noise in the reading crosses both. "
+            "Keep them at least {} apart.",
+            other.key,
+            gap,
         )
 
 
 def _bands(figures: list[Figure]) -> Iterator[tuple[Figure, Figure]]:
-    by_key = {figure.key: figure for figure in figures}
+    by_key: dict[str, Figure] = {figure.key: figure for figure in figures}
     for lower in figures:
         for lower_end, upper_end in _ENDS:
             if lower.key.endswith(lower_end):

@@ -9,14 +9,13 @@ from radfan_tools.schema.can.settings import CanInput
 from radfan_tools.schema.column_units import find_unit
 from radfan_tools.schema.inputs import is_switch
 from radfan_tools.schema.settings import Problem
+from radfan_tools.words import Key
 
 _LOWEST_IDLE_RPM = 600
 
 
 def can_warnings(installation: AnyInstallation) -> Iterator[Problem]:
     entries = installation.can_inputs
-    if "ignition" in entries and "engine_running" not in installation.wired_inputs:
-        yield warning("can_inputs.ignition", _dead_bus(installation))
     running = entries.get("engine_running")
     if running and find_unit("rpm", running.unit or "") and running.on_above > _LOWEST_IDLE_RPM:
         yield warning(
@@ -27,23 +26,10 @@ def can_warnings(installation: AnyInstallation) -> Iterator[Problem]:
         if _clash(first, entries[first], second, entries[second]):
             yield warning(
                 f"can_inputs.{second}",
-                f"this reads the same bits as can_inputs.{first}, and one signal cannot mean both. "
+                "this reads the same bits as {}, and one signal cannot mean both. "
                 "Check id, start and length.",
+                Key(f"can_inputs.{first}"),
             )
-
-
-def _dead_bus(installation: AnyInstallation) -> str:
-    remedy = "Wire ignition to a pin."
-    if "engine_running" in installation.preset.all_inputs:
-        remedy = "Wire ignition, or engine_running, to a pin."
-    if "battery_v" in installation.wired_inputs:
-        return (
-            "only the battery's voltage could tell a dead bus from key-off, and a charger or a "
-            f"weak alternator can fool that. {remedy}"
-        )
-    return (
-        f"nothing could tell a dead bus from key-off, so the fans could stop on the road. {remedy}"
-    )
 
 
 def _clash(first: str, one: CanInput, second: str, other: CanInput) -> bool:
@@ -55,5 +41,5 @@ def _clash(first: str, one: CanInput, second: str, other: CanInput) -> bool:
         return False
     if not is_switch(first) and not is_switch(second):
         return True
-    # Switches may share a signal, such as the key's position. But cranking stops the fans.
+    # Switches may share a signal, such as a selector's position. But cranking stops the fans.
     return "cranking" in (first, second) and one == other

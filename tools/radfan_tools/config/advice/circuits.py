@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from radfan_tools.config.advice.figures import battery_scale, warning
+from radfan_tools.config.advice.figures import warning
 from radfan_tools.config.advice.reach import input_key, span
 from radfan_tools.config.range_checks import CHARGING_MV, divider_remedy
 from radfan_tools.presets.installation import AnyInstallation
@@ -20,6 +20,7 @@ from radfan_tools.schema.wires import (
     TransducerInput,
     Wire,
 )
+from radfan_tools.words import Message
 
 _PIN_LIMIT_MV = 3300
 _TRANSDUCER_MV = 5000
@@ -27,7 +28,6 @@ _MOST_DRAIN_MA = 5
 _MOST_SOURCE_MOHM = 200_000_000  # A microamp of leakage is then 0.2 V at the pin.
 _LEAST_PULLUP_MOHM = 100_000
 _COOL_ENGINE_DC = 400  # A pin may saturate below this: an engine is past it within minutes.
-_WARM_UP_MS = 5 * 60_000
 # What each kind of input meets in a healthy car, in the unit of its settings.
 _HEALTHY: dict[type[Wire], tuple[Callable[[float], str], dict[str, int]]] = {
     DividerInput: (
@@ -47,15 +47,7 @@ def circuit_warnings(installation: AnyInstallation) -> Iterator[Problem]:
     for name in installation.inputs:
         messages = (m for check in (_parts, _blind_spots) for m in check(installation, name))
         if message := next(messages, None):
-            yield warning(input_key(installation, name), message)
-    channel = installation.channels.get("coolant_c")
-    if channel and channel.warm_mv and installation.settings.sensors.cold_limit < _WARM_UP_MS:
-        yield warning(
-            "sensors.cold_limit",
-            f"inputs.coolant_c cannot read below {channel.show(channel.measurable()[0])}, and a "
-            "cold engine can take longer than this to get there. "
-            f"Use {units.show_time(_WARM_UP_MS)} or more.",
-        )
+            yield warning(input_key(installation, name), "{}", message)
 
 
 def _parts(installation: AnyInstallation, name: str) -> Iterator[str]:
@@ -72,13 +64,11 @@ def _parts(installation: AnyInstallation, name: str) -> Iterator[str]:
     if isinstance(wire, TransducerInput):
         source, most_mv, remedy = "the sensor", _TRANSDUCER_MV, "Fit and set 47k for both."
     else:
-        source, most_mv = "a charging battery", CHARGING_MV * battery_scale(installation)
-        remedy = f"{divider_remedy(battery_scale(installation))}."
+        source, most_mv = "a charging battery", CHARGING_MV * installation.battery_scale
+        remedy = f"{divider_remedy(installation.battery_scale)}."
     if (pin_mv := most_mv * wire.ratio) > _PIN_LIMIT_MV:
-        yield (
-            f"with this top and bottom, {source} can put {units.show_voltage(pin_mv)} on the pin, "
-            f"which takes 3.3 V at most. {remedy}"
-        )
+        words = "with this top and bottom, {} can put {} on the pin, which takes 3.3 V at most. {}"
+        yield Message(words, source, units.show_voltage(pin_mv), remedy)
     if wire.top * wire.ratio > _MOST_SOURCE_MOHM:
         yield f"top and bottom are so large that the pin's own leakage spoils the reading. {remedy}"
     drain_ma = 1000 * most_mv / (wire.top + wire.bottom)
@@ -94,13 +84,11 @@ def _blind_spots(installation: AnyInstallation, name: str) -> Iterator[str]:
     show, states = _HEALTHY[kind]
     if kind is ThermistorInput and name in installation.channels:
         states = {"a cool engine": _COOL_ENGINE_DC}
-    scale = battery_scale(installation) if kind is DividerInput else 1
+    scale = installation.battery_scale if kind is DividerInput else 1
     for state, value in states.items():
         if not ends.low <= value * scale <= ends.high:
-            yield (
-                f"this only reads {show(ends.low)} to {show(ends.high)}, so {state} would look "
-                f"like a failed sensor. {_widen(installation, name)}."
-            )
+            words = "this only reads {} to {}, so {} would look like a failed sensor. {}."
+            yield Message(words, *map(show, ends), state, _widen(installation, name))
 
 
 def _widen(installation: AnyInstallation, name: str) -> str:
@@ -113,5 +101,5 @@ def _widen(installation: AnyInstallation, name: str) -> str:
     if isinstance(wire, TransducerInput):
         return "Check its points, top, bottom, short_below and open_above"
     if isinstance(wire, DividerInput):
-        return divider_remedy(battery_scale(installation))
+        return divider_remedy(installation.battery_scale)
     return "Check its scale, offset, min and max"

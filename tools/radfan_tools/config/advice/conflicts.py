@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from radfan_tools.config.advice.figures import Figure, select, warning
 from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.schema.settings import Problem
+from radfan_tools.schema.settings import Neighbour, Problem
 
 
 class Order(NamedTuple):
@@ -62,13 +62,6 @@ ORDERS = (
         "the A/C request is dropped before its pressure counts as high",
     ),
     Order(
-        "guess.dip_below",
-        "guess.battery_below",
-        "battery_v",
-        "fans that drain the battery would look like a start",
-        may_be_equal=True,
-    ),
-    Order(
         "after_run.battery_delay",
         "after_run.duration",
         None,
@@ -83,17 +76,21 @@ def conflict_warnings(installation: AnyInstallation, figures: list[Figure]) -> I
         for lower, upper in product(lowers, uppers):
             if lower.value < upper.value or (order.may_be_equal and lower.value == upper.value):
                 continue
-            if lower.changed:
-                remedy = f"Keep this below {upper.key}, which is {upper.show(upper.value)}."
-                yield warning(lower.key, f"{order.otherwise}. {remedy}")
-            elif upper.changed:
-                remedy = f"Keep this above {lower.key}, which is {lower.show(lower.value)}."
-                yield warning(upper.key, f"{order.otherwise}. {remedy}")
+            blamed, side, other = (
+                (lower, "below", upper) if lower.changed else (upper, "above", lower)
+            )
+            if blamed.changed:
+                facts = order.otherwise, side, other.key, other.show(other.value)
+                yield warning(blamed.key, "{}. Keep this {} {}, which is {}.", *facts)
     for start in select(figures, "*_fan.on_above"):
         curve = select(figures, start.key.replace("on_above", "curve"))
         if curve and curve[-1].value <= start.value:
-            message = "the whole curve lies below {on_above}, so the fan has only its last speed."
-            yield warning(curve[-1].key, f"{message} Lower on_above, or move the points up.")
+            yield warning(
+                curve[-1].key,
+                "the whole curve lies below {}, so the fan has only its last speed. Lower "
+                "on_above, or move the points up.",
+                Neighbour("on_above"),
+            )
         table = getattr(installation.settings, start.key.partition(".")[0])
         if curve and table.curve[-1][1] < _LEAST_TOP_PERMILLE:
             message = "the fan never gets to half speed until the engine overheats."

@@ -11,7 +11,16 @@ from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.presets.pwm import FanCurve
 from radfan_tools.schema import units
 from radfan_tools.schema.inputs import SENSORS
-from radfan_tools.schema.settings import BATTERY, COOLANT, REFRIGERANT, Problem, Range, about
+from radfan_tools.schema.settings import (
+    BATTERY,
+    COOLANT,
+    REFRIGERANT,
+    Problem,
+    Range,
+    about,
+    is_default,
+)
+from radfan_tools.words import Key, Message
 
 # The inputs that a figure is compared with: an extra by its own table, the rest by the figure's
 # range, or else by its key.
@@ -41,7 +50,7 @@ _SHOW: dict[str, Callable[[Any], str]] = {
 class Figure:
     """One setting, or one point of a curve."""
 
-    key: str
+    key: Key
     value: Any  # In the board's unit.
     range: Range | None
     changed: bool  # From its default. `radfan init` writes defaults out, and they mean no more.
@@ -64,13 +73,8 @@ def select(figures: Iterable[Figure], keys: str, input_name: str | None = None) 
     return [f for f in figures if (not input_name or input_name in f.inputs) and f.matches(keys)]
 
 
-def warning(key: str, message: str) -> Problem:
-    return Problem(key, message, warning=True)
-
-
-def battery_scale(installation: AnyInstallation) -> int:
-    """1 on a 12 V car, and 2 on a 24 V one."""
-    return getattr(getattr(installation.settings, "battery", None), "scale", 1)
+def warning(key: str, template: str, *facts: object) -> Problem:
+    return Problem(key, Message(template, *facts), warning=True)
 
 
 def all_figures(installation: AnyInstallation) -> list[Figure]:
@@ -79,14 +83,10 @@ def all_figures(installation: AnyInstallation) -> list[Figure]:
         if (table := getattr(installation.settings, table_name)) is None:
             continue
         for name, field in type(table).model_fields.items():
-            key, value, details = f"{table_name}.{name}", getattr(table, name), about(field)
+            key, value, details = Key(f"{table_name}.{name}"), getattr(table, name), about(field)
             allowed = details.range if details else None
-            changed = name in table.model_fields_set and value != field.default
-            if changed and allowed and isinstance(field.default, str):
-                scale = battery_scale(installation) if allowed is BATTERY else 1
-                with units.shown_in(units.System.US):
-                    defaults = field.default, units.restate(field.default)
-                changed = all(value != scale * allowed.unit.parse(each) for each in defaults)
+            scale = installation.battery_scale if allowed is BATTERY else 1
+            changed = name in table.model_fields_set and not is_default(field, value, scale)
             values = [value]
             if isinstance(table, FanCurve) and name in _CURVES:
                 allowed, values = _CURVES[name], [x for x, _ in value or ()]

@@ -6,9 +6,10 @@ The limits are our own estimates for ordinary cars, with lead-acid batteries and
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from radfan_tools.config.advice.figures import Figure, battery_scale, select, warning
+from radfan_tools.config.advice.figures import Figure, select, warning
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.settings import BATTERY, Problem
+from radfan_tools.words import Message
 
 # Only a 24 V battery is above this, and only a 12 V one below it.
 _BETWEEN_SYSTEMS_MV = 17_000
@@ -64,18 +65,6 @@ AT_LEAST = (
         _LOW_BATTERY_CUTS, None, "10 V", "the battery would be flat before this stopped the fans"
     ),
     Limit(
-        "guess.dip_below",
-        None,
-        "9 V",
-        "a starter seldom pulls the battery this low, so a start would go unseen",
-    ),
-    Limit(
-        "stuck_ignition.fault_below",
-        None,
-        "11.5 V",
-        "the battery would be flat before this raised the fault",
-    ),
-    Limit(
         _STARTS_BY_PRESSURE,
         "ac_pressure_kpa",
         "1000 kPa",
@@ -124,6 +113,12 @@ AT_LEAST = (
         "a healthy fan this slow can look as if it had stopped",
     ),
     Limit(
+        "sensors.cold_limit",
+        None,
+        "5 min",
+        "a cold engine can take longer to show that it is warming, and would raise a fault",
+    ),
+    Limit(
         "cranking.limit", None, "10 s", "a slow cold start takes longer, and would raise a fault"
     ),
 )
@@ -162,25 +157,13 @@ AT_MOST = (
         "broken_ignition.charging_ends_below",
         None,
         "14 V",
-        "a warm alternator holds less, so a moving car would count as parked",
+        "a warm alternator holds less, so a running engine would count as stopped",
     ),
     Limit(
         _LOW_BATTERY_CUTS,
         None,
         "12.2 V",
         "a healthy battery falls below this while it runs the fans, so they would stop",
-    ),
-    Limit(
-        "guess.dip_below",
-        None,
-        "11.8 V",
-        "a parked battery under load falls below this, and would look like a start",
-    ),
-    Limit(
-        "stuck_ignition.fault_below",
-        None,
-        "12.8 V",
-        "some healthy alternators hold less, and would raise the fault",
     ),
     Limit(
         "*on_above *.ac_rises_from ac.high_pressure_above",
@@ -223,16 +206,14 @@ def limit_warnings(installation: AnyInstallation, figures: list[Figure]) -> Iter
                 # A preset's author answers for its defaults.
                 if not (figure.changed and figure.range):
                     continue
-                scale = battery_scale(installation) if figure.range is BATTERY else 1
+                scale = installation.battery_scale if figure.range is BATTERY else 1
                 try:
                     limit = scale * figure.range.unit.parse(row.limit)
                 except ValueError:  # A preset of the user's own gave this key another meaning.
                     continue
                 if sign * (figure.value - limit) > 0:
-                    remedy = f"Use {figure.show(limit)} or {side}."
-                    yield warning(
-                        figure.key, _other_system(figure, scale) or f"{row.otherwise}. {remedy}"
-                    )
+                    usual = Message("{}. Use {} or {}.", row.otherwise, figure.show(limit), side)
+                    yield warning(figure.key, "{}", _other_system(figure, scale) or usual)
 
 
 def _other_system(figure: Figure, scale: int) -> str | None:

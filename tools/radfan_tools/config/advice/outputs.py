@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from radfan_tools.config.advice.figures import warning
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema import units
-from radfan_tools.schema.fan_profiles import FAN_PROFILES
 from radfan_tools.schema.settings import Problem
 from radfan_tools.schema.wires import FanSignalOutput, PwmOutput, SwitchOutput
+from radfan_tools.words import Message, Remedy
 
 _STEADY_PERMILLE = (0, 1000)
 _LOWEST_MOTOR_HZ = 20
@@ -26,15 +26,15 @@ def output_warnings(installation: AnyInstallation) -> Iterator[Problem]:
                     f'Set active = "{board.relay_active}".',
                 )
         elif isinstance(wire, FanSignalOutput):
-            yield from (problem.under(key) for problem in _signal_warnings(wire))
+            yield from (problem.under(key) for problem in _signal_warnings(name, wire))
         elif isinstance(wire, PwmOutput) and wire.frequency < _LOWEST_MOTOR_HZ:
             message = "a motor jerks at every pulse this slow. Use the default, 20 kHz."
             yield warning(f"{key}.frequency", message)
 
 
-def _signal_warnings(wire: FanSignalOutput) -> Iterator[Problem]:
+def _signal_warnings(fan: str, wire: FanSignalOutput) -> Iterator[Problem]:
     """A duty of 0 % or 100 % is a steady line, which most fans take for a lost signal."""
-    profile = FAN_PROFILES[wire.profile]
+    profile = wire.fan
     if wire.frequency != units.FREQUENCY.parse(profile.frequency):
         return  # A fan of the user's own, of which the profile says nothing.
     name = "max_duty" if profile.no_signal == "stops" else "off_duty"
@@ -42,6 +42,7 @@ def _signal_warnings(wire: FanSignalOutput) -> Iterator[Problem]:
     if duty_permille in _STEADY_PERMILLE and duty_permille != units.PERCENT.parse(usual):
         yield warning(
             name,
-            f'this is a steady line, and with no signal a "{wire.profile}" fan '
-            f"{profile.no_signal}. Use {usual}, or find yours with `radfan bench --sweep`.",
+            'this is a steady line, and with no signal a "{}" fan {}. Use {}, or find '
+            "yours with {}.",
+            *(wire.profile, profile.no_signal, usual, Message(Remedy.SWEEP, fan)),
         )

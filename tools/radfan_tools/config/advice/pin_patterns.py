@@ -1,10 +1,9 @@
-"""Do minimal mode and the bench keep to the patterns that the preset allows?
+"""Do full speed and the bench keep to the patterns that the preset allows?
 
 Unlike the rest of this package, it gives errors: a preset that contradicts itself can burn a motor.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import combinations
 
 from radfan_tools.presets.base import AnyPreset
@@ -12,10 +11,9 @@ from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.presets.patterns import (
     Lines,
     allowed_lines,
-    cooling_rank,
-    declared_patterns,
-    declarer,
     fan_lines,
+    fans_of,
+    full_speed_lines,
     speed_lines,
 )
 from radfan_tools.schema.settings import Problem
@@ -23,25 +21,18 @@ from radfan_tools.schema.settings import Problem
 
 def pattern_problems(installation: AnyInstallation) -> Iterator[Problem]:
     preset = installation.preset
-    if declared_patterns(preset) is None:
+    if preset.patterns is None:
         yield Problem(
             "preset",
-            "this preset does not say which of its fan outputs may be on together, so minimal "
-            "mode is unchecked, and may switch them all on. "
-            "Declare `patterns` in the preset, as docs/extending.md shows.",
+            "this preset does not say which of its fan outputs may be on together, so its "
+            "speeds are unchecked. Declare `patterns` in the preset, as docs/extending.md shows.",
             warning=True,
         )
     elif wrong := _malformed(preset):
         yield Problem("preset", f"{wrong}. Correct the preset.")
-    else:
-        found = (
-            problem
-            for wiring in _wirings(installation)
-            for check in (_bench_problems, _minimal_problems)
-            for problem in check(wiring)
-        )
-        if worst := min(found, key=lambda problem: problem.warning, default=None):
-            yield worst
+    elif wrong := next(_forbidden(installation), None):
+        remedy = "Correct `patterns` or `speed_names` in the preset."
+        yield Problem("preset", f"{wrong}, which `patterns` does not allow. {remedy}")
 
 
 def _malformed(preset: AnyPreset) -> str | None:
@@ -51,7 +42,7 @@ def _malformed(preset: AnyPreset) -> str | None:
             return f"{pattern} in `patterns` needs a 0 or a 1 for each of {', '.join(names)}"
     if frozenset() not in allowed_lines(preset):
         return "`patterns` must allow every output to be off"
-    for fan in _fans(preset):
+    for fan in fans_of(preset):
         names = fan_lines(preset, fan)
         for speed in preset.speed_names:
             if len(speed) != len(names):
@@ -59,78 +50,25 @@ def _malformed(preset: AnyPreset) -> str | None:
     return None
 
 
-def _fans(preset: AnyPreset) -> list[str]:
-    return list(dict.fromkeys(slot.fan for slot in preset.outputs if slot.fan))
-
-
-def _wirings(installation: AnyInstallation) -> Iterator[AnyInstallation]:
-    """As it is, then without each choice of its optional fan outputs."""
-    yield installation
-    settings, slots = installation.settings, installation.preset.outputs
-    optional = [
-        s.name for s in slots if s.fan and not s.required and s.name in installation.outputs
-    ]
-    for count in range(1, len(optional) + 1):
+def _wirings(installation: AnyInstallation) -> Iterator[set[str]]:
+    """The outputs that are wired, then those without each choice of its optional fan outputs."""
+    wired, slots = installation.outputs.keys(), installation.preset.outputs
+    optional = [s.name for s in slots if s.fan and not s.required and s.name in wired]
+    for count in range(len(optional) + 1):
         for gone in combinations(optional, count):
-            outputs = settings.outputs.model_copy(update=dict.fromkeys(gone))
-            yield replace(installation, settings=settings.model_copy(update={"outputs": outputs}))
+            yield wired - set(gone)
 
 
-def _bench_problems(installation: AnyInstallation) -> Iterator[Problem]:
-    """The guided test takes each fan through its speeds, with the other fans off."""
-    preset = installation.preset
-    for fan in _fans(preset):
-        for speed in speed_lines(preset, fan):
-            if (lines := speed.intersection(installation.outputs)) not in allowed_lines(preset):
-                yield Problem(
-                    "preset",
-                    f"the bench would drive {_show(preset, lines)}, which `patterns` does not "
-                    "allow. Correct `patterns` or `speed_names` in the preset.",
-                )
-
-
-def _minimal_problems(installation: AnyInstallation) -> Iterator[Problem]:
+def _forbidden(installation: AnyInstallation) -> Iterator[str]:
     preset, allowed = installation.preset, allowed_lines(installation.preset)
-    remedy = "Correct `patterns` or `minimal_steps` in the preset."
-    try:
-        way = _minimal_way(installation)
-    except KeyError as error:
-        wrong = f"minimal mode needs the output {error}, which may not be wired"
-        yield Problem("preset", f"{wrong}. {remedy}", warning=_plan_is_newer(preset))
-        return
-    forbidden = [lines for lines in way if lines not in allowed]
-    possible = [lines for lines in allowed if lines <= installation.outputs.keys()]
-    best = max(cooling_rank(preset, lines) for lines in possible)
-    if forbidden:
-        wrong = f"would drive {_show(preset, forbidden[0])}, which `patterns` does not allow"
-        yield Problem("preset", f"minimal mode {wrong}. {remedy}", warning=_plan_is_newer(preset))
-    elif preset.in_a_car and cooling_rank(preset, way[-1]) < best:
-        yield Problem(
-            "preset",
-            f"minimal mode gets no further than {_show(preset, way[-1])}, short of full speed. "
-            f"It switches one output on at a time. {remedy}",
-            warning=bool(way[-1]) or _plan_is_newer(preset),
-        )
-
-
-def _plan_is_newer(preset: AnyPreset) -> bool:
-    """True if a subclass brought its own plan, and never declared the patterns that it breaks."""
-    owners = [preset, *type(preset).__mro__]
-    plan, patterns = (owners.index(declarer(preset, a)) for a in ("minimal_steps", "patterns"))
-    return plan < patterns
-
-
-def _minimal_way(installation: AnyInstallation) -> list[Lines]:
-    """Every pattern from off upwards. Minimal mode comes down by the same steps."""
-    preset, outputs = installation.preset, installation.outputs
-    names = {outputs[name].pin: name for name in fan_lines(preset) if name in outputs}
-    way: list[Lines] = [frozenset()]
-    for step in preset.minimal_steps(installation):
-        if step["needs"] is None:  # It is never taken, so nor is any step after it.
-            break
-        if step["pin"] in names:
-            way.append(way[-1] | {names[step["pin"]]})
-    return way
+    for wired in _wirings(installation):
+        if (lines := frozenset(full_speed_lines(preset, wired))) not in allowed:
+            yield f"full speed would drive {_show(preset, lines)}"
+        # The guided test takes each fan through its speeds, with the other fans off.
+        for fan in fans_of(preset):
+            for speed in speed_lines(preset, fan):
+                if (lines := speed & wired) not in allowed:
+                    yield f"the bench would drive {_show(preset, lines)}"
 
 
 def _show(preset: AnyPreset, lines: Lines) -> str:

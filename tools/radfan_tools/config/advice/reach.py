@@ -10,6 +10,7 @@ from radfan_tools.schema.can.signals import CanSignal
 from radfan_tools.schema.inputs import SENSORS
 from radfan_tools.schema.settings import Problem
 from radfan_tools.schema.wires import PulseInput
+from radfan_tools.words import Key, Message
 
 _PULSE_STEP_HZ = 2  # The firmware counts pulses for half a second.
 
@@ -49,21 +50,21 @@ def jitter(installation: AnyInstallation, name: str, value: float) -> float:
     return step * SENSORS[name].setting_steps
 
 
-def reach_warnings(
-    installation: AnyInstallation, figures: list[Figure], names: Iterable[str] = ()
-) -> Iterator[Problem]:
-    """For CAN signals, and for the figures that `range_problems` does not refuse on a pin."""
-    for name in names or installation.inputs:
+def unreached(
+    installation: AnyInstallation, figures: list[Figure], names: Iterable[str]
+) -> Iterator[tuple[str, Figure, Message]]:
+    """Each input that can never cross a figure, that figure, and what the input does give."""
+    for name in names:
         compared = [figure for figure in figures if name in figure.inputs]
-        if not compared or not (ends := span(installation, name)):
-            continue
-        key = input_key(installation, name)
+        if compared and (ends := span(installation, name)):
+            for figure in (one for one in compared if not ends.low < one.value < ends.high):
+                shown = map(figure.show, (*ends, figure.value))
+                yield name, figure, Message("only gives {} to {}, so it never crosses {}", *shown)
+
+
+def reach_warnings(installation: AnyInstallation, figures: list[Figure]) -> Iterator[Problem]:
+    """For CAN signals, and for the figures that `range_problems` does not refuse on a pin."""
+    for name, figure, gives in unreached(installation, figures, installation.inputs):
         parts = "scale, offset, min and max" if name in installation.can_inputs else "resistors"
-        for figure in compared:
-            if not ends.low < figure.value < ends.high:
-                yield warning(
-                    figure.key,
-                    f"{key} only gives {figure.show(ends.low)} to {figure.show(ends.high)}, so it "
-                    f"never crosses {figure.show(figure.value)}. Check its {parts}, or change "
-                    "this value.",
-                )
+        key = Key(input_key(installation, name))
+        yield warning(figure.key, "{} {}. Check its {}, or change this value.", key, gives, parts)

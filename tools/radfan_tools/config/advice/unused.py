@@ -7,25 +7,23 @@ from radfan_tools.presets import extras, fan_check
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.presets.pwm import FanCurve
 from radfan_tools.schema.settings import Problem
+from radfan_tools.words import Key, Message, joined
 
 _AFTER_RUN = "after_run.enabled"
 _ANY_SENSOR = "sensor"
 _ANY_PIN_SENSOR = "pin_sensor"
 _ANY_CAN = "can"
 _ANY_ADS = "ads"
-_CAN_IGNITION = "can_inputs.ignition"
 _PWM = "pwm"
 _PRESSURE_SPEEDS = "pressure_speeds"
 _NO_PRESSURE_SPEEDS = "no_pressure_speeds"
 _PRESSURE_ALONE = "pressure_alone"
 _WORDS = {
-    _AFTER_RUN: "after_run.enabled = true",
-    "cranking.wait_for_engine": "cranking.wait_for_engine = true",
+    **{key: Message("{} = true", Key(key)) for key in (_AFTER_RUN, "cranking.wait_for_engine")},
     _ANY_SENSOR: "a sensor",
     _ANY_PIN_SENSOR: "a sensor on a pin",
     _ANY_CAN: "a signal under [can_inputs]",
     _ANY_ADS: 'an input with pin = "A0", "A1" or "A2"',
-    _CAN_IGNITION: "ignition on CAN",
     _PWM: "a PWM fan",
     _NO_PRESSURE_SPEEDS: "a preset with no speeds for pressure",
 }
@@ -37,11 +35,9 @@ SETTINGS_NEED = (
     ("after_run.*", "ignition"),
     ("after_run.window", "coolant_c fuel_c"),
     ("after_run.trigger_grace", "after_run_trigger"),
-    ("after_run.battery_delay guess.battery_delay guess.window guess.lasts", "battery_v"),
-    ("guess.charging_for guess.window guess.dip_below guess.lasts", _CAN_IGNITION),
-    ("guess.charging_for broken_ignition.delay", "battery_v engine_running"),
-    ("broken_ignition.delay cranking.wait_for_engine", "ignition"),
-    ("stuck_ignition.drop_ac_after", "battery_v"),
+    ("after_run.battery_delay guess.battery_delay", "battery_v"),
+    ("broken_ignition.delay broken_ignition.lasts", "battery_v engine_running"),
+    ("broken_ignition.delay broken_ignition.lasts cranking.wait_for_engine", "ignition"),
     ("cranking.delay cranking.limit", "cranking"),
     ("cranking.wait_*", "engine_running"),
     ("cranking.wait_limit", "cranking.wait_for_engine"),
@@ -58,6 +54,7 @@ SETTINGS_NEED = (
     ("fan_check.judge_from", _PWM),
     *((f"{table}.*", wire) for table, wire in extras.TABLES.items()),
     ("sensors.*", _ANY_SENSOR),
+    ("sensors.cold_limit", "coolant_c"),
     ("sensors.supply", _ANY_PIN_SENSOR),
     ("can.*", _ANY_CAN),
     ("ads1115.*", _ANY_ADS),
@@ -71,13 +68,11 @@ WIRES_NEED = (
     ("ac_pressure_kpa", f"ac compressor_permit {_PRESSURE_SPEEDS}"),
     ("speed_kmh", "coolant_c ac"),
     # With the key off, only after-run or the broken-ignition rule could run a fan.
-    ("bonnet_open", f"{_AFTER_RUN} battery_v {_CAN_IGNITION}"),
+    ("bonnet_open", f"{_AFTER_RUN} battery_v"),
     ("feedback", "logic_temp_c power_temp_c"),
 )
-_RETIRED = "stuck_ignition.drop_all_after"
 # What a curve takes the place of.
 _REPLACED_BY = {"curve": "start_speed full_at", "ac_curve": "ac_speed ac_rises_from ac_full_at"}
-_REPLACED_UNSAID = "*.ac_rises_from *.ac_full_at"  # FanCurve itself warns of the others.
 
 
 def in_use(installation: AnyInstallation, figures: list[Figure]) -> list[Figure]:
@@ -86,7 +81,7 @@ def in_use(installation: AnyInstallation, figures: list[Figure]) -> list[Figure]
     return [
         figure
         for figure in figures
-        if not _lacks(figure, present) and not _is_replaced(installation, figure)
+        if not _lacks(figure, present) and not _curve_in_place_of(installation, figure)
     ]
 
 
@@ -96,21 +91,16 @@ def unused_setting_warnings(
     present = _present(installation, figures)
     idle: dict[tuple[str, ...], list[str]] = {}
     for figure in figures:
-        if figure.key == _RETIRED:
-            if "drop_all_after" in installation.settings.stuck_ignition.model_fields_set:
-                message = "this no longer drops measured heat: a hot engine is always cooled."
-                yield warning(_RETIRED, f"{message} Delete it.")
-        elif figure.changed and figure.key != _AFTER_RUN:
+        if figure.changed and figure.key != _AFTER_RUN:
             if lacks := _lacks(figure, present):
                 idle.setdefault(lacks, []).append(figure.key)
-            elif figure.matches(_REPLACED_UNSAID) and _is_replaced(installation, figure):
-                yield warning(figure.key, "ac_curve takes the place of this. Delete it.")
+            elif curve := _curve_in_place_of(installation, figure):
+                yield warning(figure.key, "{} takes the place of this. Delete it.", Key(curve))
     for lacks, keys in idle.items():
         first, *others = dict.fromkeys(keys)
-        message = f"this does nothing without {_say(installation, lacks)}"
-        if others:
-            message += f". The same goes for {', '.join(others)}"
-        yield warning(first, f"{message}. {_remedy(lacks)}")
+        also = Message(" The same goes for {}.", joined(", ", others)) if others else ""
+        facts = _say(installation, lacks), also, _remedy(lacks)
+        yield warning(first, "this does nothing without {}.{} {}", *facts)
 
 
 def unused_wire_warnings(installation: AnyInstallation, figures: list[Figure]) -> Iterator[Problem]:
@@ -122,8 +112,8 @@ def unused_wire_warnings(installation: AnyInstallation, figures: list[Figure]) -
         if lacks := _first_unmet(name, WIRES_NEED, present):
             table = "outputs" if name in installation.outputs else "inputs"
             table = "can_inputs" if name in installation.can_inputs else table
-            message = f"no rule uses this without {_say(installation, lacks)}."
-            yield warning(f"{table}.{name}", f"{message} {_remedy(lacks)}")
+            facts = _say(installation, lacks), _remedy(lacks)
+            yield warning(f"{table}.{name}", "no rule uses this without {}. {}", *facts)
 
 
 def _present(installation: AnyInstallation, figures: list[Figure]) -> set[str]:
@@ -135,7 +125,6 @@ def _present(installation: AnyInstallation, figures: list[Figure]) -> set[str]:
         _ANY_PIN_SENSOR: bool(installation.channels),
         _ANY_CAN: bool(installation.can_inputs),
         _ANY_ADS: bool(installation.ads_inputs),
-        _CAN_IGNITION: "ignition" in installation.can_inputs,
         _PWM: not getattr(installation.preset, "staged", True),
         _PRESSURE_SPEEDS: speeds,
         _NO_PRESSURE_SPEEDS: not speeds,
@@ -157,20 +146,19 @@ def _first_unmet(key: str, rows: tuple[tuple[str, str], ...], present: set[str])
     return ()
 
 
-def _is_replaced(installation: AnyInstallation, figure: Figure) -> bool:
+def _curve_in_place_of(installation: AnyInstallation, figure: Figure) -> str | None:
     table_name, name = figure.key.split(".")
     table = getattr(installation.settings, table_name)
-    return isinstance(table, FanCurve) and any(
-        getattr(table, curve) and name in names.split() for curve, names in _REPLACED_BY.items()
-    )
+    curves = _REPLACED_BY.items() if isinstance(table, FanCurve) else ()
+    return next((c for c, names in curves if getattr(table, c) and name in names.split()), None)
 
 
 def _say(installation: AnyInstallation, needs: tuple[str, ...]) -> str:
     """Leaves out what the user of this preset cannot add."""
     preset = installation.preset
-    words = {name: f"inputs.{name}" for name in preset.all_inputs} | _WORDS
-    words |= {slot.name: f"outputs.{slot.name}" for slot in preset.outputs}
-    return " or ".join([words[need] for need in needs if need in words] or needs)
+    words: dict[str, str] = {name: Key(f"inputs.{name}") for name in preset.all_inputs}
+    words |= _WORDS | {slot.name: Key(f"outputs.{slot.name}") for slot in preset.outputs}
+    return joined(" or ", [words[need] for need in needs if need in words] or needs)
 
 
 def _remedy(needs: tuple[str, ...]) -> str:
