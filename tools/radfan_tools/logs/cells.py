@@ -10,10 +10,12 @@ from radfan_tools.schema.input_record import Value
 from radfan_tools.schema.inputs import is_switch
 from radfan_tools.schema.units import convert
 
+KNOWN_CELLS = 20_000  # A sensor gives the same few readings again and again.
 _ON_WORDS = re.findall(r"\w+", "on true t yes y active engaged enabled requested running high")
 _ON_WORDS += re.findall(r"\w+", "ein an ja wahr aktiv oui vrai sí si да вкл")
 _OFF_WORDS = re.findall(r"\w+", "off false f no n inactive disengaged disabled stopped low")
 _OFF_WORDS += re.findall(r"\w+", "aus nein falsch inaktiv non faux нет выкл")
+_PLAIN = re.compile(r"[0-9]{1,20}(?:\.[0-9]{1,20})?")
 _NUMBER = re.compile(r"([-+]?[\d.,]*\d[\d.,]*(?:[eE][-+]?\d+)?)\s*(\D*)")
 _MAY_BE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d*)?")
@@ -28,6 +30,8 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
 
 def parse_number(cell: str, mark: str | None) -> tuple[float, str] | None:
     """The number, and what follows it. Raises ValueError if it could be read two ways."""
+    if _PLAIN.fullmatch(cell) and (mark != "," or "." not in cell):
+        return float(cell), ""
     cell = re.sub(r"(?<=\d)[\s'\u2019](?=\d{3})", "", cell.replace("\N{MINUS SIGN}", "-"))
     if not (match := _NUMBER.fullmatch(cell)):
         return None
@@ -87,5 +91,5 @@ def parse_value(
     (low_shown, _), (high_shown, shown_unit) = (convert(end, own_unit(name)) for end in (low, high))
     allowed = f"{math.ceil(low_shown)} to {math.floor(high_shown)} {shown_unit}"
     # A bare number is always in the column's own unit.
-    allowed += " (write the unit too)" * (shown_unit != own_unit(name))
+    allowed += " (write the unit too)" if shown_unit != own_unit(name) else ""
     raise UserError(f'{where}: cannot use "{cell}". Give {allowed}, open or short.')

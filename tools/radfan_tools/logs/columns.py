@@ -1,19 +1,30 @@
 """Decides which column is taken for what, and in which unit."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
-from itertools import chain
+from functools import lru_cache
+from itertools import chain, pairwise
 
 from radfan_tools.config.document import normal_key
 from radfan_tools.errors import UserError, suggest
-from radfan_tools.logs.cells import parse_number
+from radfan_tools.logs.cells import KNOWN_CELLS, parse_number
 from radfan_tools.logs.guess_units import believable_peak, stated_units, unit_by_peak
-from radfan_tools.logs.names import DATE, EVENT, ROLES, RPM, TIME, recognise, stated_unit
+from radfan_tools.logs.names import (
+    DATE,
+    EVENT,
+    ROLES,
+    RPM,
+    TIME,
+    recognise,
+    stated_unit,
+    unit_of_another_kind,
+)
 from radfan_tools.logs.table import Table
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.column_units import UNITS, find_unit, kind_of
+from radfan_tools.words import Message, Remedy
 
 _NO_READING = {
     "",
@@ -49,22 +60,24 @@ def is_reading(cell: str) -> bool:
     return cell.lower() not in _NO_READING
 
 
-def parse_choices(option: str, entries: Sequence[str]) -> dict[str, str]:
-    """From `INPUT=TEXT`."""
+def _refused(place: Remedy, name: str, text: str, why: str) -> UserError:
+    return UserError(Message("{}: {}", Message(place, name, text), why))
+
+
+def by_role(place: Remedy, given: Mapping[str, str]) -> dict[str, str]:
+    """The user's columns, or units. A unit alone is for every column that can have it."""
     choices: dict[str, str] = {}
-    for entry in entries:
-        name, equals, text = entry.partition("=")
-        if option == "--unit" and not equals:
-            roles = [role for role in ROLES if find_unit(kind_of(role), entry)]
-            if not roles:
-                raise UserError(f"--unit {entry}: that is not a unit. Write it like coolant_c=F.")
-            choices |= dict.fromkeys(roles, entry)
+    for name, text in given.items():
+        if not text and place is Remedy.IN_UNITS:
+            if not (roles := [role for role in ROLES if find_unit(kind_of(role), name)]):
+                raise UserError(f'"{name}" is not a unit. Write it like coolant_c=F.')
+            choices |= dict.fromkeys(roles, name)
             continue
         role = _ALIASES.get(normal_key(name), normal_key(name))
         if role not in ROLES or not text.strip():
-            example = "coolant_c=F" if option == "--unit" else "coolant_c=CLT"
+            example = "coolant_c=F" if place is Remedy.IN_UNITS else "coolant_c=CLT"
             remedy = suggest(role, ROLES) if role not in ROLES else ""
-            raise UserError(f"{option} {entry}: write it like {example}. {remedy}")
+            raise _refused(place, name, text, f"write it like {example}. {remedy}")
         choices[role] = text.strip()
     return choices
 
@@ -105,10 +118,9 @@ class Columns:
         listing = ", ".join(heading or f"{place} (no heading)" for place, heading in numbered)
         near = get_close_matches(role, map(normal_key, self._table.headings), n=1, cutoff=0.75)
         hint = f' (is "{near[0]}" misspelt?)' if near else ""
-        return UserError(
-            f"{self._where}: no column holds a {what}{hint}. "
-            f"Name one with --column {role}=NAME. The columns are: {listing[:1500]}"
-        )
+        words = "{}: no column holds a {}{}. To name one, {}. The columns are: {}"
+        remedy = Message(Remedy.NAME_COLUMN, role, "NAME")
+        return UserError(Message(words, self._where, what, hint, remedy, listing[:1500]))
 
     def _candidates(self, named: dict[str, str]) -> dict[str, list[Column]]:
         """Best first."""
@@ -120,6 +132,7 @@ class Columns:
             if i not in chosen.values()
             and (match := recognise(heading))
             and match.role not in named
+            and not unit_of_another_kind(match.role, heading, table.units[i])
         ]
         candidates = {
             role: [Column(i, table.headings[i], stated_unit(role, table.headings[i]))]
@@ -152,7 +165,8 @@ class Columns:
             if options
             else suggest(name, self._table.headings)
         )
-        raise UserError(f'--column {role}: no one column is called "{name}". {remedy[:1500]}')
+        why = f'no one column is called "{name}". {remedy[:1500]}'
+        raise _refused(Remedy.IN_COLUMNS, role, name, why)
 
     def _with_readings(self, candidates: dict[str, list[Column]]) -> dict[str, Column]:
         """A logger may have a column for a sensor that the car lacks."""
@@ -187,15 +201,22 @@ class Columns:
                 )
             unused.append(f'"{heading}"')
         if unused:
-            self.notes.append(
-                f"These columns are not inputs, so they have no effect: {', '.join(unused)[:500]}. "
-                f"`radfan list {preset.name}` shows the inputs."
-            )
+            words = "These columns are not inputs, so they have no effect: {}. {}"
+            remedy = Message(Remedy.LIST_INPUTS, preset.name)
+            self.notes.append(Message(words, ", ".join(unused)[:500], remedy))
 
     def _settle_unit(self, role: str, column: Column, given: str | None) -> None:
         kind = kind_of(role)
         if given and not find_unit(kind, given):
-            raise UserError(f"--unit {role}={given}: use {', '.join(UNITS.get(kind, ['none']))}.")
+            known = ", ".join(UNITS.get(kind, ["none"]))
+            raise _refused(Remedy.IN_UNITS, role, given, f"use {known}.")
+        other = unit_of_another_kind(role, column.heading, self._table.units[column.index])
+        if other and not given and kind in UNITS:
+            words = (
+                '{}: "{}" is in {}, so it cannot be {}. Name another column. Or, to read it so, {}.'
+            )
+            remedy = Message(Remedy.NAME_UNIT, role, "UNIT")
+            raise UserError(Message(words, self._where, column.heading, other, role, remedy))
         in_row = find_unit(kind, self._table.units[column.index])
         column.unit = find_unit(kind, given or "") or in_row or column.unit
         unused = role not in (TIME, *self._installation.inputs)
@@ -209,18 +230,22 @@ class Columns:
             return
         column.unit, why = self._guess(role, column, chain([first], numbers))
         other = list(UNITS[kind])[column.unit == next(iter(UNITS[kind]))].lstrip("°")
-        self.notes.append(
-            f'"{column.heading}" has no unit. It is taken as {column.unit}{why}. '
-            f"If that is wrong, add --unit {role}={other}."
-        )
+        words = '"{}" has no unit. It is taken as {}{}. If that is wrong, {}.'
+        remedy = Message(Remedy.NAME_UNIT, role, other)
+        self.notes.append(Message(words, column.heading, column.unit, why, remedy))
 
     def _time_unit(self, column: Column, first: float, others: Iterator[float]) -> str | None:
-        moved = False
-        for number in others:
+        """A spreadsheet saves times as parts of a day: tiny steps, or else whole seconds."""
+        steps = set()
+        for before, number in pairwise(chain([first], others)):
             if abs(number - first) >= 1:
                 return "ms" if column.heading.lower() == _COUNTS_MS else None
-            moved = moved or number != first
-        return "days" if moved else None  # No drive lasts under a second: it is a spreadsheet's.
+            steps.add(round(abs(number - before), 9))
+        steps.discard(0)
+        whole_s, whole_ms = (
+            all(abs(s * n - round(s * n)) < 0.02 for s in steps) for n in (86_400, 1000)
+        )
+        return "days" if steps and (min(steps) < 0.001 or (whole_s and not whole_ms)) else None
 
     def _neighbours(self, kind: str) -> str | None:
         """The one unit of this kind that the other columns have."""
@@ -240,10 +265,11 @@ class Columns:
             if by_peak == "°F" or (by_peak and not like):
                 return by_peak, f", because it peaks at {peak:g}"
             if not like or by_peak not in (None, like):
-                raise UserError(
-                    f'{self._where}: "{column.heading}" has no unit, and its peak of {peak:g} '
-                    f"could be °C or °F. Add --unit {role}=C or --unit {role}=F."
+                words = (
+                    '{}: "{}" has no unit, and its peak of {} could be °C or °F. Either {}, or {}.'
                 )
+                remedies = (Message(Remedy.NAME_UNIT, role, unit) for unit in "CF")
+                raise UserError(Message(words, self._where, column.heading, f"{peak:g}", *remedies))
         if like:
             return like, ", like its neighbours"
         if self._neighbours("c") == "°F":
@@ -252,8 +278,14 @@ class Columns:
 
     def _numbers(self, column: Column) -> Iterator[float]:
         """Those without a unit, in order."""
-        for _, cells in self._table.rows({column.index}):
+
+        @lru_cache(KNOWN_CELLS)
+        def bare_number(cell: str) -> float | None:
             with suppress(ValueError):
-                cell = cells[column.index]
                 if (parsed := parse_number(cell, self._mark)) and not parsed[1].strip("°º"):
-                    yield parsed[0]
+                    return parsed[0]
+            return None
+
+        for _, cells in self._table.rows({column.index}):
+            if (number := bare_number(cells[column.index])) is not None:
+                yield number

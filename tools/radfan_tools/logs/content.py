@@ -3,11 +3,13 @@
 import io
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import BinaryIO
 
 from radfan_tools.errors import UserError
 from radfan_tools.files import check_size, encoding_of, read_bytes
+from radfan_tools.words import Message, Remedy
 
 Progress = Callable[[float], object]
 _SAMPLE_BYTES = 1 << 20
@@ -26,7 +28,7 @@ _BINARY: dict[bytes | str, tuple[str, str]] = {
     ".efi": ("an EFILive log", "Export it as CSV from EFILive"),
     **dict.fromkeys((".xrk", ".drk"), ("an AiM log", "Export it as CSV from RaceStudio")),
     **dict.fromkeys((b"MDF ", b"UnFinMF"), ("an MDF file", "Export it as CSV or ASC with asammdf")),
-    b"LOGG": ("a BLF capture of a CAN bus", "Give it as a capture, with --can-log"),
+    b"LOGG": ("a BLF capture of a CAN bus", Message(Remedy.GIVE_CAPTURE)),
     b"\xd0\xcf\x11\xe0": _SPREADSHEET,
     b"PK\x03\x04": ("a spreadsheet or a zip file", "Save it as CSV, or unpack it"),
     b"\x1f\x8b": ("a compressed file", "Unpack it first"),
@@ -63,13 +65,14 @@ class Content:
         marks = (m for m in _BINARY if isinstance(m, bytes) and self.start.startswith(m))
         if (mark := next(marks, None)) or not self.is_text:
             what, how = _BINARY.get(self.path.suffix.lower()) or _BINARY.get(mark or "", _UNKNOWN)
-            raise UserError(f"{self.path} is not a text file. It is {what}. {how}.")
+            raise UserError(Message("{} is not a text file. It is {}. {}.", self.path, what, how))
 
     def lines(self) -> Iterator[str]:
         """With their endings."""
         with io.TextIOWrapper(self.open(), self._encoding, "replace", newline="") as file:
-            for number, line in enumerate(iter(partial(file.readline, _LONGEST_LINE), "")):
-                if number % _LINES_IN_A_STEP == _LINES_IN_A_STEP - 1:
-                    self.progress(file.buffer.tell() / self.size)
+            lines = iter(partial(file.readline, _LONGEST_LINE), "")
+            while first := next(lines, ""):
                 # A logger that loses its power can leave zeros at the end.
-                yield line.strip("\ufeff\0")
+                step = chain([first], islice(lines, _LINES_IN_A_STEP))
+                yield from map(str.strip, step, repeat("\ufeff\0"))
+                self.progress(file.buffer.tell() / self.size)

@@ -8,10 +8,13 @@ from typing import Any
 
 from radfan_tools.logs.cells import decimal_mark, parse_number
 from radfan_tools.logs.content import Content
+from radfan_tools.logs.frame_lines import Frame, frames_in
 from radfan_tools.logs.layouts.base import TITLE_LINES, Cells, split, top
 
-FORMATS = ".log (candump), .asc, .blf, .trc or .csv (SavvyCAN or python-can)"
-Frame = tuple[float, int, bytes]  # Seconds, its key, and its data.
+FORMATS = (
+    "candump's .log, .asc, .blf, .trc, CRTD, BUSMASTER, CANHacker, and CSV from SavvyCAN or"
+    " python-can"
+)
 
 # python-can's reader for each kind of text, by a line that only that kind has.
 _READERS = {
@@ -126,4 +129,4 @@ def frames_of(content: Content) -> Iterator[Frame]:
             return _of_messages(getattr(can, name)(_Lines(_from(begins, _tidy_lines(content)))))
     if any(map(_UNTIMED.match, start)):
         raise ValueError("its frames have no times. Record it again, with candump -l")
-    return iter(())
+    return frames_in(start, _tidy_lines(content))

@@ -30,17 +30,18 @@ class _Run(NamedTuple):
 
 
 def _runs(numbers: Iterable[float]) -> Iterator[_Run]:
-    run, last = None, 0.0
+    length, low, high, last = 0, 0.0, 0.0, 0.0
     for number in numbers:
-        if run and abs(number - last) <= _JUMP:
-            run = _Run(run.length + 1, min(run.low, number), max(run.high, number))
-        else:
-            if run:
-                yield run._replace(then_falls=number < last)
-            run = _Run(1, number, number)
-        last = number
-    if run:
-        yield run
+        if length and abs(number - last) > _JUMP:
+            yield _Run(length, low, high, number < last)
+            length = 0
+        if not length or number < low:
+            low = number
+        if not length or number > high:
+            high = number
+        length, last = length + 1, number
+    if length:
+        yield _Run(length, low, high)
 
 
 def believable_peak(numbers: Iterable[float]) -> float:

@@ -44,6 +44,17 @@ def stated_unit(role: str, heading: str) -> str | None:
     return next(filter(None, (find_unit(kind_of(role), place) for place in places)), None)
 
 
+def unit_of_another_kind(role: str, heading: str, unit_row: str) -> str | None:
+    """Such as the "%" of "Battery (%)", which is then no voltage."""
+    places = [unit_row, *_BRACKETS.findall(heading)]
+    if role in (TIME, DATE, EVENT) or any(find_unit(kind_of(role), place) for place in places):
+        return None
+    # A logger may give a switch in volts or per cent. "min" is more often the least than rpm.
+    kinds = UNITS.keys() - {kind_of(TIME)} - (set() if kind_of(role) in UNITS else {"v", "pct"})
+    places = [place for place in places if place.lower() != "min"]
+    return next((place for place in places if any(find_unit(k, place) for k in kinds)), None)
+
+
 def _stems(role: str, heading: str) -> list[str]:
     """The name with and without a unit at its end."""
     bare = _BRACKETS.sub(" ", unicodedata.normalize("NFKC", heading)).strip()

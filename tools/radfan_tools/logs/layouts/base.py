@@ -19,7 +19,7 @@ def split(content: Content, separator: str, quietly: bool = False) -> Rows:
     line = 1
     try:
         for cells in reader:
-            cells = [cell.strip() for cell in cells]
+            cells = [*map(str.strip, cells)]
             if any(cells):
                 yield line, cells
             line = reader.line_num + 1

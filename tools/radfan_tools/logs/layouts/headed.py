@@ -83,11 +83,14 @@ class Headed(Layout):
         return timed, True, mostly_words, len(roles), whole
 
     def _rows_after(self, line: int) -> Rows:
-        for number, cells in split(self.content, self.separator):
-            # In a first column of notes, a remark may have readings beside it.
-            remark = cells[0].startswith(("# ", "//")) and not (self._first and any(cells[1:]))
-            if number > line and not (remark or _SUMMARY.fullmatch(cells[0])):
-                yield number, cells
+        for row in split(self.content, self.separator):
+            if row[0] > line and (row[1][0][:1].isdigit() or not self._is_a_remark(row[1])):
+                yield row
+
+    def _is_a_remark(self, cells: Cells) -> bool:
+        # In a first column of notes, a remark may have readings beside it.
+        remark = cells[0].startswith(("# ", "//")) and not (self._first and any(cells[1:]))
+        return remark or bool(_SUMMARY.fullmatch(cells[0]))
 
     def _has_a_nameless_first_column(self) -> bool:
         """One with not even an empty heading shows as long rows, with no time first."""
@@ -132,4 +135,4 @@ class Headed(Layout):
                 column, value = self._column_for(cells), cells[self._value]
                 cells = (cells[: len(self._header)] + [""] * width)[:width]
                 cells[column] = value
-            yield line, cells + [""] * (width - len(cells))
+            yield line, cells if len(cells) >= width else cells + [""] * (width - len(cells))
