@@ -13,6 +13,7 @@ class ObdEcu:
         """`key` is that of its replies, and gives its width."""
         self.key, self.delay_us = key, delay_us
         self.replies: dict[int, bytes] = {}  # By PID.
+        self.coolant_as_0x67 = False
 
     @property
     def awake(self) -> bool:
@@ -20,11 +21,15 @@ class ObdEcu:
 
     def set_reading(self, pid: int, bits: "list[list[int]] | None") -> None:
         """The bits are all of the reply but its length. With none, this PID goes unanswered."""
-        self.replies.pop(pid, None)
+        moved = pid == 5 and self.coolant_as_0x67
+        for stale in (pid, 0x67) if moved else (pid,):
+            self.replies.pop(stale, None)
         if bits:
             data = bytearray(b"\xcc" * 8)
             put_bits(data, bits)
             data[0] = max(bits)[0] // 8
+            if moved:
+                pid, data[:6] = 0x67, bytes((5, 0x41, 0x67, 1, data[3], 0))
             self.replies[pid] = bytes(data)
 
     def answer(self, key: int, data: bytes) -> "tuple[int, bytes] | None":

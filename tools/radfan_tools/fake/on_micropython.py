@@ -4,8 +4,8 @@ import json
 import sys
 
 from .chip import Chip
-from .recorder import Recorder
 from .rig import Firmware
+from .tracer import Tracer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,4 +31,4 @@ def replay(script_path: str) -> None:
     with open(script_path) as script:
         spec = json.loads(script.readline())
         stimuli = (json.loads(line) for line in script)
-        Recorder(spec, Bundle(), stimuli, lambda row: print(json.dumps(row))).play()
+        Tracer(spec, Bundle(), stimuli, lambda row: print(json.dumps(row))).play()

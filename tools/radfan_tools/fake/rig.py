@@ -1,9 +1,9 @@
 """A board on a bench: it boots `main.py`, takes stimuli, and boots again after every reset."""
 
 from .ads1115 import Ads1115
-from .bench_fan import BenchFan
 from .can_wire import CanWire
-from .chip import POWER_ON, REQUESTED, Chip, Reset, World
+from .chip import POWER_ON, REQUESTED, Chip, InjectedCrash, Reset, World
+from .loose_fan import LooseFan
 from .mcp2515 import Mcp2515
 from .modules import fake_modules
 from .pad import PPM, Pad
@@ -14,6 +14,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
+
+# From a reset to main.py, which here takes no time. Both are estimates.
+_RESTART_US = {"rp2": 300_000, "esp32": 650_000}
 
 
 class Finished(BaseException):
@@ -33,12 +36,11 @@ class Firmware:
 
 
 class Rig(World):
-    restart_us = 300_000  # From a reset to main.py, which here takes no time. An estimate.
-
     def __init__(self, spec: "dict[str, Any]", firmware: Firmware) -> None:
         self.firmware = firmware
         self._ready = self._up = False
         self.chip = Chip(spec["chip"], self)
+        self.restart_us = _RESTART_US[self.chip.port]
         self.signal_wires = SignalWires(spec, self.chip)
         self.modules = fake_modules(self.chip)
         self.supply = HeldSupply(spec["supply"], self.chip) if spec["supply"] else None
@@ -55,18 +57,22 @@ class Rig(World):
         self.outputs = self.signal_wires.outputs()
         self.signal_wires.update_senses()
         bench = spec.get("bench")
-        self.bench_fan = BenchFan(bench, self.chip, self.signal_wires) if bench else None
+        self.loose_fan = LooseFan(bench, self.chip, self.signal_wires) if bench else None
         self._ready = True
-
-    @property
-    def loom(self) -> SignalWires:
-        """Release 0.1's name."""
-        return self.signal_wires
 
     def controller(self) -> "Any":
         """The firmware's controller, or None while it is not running."""
         boot = self.firmware.module("radfan.boot") if self._up else None
         return getattr(boot, "controller", None)
+
+    def own_errors(self) -> "list[BaseException]":
+        """What the firmware has raised by itself, whether it then restarted or dropped a part."""
+        errors: list[BaseException] = self.modules["machine"].own_errors
+        controller = self.controller()
+        for error in controller.health.errors if controller else ():
+            if not isinstance(error, InjectedCrash) and error not in errors:
+                errors.append(error)
+        return errors
 
     def pad(self, pin: int) -> Pad:
         """The chip's, or an ADS1115's."""
@@ -155,6 +161,7 @@ class Rig(World):
                 self._up = False
                 self._idle()
             except Reset as reset:
+                self.own_errors()  # The next boot will have forgotten them.
                 self._up = False
                 self.powered = self.powered and not (reset.cause == POWER_ON and self.supply)
                 self.signal_wires.relays_fed = self.powered

@@ -1,14 +1,9 @@
-"""The firmware on the fake chip, run a slice at a time with no thread and no second stack.
-
-Between passes the firmware's loop keeps nothing on the stack. So a slice ends by unwinding it at
-its sleep, and the next enters that loop again.
-"""
+"""The firmware on the fake chip, run a slice at a time with no thread and no second stack."""
 
 from collections.abc import Callable
-from typing import Any
 
 from radfan.storage import record
-from radfan_tools.config.load import load_source
+from radfan_tools.config.load import BOARDS_FILE, load_source
 from radfan_tools.config.pack import config_files
 from radfan_tools.fake.chip import POWER_ON, Reset
 from radfan_tools.fake.repl import Repl
@@ -16,15 +11,10 @@ from radfan_tools.fake.rig import Rig
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.input_record import Value
 from radfan_tools.schema.source import Source
-from radfan_tools.sim.bench_fans import bench_spec, fan_named
 from radfan_tools.sim.demo_repl import repl_for
 from radfan_tools.sim.electrics import rig_spec, stimulus
+from radfan_tools.sim.loose_fans import fan_named, stand_spec
 from radfan_tools.sim.on_cpython import SourceFirmware
-
-
-class _SliceEnded(BaseException):
-    def __init__(self, sleep_us: int) -> None:
-        self.sleep_us = sleep_us
 
 
 class DemoRig:
@@ -44,25 +34,13 @@ class DemoRig:
 
     def _wire(self, installation: AnyInstallation) -> None:
         self.installation = installation
-        bench = bench_spec(installation, self.fan)
+        bench = stand_spec(installation, self.fan)
         self.rig = Rig(rig_spec(installation) | {"supply": None, "bench": bench}, self._firmware)
-        chip: Any = self.rig.chip
-        chip.usb.received_by_host = self._said
-        sleep_us = chip.sleep_us
-
-        def sleep(duration_us: int) -> None:
-            if self._repl is None and self._controller() and chip.now_us >= self._until_us:
-                raise _SliceEnded(duration_us)
-            self._feed_console()
-            sleep_us(duration_us)
-
-        chip.sleep_us = sleep
+        self.rig.chip.usb.received_by_host = self._said
         self._applied: dict[str, Value] = {}
         self._repl: Repl | None = None
-        self._booted, self._sleep_us, self._until_us = False, 0, 0
-
-    def _controller(self) -> Any:
-        return getattr(self._firmware.module("radfan.boot"), "controller", None)
+        self._step: Callable[[], bool] | None = None
+        self._until_us = 0
 
     def _feed_console(self) -> None:
         usb = self.rig.chip.usb
@@ -84,42 +62,24 @@ class DemoRig:
 
     def run_for(self, duration_us: int) -> None:
         self._until_us += duration_us
-        values = {} if self.rig.bench_fan else self._values(self.installation)
+        values = {} if self.rig.loose_fan else self._values(self.installation)
         for name, value in values.items():
             if self._applied.get(name) != value:
                 self._applied[name] = value
                 self.rig.apply(stimulus(self.installation, name, value))
         try:
             self._at_repl(self._repl) if self._repl else self._in_control()
-        except _SliceEnded as ended:
-            self._sleep_us = ended.sleep_us
         except Reset as reset:
             self.reset(reset.cause)
 
     def _in_control(self) -> None:
         chip = self.rig.chip
-        if chip.now_us >= self._until_us:
-            return
-        if not self._booted:
-            self._booted = True
-            self._firmware.boot(chip, self.rig.modules)
-        else:
+        while chip.now_us < self._until_us:
+            self._step = self._step or self._firmware.stepper(chip, self.rig.modules)
             self._feed_console()
-            chip.run_for(self._sleep_us)
-            self._resume()
-        self._repl = repl_for(chip, self.rig.modules, self._firmware.flash)
-
-    def _resume(self) -> None:
-        """Through `boot.run`, which is what handles the loop's end, but with nothing built anew."""
-        controller, boot = self._controller(), self._firmware.module("radfan.boot")
-
-        def built_already(health: object, outputs: list[object]) -> object:
-            outputs += controller._all_outputs
-            return controller
-
-        boot.Health = lambda: controller.health
-        self._firmware.module("radfan.runtime.assembly").build = built_already
-        boot.run()
+            if not self._step():
+                self._repl = repl_for(chip, self.rig.modules, self._firmware.flash)
+                return
 
     def _at_repl(self, repl: Repl) -> None:
         chip = self.rig.chip
@@ -137,7 +97,7 @@ class DemoRig:
         config = record.unpack(record.CONFIG_KIND, files.get(f"{slot}/{record.CONFIG_FILE}", b""))
         source = Source.unpack(config["console"]["source"]) if config else self.installation.source
         same = source == self.installation.source
-        self._wire(self.installation if same else load_source(source, "the board's configuration"))
+        self._wire(self.installation if same else load_source(source, BOARDS_FILE))
         chip = self.rig.chip
         chip.reset_cause, chip.scratch, chip.rtc_memory = cause, old.scratch, old.rtc_memory
         self._typed = b""

@@ -6,7 +6,7 @@ from functools import partial
 
 from radfan_tools.config.pack import config_files
 from radfan_tools.errors import UserError
-from radfan_tools.fake.recorder import Recorder
+from radfan_tools.fake.tracer import Tracer
 from radfan_tools.logs.drive import Drive, first_values
 from radfan_tools.presets import fan_check
 from radfan_tools.presets.installation import AnyInstallation
@@ -17,6 +17,7 @@ from radfan_tools.sim.on_cpython import SourceFirmware
 from radfan_tools.sim.scenario import Scenario
 from radfan_tools.sim.simulate import simulate
 from radfan_tools.sim.trace import Row
+from radfan_tools.words import Message, Remedy
 
 Take = Callable[[Row], None]
 MODEL_CAUTION = "The car is a simple model, not yours: use it to compare settings."
@@ -39,16 +40,14 @@ class Job:
 
 def _require_a_car(installation: AnyInstallation) -> None:
     if not installation.preset.in_a_car:
-        raise UserError(
-            f"{installation.preset.name} has no car to simulate. To try it with no hardware, use "
-            "the demo board in the app, or `radfan virtual --fan healthy`."
-        )
+        words = "{} has no car to simulate. To try it with no hardware, use {}."
+        raise UserError(Message(words, installation.preset.name, Remedy.DEMO_TESTER))
 
 
 def play_drive(installation: AnyInstallation, drive: Drive, emit: Take) -> None:
     firmware = SourceFirmware(config_files(installation), has_console=False)
     moves = stimuli(installation, drive)
-    Recorder(rig_spec(installation), firmware, moves, lambda row: emit(Row(*row))).play()
+    Tracer(rig_spec(installation), firmware, moves, lambda row: emit(Row(*row))).play()
 
 
 def replay_job(
@@ -72,6 +71,11 @@ def replay_job(
         lacking = " or ".join(sorted(absent))
         warnings.append(f"{name} has no {lacking}, so that fan check is left out.")
         installation = installation.without_inputs(absent)
+    if "coolant_c" in unused and drive.duration_ms >= installation.settings.sensors.cold_limit:
+        warnings.append(
+            f"{name} has no coolant_c, so the coolant never warms. The board may take that for a "
+            "stuck sensor (P0125), and run the fans."
+        )
     run, meter = partial(play, installation, drive), Meter(installation)
     return Job(installation, drive.duration_ms, run, _REPLAY_BASIS, unused, warnings, meter.measure)
 
@@ -94,6 +98,6 @@ def scenario_job(installation: AnyInstallation, scenario: Scenario) -> Job:
         scenario.duration,
         partial(simulate, installation, scenario),
         f"{installation.preset.title}. {MODEL_CAUTION}",
-        scenario.unused() + ["fuel_c"] * ("fuel_c" not in installation.inputs),
+        scenario.unused() + (["fuel_c"] if "fuel_c" not in installation.inputs else []),
         warnings,
     )

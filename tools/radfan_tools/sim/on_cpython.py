@@ -5,19 +5,20 @@ MicroPython does not ship cannot be imported.
 """
 
 import builtins
+import traceback
 from collections.abc import Callable, Sequence
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from types import CodeType, ModuleType
-from typing import Any
+from typing import Any, BinaryIO
 
 from radfan_tools.fake.chip import Chip
 from radfan_tools.fake.rig import Firmware
 from radfan_tools.files import FIRMWARE_DIR, MAIN_PY
 from radfan_tools.sim.memory_flash import MemoryFlash
 
-SHIPPED = {"array", "binascii", "json", "struct"}
+SHIPPED = {"array", "binascii", "io", "json", "struct"}
 REPLACED: dict[Path, CodeType] = {}  # Run in place of a firmware file, by mutation testing.
 
 
@@ -39,9 +40,9 @@ class _Gc:
     def collect() -> None:
         pass
 
-    @staticmethod
-    def mem_free() -> int:
-        return 1 << 20
+
+def _print_exception(error: Exception, file: BinaryIO) -> None:
+    file.write("".join(traceback.format_exception(error)).encode())
 
 
 class _NeverRaised(BaseException):
@@ -68,11 +69,24 @@ class SourceFirmware(Firmware):
         self._modules = modules | {"os": self.flash, "gc": _Gc}
         modules["sys"].modules = self._modules
         modules["sys"].path = []
+        modules["sys"].print_exception = _print_exception
 
     def boot(self, chip: Chip, modules: dict[str, Any]) -> None:
+        self._load_main(chip, modules, "__main__")
+
+    def stepper(self, chip: Chip, modules: dict[str, Any]) -> Callable[[], bool]:
+        """In place of `boot`: the firmware's `step`, from the slot that main.py would try first."""
+        main = self._load_main(chip, modules, "main")
+        main["choose"](main["slots_to_try"]()[0], False)
+        step: Callable[[], bool] = self.load("radfan.boot").step
+        return step
+
+    def _load_main(self, chip: Chip, modules: dict[str, Any], name: str) -> dict[str, Any]:
         self._chip, self.flash.on_use = chip, chip.use_flash
         self.power_up(modules)
-        exec(_code(MAIN_PY), {"__name__": "__main__", "__builtins__": self._builtins})
+        names = {"__name__": name, "__builtins__": self._builtins}
+        exec(_code(MAIN_PY), names)
+        return names
 
     def module(self, name: str) -> Any:
         return self._modules.get(name)

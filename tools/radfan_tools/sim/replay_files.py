@@ -1,6 +1,6 @@
 """From the files that a user brings to a replay that is ready to run."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,8 +34,8 @@ def read_files(
     installation: AnyInstallation,
     log: File,
     bus: File | None,
-    columns: Sequence[str],
-    units: Sequence[str],
+    columns: Mapping[str, str],
+    units: Mapping[str, str],
     progress: Progress,
 ) -> tuple[Drive, Capture | None]:
     """A capture may come in the log's place."""

@@ -6,6 +6,7 @@ from itertools import repeat
 from pathlib import Path
 from typing import Any, Literal
 
+import tomlkit
 from pydantic import field_validator
 
 from radfan_tools.config.document import LIMIT_MB, Document, normal_key
@@ -29,6 +30,7 @@ from radfan_tools.sim.car.parameters import CarParameters
 FORMAT = 1
 DURATION = time_between("1 s", "744 h")
 MENDED = "ok"
+_CHANGED = "for this run"
 _FOLDER = Path(__file__).parents[1] / "scenarios"
 _WHEN = time_between("0 s", "744 h")
 _AIR = Range(units.TEMPERATURE, "-40 C", "60 C")
@@ -76,7 +78,7 @@ class Step(Section):
                 for name, value in inputs.items()
             }
         except UserError as error:
-            raise ValueError(str(error)) from None
+            raise ValueError(error.message) from None
 
 
 class Scenario(Section):
@@ -128,24 +130,52 @@ def scenario_path(reference: str) -> Path:
     return shipped[reference.lower()]
 
 
+def _in_shown_units(table: Any) -> None:
+    for key, value in list(table.items() if isinstance(table, dict) else enumerate(table)):
+        if isinstance(value, dict | list):
+            _in_shown_units(value)
+        elif (shown := units.as_written(value)) != value:
+            table[key] = shown
+
+
+def _shipped_title(scenario: Scenario) -> str:
+    """A `{}` in one of ours stands for the air's temperature."""
+    return scenario.title.format(units.degrees(scenario.ambient / 10))
+
+
 def scenario_text(path: Path) -> str:
     """For the user to edit. One of our own is put into the units to show."""
     text = read_text(path, LIMIT_MB)
-    return units.restate(text) if path.parent == _FOLDER else text
+    if path.parent != _FOLDER:
+        return text
+    document = tomlkit.parse(text)
+    _in_shown_units(document)
+    document["title"] = load_scenario(path)[0].title
+    return tomlkit.dumps(document)
 
 
-def load_scenario(reference: str, duration: str | None = None) -> tuple[Scenario, list[str]]:
-    """Also returns its warnings."""
-    path = scenario_path(reference)
-    if path.parent == _FOLDER:  # The words of our own titles follow the user's units.
-        scenario, warnings = check_scenario(Document(path.read_text("utf-8"), str(path)), duration)
-        return scenario.model_copy(update={"title": units.restate(scenario.title)}), warnings
-    return check_scenario(Document.read(path), duration)
+def load_scenario(source: Path | str, duration: str | None = None) -> tuple[Scenario, list[str]]:
+    """From a file, a file's text, or the name of one of ours. Also returns its warnings."""
+    if isinstance(source, str) and "=" not in source:
+        if not (path := shipped_scenarios().get(source.lower())):
+            remedy = suggest(source.lower(), shipped_scenarios())
+            raise UserError(f'There is no scenario "{source}". {remedy}')
+        source = path
+    if isinstance(source, str):
+        return _check(Document(source, "scenario", _CHANGED), duration)
+    ours = source.parent == _FOLDER
+    text = source.read_text("utf-8") if ours else read_text(source, LIMIT_MB)
+    name = source.stem if ours else str(source)
+    scenario, warnings = _check(Document(text, name, _CHANGED), duration)
+    if ours:
+        scenario = scenario.model_copy(update={"title": _shipped_title(scenario)})
+    return scenario, warnings
 
 
-def check_scenario(document: Document, duration: str | None) -> tuple[Scenario, list[str]]:
+def _check(document: Document, duration: str | None) -> tuple[Scenario, list[str]]:
     if duration:
         document.override(f"duration={duration}")
     document.require_format(FORMAT)
     scenario = document.validate(Scenario)
-    return scenario, [] if duration else document.raise_errors(scenario.problems())
+    document.report(() if duration else scenario.problems())
+    return scenario, document.warnings

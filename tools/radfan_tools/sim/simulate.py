@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from radfan_tools.config.pack import config_files
-from radfan_tools.fake.recorder import Recorder
+from radfan_tools.fake.tracer import Tracer
 from radfan_tools.logs.drive import Stimulus
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.input_record import Value
@@ -30,7 +30,7 @@ def _agenda(scenario: Scenario) -> Iterator[Stimulus]:
     yield (scenario.duration, "end")
 
 
-class ClosedLoop(Recorder):
+class ClosedLoop(Tracer):
     def __init__(
         self, installation: AnyInstallation, scenario: Scenario, emit: Callable[[Row], None]
     ) -> None:

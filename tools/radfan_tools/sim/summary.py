@@ -10,7 +10,7 @@ from radfan_tools.schema.fault_codes import describe_fault
 from radfan_tools.schema.units import clock
 from radfan_tools.sim.trace import Row, column_values
 
-_LEAST_STOP_MS = 1000  # A shorter gap is a change of stage.
+_LEAST_STOP_MS = 1000  # A shorter gap between two stages is no stop.
 _PEAKS: dict[str, tuple[str, Callable[[float], str]]] = {
     "coolant_c": ("Peak coolant", lambda celsius: units.show_temperature(10 * celsius)),
     "ac_pressure_kpa": ("Peak A/C pressure", units.show_pressure),
@@ -23,6 +23,7 @@ class FanUse:
     reader: FanReader
     running: bool = False
     stopped_ms: int = _LEAST_STOP_MS
+    last_level: int = 0  # That it ran at.
     starts: int = 0
     running_ms: int = 0
 
@@ -44,11 +45,12 @@ class Summary:
                 fan.running_ms += elapsed_ms
             else:
                 fan.stopped_ms += elapsed_ms
-            if (level := fan.reader.level(row.outputs)) is not None:
-                fan.running = level > 0
-            if fan.running:
-                fan.starts += fan.stopped_ms >= _LEAST_STOP_MS
-                fan.stopped_ms = 0
+            level = fan.reader.level(row.outputs)
+            if level:
+                new_stage = fan.reader.names and level != fan.last_level
+                fan.starts += not (fan.running or (new_stage and fan.stopped_ms < _LEAST_STOP_MS))
+                fan.last_level, fan.stopped_ms = level, 0
+            fan.running = fan.running if level is None else level > 0
         self._faults.update(row.faults)
         values = column_values(self._installation, row)
         for name in self._names:

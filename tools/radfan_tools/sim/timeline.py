@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from radfan.core import reasons
-from radfan_tools.fake.recorder import RESTARTING, UNPOWERED
+from radfan_tools.fake.tracer import RESTARTING, UNPOWERED
 from radfan_tools.presets.fans import FanReader, fan_names
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.column_units import own_unit

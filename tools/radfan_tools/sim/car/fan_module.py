@@ -43,19 +43,14 @@ class FanModule:
         config, firmware = _defaults("jlr-module"), SourceFirmware({})
         firmware.power_up(Rig(bare_rig_spec(load("jlr-module").board.mcu), firmware).modules)
         load_module = firmware.load
-        self._readings = load_module("radfan.core.readings").Readings()
-        self._car = load_module("radfan.core.car_state").CarState()
+        faults = load_module("radfan.core.faults").Faults()
+        memory = load_module("radfan.storage.backup").Backup()
+        kit = load_module("radfan.inputs.kit").InputKit(faults, memory)
+        self._readings, self._car = kit.readings, kit.car
         self._fan = load_module("radfan.runtime.builders").build_fan(config["fans"][0], self._car)
-        self._rules: Any = load_module("radfan.supervisor.module").ModuleSupervisor(
-            config["supervisor"],
-            [self._fan],
-            self._readings,
-            self._car,
-            load_module("radfan.core.faults").Faults(),
-            load_module("radfan.storage.backup").Backup(),
-            load_module("radfan.core.hooks").Hooks(),
-        )
-        self._rules.recall(0, True)
+        supervisor = load_module("radfan.supervisor.module").ModuleSupervisor
+        self._rules: Any = supervisor(config["supervisor"], [self._fan], kit)
+        self._rules.recall(self._readings, 0)
         self._ramp_per_ms = dict(config["outputs"])["motor"]["ramp_permille_per_s"] / 1e6
         self.duty = 0.0
         self.feedback = False
@@ -67,7 +62,7 @@ class FanModule:
         readings.command_permille.value = 0 if level is None else _duty_permille(level)
         readings.logic_temp_dc.value = round(10 * heat.logic_c)
         readings.power_temp_dc.value = round(10 * heat.power_c)
-        self._rules.update(False, elapsed_ms)
+        self._rules.update(readings, False, False, elapsed_ms)
         self.duty = min(self._fan.level / 1000, self.duty + self._ramp_per_ms * elapsed_ms)
         self.feedback = self._car.feedback and powered
 

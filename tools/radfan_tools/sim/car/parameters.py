@@ -4,6 +4,8 @@ from typing import ClassVar
 
 from radfan_tools.schema import units
 from radfan_tools.schema.settings import COOLANT, DUTY, Range, Section, setting
+from radfan_tools.schema.units import degrees_apart
+from radfan_tools.words import Message
 
 _HEAT = Range(units.POWER, "0.5 kW", "400 kW")
 _CAPACITY = Range(units.HEAT_CAPACITY, "5 kJ/K", "500 kJ/K")
@@ -16,7 +18,11 @@ class CarParameters(Section):
     metal: int = setting("90 kJ/K", "Heat capacity of the hot metal", _CAPACITY)
     coolant: int = setting("75 kJ/K", "...and of the coolant and the cooler metal", _CAPACITY)
     metal_to_coolant: int = setting("800 W/K", "With the pump turning", _CONDUCTANCE)
-    thermostat: int = setting("85 C", "Starts to open; hotter by 10 °C, it is fully open", COOLANT)
+    thermostat: int = setting(
+        "85 C",
+        Message("Starts to open; hotter by {}, it is fully open", degrees_apart(10)),
+        COOLANT,
+    )
     radiator: int = setting("560 W/K", "In a standing car, with all fans at full", _CONDUCTANCE)
     condenser: int = setting("330 W/K", "Likewise", _CONDUCTANCE)
     ac_heat: int = setting("6 kW", "What the A/C puts into the condenser", _HEAT)

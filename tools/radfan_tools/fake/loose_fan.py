@@ -16,9 +16,9 @@ _GAIN = 8  # A module's torque, for each share of speed that it lacks.
 _DRIVE_LOSS = 0.02
 
 
-class BenchFan:
+class LooseFan:
     def __init__(self, spec: "dict[str, Any]", chip: Chip, wires: SignalWires) -> None:
-        """`spec["fan"]` is what `sim.bench_fans` draws. The rest says where it is wired."""
+        """`spec["fan"]` is what `sim.loose_fans` draws. The rest says where it is wired."""
         self._spec, self._fan, self._chip, self._wires = spec, spec["fan"], chip, wires
         self.speed = self.amps = 0.0
         self._target = self._ramp = self._invalid_s = self._asked_s = self._turns = 0.0

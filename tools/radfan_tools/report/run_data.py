@@ -11,7 +11,7 @@ from radfan_tools.sim.timeline import Timeline
 from radfan_tools.sim.trace import Row, TraceWriter
 
 
-class RunRecord:
+class RunData:
     """Its memory does not grow with the length of the run."""
 
     def __init__(

@@ -12,7 +12,7 @@ RESTARTING = "restarting"
 UNPOWERED = "board switched off"
 
 
-class Recorder(Rig):
+class Tracer(Rig):
     """`stimuli` are [time_ms, kind, ...] in order, and the last has the kind "end".
 
     A row is [time_ms, inputs, outputs, each fan's reason, fault codes], in the firmware's units.
@@ -47,7 +47,7 @@ class Recorder(Rig):
         if self._stopped_by:
             raise self._stopped_by
         # The firmware would have restarted and carried on, but a simulation must not hide a bug.
-        for error in self.modules["machine"].own_errors:
+        for error in self.own_errors():
             raise error
 
     def _plan(self) -> None:
@@ -74,8 +74,8 @@ class Recorder(Rig):
 
     def _watched_state(self) -> "list[Any]":
         controller = self.controller()
-        if not hasattr(controller, "fans"):
-            return [controller]
+        if not controller:
+            return [None]
         state = [fault.active for fault in controller.faults.all]
         for fan in controller.fans:
             state.append(fan.reason)
@@ -86,15 +86,16 @@ class Recorder(Rig):
     def _record(self) -> None:
         now_us = self.chip.now_us
         controller = self.controller()
-        inputs: list[int | None] = [None] * len(self._reading_names)
+        snapshot = controller.readings.snapshot(controller.reading_names) if controller else {}
+        inputs = [snapshot.get(name) for name in self._reading_names]
         codes = controller.faults.active_codes() if controller else []
-        if hasattr(controller, "fans"):
-            snapshot = controller.readings.snapshot(self._reading_names)
-            inputs = [snapshot[name] for name in self._reading_names]
-            reasons = [fan.reason for fan in controller.fans]
-        else:
-            down = RESTARTING if self.powered else UNPOWERED
-            reasons = [controller.reason if controller else down] * self._fan_count
+        if not controller:
+            reasons = [RESTARTING if self.powered else UNPOWERED] * self._fan_count
+        elif not controller.fans:
+            reasons = [controller.mode] * self._fan_count
+        else:  # Minimal mode is why a fan runs, but not why it stops.
+            mode, fans = controller.mode, controller.fans
+            reasons = [mode if fan.level and mode != "normal" else fan.reason for fan in fans]
         self._state = self._watched_state()
         try:
             self._emit([now_us // 1000, inputs, self.outputs, reasons, codes])

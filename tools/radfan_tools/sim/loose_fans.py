@@ -85,7 +85,7 @@ def fan_named(words: str) -> Spec:
     return draw_fan(seed, defect, kind)
 
 
-def bench_spec(installation: AnyInstallation, fan: Spec | None) -> Spec | None:
+def stand_spec(installation: AnyInstallation, fan: Spec | None) -> Spec | None:
     """For the fake rig. None unless there is a fan, and a tester for it."""
     if fan is None or installation.preset.in_a_car:
         return None
