@@ -16,7 +16,9 @@ def _says_yes(stand: Stand, question: str) -> Script[bool]:
     return (yield from stand.ask(question)) == "y"
 
 
-def judge_coasting(stand: Stand, result: FanResult, duty_pct: int, hz: int | None) -> Script[str]:
+def ask_about_coasting(
+    stand: Stand, result: FanResult, duty_pct: int, hz: int | None
+) -> Script[str]:
     """Runs it and lets it go. Returns its condition."""
     question = "Next it runs at full, and then its power is cut. Will you watch how it stops?"
     if (yield from stand.ask(question, "ys")) != "y":
@@ -65,7 +67,7 @@ def test_by_eye(stand: Stand, result: FanResult) -> Script[str]:
     turned = yield from _says_yes(stand, "It has just had power. Did it turn?")
     if result.kind == "plain":
         if turned:
-            return (yield from judge_coasting(stand, result, NO_SIGNAL_PCT, None))
+            return (yield from ask_about_coasting(stand, result, NO_SIGNAL_PCT, None))
         return "jammed" if (yield from _says_yes(stand, "Did it hum, or twitch?")) else "open"
     try:
         signal = result.signal = yield from _find_signal(stand, turned)
@@ -77,7 +79,7 @@ def test_by_eye(stand: Stand, result: FanResult) -> Script[str]:
     if not signal:
         return "deaf" if turned else "still"
     return (
-        yield from judge_coasting(
+        yield from ask_about_coasting(
             stand, result, signal.wire_pct(signal.max_pct), signal.frequency_hz
         )
     )

@@ -9,7 +9,7 @@ from radfan_tools.errors import UserError
 from radfan_tools.fan_test import by_eye, motion
 from radfan_tools.fan_test.drag import DRAGS_FROM
 from radfan_tools.fan_test.profiles import name_profile
-from radfan_tools.fan_test.result import FORMAT, FanResult, Kind
+from radfan_tools.fan_test.result import FORMAT, READY, FanResult, Kind
 from radfan_tools.fan_test.signal_search import SignalSearch
 from radfan_tools.fan_test.stand import (
     NO_SIGNAL_PCT,
@@ -24,10 +24,10 @@ from radfan_tools.protocol.bench_session import BenchSession
 from radfan_tools.protocol.console import Console
 from radfan_tools.protocol.meter import alike
 from radfan_tools.protocol.script import PASS, Prompt, Script, Step
+from radfan_tools.words import Message, Remedy
 
 _WARNING = "The fan will start by itself, many times, and run at full speed."
 _UNLIMITED = " With no current sensor, only the fuse protects it."
-READY = " Is it clamped down behind a guard, with hands, tools and leads clear?"
 KIND_QUESTION = "Does the fan have a thin wire for a PWM signal, beside its two thick ones?"
 _DONE = "DONE"
 _LEAST_INRUSH = 1.5  # A plain motor that turns takes this many times its running current at first.
@@ -45,11 +45,11 @@ _LIKE_A_GOOD_ONE = {
 
 def require_a_tester(installation: AnyInstallation) -> None:
     if installation.preset.in_a_car:
-        raise UserError(
-            f"This board is set up as {installation.preset.name}, and not as a fan tester. For a "
-            "loose fan, put the fan-tester preset on a board. For the fans in a car, run "
-            "`radfan bench`."
+        words = (
+            "This board is set up as {}, and not as a fan tester. For a loose fan, put the "
+            "fan-tester preset on a board. For the fans in a car, {}."
         )
+        raise UserError(Message(words, installation.preset.name, Remedy.BENCH))
 
 
 def _differences(result: FanResult, good: FanResult) -> Iterator[str]:
@@ -116,7 +116,7 @@ class Procedure:
             if not (stand.has_current or stand.has_tachometer):
                 return (yield from by_eye.test_by_eye(stand, result))
             test = self._pwm if result.kind == "pwm" else self._plain
-            return (yield from test(result)) or (yield from self._judge_a_runner(result))
+            return (yield from test(result)) or (yield from self._rate_a_runner(result))
         except OverLimit:
             return self._over_the_limit(result)
         except ReportsFault:
@@ -198,7 +198,7 @@ class Procedure:
         longest_s = max(len(list(run)) for drawing, run in groupby(draws) if drawing)
         return "deaf" if longest_s > _LONGEST_TRY_S else "jammed"
 
-    def _judge_a_runner(self, result: FanResult) -> Script[str]:
+    def _rate_a_runner(self, result: FanResult) -> Script[str]:
         self._stand.cut_power()
         good = self._good
         unlike = list(_differences(result, good)) if good else []
@@ -210,4 +210,4 @@ class Procedure:
         # A dragging module holds its current by running slower, so likeness proves nothing.
         if result.friction_share is not None:
             return "healthy"
-        return (yield from by_eye.judge_coasting(self._stand, result, *self._full))
+        return (yield from by_eye.ask_about_coasting(self._stand, result, *self._full))

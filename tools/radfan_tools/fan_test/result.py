@@ -7,8 +7,10 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from radfan_tools.errors import UserError
 from radfan_tools.protocol.script import INCOMPLETE
+from radfan_tools.words import Message, Remedy
 
 FORMAT = 1
+READY = " Is it clamped down behind a guard, with hands, tools and leads clear?"
 LIMIT_MB = 1
 Kind = Literal["pwm", "plain"]
 Points = list[tuple[float, float]]  # Seconds, and a figure.
@@ -73,9 +75,8 @@ def parse_result(text: str, name: str) -> FanResult:
     try:
         result = TypeAdapter(FanResult).validate_json(text)
     except ValidationError:
-        raise UserError(
-            f"{name} is not a fan's result. Give the file that `radfan test-fan --json` wrote."
-        ) from None
+        words = "{} is not a fan's result. Give the file that {}."
+        raise UserError(Message(words, name, Remedy.FAN_RESULT)) from None
     if result.format > FORMAT:
         raise UserError(f"A newer radfan wrote {name}. Upgrade this one.")
     return result

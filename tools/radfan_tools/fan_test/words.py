@@ -17,6 +17,7 @@ class Condition(NamedTuple):
     verdict: str
     title: str
     advice: str
+    if_pwm: str = ""
 
 
 _BY_HAND = "With its power off, turn it by hand."
@@ -27,7 +28,8 @@ CONDITIONS = {
     "open": Condition(
         FAIL,
         "The fan draws no current",
-        f"{_SUPPLY} If those are good, its motor or module is open. {_WAKE}",
+        f"{_SUPPLY} If those are good, its motor or module is open.",
+        _WAKE,
     ),
     "jammed": Condition(
         FAIL,
@@ -39,7 +41,8 @@ CONDITIONS = {
         FAIL,
         "The fan does not turn",
         f"It is open or jammed: a current sensor would tell which. {_SUPPLY} If it did turn, "
-        f"check the tachometer. {_WAKE}",
+        "check the tachometer.",
+        _WAKE,
     ),
     "drags": Condition(
         FAIL,
@@ -101,12 +104,12 @@ def _figures(result: FanResult) -> dict[str, str]:
         return "not measured" if value is None else form.format(value)
 
     figures = {
-        "Inrush": "over " * result.inrush_clipped + shown(result.inrush_a, "{:.0f} A"),
+        "Inrush": ("over " if result.inrush_clipped else "") + shown(result.inrush_a, "{:.0f} A"),
         "Running current": shown(result.running_a, "{:.1f} A"),
         "Full speed": shown(result.running_rpm, "{:.0f} rpm"),
         "Spin-up, to 90 %": shown(result.spin_up_s, "{:.1f} s"),
         "Coast-down, to 10 %": shown(result.coast_down_s, "{:.1f} s"),
-        f"Friction, good under {DRAGS_FROM:.0%} of its load".replace("% of", " % of"): shown(
+        f"Friction, good under {100 * DRAGS_FROM:.0f} % of its load": shown(
             result.friction_share and 100 * result.friction_share, "{:.0f} %"
         ),
     }
@@ -125,7 +128,7 @@ def _figures(result: FanResult) -> dict[str, str]:
         figures["Reports a fault"] = words[result.reports_fault]
     if result.fuse_a:
         figures |= {
-            "Fuse": f"{result.fuse_a} A" + ", slow" * (result.fuse_a > 15),
+            "Fuse": f"{result.fuse_a} A" + (", slow" if result.fuse_a > 15 else ""),
             "Relay": result.relay or "",
             "Wire": result.wire or "",
         }
@@ -140,14 +143,18 @@ def rows(result: FanResult, good: FanResult | None) -> list[tuple[str, ...]]:
 
 
 def headline(result: FanResult) -> str:
-    return f"{result.verdict}. {CONDITIONS[result.condition].title}{', by eye' * result.by_eye}."
+    how = ", by eye" if result.by_eye else ""
+    return f"{result.verdict}. {CONDITIONS[result.condition].title}{how}."
 
 
 def remarks(result: FanResult) -> list[str]:
-    advice = CONDITIONS[result.condition].advice
-    if result.kind == "plain":
-        advice = advice.replace(_WAKE, "").strip()
-    eye = "This result is by eye, in whole or in part: it rests on your answers." * result.by_eye
+    condition = CONDITIONS[result.condition]
+    advice = f"{condition.advice} {'' if result.kind == 'plain' else condition.if_pwm}".strip()
+    eye = (
+        "This result is by eye, in whole or in part: it rests on your answers."
+        if result.by_eye
+        else ""
+    )
     return list(filter(None, [advice, eye, *result.notes]))
 
 

@@ -9,15 +9,21 @@ from radfan_tools.errors import UserError
 from radfan_tools.history.drives import DriveSummary, summary_of
 from radfan_tools.history.recording import Recording, Stretch, layout_id, recording_of, stretch_of
 
+SHORT_OF_ROOM = (
+    "The board's flash is nearly full, so it keeps each drive's summary, but few recordings or "
+    "none. Delete any files of your own from the board."
+)
 _VERSION = frames.SUMMARY >> 4
 Read = Callable[[str, int], bytes]  # A piece of a file, from an offset. A short one is the last.
 
 
 class Archive:
-    def __init__(self, names: list[str], read: Read, layout: bytes | None = None) -> None:
+    def __init__(
+        self, names: list[str], read: Read, layout: bytes | None = None, short_of_room: bool = False
+    ) -> None:
         """`layout` is the one that the board records with now."""
         self._names, self._read = names, read
-        self.is_recording = bool(layout)
+        self.is_recording, self.short_of_room = bool(layout), short_of_room
         self._layouts = {layout_id(layout): layout} if layout else {}
         self._summaries: dict[int, list[int]] = {}
 
@@ -113,6 +119,8 @@ class Archive:
             with suppress(StopIteration):
                 next(kind for kind, _ in self._frames(name) if wanted <= self._layouts.keys())
         ticks = summary[s.TICKS] if summary and summary[s.NUMBER] == number else 0
+        if self.short_of_room and not wanted:
+            raise UserError(f"The board has no recording of drive {number}. {SHORT_OF_ROOM}")
         return recording_of(number, stretches, self._layouts, ticks)
 
 

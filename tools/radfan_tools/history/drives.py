@@ -98,8 +98,8 @@ def drive_rows(drives: Iterable[DriveSummary]) -> list[tuple[str, ...]]:
 
     rows: list[tuple[str, ...]] = []
     for drive in drives:
-        notes = [*drive.faults, *["bench test"] * drive.bench_test]
-        notes += [f"{drive.resets} reset{'s' * (drive.resets > 1)}"] * bool(drive.resets)
+        notes = [*drive.faults, *(["bench test"] if drive.bench_test else [])]
+        notes += [f"{drive.resets} reset{'s' if drive.resets > 1 else ''}"] if drive.resets else []
         share = f"{100 * drive.fans_on_s / drive.key_on_s:.0f} %" if drive.key_on_s else ""
         rows.append(
             (

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from radfan_tools.history.archive import SHORT_OF_ROOM
 from radfan_tools.history.drives import HEADINGS, DriveSummary, drive_rows
 from radfan_tools.history.trends import Trend, comparable, trends
 from radfan_tools.presets.fans import stage_names
@@ -19,15 +20,18 @@ class History:
 
 
 def history_of(
-    drives: list[DriveSummary], installation: AnyInstallation, is_recording: bool = True
+    drives: list[DriveSummary],
+    installation: AnyInstallation,
+    is_recording: bool = True,
+    short_of_room: bool = False,
 ) -> History:
-    notes = []
+    notes = [SHORT_OF_ROOM] if short_of_room else []
     if not installation.preset.in_a_car or not installation.settings.recorder.enabled:
         notes.append("The recorder is off, so new drives are not recorded.")
     elif not is_recording:
         notes.append(
             "The board is not recording. Restart it. If that does not help, it is in minimal mode, "
-            "or it has too little memory for the recorder beside so many inputs."
+            "or it has dropped the recorder after an error, and shows P0606."
         )
     if not drives:
         notes.append("The board has recorded no drive yet.")

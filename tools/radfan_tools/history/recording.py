@@ -153,7 +153,11 @@ class Recording:
                 )
             )
         if event > 1:
-            lost = " Up to a minute before that was not saved." * (frames.EVENTS[event] != "reset")
+            lost = (
+                " Up to a minute before that was not saved."
+                if frames.EVENTS[event] != "reset"
+                else ""
+            )
             self.notes.append(
                 f"At {clock(end_ms)} the board restarted, after a {frames.EVENTS[event]}.{lost}"
             )

@@ -14,6 +14,7 @@ from radfan.storage.summary import WARM_DC
 from radfan_tools.history.drives import DriveSummary
 from radfan_tools.schema import units
 from radfan_tools.schema.inputs import SENSORS
+from radfan_tools.words import Message, Remedy
 
 STEADY, DRIFTED, TOO_FEW = "steady", "drifted", "too few drives"
 FEWEST = 6  # At each end.
@@ -29,9 +30,10 @@ _RADIATOR = (
     "Look for leaves and dirt in the radiator and condenser. Then check the coolant level, the "
     "shroud, and that the fans turn fast. If all is well, have the radiator flow-tested."
 )
-_MOTOR = (
+_MOTOR = Message(
     "With the battery disconnected, spin the fan by hand: it should turn freely. Then check its "
-    "plug, relay and ground for heat marks. `radfan test-fan` gives a verdict on the bench."
+    "plug, relay and ground for heat marks. For a verdict on the bench, use {}.",
+    Remedy.FAN_TEST,
 )
 _THERMOSTAT = (
     "The thermostat may be stuck open. From cold, the top hose should stay cool until the engine "
@@ -191,7 +193,7 @@ def trends(drives: Sequence[DriveSummary], variable: bool) -> list[Trend]:
     drives = comparable(drives)
     air, degrees = _air_c(drives), units.convert(0, "°C")[1]
     standing = "in which the car stood for some minutes with the A/C off"
-    rise = units.restate("from 20 °C to 70 °C")
+    rise = f"from {units.degrees(20)} to {units.degrees(70)}"
     measures = []
     if not variable:
         title, unit = "How fast the fans pull the coolant down at rest", f"{degrees} a minute"

@@ -1,6 +1,5 @@
 """Holds bench overrides in force. The board drops them by itself if this stops asking."""
 
-import time
 from collections.abc import Callable, Mapping
 
 from radfan_tools.config.document import normal_key
@@ -25,7 +24,7 @@ class BenchSession:
     """While it holds anything, call `keep_alive` often. `lost` says why the board let go."""
 
     def __init__(self, console: Console, installation: AnyInstallation) -> None:
-        self._console = console
+        self._console, self._clock = console, console.clock
         self._installation = installation
         self._renewed_s = 0.0
         self.holding = False
@@ -33,7 +32,7 @@ class BenchSession:
 
     def _send(self, command: str) -> None:
         self._console.ask(command)
-        self.holding, self.lost, self._renewed_s = True, None, time.monotonic()
+        self.holding, self.lost, self._renewed_s = True, None, self._clock.monotonic()
 
     def force(self, fan: str, level: int) -> None:
         self._send(f"force {fan} {level}")
@@ -92,12 +91,12 @@ class BenchSession:
 
     def keep_alive(self) -> None:
         """Renew the overrides if that is due."""
-        if time.monotonic() - self._renewed_s >= _RENEW_EVERY_S:
+        if self._clock.monotonic() - self._renewed_s >= _RENEW_EVERY_S:
             self.renew()
 
     def renew(self) -> None:
         if self.holding:
-            self._renewed_s = time.monotonic()
+            self._renewed_s = self._clock.monotonic()
             try:
                 self._console.ask("keep")
             except Disconnected as error:
@@ -108,21 +107,21 @@ class BenchSession:
                     "its fans: an overheat, a failed coolant sensor or a closed coolant switch."
                 )
 
-    def play(self, drive: Drive, on_tick: Callable[[], None]) -> None:
+    def play(self, drive: Drive, on_tick: Callable[[], object]) -> None:
         """In real time. Events and fan feedback are left out, since they are not readings."""
         names = [
             name
             for name in self._installation.inputs
             if SIGNALS[name].wire is not FeedbackInput and name not in fan_check.INPUTS
         ]
-        given, started = first_values(drive.moments), time.monotonic()
+        given, started = first_values(drive.moments), self._clock.monotonic()
         scale = self._installation.battery_scale
         sent: dict[str, Value] = {}
         for moment in drive.moments:
-            while time.monotonic() < started + moment.time_ms / 1000:
+            while self._clock.monotonic() < started + moment.time_ms / 1000:
                 self.keep_alive()
                 on_tick()
-                time.sleep(0.05)
+                self._clock.sleep(0.05)
             given |= moment.values
             for name in names:
                 value = given.get(name, absent_value(name, given.get("ignition", 1), scale))

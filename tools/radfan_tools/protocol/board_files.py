@@ -12,6 +12,7 @@ from radfan_tools.errors import UserError
 from radfan_tools.protocol.console import Console, NotRunning
 from radfan_tools.protocol.raw_repl import Blank, BoardError, RawRepl
 from radfan_tools.protocol.stream import Disconnected
+from radfan_tools.words import Message, Remedy
 
 # A heap that has been in use may have no hole for a whole file.
 _CHUNK_BYTES, _READ_BYTES = 4096, 1024
@@ -78,10 +79,11 @@ feed()
 
 class FlashFull(UserError):  # noqa: N818
     def __init__(self) -> None:
-        super().__init__(
+        words = (
             "The board's flash is full, so it keeps what it had. Remove files of your own with "
-            "Thonny or mpremote, and try again. If radfan is running, run `radfan service` first."
+            "Thonny or mpremote, and try again. {}"
         )
+        super().__init__(Message(words, Remedy.PAUSE))
 
 
 @dataclass(frozen=True)
@@ -89,6 +91,7 @@ class Identity:
     chip: str
     version: tuple[int, ...]
     wireless: bool = False  # A Pico W or Pico 2 W, whose MicroPython is another build.
+    virtual: bool = False
 
 
 class Evaluator(Protocol):
@@ -117,7 +120,7 @@ class BoardFiles:
         # It ends with the chip's name: "Raspberry Pi Pico with RP2040".
         name = machine.split()[-1].lower().removesuffix("-riscv").replace("-", "")
         chip = name if " with " in machine else platform
-        return Identity(chip, version, " W " in machine)
+        return Identity(chip, version, " W " in machine, machine.startswith("Virtual"))
 
     def read(self, path: str) -> bytes | None:
         """None if there is no such file."""

@@ -1,7 +1,5 @@
 """The guided bench test: every input, then every speed of every fan."""
 
-from collections.abc import Iterator
-
 from radfan_tools.presets.fans import fan_names, speed_name, stage_names, wired_outputs
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.presets.patterns import speed_lines
@@ -14,17 +12,16 @@ from radfan_tools.protocol.script import (
     INCOMPLETE,
     PASS,
     SKIPPED,
-    Ask,
     Prompt,
     Script,
     Step,
     Wait,
-    steps_of,
 )
 from radfan_tools.protocol.status import OBD_STATES, Status, read_status, show_value
 from radfan_tools.schema.fault_codes import FAULTS, describe_fault
 from radfan_tools.schema.inputs import SIGNALS, is_switch
 from radfan_tools.schema.wires import FanSignalOutput, SwitchInput, ThermistorInput
+from radfan_tools.words import Key, Message, Remedy
 
 _PWM_LEVELS = (300, 1000, 0)
 _SWITCH_S = 0.3
@@ -63,7 +60,7 @@ class Guide:
     def _status(self) -> Status:
         return read_status(self._console, self._installation)
 
-    def _judge(self, title: str, question: str, remedy: str) -> Script[Step]:
+    def _ask(self, title: str, question: str, remedy: str) -> Script[Step]:
         verdict = {"y": PASS, "n": FAIL}.get((yield Prompt(question, "yns")) or "", SKIPPED)
         return Step(title, verdict, remedy if verdict == FAIL else "")
 
@@ -110,7 +107,8 @@ class Guide:
         status, wire = self._status(), self._installation.inputs[name]
         title = f"{SIGNALS[name].title}, {self._installation.place(name)}"
         on_can = name in self._installation.can_inputs
-        for code in set(SIGNALS[name].codes) & set(status["faults"]):
+        codes = {*SIGNALS[name].codes, "P0125"} if name == "coolant_c" else set(SIGNALS[name].codes)
+        for code in codes & set(status["faults"]):
             return Step(title, FAIL, f"{describe_fault(code)}. {FAULTS[code].check}")
         value = status["inputs"][name]
         reading = show_value(name, value)
@@ -119,12 +117,14 @@ class Guide:
             remedy = f"Compare can_inputs.{name} with a source for this car's signals."
         elif isinstance(wire, ThermistorInput):
             in_fahrenheit = show_value(name, value, fahrenheit=True)
-            reading += f" ({in_fahrenheit})" * (in_fahrenheit != reading)
-            remedy = f"Check sensor and pullup under inputs.{name}, or run `radfan calibrate`."
-        question = (
-            f"{title}\n  Compare it with a meter or gauge. It reads {reading}. Is that right?"
-        )
-        return (yield from self._judge(f"{title}: {reading}", question, remedy))
+            reading += f" ({in_fahrenheit})" if in_fahrenheit != reading else ""
+            words = "Check sensor and pullup under {}, or run {}."
+            remedy = Message(words, Key(f"inputs.{name}"), Remedy.CALIBRATE)
+        against = "a meter or gauge"
+        if name == "coolant_c":  # A wrong scale raises no fault.
+            against = "the ECU's own screen, or a thermometer" if on_can else "a thermometer"
+        question = f"{title}\n  Compare it with {against}. It reads {reading}. Is that right?"
+        return (yield from self._ask(f"{title}: {reading}", question, remedy))
 
     def _switch(self, name: str) -> Script[Step]:
         wire = self._installation.inputs[name]
@@ -143,8 +143,9 @@ class Guide:
             return Step(title, FAIL, f"Check the CAN wiring, then can_inputs.{name}.")
         if seen == [0, 1]:
             other = "high" if wire.active == "low" else "low"
-            remedy = "It is reversed. If its circuit is as `radfan wiring` draws it"
-            return Step(title, FAIL, f"{remedy}: radfan set inputs.{name}.active={other}")
+            change = Message(Remedy.SET, Key(f"inputs.{name}.active"), other)
+            words = "It is reversed. If its circuit is the one {}, {}."
+            return Step(title, FAIL, Message(words, Remedy.SHEET, change))
         stuck = "on" if seen[0] else "off"
         place = self._installation.place(name)
         remedy = f"It always reads {stuck}. Check the wire to {place}, and its ground."
@@ -176,7 +177,7 @@ class Guide:
         title = f"{fan.capitalize()}: {speed}"
         stages = stage_names(self._installation)
         yield Wait(_SPIN_UP_S if level > 1 else 1.2)
-        step = yield from motors.judge(title, level, self._remedy(fan, level))
+        step = yield from motors.verdict(title, level, self._remedy(fan, level))
         actual = self._status()["fans"][fan]
         if actual["level"] != level and not (step and step.verdict == FAIL):
             return Step(title, FAIL, f"The board would not do it: {actual['reason']}.")
@@ -184,7 +185,7 @@ class Guide:
         if level and (not stages or len(stages) > 2):
             expected = "run gently" if level in (1, _PWM_LEVELS[0]) else "run faster than before"
         question = f"{title}\n  It should {expected}. Does it?"
-        step = step or (yield from self._judge(title, question, self._remedy(fan, level)))
+        step = step or (yield from self._ask(title, question, self._remedy(fan, level)))
         if self._overrides.lost:
             raise self._overrides.lost
         return step
@@ -193,9 +194,8 @@ class Guide:
         outputs = self._installation.outputs
         slots = [slot.name for slot in wired_outputs(self._installation) if slot.fan == fan]
         if isinstance(outputs[slots[0]], FanSignalOutput):
-            return (
-                f"Check its supply and PWM wire, then find its duties: radfan bench --sweep {fan}"
-            )
+            words = "Check its supply and PWM wire, then find its duties with {}."
+            return Message(words, Message(Remedy.SWEEP, fan))
         preset = self._installation.preset
         lines = slots
         if preset.speed_names and level:
@@ -207,34 +207,20 @@ class Guide:
         return f"Check the polarity of {pins}, then the coil's supply, the fuse and the fan."
 
 
-class Commissioning:
-    """The guide, for a terminal: it waits, and asks through `ask`."""
-
-    def __init__(
-        self, console: Console, installation: AnyInstallation, overrides: BenchSession, ask: Ask
-    ) -> None:
-        self._guide, self._ask = Guide(console, installation, overrides), ask
-
-    def inputs(self) -> Iterator[Step]:
-        return steps_of(self._guide.inputs(), self._ask)
-
-    def outputs(self) -> Iterator[Step]:
-        return steps_of(self._guide.outputs(), self._ask)
-
-
 def overall_verdict(steps: list[Step]) -> str:
     verdicts = {step.verdict for step in steps}
     return FAIL if FAIL in verdicts else PASS if verdicts == {PASS} else INCOMPLETE
 
 
 def render_report(installation: AnyInstallation, steps: list[Step], date: str) -> str:
+    """As plain text."""
     lines = [
         f"radfan bench test, {date}",
         f"{installation.preset.name} on {installation.board.title}",
         "",
     ]
     for step in steps:
-        lines += [f"{step.verdict:<8} {step.title}"] + [f"{'':<8} {step.remedy}"] * bool(
-            step.remedy
-        )
+        lines.append(f"{step.verdict:<8} {step.title}")
+        if step.remedy:
+            lines.append(f"{'':<8} {step.remedy}")
     return "\n".join([*lines, "", f"Result: {overall_verdict(steps)}", ""])

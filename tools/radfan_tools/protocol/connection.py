@@ -1,46 +1,55 @@
 """Whole jobs on one board, which is followed through its restarts."""
 
-import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, suppress
 
-from radfan_tools.config.load import load_source, units_of
+from radfan_tools.config.load import BOARDS_FILE, load_source, units_of
 from radfan_tools.config.pack import identity, slot_content
 from radfan_tools.errors import UserError
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.protocol import install
-from radfan_tools.protocol.board_files import BoardFiles, paused
-from radfan_tools.protocol.console import (
-    Console,
-    NotRunning,
-    Refused,
-    reopen_when_back,
-    wait_for_board,
-)
+from radfan_tools.protocol.board_files import RESTART, BoardFiles, paused
+from radfan_tools.protocol.console import ANSWER_S, Console, NotRunning, Refused
 from radfan_tools.protocol.polarity import polarity_warnings
+from radfan_tools.protocol.raw_repl import RawRepl
 from radfan_tools.protocol.status import Status, read_status
-from radfan_tools.protocol.stream import NoBoard
+from radfan_tools.protocol.stream import Clock, Disconnected, NoBoard, Stream
 from radfan_tools.schema.source import Source
 from radfan_tools.schema.units import System
+from radfan_tools.words import Message, Remedy
 
 _RESTART_S = 20
 _STOPS_S = 0.3  # Until it has restarted, the REPL has the port.
 _TRIAL_ENDS_S = 6
 
 
+def _require_updatable(on_board: AnyInstallation) -> None:
+    if on_board.refusal:
+        words = (
+            "{}\nNothing was changed, and the board keeps the firmware that it has. {}, and change "
+            "that. {}"
+        )
+        raise UserError(Message(words, on_board.refusal, Remedy.PULL, Remedy.INSTALL))
+
+
 class Connection:
     """Nothing is sent until it is needed. Every method raises UserError if the board fails."""
 
-    def __init__(self, reopen: Callable[[], Console]) -> None:
-        """`reopen` gives a console, now and after each restart."""
-        self._reopen = reopen
-        self._console = reopen()
+    def __init__(
+        self, reopen: Callable[[], Stream], close: Callable[[], object], clock: Clock
+    ) -> None:
+        """`reopen` gives a stream, now and after each restart. `close` lets go of the last one."""
+        self._open, self._close, self._clock = reopen, close, clock
+        self._console = self._reopen()
         self._installation: AnyInstallation | None = None
         self._restarted = False
         self._warnings: list[str] = []
 
-    def close(self) -> None:
-        self._console.close()
+    def _reopen(self) -> Console:
+        try:
+            return Console(self._open(), self._clock)
+        except OSError:
+            raise Disconnected from None
 
     @property
     def console(self) -> Console:
@@ -73,26 +82,43 @@ class Connection:
 
         So a port that has outlived the restart is kept. One that has not is left until then.
         """
-        settled_at = time.monotonic() + _TRIAL_ENDS_S
+        settled_at = self._clock.monotonic() + _TRIAL_ENDS_S
         try:
-            time.sleep(_STOPS_S)
+            self._clock.sleep(_STOPS_S)
             self._console.greet(_TRIAL_ENDS_S)
             self._restarted = False
         except NoBoard:
-            self.close()  # While it is open, the port would come back under another name.
-            time.sleep(max(settled_at - time.monotonic(), 0))
+            self._close()  # While it is open, the port would come back under another name.
+            self._clock.sleep(max(settled_at - self._clock.monotonic(), 0))
             self.reconnect()
 
     def reconnect(self, patience_s: float = _RESTART_S) -> None:
-        self.close()
-        self._installation = None
-        self._console = wait_for_board(self._reopen, patience_s)
-        self._restarted = False
+        """Wait until a board that is restarting answers."""
+        self._installation, deadline = None, self._clock.monotonic() + patience_s
+        while True:
+            self._close()
+            late = self._clock.monotonic() > deadline
+            # A USB port goes away and comes back, at first perhaps with no permissions.
+            with suppress(*(() if late else (UserError,))):
+                self._console = self._reopen()
+                # Opening the port restarts some boards, so each try must outlast a boot.
+                self._console.greet(0 if late else ANSWER_S)
+                self._restarted = False
+                return
+            self._clock.sleep(0.1)
+
+    def _reopen_when_back(self) -> Console:
+        self._close()
+        deadline = self._clock.monotonic() + _RESTART_S
+        while self._clock.monotonic() < deadline:
+            self._clock.sleep(0.3)  # At first the old port is still there.
+            with suppress(UserError):
+                return self._reopen()
+        return self._reopen()
 
     def _paused(self) -> AbstractContextManager[BoardFiles]:
         if self._restarted:  # It may have no firmware yet, so no greeting is waited for.
-            self.close()
-            self._console = reopen_when_back(self._reopen, _RESTART_S)
+            self._console = self._reopen_when_back()
         self._installation, self._restarted = None, True
         return paused(self._console)
 
@@ -101,6 +127,7 @@ class Connection:
 
     def runs(self, installation: AnyInstallation) -> bool:
         """Are the board's settings these? Comments and units do not count."""
+        _require_updatable(self.installation)
         return identity(installation) == identity(self.installation)
 
     def require_control(self) -> None:
@@ -112,6 +139,14 @@ class Connection:
         sees_key = bool(self.console.hello.get("pause_ends_with_key"))
         self.console.ask("service begin")
         return sees_key
+
+    def resume(self) -> None:
+        """End a service pause, if there is one, and wait until radfan answers."""
+        try:
+            self._console.greet(0)
+        except NotRunning:
+            RawRepl(self._console.link).start(RESTART)
+        self.reconnect()
 
     def flash(
         self,
@@ -127,6 +162,7 @@ class Connection:
         `keep` is handed the board's own file, if it has one, before anything is changed.
         """
         # Whatever cannot be built fails now, before the board is stopped.
+        installation.require_installable()
         files = slot_content(installation, firmware)
         if source := self._running_source():
             keep(source)
@@ -147,28 +183,27 @@ class Connection:
         return Source.unpack(packed) if packed else None
 
     def own_installation(self) -> AnyInstallation:
-        """The board's file, even if radfan is paused or cannot send it. The board may restart."""
+        """The board's file, to update it with.
+
+        If radfan is paused or cannot send it, it is read from the flash, and the board restarts.
+        """
         if not (source := self._running_source()):
             with self._paused() as board:
                 source = install.stored_source(board)
         if not source:
-            raise UserError("The board has no settings to keep. Run `radfan flash` with your file.")
-        return load_source(source, "the board's configuration")
-
-    def require_this_firmware(self) -> None:
-        """A configuration suits only the firmware of the release that compiled it."""
-        if self.console.hello["identity"] != identity(self.installation):
-            raise UserError(
-                "The board has another version of the firmware. Run `radfan update` first."
-            )
-
-    def edited(self, changes: Sequence[str], units: System | None = None) -> AnyInstallation:
-        """The board's file with these changes. The board is not changed."""
-        return load_source(self.installation.source, "the board's configuration", changes, units)
+            raise UserError(Message("The board has no settings to keep. {}", Remedy.INSTALL))
+        installation = load_source(source, BOARDS_FILE)
+        _require_updatable(installation)
+        return installation
 
     def replace_config(self, installation: AnyInstallation) -> None:
         """Keep the firmware, and restart. Follow it with `confirm`."""
-        self.require_this_firmware()
+        _require_updatable(self.installation)
+        # A configuration suits only the firmware of the release that compiled it.
+        if self.console.hello["identity"] != identity(self.installation):
+            words = "The board has another version of the firmware. {}"
+            raise UserError(Message(words, Remedy.UPDATE))
+        installation.require_installable()
         slot = self.console.hello["radfan"]["slot"]
         with self._paused() as board:
             install.check_board(board, installation)

@@ -62,7 +62,7 @@ def gauge(installation: AnyInstallation, name: str, value: float | None) -> Gaug
 
 def dashboard_of(status: Status, installation: AnyInstallation) -> Dashboard:
     stages = stage_names(installation)
-    notes = [f"Not in normal control: {status['mode']}."] * (status["mode"] != "normal")
+    notes = [f"Not in normal control: {status['mode']}."] if status["mode"] != "normal" else []
     for title, left_s in (
         ("After-run", status["after_run_left_s"]),
         ("Heat-soak watch", status["heat_soak_left_s"]),

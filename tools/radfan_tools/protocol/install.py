@@ -1,6 +1,5 @@
 """Puts firmware on a board in such an order that a cut at any point leaves one that runs."""
 
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
@@ -14,6 +13,7 @@ from radfan_tools.protocol.board_files import BoardFiles, FlashFull, Identity
 from radfan_tools.protocol.console import Console, NotRunning, Reply
 from radfan_tools.schema.chips import CHIPS, ChipRecord
 from radfan_tools.schema.source import Source
+from radfan_tools.words import Message, Remedy
 
 # The ESP32's PWM driver was reworked in 1.26; before that, some duties were unreliable.
 OLDEST_MICROPYTHON = (1, 26)
@@ -24,17 +24,15 @@ _TRIAL_S = 15
 
 class ForeignMain(UserError):  # noqa: N818
     def __init__(self) -> None:
-        super().__init__(
-            "The board has a main.py that is not radfan's, so nothing was changed. "
-            "Add --force to replace it; a copy stays on the board."
-        )
+        words = "The board has a main.py that is not radfan's, so nothing was changed. {}"
+        super().__init__(Message(words, Remedy.REPLACE_MAIN))
 
 
 def _to_upgrade(found: Identity, chip: ChipRecord) -> str:
     if not chip.takes_uf2:
         return chip.to_install_micropython
     # Another build would format the flash, so this goes by the board and not by the file.
-    build = chip.micropython + "_W" * found.wireless
+    build = chip.micropython + ("_W" if found.wireless else "")
     return (
         f"Download the .uf2 file from https://micropython.org/download/{build}/. Hold BOOTSEL "
         f"while you plug the board in, and copy the file to the {chip.drive_id} drive."
@@ -46,10 +44,14 @@ def check_board(board: BoardFiles, installation: AnyInstallation) -> list[str]:
     found, wanted = board.identity(), installation.board.mcu
     if found.chip != wanted.name:
         title = CHIPS[found.chip].title if found.chip in CHIPS else found.chip.upper()
-        raise UserError(
-            f"This board has an {title}, but the configuration is for an {wanted.title}. "
-            "Plug in the right board, or correct the file's board line."
+        if found.virtual:
+            words = "This virtual board has an {}, not an {}. Start it again, with --board {}."
+            raise UserError(Message(words, title, wanted.title, installation.settings.board))
+        words = (
+            "This board has an {}, but the configuration is for an {}. Plug in the right board, "
+            "or {}."
         )
+        raise UserError(Message(words, title, wanted.title, Remedy.CHANGE_BOARD))
     if found.version < OLDEST_MICROPYTHON:
         raise UserError(
             f"The board has MicroPython {'.'.join(map(str, found.version))}, and radfan needs "
@@ -153,17 +155,18 @@ def replace_config(board: BoardFiles, slot: str, installation: AnyInstallation) 
 
 def confirm_control(console: Console, installation: AnyInstallation) -> Reply:
     """Wait until this very firmware and configuration are controlling, and are there to stay."""
-    deadline = time.monotonic() + _TRIAL_S
-    while console.hello["radfan"]["on_trial"] and time.monotonic() < deadline:
-        time.sleep(0.3)
+    deadline = console.clock.monotonic() + _TRIAL_S
+    while console.hello["radfan"]["on_trial"] and console.clock.monotonic() < deadline:
+        console.clock.sleep(0.3)
         with suppress(NotRunning):
             console.hello = console.ask("hello", 1)
     hello = console.hello
     if hello["identity"] != identity(installation):
-        raise UserError(
-            "The new firmware did not start, so the board has gone back to what it had. "
-            "Run `radfan status`, then try again."
+        words = (
+            "The new firmware did not start, so the board has gone back to what it had. {}, then "
+            "try again."
         )
+        raise UserError(Message(words, Remedy.LOOK))
     if hello["mode"] != "normal":
         raise UserError(f"The board is not controlling: {hello['mode']}. Try again.")
     if hello["radfan"]["on_trial"]:

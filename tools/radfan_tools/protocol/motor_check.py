@@ -3,10 +3,10 @@
 from radfan_tools.presets import fan_check
 from radfan_tools.presets.fans import fan_names, stage_names
 from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.presets.vehicle_settings import shared_table
 from radfan_tools.protocol.console import Console
 from radfan_tools.protocol.meter import Level, StatusMeter, alike
 from radfan_tools.protocol.script import FAIL, PASS, Script, Step
+from radfan_tools.words import joined
 
 _LEAST_S, _MOST_S, _MOST_COASTING_S = 2.5, 12, 25
 
@@ -21,7 +21,7 @@ class MotorCheck:
 
     def __init__(self, console: Console, installation: AnyInstallation, fan: str) -> None:
         fans = fan_names(installation)
-        self._limits = shared_table(installation.settings, "fan_check", fan_check.FanCheck)
+        self._limits = getattr(installation.settings, "fan_check", fan_check.FanCheck())
         self._meters = [
             StatusMeter(console, installation, names)
             for number, names in fan_check.wired_motors(installation)
@@ -59,7 +59,7 @@ class MotorCheck:
         before, self._before = self._before, found
         return bool(before and (alike(found, before) or found[:2] < before[:2]))
 
-    def judge(self, title: str, level: int, remedy: str) -> Script[Step | None]:
+    def verdict(self, title: str, level: int, remedy: str) -> Script[Step | None]:
         """None if the sensors cannot tell, and the user must be asked."""
         sure, levels = self._sees_all, []
         for meter in self._meters:
@@ -67,7 +67,9 @@ class MotorCheck:
             found = yield from meter.settle(_LEAST_S, _MOST_COASTING_S if coasts else _MOST_S)
             levels.append(found)
             if objection := self._objection(meter, level, found):
-                return Step(f"{title} ({level_words(found)})", FAIL, f"{objection} {remedy}")
+                return Step(
+                    f"{title} ({level_words(found)})", FAIL, joined(" ", (objection, remedy))
+                )
             sure = sure and (not level or (found.steady and self._turns(found)))
         title = f"{title} ({'; '.join(map(level_words, levels))})"
         total = Level(sum(one.amps or 0 for one in levels), sum(one.rpm or 0 for one in levels))

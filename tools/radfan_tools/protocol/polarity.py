@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.protocol.console import Reply
 from radfan_tools.schema.wires import FanSignalOutput
+from radfan_tools.words import Message, Remedy
 
 
 def polarity_keys(installation: AnyInstallation) -> dict[str, str]:
@@ -21,7 +22,8 @@ def polarity_keys(installation: AnyInstallation) -> dict[str, str]:
 def polarity_warnings(installation: AnyInstallation, hello: Reply) -> Iterator[str]:
     for name, key in polarity_keys(installation).items() if installation.preset.in_a_car else ():
         if key not in hello["confirmed"]:
-            yield (
-                f"The {name} fan's PWM polarity is not confirmed. If it is reversed, the fan stops "
-                "when the engine is hottest. Run `radfan bench` before you drive."
+            words = (
+                "The {} fan's PWM polarity is not confirmed. If it is reversed, the fan stops when "
+                "the engine is hottest, so {} before you drive."
             )
+            yield Message(words, name, Remedy.BENCH)

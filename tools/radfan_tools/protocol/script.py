@@ -1,6 +1,5 @@
 """A test as a script, which never waits or asks by itself. So it can be stopped at any moment."""
 
-import time
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import TypeVar
@@ -36,9 +35,12 @@ Event = Step | Prompt | Wait
 Script = Generator[Event, str | None, ResultT]  # It is sent the answer to each prompt.
 
 
-def steps_of(
-    script: Script[ResultT], ask: Ask, sleep: Callable[[float], object] = time.sleep
-) -> Generator[Step, None, ResultT]:
+def play(
+    script: Script[ResultT],
+    ask: Ask,
+    tell: Callable[[Step], object],
+    sleep: Callable[[float], object],
+) -> ResultT:
     """Runs a script, for a caller that can wait."""
     answer = None
     while True:
@@ -52,19 +54,4 @@ def steps_of(
         elif isinstance(event, Wait):
             sleep(event.seconds)
         else:
-            yield event
-
-
-def play(
-    script: Script[ResultT],
-    ask: Ask,
-    tell: Callable[[Step], object] = lambda step: None,
-    sleep: Callable[[float], object] = time.sleep,
-) -> ResultT:
-    steps = steps_of(script, ask, sleep)
-    while True:
-        try:
-            tell(next(steps))
-        except StopIteration as end:
-            result: ResultT = end.value
-            return result
+            tell(event)

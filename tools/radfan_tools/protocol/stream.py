@@ -1,6 +1,5 @@
 """The byte stream to a board."""
 
-import time
 from typing import Protocol
 
 from radfan_tools.errors import UserError
@@ -28,11 +27,19 @@ class Stream(Protocol):
         """Send all of it, now."""
 
 
+class Clock(Protocol):
+    """Such as the `time` module."""
+
+    def monotonic(self) -> float: ...
+
+    def sleep(self, duration_s: float, /) -> object: ...
+
+
 class Link:
     """Waits for what a stream brings. Every method raises Disconnected if the stream has gone."""
 
-    def __init__(self, stream: Stream) -> None:
-        self._stream = stream
+    def __init__(self, stream: Stream, clock: Clock) -> None:
+        self._stream, self._clock = stream, clock
         self.unread = b""
         self._poll_s = _SHORTEST_POLL_S
 
@@ -53,23 +60,23 @@ class Link:
             self.unread += data
             self._poll_s = _SHORTEST_POLL_S
         else:
-            time.sleep(self._poll_s)
+            self._clock.sleep(self._poll_s)
             self._poll_s = min(1.2 * self._poll_s, _LONGEST_POLL_S)
 
     def read_until(self, ending: bytes, patience_s: float) -> bytes | None:
         """What comes before `ending`, which is dropped. None, with nothing taken, if it is late."""
-        deadline = time.monotonic() + patience_s
+        deadline = self._clock.monotonic() + patience_s
         while ending not in self.unread:
-            if time.monotonic() > deadline:
+            if self._clock.monotonic() > deadline:
                 return None
             self._receive()
         before, _, self.unread = self.unread.partition(ending)
         return before
 
     def read(self, size: int, patience_s: float) -> bytes:
-        deadline = time.monotonic() + patience_s
+        deadline = self._clock.monotonic() + patience_s
         while len(self.unread) < size:
-            if time.monotonic() > deadline:
+            if self._clock.monotonic() > deadline:
                 raise Disconnected
             self._receive()
         data, self.unread = self.unread[:size], self.unread[size:]

@@ -6,7 +6,7 @@ from radfan_tools.errors import UserError, suggest
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.protocol.bench_session import BenchSession
 from radfan_tools.protocol.polarity import polarity_keys
-from radfan_tools.protocol.script import Ask, Prompt, Script, play
+from radfan_tools.protocol.script import Prompt, Script
 
 DUTIES_PCT = (6, 10, 15, 20, 30, 50, 70, 80, 85, 90, 94)
 
@@ -24,16 +24,15 @@ class Window:
         return [f"outputs.{fan}.{setting}" for setting in settings]
 
 
-def sweep(
-    installation: AnyInstallation, session: BenchSession, fan: str, ask: Ask
-) -> Window | None:
+def sweep(installation: AnyInstallation, session: BenchSession, fan: str) -> Script[Window | None]:
     """Run the fan at each duty, and ask how fast it goes. None if the user is not ready."""
     fans = polarity_keys(installation)
     if fan not in fans:
         raise UserError(f'"{fan}" is not a PWM fan here. {suggest(fan, fans) if fans else ""}')
-    if ask("The fan will run, at any speed. Are hands, tools and leads clear?", "yn") == "n":
+    ready = Prompt("The fan will run, at any speed. Are hands, tools and leads clear?", "yn")
+    if (yield ready) != "y":
         return None
-    return find_window(play(rate_each_duty(session, fan), ask))
+    return find_window((yield from rate_each_duty(session, fan)))
 
 
 def rate_each_duty(session: BenchSession, fan: str) -> Script[dict[int, int]]:

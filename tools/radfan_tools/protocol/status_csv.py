@@ -1,23 +1,21 @@
 """Records a board's inputs as a file that `radfan replay` reads."""
 
 import csv
-import time
 from typing import TextIO
 
 from radfan_tools.protocol.status import Status
 from radfan_tools.schema.inputs import SIGNALS
 
 
-class CsvRecorder:
+class StatusCsv:
     def __init__(self, file: TextIO, names: list[str]) -> None:
         self._file, self._names = file, names
         self._writer = csv.writer(file, lineterminator="\n")
         self._writer.writerow(["time_s", *names])
-        self._started = time.monotonic()
 
-    def add(self, status: Status) -> None:
+    def add(self, time_s: float, status: Status) -> None:
         cells = [self._cell(name, status) for name in self._names]
-        self._writer.writerow([f"{time.monotonic() - self._started:.2f}", *cells])
+        self._writer.writerow([f"{time_s:.2f}", *cells])
         self._file.flush()  # The laptop may be shut at any moment.
 
     @staticmethod
