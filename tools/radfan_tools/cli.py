@@ -9,18 +9,17 @@ from typing import Annotated
 import typer
 
 from radfan import VERSION
-from radfan_tools.commands.common import err, say
+from radfan_tools.commands.common import complain, say
 from radfan_tools.errors import UserError
 
 # By heading in the help: each command, as its module and its function there.
 _COMMANDS = {
-    "Set up": "listing.list_ configure.init configure.check can.can wiring.wiring"
-    " calibrate.calibrate",
+    "Set up": "listing.list_ init.init check.check can.can wiring.wiring calibrate.calibrate",
     "Without hardware": "simulate.sim simulate.compare simulate.scenario replay.replay"
     " virtual.virtual virtual.pins",
     "Install": "flash.flash flash.update install.set_ install.pull build.build install.service",
     "On a board": "bench.bench fan_test.test_fan watch.status watch.monitor watch.faults"
-    " history.history",
+    " history.history traceback.traceback",
 }
 
 
@@ -59,24 +58,16 @@ def _app(wanted: str | None = None) -> typer.Typer:
     return app
 
 
-def __getattr__(name: str) -> typer.Typer:
-    """`app` has every command. Once a program has asked for it, `main` runs that one."""
-    if name != "app":
-        raise AttributeError(name)
-    app: typer.Typer = globals().setdefault("app", _app())
-    return app
-
-
 def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every terminal has a degree sign.
     try:
         first = next(iter(sys.argv[1:] if arguments is None else arguments), None)
-        app = globals().get("app") or _app(first)
-        copy_context().run(app, arguments, prog_name="radfan")  # Its choice of units ends with it.
+        # Its choice of units ends with it.
+        copy_context().run(_app(first), arguments, prog_name="radfan")
     except UserError as error:
-        err.print(str(error), style="red")
+        complain(error)
         sys.exit(1)
     except OSError as error:
-        err.print(f"{error.filename or 'radfan'}: {error.strerror or error}.", style="red")
+        complain(UserError(f"{error.filename or 'radfan'}: {error.strerror or error}."))
         sys.exit(1)

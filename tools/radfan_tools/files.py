@@ -89,6 +89,16 @@ def refuse_overwrite(output: Path | None, *inputs: Path | None) -> None:
             raise UserError(f"Writing {output} would destroy a file in use. Choose another name.")
 
 
+def refuse_other_kind(path: Path | None, start: str, remedy: str) -> None:
+    """A file of the kind that is about to be written begins with `start`."""
+    if path and path.is_file():
+        with path.open(encoding="utf-8", errors="replace") as file:
+            if file.read(len(start)) not in (start, ""):
+                raise UserError(
+                    f"{path} is another kind of file, which this would destroy. {remedy}"
+                )
+
+
 def write_new(path: Path, text: str, force: bool) -> None:
     if path.exists() and not force:
         raise UserError(f"{path} already exists. Choose another name with -o, or add --force.")

@@ -1,54 +1,67 @@
 """A real board, over any byte stream."""
 
-from collections.abc import Callable, Mapping
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
 from typing import TextIO
 
-from radfan_tools.api.common import Config, Progress, ignore, load_changed, loaded
-from radfan_tools.api.fan_test import FanTest
-from radfan_tools.api.files import firmware
-from radfan_tools.api.runs import Run, run_of
+from radfan_tools.api.building import firmware
+from radfan_tools.api.common import Config, Progress, ignore, load_changed, loaded, system_named
+from radfan_tools.api.runs import Run, Tell, file_of, run_of
+from radfan_tools.api.steps import GuidedTest, Test
 from radfan_tools.config.differences import Difference
 from radfan_tools.config.keeping import worth_keeping
+from radfan_tools.errors import UserError
 from radfan_tools.fan_test.procedure import Procedure
 from radfan_tools.fan_test.result import FanResult, Kind
 from radfan_tools.history.overview import History, history_of
+from radfan_tools.logs.read import read_drive
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.protocol.bench_session import BenchSession
-from radfan_tools.protocol.commissioning import STOPPED_TITLE, Guide, overall_verdict
+from radfan_tools.protocol.commissioning import Guide
 from radfan_tools.protocol.connection import Connection
-from radfan_tools.protocol.console import Console
+from radfan_tools.protocol.console import Refused
 from radfan_tools.protocol.dashboard import Dashboard, dashboard_of
 from radfan_tools.protocol.fault_memory import FaultMemory, read_fault_memory
 from radfan_tools.protocol.history import open_archive
-from radfan_tools.protocol.script import SKIPPED, Prompt, Step, Wait
-from radfan_tools.protocol.status import Status
-from radfan_tools.protocol.stream import Disconnected, Stream
+from radfan_tools.protocol.polarity import polarity_warnings
+from radfan_tools.protocol.status import Status, measure_ohms
+from radfan_tools.protocol.stream import Clock, Stream
+from radfan_tools.protocol.sweep import Window, sweep
 from radfan_tools.schema.source import Source
-from radfan_tools.schema.units import shown_in
+from radfan_tools.schema.units import System
 from radfan_tools.sim.recorded import recorded_job
+from radfan_tools.words import Message, Remedy
 
 
 class Board:
     """A board on any byte stream. Each method raises NoBoard if it does not answer.
 
     If the stream does not outlast a restart, give `reopen`. It is called until it gives a new
-    one, and may raise OSError meanwhile. Closing a stream is left to its owner.
+    one, and may raise OSError meanwhile. `close` is called as soon as the old one is of no use.
+    `units` outranks the choice in the board's file.
     """
 
     # Sent down the stream, this ends every override. It is for a program that is being closed.
     RELEASE = b"\rrelease\r"
 
-    def __init__(self, stream: Stream, reopen: Callable[[], Stream] | None = None) -> None:
+    def __init__(
+        self,
+        stream: Stream,
+        reopen: Callable[[], Stream] | None = None,
+        *,
+        close: Callable[[], object] = ignore,
+        units: str | None = None,
+        clock: Clock = time,
+    ) -> None:
         unused = [stream]
-
-        def console() -> Console:
-            try:
-                return Console(unused.pop() if unused else reopen() if reopen else stream)
-            except OSError:
-                raise Disconnected from None
-
-        self._connection = Connection(console)
+        self._connection = Connection(
+            lambda: unused.pop() if unused else reopen() if reopen else stream, close, clock
+        )
+        self._units = system_named(units) if units else None
         self._session: BenchSession | None = None
+        self.clock = clock
 
     def is_running(self) -> bool:
         """Does radfan answer? A board that has none takes 4 s to tell."""
@@ -57,14 +70,34 @@ class Board:
     def configuration(self) -> Source:
         return self._connection.console.source()
 
+    def installation(self) -> AnyInstallation:
+        """The board's file, checked."""
+        return load_changed(self._connection.installation, {}, self._units)
+
+    def units(self) -> System:
+        """This works even if the board has no valid file."""
+        return self._units or self._connection.units()
+
+    @contextmanager
+    def _shown(self) -> Iterator[AnyInstallation]:
+        with loaded(self._connection.installation, self._units) as installation:
+            yield installation
+
+    def runs(self, config: Config) -> bool:
+        """Are the board's settings these? Comments and units do not count."""
+        return self._connection.runs(load_changed(config, {}, None))
+
     def status(self) -> Status:
         return self._connection.status()
 
     def dashboard(self) -> Dashboard:
-        """The status as gauges and words, in the units of the board's file."""
-        installation = self._connection.installation
-        with shown_in(installation.units):
+        """The status as gauges and words."""
+        with self._shown() as installation:
             return dashboard_of(self.status(), installation)
+
+    def ohms(self, sensor: str) -> float | None:
+        """A temperature sensor's resistance now. None if that is out of range."""
+        return measure_ohms(self._connection.console, self._connection.installation, sensor)
 
     def faults(self) -> FaultMemory:
         return read_fault_memory(self._connection.console)
@@ -72,24 +105,36 @@ class Board:
     def clear_faults(self) -> None:
         self._connection.console.ask("clear")
 
+    def traceback(self) -> str:
+        """Of the firmware's last error, as the board has it."""
+        try:
+            return str(self._connection.console.ask("traceback")["text"])
+        except Refused:
+            words = "This board's firmware keeps none. {}"
+            raise UserError(Message(words, Remedy.UPDATE)) from None
+
     def history(self, progress: Progress = ignore) -> History:
         """The recorded drives, and their trends. Control goes on meanwhile."""
-        installation = self._connection.installation
-        archive = open_archive(self._connection.console)
-        drives = archive.drives(progress)
-        with shown_in(installation.units):
-            return history_of(drives, installation, archive.is_recording)
+        with self._shown() as installation:
+            archive = open_archive(self._connection.console)
+            drives = archive.drives(progress)
+            return history_of(drives, installation, archive.is_recording, archive.short_of_room)
 
     def drive(
-        self, number: int | None = None, *, trace: TextIO | None = None, progress: Progress = ignore
+        self,
+        number: int | None = None,
+        *,
+        trace: TextIO | None = None,
+        progress: Progress = ignore,
+        tell: Tell = ignore,
     ) -> Run:
         """The last drive, or that one. `trace` gets a file that `replay` takes."""
-        installation = self._connection.installation
-        recording = open_archive(self._connection.console).recording(number, progress)
-        if trace:
-            recording.write_csv(trace)
-        with shown_in(installation.units):
-            return run_of(recorded_job(installation, recording), [], None, ignore)
+        with self._shown() as installation:
+            recording = open_archive(self._connection.console).recording(number, progress)
+            if trace:
+                recording.write_csv(trace)
+            job = recorded_job(installation, recording)
+            return run_of(job, f"Drive {recording.number}", [], None, ignore, tell)
 
     def install(
         self,
@@ -98,12 +143,14 @@ class Board:
         *,
         replace_main: bool = False,
         progress: Progress = ignore,
-        keep: Callable[[Source, list[Difference]], object] = lambda source, changes: None,
+        keep: Callable[[Source, list[Difference]], object] = ignore,
+        written: Callable[[], object] = ignore,
     ) -> list[str]:
         """Returns once the board controls with it, with any warnings.
 
         If the board has other settings, `keep` gets its file first, and what will change.
-        The fans are off meanwhile. If it fails or is cancelled, the old firmware runs again.
+        The fans are off meanwhile. If it fails or is cancelled before `written` is called, the
+        old firmware runs again.
         """
         self._session = None
         with loaded(config, None) as installation:
@@ -116,30 +163,38 @@ class Board:
             kept_as = self._connection.flash(
                 installation, files, replace_main, lambda done, total: progress(done / total), offer
             )
-            kept = [f"Your own main.py is now {kept_as} on the board."] * bool(kept_as)
+            written()
+            kept = [f"Your own main.py is now {kept_as} on the board."] if kept_as else []
             return [*installation.warnings, *kept, *self._connection.confirm(installation)]
+
+    def to_update(self) -> AnyInstallation:
+        """The file that `update` installs. Unlike `installation`, it needs no running radfan."""
+        return self._connection.own_installation()
 
     def update(
         self, compiled: Mapping[str, bytes] | None = None, *, progress: Progress = ignore
     ) -> list[str]:
         """As `install`, with the file that is on the board."""
-        return self.install(self._connection.own_installation().source, compiled, progress=progress)
+        return self.install(self.to_update(), compiled, progress=progress)
 
     def change(self, changes: Mapping[str, object]) -> list[str]:
         """Edit the board's own file, as `edit` does, and restart it. Returns any warnings."""
-        return self.configure(load_changed(self.configuration(), changes, None).source)
+        return self.configure(load_changed(self.configuration(), changes, None))
 
-    def configure(self, config: Config) -> list[str]:
+    def configure(self, config: Config, *, written: Callable[[], object] = ignore) -> list[str]:
         """Give the board this file, keep its firmware, and restart it. Returns any warnings."""
         changed = load_changed(config, {}, None)
         self._session = None
         self._connection.replace_config(changed)
+        written()
         return [*changed.warnings, *self._connection.confirm(changed)]
 
-    def hold(self, speeds: Mapping[str, str] = {}, readings: Mapping[str, object] = {}) -> None:
-        """Force fans to speeds, and inputs to readings, for 8 s. `keep_alive` renews that."""
-        with shown_in(self._connection.installation.units):
-            self._bench().hold(speeds, {name: str(value) for name, value in readings.items()})
+    def pause(self) -> bool:
+        """Give up control until `resume`. True if the next key-on will end the pause too."""
+        return self._connection.pause()
+
+    def resume(self) -> None:
+        self._connection.resume()
 
     def _bench(self) -> BenchSession:
         connection = self._connection
@@ -147,19 +202,49 @@ class Board:
         self._session = self._session or BenchSession(connection.console, connection.installation)
         return self._session
 
-    def guided_test(self) -> "GuidedTest":
-        """While it runs, call `keep_alive` often. To stop it, call `release`."""
-        installation = self._connection.installation
-        return GuidedTest(
-            Guide(self._connection.console, installation, self._bench()), installation
-        )
+    def hold(self, speeds: Mapping[str, str] = {}, readings: Mapping[str, object] = {}) -> None:
+        """Force fans to speeds, and inputs to readings, for 8 s. `keep_alive` renews that."""
+        with self._shown():
+            self._bench().hold(speeds, {name: str(value) for name, value in readings.items()})
 
-    def fan_test(self, kind: Kind | None = None, good: FanResult | None = None) -> FanTest:
+    def play(
+        self, log: str | bytes | Path, tell: Tell = ignore, tick: Callable[[], object] = ignore
+    ) -> None:
+        """A log's readings, in real time, to real fans. `tick` is called often, and may raise."""
+        session, file = self._bench(), file_of(log, "the log")
+        with self._shown() as installation:
+            drive = read_drive(file.path, installation, given=file.content)
+        for line in drive.taken:
+            tell("column", line)
+        for note in drive.notes:
+            tell("warning", note)
+        if any(moment.event for moment in drive.moments):
+            tell("warning", "Events are not played on a real board.")
+        session.play(drive, tick)
+
+    def guided_test(self) -> GuidedTest:
+        """While it runs, call `keep_alive` often. To stop it, call `release`."""
+        installation = self.installation()
+        guide = Guide(self._connection.console, installation, self._bench())
+        return GuidedTest(guide.whole(), installation)
+
+    def polarity_test(self) -> GuidedTest | None:
+        """The fans' part of the guided test, if a PWM fan's signal is not yet confirmed."""
+        installation, console = self.installation(), self._connection.console
+        if not any(polarity_warnings(installation, console.hello)):
+            return None
+        return GuidedTest(Guide(console, installation, self._bench()).outputs(), installation)
+
+    def fan_test(self, kind: Kind | None = None, good: FanResult | None = None) -> Test[FanResult]:
         """For a fan tester. It is run as the guided test is."""
-        session, connection = self._bench(), self._connection
-        return FanTest(
-            Procedure(connection.console, connection.installation, session, good).run(kind)
-        )
+        session, installation = self._bench(), self.installation()
+        procedure = Procedure(self._connection.console, installation, session, good)
+        return Test(procedure.run(kind), installation)
+
+    def sweep(self, fan: str) -> Test[Window]:
+        """Finds a PWM fan's duties from the user's answers. It is run as the guided test is."""
+        installation = self.installation()
+        return Test(sweep(installation, self._bench(), fan.lower()), installation)
 
     def keep_alive(self) -> None:
         """Call it every second or two. Raises UserError if the board has ended the override."""
@@ -177,27 +262,3 @@ class Board:
         """Wait for a board that has stopped answering."""
         self._session = None
         self._connection.reconnect(patience_s)
-
-
-class GuidedTest:
-    def __init__(self, guide: Guide, installation: AnyInstallation) -> None:
-        self._script, self._installation = guide.whole(), installation
-        self._steps: list[Step] = []
-        self._finished = False
-
-    def next(self, answer: str | None = None) -> Prompt | Wait | Step | None:
-        """Give the answer to a Prompt, and let a Wait's seconds pass. None is the end."""
-        try:
-            with shown_in(self._installation.units):
-                event = self._script.send(answer)
-        except StopIteration:
-            self._finished = True
-            return None
-        if isinstance(event, Step):
-            self._steps.append(event)
-        return event
-
-    def result(self) -> tuple[str, list[Step]]:
-        """PASS, FAIL or INCOMPLETE, and the steps so far."""
-        steps = self._steps + [Step(STOPPED_TITLE, SKIPPED)] * (not self._finished)
-        return overall_verdict(steps), steps

@@ -3,24 +3,26 @@
 import json
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
 
-from radfan_tools.config.document import Document
+from radfan_tools.config.document import UNNAMED, Document
 from radfan_tools.config.load import check_document
 from radfan_tools.errors import UserError, suggest
-from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.presets.installation import AnyInstallation, Installation
 from radfan_tools.schema.source import Source
 from radfan_tools.schema.units import System, shown_in
 
-Config = str | Source  # A file's text; or that, with the text of the board file that it names.
+# A file's text; or that, with the text of the board file that it names; or a file that is checked.
+Config = str | Source | Installation[Any]
 Progress = Callable[[float], object]  # Told how far a call has got, from 0 to 1.
-NAME = "configuration"
 
 
 class Cancelled(Exception):  # noqa: N818
     """Raise it from a `progress` function. The call stops, and it comes out of that call."""
 
 
-def ignore(share: float) -> None:
+def ignore(*news: object) -> None:
     pass
 
 
@@ -37,6 +39,8 @@ def plain_text(text: str) -> str:
 
 
 def source_of(config: Config) -> Source:
+    if isinstance(config, Installation):
+        return config.source
     text, board_text = config if isinstance(config, Source) else Source(config)
     return Source(plain_text(text), board_text and plain_text(board_text))
 
@@ -51,10 +55,14 @@ def _written(value: object) -> str:
 def load_changed(
     config: Config, changes: Mapping[str, object], units: str | None
 ) -> AnyInstallation:
+    system = system_named(units) if units else None
+    if isinstance(config, Installation) and not changes:
+        return replace(config, units=system or config.units)
     text, board_text = source_of(config)
     assignments = [f"{key}={_written(value)}" for key, value in changes.items()]
-    system = system_named(units) if units else None
-    return check_document(Document(text, NAME, "as changed"), assignments, None, board_text, system)
+    return check_document(
+        Document(text, UNNAMED, "as changed"), assignments, None, board_text, system
+    )
 
 
 @contextmanager

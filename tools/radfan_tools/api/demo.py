@@ -16,8 +16,8 @@ from radfan_tools.schema.column_units import own_unit, usual_span
 from radfan_tools.schema.input_record import Value
 from radfan_tools.schema.inputs import SENSORS
 from radfan_tools.schema.units import convert, shown_in
-from radfan_tools.sim.bench_fans import DEFECTS, KINDS, fan_named
 from radfan_tools.sim.demo_rig import DemoRig
+from radfan_tools.sim.loose_fans import DEFECTS, KINDS, fan_named
 from radfan_tools.sim.season import TROUBLES, add_season
 
 # What each position of the key puts on these inputs.
@@ -85,7 +85,7 @@ class DemoBoard:
         self._ran_s = now_s
         installation, outputs = self._rig.installation, self._rig.rig.outputs
         stages, self._fans = stage_names(installation), []
-        if fan := self._rig.rig.bench_fan:
+        if fan := self._rig.rig.loose_fan:
             words = f"{100 * fan.speed:.0f} %, {fan.amps:.1f} A" if fan.speed or fan.amps else "off"
             self._fans = [FanView("fan", words, min(fan.speed, 1), "")]
             return

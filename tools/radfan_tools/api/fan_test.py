@@ -6,7 +6,6 @@ from radfan_tools.api.common import Config, load_changed
 from radfan_tools.fan_test import words
 from radfan_tools.fan_test.profiles import changes_for
 from radfan_tools.fan_test.result import FanResult, parse_result
-from radfan_tools.protocol.script import Event, Script
 
 
 @dataclass(frozen=True)
@@ -17,20 +16,6 @@ class FanVerdict:
     headings: list[str]
     rows: list[tuple[str, ...]]
     chart: dict[str, object] | None  # For plotly.js.
-
-
-class FanTest:
-    def __init__(self, script: Script[FanResult | None]) -> None:
-        self._script = script
-        self.result: FanResult | None = None  # Until it has run to its end.
-
-    def next(self, answer: str | None = None) -> Event | None:
-        """As a guided test's."""
-        try:
-            return self._script.send(answer)
-        except StopIteration as end:
-            self.result = self.result or end.value
-            return None
 
 
 def fan_result(text: str, name: str = "That") -> FanResult:
@@ -47,6 +32,11 @@ def fan_verdict(result: FanResult, good: FanResult | None = None) -> FanVerdict:
         words.rows(result, good),
         words.figure(result, good),
     )
+
+
+def fan_sheet(result: FanResult, good: FanResult | None, note: str) -> str:
+    """A web page, to print."""
+    return words.render_page(result, good, note)
 
 
 def with_fan(config: Config, result: FanResult, fan: str | None = None) -> str:

@@ -1,7 +1,7 @@
 """For a program that lets a person edit a file. Between edits, the file need not be valid."""
 
-from radfan_tools.api.common import NAME, Config, loaded, source_of
-from radfan_tools.config.document import LIMIT_MB
+from radfan_tools.api.common import Config, loaded, source_of
+from radfan_tools.config.document import LIMIT_MB, UNNAMED
 from radfan_tools.config.draft import Draft
 from radfan_tools.config.form import Form, form_of
 from radfan_tools.errors import UserError, suggest
@@ -16,7 +16,7 @@ def text_of(content: bytes, name: str) -> str:
     return decode(content, name, LIMIT_MB)
 
 
-def form(config: Config, name: str = NAME) -> Form:
+def form(config: Config, name: str = UNNAMED) -> Form:
     """Raises UserError, about `name`, only if the file's text, preset or board cannot be read."""
     draft = Draft(source_of(config), name)
     with shown_in(draft.units):
@@ -28,12 +28,12 @@ def type_into(config: Config, key: str, text: str) -> Source:
     whole = form(config)
     fields = (field for table in (*whole.tables, *whole.connections) for field in table.fields)
     shown = next(((field.value, field.default) for field in fields if field.key == key), ())
-    return Draft(source_of(config), NAME).typed(key, text, shown)
+    return Draft(source_of(config), UNNAMED).typed(key, text, shown)
 
 
 def connect(config: Config, key: str) -> Source:
     """With an input or output, such as "inputs.oil_c", on the best pin that is free."""
-    draft = Draft(source_of(config), NAME)
+    draft = Draft(source_of(config), UNNAMED)
     if key not in draft.kinds():
         raise UserError(f'There is no "{key}". {suggest(key, draft.kinds())}')
     return draft.wired(key)
@@ -41,12 +41,12 @@ def connect(config: Config, key: str) -> Source:
 
 def move_to(config: Config, board: str) -> Source:
     """For another of radfan's boards, with new pins only where the old do not suit."""
-    return Draft(source_of(config), NAME).on_board(board)
+    return Draft(source_of(config), UNNAMED).on_board(board)
 
 
 def micropython_steps(config: Config) -> list[str]:
     """How to put MicroPython on this file's board, with a web browser alone."""
-    board = Draft(source_of(config), NAME).board
+    board = Draft(source_of(config), UNNAMED).board
     return board.mcu.micropython_steps(board.micropython_build)
 
 

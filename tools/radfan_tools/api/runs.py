@@ -1,132 +1,186 @@
 """Replaying a log, and simulating a scenario."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import TextIO
+from typing import Any, Literal, TextIO
 
 from radfan_tools.api.common import Config, Progress, ignore, loaded, plain_text
-from radfan_tools.config.document import Document
-from radfan_tools.errors import UserError, suggest
 from radfan_tools.history.overview import History
 from radfan_tools.report.figure import figure
 from radfan_tools.report.page import render_page
-from radfan_tools.report.record import RunRecord
+from radfan_tools.report.run_data import RunData
 from radfan_tools.report.trends import trends_figure
 from radfan_tools.schema.units import shown_in
-from radfan_tools.sim.jobs import Job, replay_job, scenario_job
+from radfan_tools.sim.jobs import MODEL_CAUTION, Job, play_drive, replay_job, scenario_job
 from radfan_tools.sim.replay_files import File, read_files
-from radfan_tools.sim.scenario import Scenario, check_scenario, shipped_scenarios
+from radfan_tools.sim.scenario import Scenario, load_scenario
 from radfan_tools.sim.trace import Row
 
-_CHANGED = "for this run"
+# It is told each line as that is known: a column that was taken, a warning, or a fan's change.
+Tell = Callable[[Literal["column", "warning", "change"], str], object]
 
 
 @dataclass(frozen=True)
 class Run:
+    title: str  # The scenario's, the log's name, or the drive's number.
     timeline: list[str]  # When each fan changed, and why.
     figures: dict[str, str]  # The summary, in words.
     peaks: dict[str, float]  # By trace column, in its unit.
     running_s: dict[str, float]  # By fan.
     starts: dict[str, int]
     notes: list[str]  # Which column was taken for what, what was assumed, and any warnings.
+    duration_s: float
     _job: Job = field(repr=False)
-    _record: RunRecord = field(repr=False)
+    _record: RunData = field(repr=False)
 
 
-def run_of(job: Job, notes: list[str], trace: TextIO | None, progress: Progress) -> Run:
+def run_of(
+    job: Job,
+    title: str,
+    taken: list[str],
+    trace: TextIO | None,
+    progress: Progress,
+    tell: Tell,
+    charted: bool = True,
+) -> Run:
     lines: list[str] = []
-    record = RunRecord(
-        job.installation, job.duration_ms, job.unused, lines.append, trace, job.estimate
-    )
+
+    def say(line: str) -> None:
+        lines.append(line.rstrip())
+        tell("change", line)
 
     def take(row: Row) -> None:
         progress(row.time_ms / job.duration_ms if job.duration_ms else 1)
         record.add(row)
 
+    for line in taken:
+        tell("column", line)
+    for warning in job.warnings:
+        tell("warning", warning)
+    estimate = job.estimate if charted else None
+    record = RunData(job.installation, job.duration_ms, job.unused, say, trace, estimate)
     job.play(take)
     record.finish()
     summary = record.summary
     return Run(
-        [line.rstrip() for line in lines],
+        title,
+        lines,
         summary.figures(),
         summary.peaks,
         {name: fan.running_ms / 1000 for name, fan in summary.fans.items()},
         {name: fan.starts for name, fan in summary.fans.items()},
-        [*job.installation.warnings, *notes, *job.warnings],
+        [*job.installation.warnings, *taken, *job.warnings],
+        job.duration_ms / 1000,
         job,
         record,
     )
 
 
+def file_of(content: str | bytes | Path, name: str) -> File:
+    if isinstance(content, Path):
+        return File(content)
+    return File(Path(name), content if isinstance(content, bytes) else plain_text(content))
+
+
 def replay(
     config: Config,
-    log: str | bytes,
+    log: str | bytes | Path,
     *,
     name: str = "the log",
-    capture: bytes | None = None,
+    capture: bytes | Path | None = None,
     columns: Mapping[str, str] = {},
     column_units: Mapping[str, str] = {},
     trace: TextIO | None = None,
     units: str | None = None,
     progress: Progress = ignore,
+    reading: Progress | None = None,
+    tell: Tell = ignore,
+    charted: bool = True,
+    on_micropython: bool = False,
 ) -> Run:
     """Play a log, as text or as saved, through the firmware.
 
     `columns` and `column_units` are by input. A `capture` of a CAN bus feeds the CAN inputs.
+    `reading` is the progress of each pass over the files, before the run begins. A run that is not
+    `charted` is quicker, and has nothing for `chart` or `report`.
     """
-    named, in_units = ([f"{k}={v}" for k, v in given.items()] for given in (columns, column_units))
+    play = play_drive
+    if on_micropython:
+        from radfan_tools.host.runtimes import play_on_micropython as play
     with loaded(config, units) as installation:
-        file = File(Path(name), log if isinstance(log, bytes) else plain_text(log))
-        captured = None if capture is None else File(Path("the capture"), capture)
+        file = file_of(log, name)
+        captured = None if capture is None else file_of(capture, "the capture")
         drive, bus = read_files(
-            installation, file, captured, named, in_units, lambda _: progress(0)
+            installation, file, captured, columns, column_units, reading or (lambda _: progress(0))
         )
-        return run_of(replay_job(installation, drive, name, bus), drive.taken, trace, progress)
+        job = replay_job(installation, drive, str(file.path), bus, play)
+        taken = drive.taken + (bus.taken if bus else [])
+        return run_of(job, file.path.name, taken, trace, progress, tell, charted)
 
 
-def scenario_of(scenario: str, duration: str | None) -> tuple[Scenario, list[str]]:
-    if "=" in scenario:
-        return check_scenario(Document(plain_text(scenario), "scenario", _CHANGED), duration)
-    if not (path := shipped_scenarios().get(scenario.lower())):
-        remedy = suggest(scenario.lower(), shipped_scenarios())
-        raise UserError(f'There is no scenario "{scenario}". {remedy}')
-    return check_scenario(Document(path.read_text("utf-8"), path.stem, _CHANGED), duration)
+def _scenario(scenario: str | Path, duration: str | None) -> tuple[Scenario, str, list[str]]:
+    """With its title and its warnings."""
+    is_a_file = isinstance(scenario, Path)
+    plan, warnings = load_scenario(scenario if is_a_file else plain_text(str(scenario)), duration)
+    return plan, plan.title or (Path(scenario).name if is_a_file else "A scenario"), warnings
 
 
 def simulate(
     config: Config,
-    scenario: str,
+    scenario: str | Path,
     *,
     duration: str | None = None,
     trace: TextIO | None = None,
     units: str | None = None,
     progress: Progress = ignore,
+    tell: Tell = ignore,
+    charted: bool = True,
 ) -> Run:
-    """Run the firmware against a model car. `scenario` is a name, or a scenario file's text."""
+    """Run the firmware against a model car. `scenario` is a name, a file's text or its path."""
     with loaded(config, units) as installation:
-        plan, warnings = scenario_of(scenario, duration)
-        return run_of(scenario_job(installation, plan), warnings, trace, progress)
+        plan, title, warnings = _scenario(scenario, duration)
+        job = scenario_job(installation, plan)
+        job.warnings[:0] = warnings
+        return run_of(job, title, [], trace, progress, tell, charted)
 
 
-def compare(
+@dataclass(frozen=True)
+class Comparison:
+    title: str
+    figures: dict[str, tuple[str, str]]
+    basis: str
+
+
+def comparison(
     a: Config,
     b: Config,
-    scenario: str,
+    scenario: str | Path,
     *,
     duration: str | None = None,
     units: str | None = None,
     progress: Progress = ignore,
-) -> dict[str, tuple[str, str]]:
-    """Figures for two files in one scenario, side by side, in the first one's units."""
+    tell: Tell = ignore,
+) -> Comparison:
+    """Two files in one scenario, side by side, in the first one's units."""
+    run = partial(simulate, scenario=scenario, duration=duration, tell=tell, charted=False)
     with loaded(a, units) as first, loaded(b, first.units) as second:
-        plan, _ = scenario_of(scenario, duration)
         runs = (
-            run_of(scenario_job(first, plan), [], None, lambda share: progress(share / 2)),
-            run_of(scenario_job(second, plan), [], None, lambda share: progress(0.5 + share / 2)),
+            run(first, progress=lambda share: progress(share / 2)),
+            run(second, progress=lambda share: progress(0.5 + share / 2)),
         )
-        left, right = (run._record.summary.for_comparison() for run in runs)
-    return {name: (left[name], right[name]) for name in left}
+        left, right = (one._record.summary.for_comparison() for one in runs)
+    return Comparison(
+        runs[0].title, {name: (left[name], right[name]) for name in left}, MODEL_CAUTION
+    )
+
+
+def compare(
+    a: Config, b: Config, scenario: str | Path, **options: Any
+) -> dict[str, tuple[str, str]]:
+    """The figures of their `comparison`."""
+    return comparison(a, b, scenario, **options).figures
 
 
 def chart(run: Run) -> dict[str, object]:

@@ -32,6 +32,7 @@ def build(
 ) -> None:
     """Make the files that go on the board."""
     installation = load_and_warn(config, overrides, units)
+    installation.require_installable()
     if uf2 is None:
         files = write_bundle(installation, output)
         say(f"Wrote {len(files)} files ({sum(map(len, files.values())) // 1024} KB) to {output}.")

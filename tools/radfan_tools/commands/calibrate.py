@@ -6,13 +6,12 @@ from typing import Annotated
 import typer
 
 from radfan_tools.commands.common import Port, Units, say, warn
+from radfan_tools.commands.on_board import open_board
 from radfan_tools.config import calibration
 from radfan_tools.config.load import load
 from radfan_tools.errors import UserError
 from radfan_tools.files import replacing
-from radfan_tools.host.serial_board import open_board
-from radfan_tools.protocol.status import measure_ohms
-from radfan_tools.schema.units import restate, show_in
+from radfan_tools.schema.units import degrees, show_in
 
 
 def calibrate(
@@ -42,19 +41,18 @@ def calibrate(
 
 
 def _measure(port: str | None, name: str) -> list[calibration.Point]:
-    points, question = [], restate("Temperature, such as 98 C (Enter to finish)")
+    points, question = [], f"Temperature, such as {degrees(98, 'C')} (Enter to finish)"
     with open_board(port) as board:
-        installation = board.installation
         say("Put the sensor in water with a thermometer, let both settle, then type the reading.")
         while text := typer.prompt(question, "", show_default=False):
             try:
                 celsius = calibration.parse_celsius(text)
             except UserError as error:
-                warn(str(error))
+                warn(error.message)
                 continue
-            if (ohms := measure_ohms(board.console, installation, name)) is None:
+            if (ohms := board.ohms(name)) is None:
                 warn("The board cannot measure that. Check the wires, or try warmer water.")
                 continue
             points.append((celsius, ohms))
-            say(restate(f"{ohms:.0f} ohm at {celsius:g} °C."))
+            say(f"{ohms:.0f} ohm at {degrees(celsius)}.")
     return points

@@ -1,33 +1,33 @@
 """can."""
 
-from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from radfan_tools.api.files import differences
+from radfan_tools.api.signals import dbc_entries, dbc_listing, with_ecu, with_entries
 from radfan_tools.commands.common import CanUnits, EcuName, say, table, warn
-from radfan_tools.config.can_edit import file_with_ecu, file_with_signals, refuse_unreachable
-from radfan_tools.config.dbc import Dbc
-from radfan_tools.config.ecus import find_ecu
-from radfan_tools.config.load import load, load_text
+from radfan_tools.config.load import load, load_source
 from radfan_tools.errors import UserError
 from radfan_tools.files import replacing
-from radfan_tools.presets.base import AnyPreset
 from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.schema.source import Source
 
 
 def can_entries(
-    preset: AnyPreset, dbc: Path, signals: list[str], units: list[str] | None
+    preset: str, dbc: Path, signals: list[str], units: list[str] | None
 ) -> dict[str, str]:
-    return Dbc(dbc).entries(preset, signals, units or [], warn)
+    entries, warnings = dbc_entries(preset, dbc, signals, units or [])
+    for warning in warnings:
+        warn(warning)
+    return entries
 
 
-def check_import(text: str, path: Path, from_a_dbc: Collection[str]) -> AnyInstallation:
-    installation = load_text(text, path)
-    if from_a_dbc:
-        refuse_unreachable(installation, from_a_dbc)
-    for warning in installation.warnings:
+def warn_of(source: Source, path: Path) -> AnyInstallation:
+    """Of what is about to be written to that file."""
+    installation = load_source(source, str(path))
+    for warning in filter(None, [*installation.warnings, installation.refusal]):
         warn(warning)
     return installation
 
@@ -50,21 +50,22 @@ def can(
     if not (dbc or ecu):
         raise UserError("Give a DBC file, or else --ecu with a name from `radfan list`.")
     if dbc and not signals:
-        if found := list(Dbc(dbc).listing(find)):
+        if found := dbc_listing(dbc, find=find):
             table(("Signal", "Identifier", "Unit"), found)
         else:
-            say(f"{dbc} has no signals" + f' with "{find}" in their names' * bool(find) + ".")
+            say(f"{dbc} has no signals" + (f' with "{find}" in their names' if find else "") + ".")
         return
     installation = load(config)
     if dbc and signals:
-        entries = can_entries(installation.preset, dbc, signals, unit)
-        text = file_with_signals(installation, entries)
+        source = with_entries(
+            installation, can_entries(installation.preset.name, dbc, signals, unit)
+        )
     else:
-        entries, text = {}, file_with_ecu(installation, find_ecu(ecu or ""))
-    for name in sorted(
-        installation.inputs.keys() - check_import(text, config, entries).inputs.keys()
-    ):
+        source = with_ecu(installation, ecu or "")
+    for name in sorted(installation.inputs.keys() - warn_of(source, config).inputs.keys()):
         warn(f"{name} came from the old ECU, and this one lacks it. Wire it, if you need it.")
+    if changes := [one for one in differences(installation, source) if one.key.startswith("can.")]:
+        table(("Setting", "Was", "Now"), changes)
     with replacing(config) as file:
-        file.write(text)
+        file.write(source.text)
     say(f"Changed {config}. Check its [can] table, then flash it.")

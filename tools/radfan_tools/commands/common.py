@@ -9,10 +9,11 @@ import typer
 from rich.console import Console
 from rich.table import Table
 
-from radfan_tools import keep_old_names
 from radfan_tools.config.load import load
+from radfan_tools.errors import UserError
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.units import System, show_in
+from radfan_tools.words import Reader, worded
 
 DEFAULT_FILE = Path("fans.toml")
 
@@ -46,26 +47,38 @@ Port = Annotated[
 ]
 
 
-def say(line: str) -> None:
-    out.print(line, soft_wrap=True)
+def words(text: str) -> str:
+    return worded(text, Reader.COMMAND_LINE)
+
+
+def say(line: str, style: str | None = None) -> None:
+    out.print(words(line), soft_wrap=True, style=style)
 
 
 def say_list(heading: str, items: Iterable[str]) -> None:
     out.print(f"\n{heading}", style="bold")
     for item in items:
-        say(
-            textwrap.fill(
-                item, min(out.width, 100), initial_indent="  - ", subsequent_indent="    "
-            )
-        )
+        width = min(out.width, 100)
+        say(textwrap.fill(words(item), width, initial_indent="  - ", subsequent_indent="    "))
 
 
 def warn(message: str) -> None:
-    err.print(f"Warning: {message}", style="yellow")
+    err.print(f"Warning: {words(message)}", style="yellow")
+
+
+def complain(error: UserError) -> None:
+    for warning in error.warnings:
+        warn(warning)
+    err.print(words(error.message), style="red")
+
+
+def assignments(entries: list[str] | None) -> dict[str, str]:
+    """From each NAME=TEXT. A word that stands alone has no text."""
+    return dict(one.partition("=")[::2] for one in entries or ())
 
 
 def load_and_warn(
-    config: str, overrides: list[str] | None, units: System | None = None
+    config: str, overrides: list[str] | None, units: System | None = None, to_run: bool = True
 ) -> AnyInstallation:
     """The rest of the command then shows its figures in this installation's units."""
     show_in(units or System.METRIC)
@@ -73,6 +86,10 @@ def load_and_warn(
     show_in(installation.units)
     for warning in installation.warnings:
         warn(warning)
+    if to_run:
+        installation.require_runnable()
+    elif installation.refusal:
+        warn(installation.refusal)
     return installation
 
 
@@ -84,6 +101,3 @@ def table(headings: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> None:
         grid.add_row(*row)
     out.print(grid)
     out.print()
-
-
-keep_old_names(__name__)

@@ -6,18 +6,16 @@ from typing import Annotated
 
 import typer
 
-from radfan_tools.commands.bench import ask_user
-from radfan_tools.commands.common import Port, out, say, table, warn
-from radfan_tools.commands.running import check_outputs
+from radfan_tools.api.fan_test import FanVerdict, fan_result, fan_sheet, fan_verdict, with_fan
+from radfan_tools.commands.common import Port, say, table, warn
+from radfan_tools.commands.on_board import ask_user, open_board, overriding, run_to_its_end
+from radfan_tools.commands.running import Force, check_outputs
 from radfan_tools.config.load import load
 from radfan_tools.errors import UserError
-from radfan_tools.fan_test import words
-from radfan_tools.fan_test.procedure import READY, Procedure
-from radfan_tools.fan_test.profiles import changes_for, signal_output, why_not_written
-from radfan_tools.fan_test.result import LIMIT_MB, FanResult, Kind, parse_result
+from radfan_tools.fan_test.profiles import signal_output, why_not_written
+from radfan_tools.fan_test.result import LIMIT_MB, READY, FanResult, Kind
 from radfan_tools.files import read_text, refuse_overwrite, replacing
-from radfan_tools.host.serial_board import open_board, overriding
-from radfan_tools.protocol.script import FAIL, PASS, play
+from radfan_tools.protocol.script import FAIL, PASS
 
 
 def _unattended(question: str, choices: str) -> str:
@@ -52,16 +50,17 @@ def test_fan(
     yes: Annotated[
         bool, typer.Option("--yes", help="The fan is clamped and guarded. Ask nothing.")
     ] = False,
+    force: Force = False,
     port: Port = None,
 ) -> None:
     """Test a loose fan on a fan-tester board, and give a verdict."""
     now = datetime.now()
     report = report or Path(f"fan-{now:%Y%m%d-%H%M%S}.html")
-    check_outputs(None, report)
+    check_outputs(None, report, force=force)
     json_file = json_file or report.with_suffix(".json")
-    check_outputs(json_file, report, compare, write)
+    check_outputs(json_file, report, compare, write, force=force, start="{")
     refuse_overwrite(write, compare)
-    good = parse_result(read_text(compare, LIMIT_MB), str(compare)) if compare else None
+    good = fan_result(read_text(compare, LIMIT_MB), str(compare)) if compare else None
     kind: Kind | None = None if pwm is None else "pwm" if pwm else "plain"
     if yes and not kind:
         raise UserError("With --yes, say what kind of fan it is: add --pwm or --plain.")
@@ -73,15 +72,14 @@ def test_fan(
     # Both files are opened first, so that a wrong name does not waste the test.
     with replacing(report) as page, replacing(json_file) as data:
         result = _run(port, kind, good, yes)
-        page.write(words.render_page(result, good, f"Tested {now:%Y-%m-%d %H:%M}."))
+        page.write(fan_sheet(result, good, f"Tested {now:%Y-%m-%d %H:%M}."))
         data.write(result.to_json())
-    _say_result(result, good)
+    _say_verdict(fan_verdict(result, good))
     say(f"The page to print is {report}, and the figures are in {json_file}.")
     if write and car and (why := why_not_written(result)):
         warn(why)
     elif write and car:
-        changes = [f'{key}="{value}"' for key, value in changes_for(result, car, fan).items()]
-        text = load(write, changes).source.text
+        text = with_fan(load(write), result, fan)
         with replacing(write) as file:
             file.write(text)
         say(f"{write} now has this fan's figures. Flash it, and then run `radfan bench`.")
@@ -90,26 +88,23 @@ def test_fan(
 
 
 def _run(port: str | None, kind: Kind | None, good: FanResult | None, yes: bool) -> FanResult:
-    with open_board(port) as board:
-        console, installation = board.console, board.installation
-        board.require_control()
-        with overriding(console, installation) as session:
-            script = Procedure(console, installation, session, good).run(kind)
-            say("This takes five minutes at most. Ctrl-C stops the fan.")
-            try:
-                result = play(script, _unattended if yes else ask_user, lambda s: say(s.title))
-            except KeyboardInterrupt:
-                raise UserError(
-                    "Stopped. The fan's power is off, but it may still be turning."
-                ) from None
-    if result is None:
+    with open_board(port) as board, overriding(board):
+        test = board.fan_test(kind, good)
+        say("This takes five minutes at most. Ctrl-C stops the fan.")
+        try:
+            run_to_its_end(board, test, _unattended if yes else ask_user, lambda s: say(s.title))
+        except KeyboardInterrupt:
+            raise UserError(
+                "Stopped. The fan's power is off, but it may still be turning."
+            ) from None
+    if test.result is None:
         raise UserError("Nothing was run. Clamp the fan down behind a guard, then try again.")
-    return result
+    return test.result
 
 
-def _say_result(result: FanResult, good: FanResult | None) -> None:
-    out.print(f"\n{words.headline(result)}", style="bold")
-    for remark in words.remarks(result):
+def _say_verdict(verdict: FanVerdict) -> None:
+    say(f"\n{verdict.headline}", "bold")
+    for remark in verdict.remarks:
         say(remark)
     say("")
-    table(words.HEADINGS[: 2 + bool(good)], words.rows(result, good))
+    table(tuple(verdict.headings), verdict.rows)

@@ -1,15 +1,17 @@
 """flash and update."""
 
+import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
-from rich.progress import BarColumn, DownloadColumn, Progress
+from rich.progress import BarColumn, Progress, TaskProgressColumn
 from rich.prompt import Confirm
 
+from radfan_tools.api.board import Board as ApiBoard
 from radfan_tools.commands.common import (
     Config,
     Port,
@@ -21,17 +23,23 @@ from radfan_tools.commands.common import (
     table,
     warn,
 )
-from radfan_tools.config.keeping import save_beside, worth_keeping
+from radfan_tools.commands.on_board import (
+    ask_user,
+    open_board,
+    overriding,
+    run_to_its_end,
+    say_step,
+)
+from radfan_tools.config.differences import Difference
+from radfan_tools.config.keeping import save_beside
 from radfan_tools.errors import UserError
 from radfan_tools.host import blank_board, images
-from radfan_tools.host.bundle import firmware_files
 from radfan_tools.host.images import Image
 from radfan_tools.host.port import NO_PORT, find_port, likely_ports, port_name
-from radfan_tools.host.serial_board import open_board
 from radfan_tools.host.uf2 import read_image
 from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.protocol.connection import Connection
 from radfan_tools.protocol.raw_repl import Blank, NoMicroPython
+from radfan_tools.protocol.script import FAIL
 from radfan_tools.protocol.stream import Disconnected
 from radfan_tools.schema.board import Board
 from radfan_tools.schema.source import Source
@@ -42,62 +50,61 @@ _HOW_TO_BE_FOUND = {
     False: "For a new ESP32, hold its BOOT button while you plug it in.",
 }
 _RECOVERS = "The board restarts within 10 s, with the firmware and settings that it had."
+_TOO_LATE = "That was too late to stop the change. `radfan status` shows what the board runs."
 _NOT_STARTED = (
     "MicroPython was written, but has not started. Press the board's RESET button, then run this "
     "command again. Its port may have a new name."
 )
 
 
-def confirm_control(board: Connection, installation: AnyInstallation) -> None:
+def restart_with(
+    installation: AnyInstallation, change: Callable[..., list[str]], written: Callable[[], object]
+) -> None:
+    """`change` is a board's `install` or `configure`."""
+    is_written = False
+
+    def on_written() -> None:
+        nonlocal is_written
+        is_written = True
+        written()
+
     try:
-        warnings = board.confirm(installation)
+        warnings = change(written=on_written)
     except KeyboardInterrupt:
-        warn("That was too late to stop the change. `radfan status` shows what the board runs.")
+        warn(_TOO_LATE if is_written else f"Stopped. {_RECOVERS}")
         raise
-    out.print(f"The board is controlling: {installation.preset.name}.", style="green")
-    for warning in warnings:
+    except Disconnected as error:
+        raise error if is_written else UserError(f"{error} {_RECOVERS}") from None
+    say(f"The board is controlling: {installation.preset.name}.", "green")
+    for warning in warnings[len(installation.warnings) :]:  # The file's own have been shown.
         warn(warning)
 
 
-def _keep(source: Source, new: AnyInstallation, beside: Path) -> None:
+def _keep(beside: Path, source: Source, changes: list[Difference]) -> None:
     """Show what is about to change, and save the board's file."""
-    if (changes := worth_keeping(source, new)) is None:
-        return
     path = save_beside(source, beside)
     if changes:
         table(("Setting", "On the board", "New"), changes)
     say(f"The board has other settings than these. Its file is saved as {path}.")
 
 
-def _write(
-    board: Connection,
-    installation: AnyInstallation,
-    device: str,
-    force: bool,
-    keep: Callable[[Source], object] = lambda source: None,
-) -> None:
-    bar = Progress(BarColumn(), DownloadColumn(), console=out)
-    task = bar.add_task("")
+def _write(board: ApiBoard, installation: AnyInstallation, device: str, **options: Any) -> None:
+    bar = Progress(BarColumn(), TaskProgressColumn(), console=out)
+    task = bar.add_task("", total=1)
     with ExitStack() as stack:
 
-        def show(done: int, total: int) -> None:
+        def show(share: float) -> None:
             if not bar.live.is_started:
                 say(f"Writing to {device}. The fans are not controlled until this is done.")
                 stack.enter_context(bar)
-            bar.update(task, completed=done, total=total)
+            bar.update(task, completed=share)
 
-        try:
-            kept_as = board.flash(installation, firmware_files(), force, show, keep)
-        except KeyboardInterrupt:
+        def written() -> None:
             stack.close()
-            warn(f"Stopped. {_RECOVERS}")
-            raise
-        except Disconnected as error:
-            raise UserError(f"{error} {_RECOVERS}") from None
-    if kept_as:
-        say(f"Your own main.py is now {kept_as} on the board.")
-    say("Every file's hash is verified. Restarting.")
-    confirm_control(board, installation)
+            say("Every file's hash is verified. Restarting.")
+
+        install = partial(board.install, installation, progress=show, **options)
+        restart_with(installation, install, written)
 
 
 def _checked(image: Image, board: Board) -> Image:
@@ -172,6 +179,7 @@ def flash(
 ) -> None:
     """Put the firmware and your configuration on a board, and MicroPython if it has none."""
     installation = load_and_warn(config, overrides, units)
+    installation.require_installable()
     board, mcu = installation.board, installation.board.mcu
 
     given = None
@@ -181,8 +189,14 @@ def flash(
     def write(port: str | None) -> None:
         device = port or find_port()
         with open_board(port) as connection:
-            keep = partial(_keep, new=installation, beside=Path(config))
-            _write(connection, installation, device, force, keep)
+            keep = partial(_keep, Path(config))
+            _write(connection, installation, device, replace_main=force, keep=keep)
+            if sys.stdin.isatty() and (test := connection.polarity_test()):
+                say("A short test will now confirm the fan's signal.")
+                with overriding(connection):
+                    run_to_its_end(connection, test, ask_user, say_step)
+                if test.result()[0] == FAIL:
+                    raise typer.Exit(1)
 
     if drive := drive or (None if port else blank_board.find_drive()):
         taken = _install_by_drive(board, drive, given, yes)
@@ -209,11 +223,11 @@ def update(port: Port = None) -> None:
     """Put this release on a board, and keep the settings that it has."""
     with open_board(port) as board:
         try:
-            installation = board.own_installation()
+            installation = board.to_update()
         except NoMicroPython as error:
             raise UserError(f"{error} Run `radfan flash` with your file.") from None
         show_in(installation.units)
         say(f"Keeping the board's own settings: {installation.preset.name}.")
         for warning in installation.warnings:
             warn(warning)
-        _write(board, installation, port or find_port(), False)
+        _write(board, installation, port or find_port())

@@ -7,16 +7,23 @@ from typing import Annotated
 
 import typer
 
-from radfan_tools.commands.common import Port, Units, say, say_list, table, warn
-from radfan_tools.commands.running import Report, check_outputs, present, share_done
+from radfan_tools.api.board import Board
+from radfan_tools.commands.common import Port, Units, say, say_list, table
+from radfan_tools.commands.on_board import open_board
+from radfan_tools.commands.running import (
+    Force,
+    Report,
+    check_outputs,
+    only_warn,
+    present,
+    say_where,
+    share_done,
+    writing,
+)
 from radfan_tools.errors import UserError
-from radfan_tools.files import replacing
-from radfan_tools.history.overview import History, history_of
+from radfan_tools.history.overview import History
 from radfan_tools.history.trends import DRIFTED
-from radfan_tools.host.serial_board import open_board
-from radfan_tools.protocol.history import open_archive
-from radfan_tools.schema.units import clock, show_in
-from radfan_tools.sim.recorded import recorded_job
+from radfan_tools.schema.units import clock
 
 
 def history(
@@ -29,40 +36,38 @@ def history(
     ] = None,
     report: Report = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the list as JSON.")] = False,
+    force: Force = False,
     port: Port = None,
     units: Units = None,
 ) -> None:
     """List the recorded drives, and say what has drifted. Or show one drive."""
-    check_outputs(output, report)
+    check_outputs(output, report, force=force)
     if as_json and (drive or output or report):
         raise UserError("--json prints the list of drives. For one drive, use -o DRIVE.csv alone.")
-    with open_board(port) as board:
-        installation, archive = board.installation, open_archive(board.console)
-        show_in(units or installation.units)
-        if not (drive or output or report):
-            with share_done("Reading the drives") as show:
-                found = history_of(archive.drives(show), installation, archive.is_recording)
-            if as_json:
-                facts = asdict(found)
-                print(json.dumps({k: facts[k] for k in ("drives", "trends", "notes")}, indent=2))
-            else:
-                _say_history(found)
+    with open_board(port, units) as board:
+        if drive or output or report:
+            _show_drive(board, drive, output, report)
             return
-        with share_done("Reading the drive") as show:
-            recording = archive.recording(drive, show)
-    if output:
-        with replacing(output) as file:
-            recording.write_csv(file)
-    if output and not report:
-        for note in recording.notes:
-            warn(note)
+        with share_done("Reading the drives") as show:
+            found = board.history(show)
+    if as_json:
+        facts = asdict(found)
+        print(json.dumps({key: facts[key] for key in ("drives", "trends", "notes")}, indent=2))
     else:
-        title = f"Drive {recording.number}"
-        say(f"{title}\n")
-        present(recorded_job(installation, recording), title, None, report)
+        _say_history(found)
+
+
+def _show_drive(board: Board, number: int | None, output: Path | None, report: Path | None) -> None:
+    with writing(report) as page, writing(output) as rows:
+        with share_done("Reading the drive") as show:
+            run = board.drive(number, trace=rows, progress=show, tell=only_warn)
+        if report or not output:
+            say("\n".join([run.title, "", *run.timeline, ""]))
+            present(run, run.title, page)
+    say_where(report)
     if output:
-        length = clock(recording.samples[-1].time_ms)
-        say(f"Drive {recording.number}, {length} long, is in {output}. `radfan replay` reads it.")
+        length = clock(round(1000 * run.duration_s))
+        say(f"{run.title}, {length} long, is in {output}. `radfan replay` reads it.")
 
 
 def _say_history(found: History) -> None:

@@ -1,12 +1,12 @@
 """pull, set and service."""
 
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from radfan_tools import keep_old_names
 from radfan_tools.commands.common import (
     DEFAULT_FILE,
     Port,
@@ -15,12 +15,11 @@ from radfan_tools.commands.common import (
     say,
     warn,
 )
-from radfan_tools.commands.flash import confirm_control
-from radfan_tools.config.load import files_of, load
+from radfan_tools.commands.flash import restart_with
+from radfan_tools.commands.on_board import open_board
+from radfan_tools.config.load import BOARDS_FILE, files_of, load, load_source
 from radfan_tools.errors import UserError
 from radfan_tools.files import read_text, replacing
-from radfan_tools.host import serial_board
-from radfan_tools.host.serial_board import open_board
 
 _NO_FILE = "Changed. `radfan pull` gets the file."
 
@@ -34,7 +33,7 @@ def pull(
 ) -> None:
     """Recover the configuration file from a board."""
     with open_board(port) as board:
-        files = files_of(board.console.source(), output)
+        files = files_of(board.configuration(), output)
     for path, text in files.items():
         if path.exists() and not force and read_text(path, 1).splitlines() != text.splitlines():
             raise UserError(f"{path} already exists. Choose another name with -o, or add --force.")
@@ -58,22 +57,23 @@ def set_(
     path = config or (DEFAULT_FILE if DEFAULT_FILE.exists() else None)
     changed = load(path, changes, units) if path else None
     with open_board(port) as board, ExitStack() as stack:
-        board.require_this_firmware()
         if path and not board.runs(load(path)):
             raise UserError(
                 f"The board's settings differ from those in {path}. Run `radfan flash {path}` to "
                 "use the file's, or `radfan pull` to get the board's."
             )
-        changed = changed or board.edited(changes, units)
+        changed = changed or load_source(board.configuration(), BOARDS_FILE, changes, units)
         for warning in changed.warnings:
             warn(warning)
         if path:
             # The file is ready first, and takes the old one's place once the board has changed.
             stack.enter_context(replacing(path)).write(changed.source.text)
-        board.replace_config(changed)
-        stack.close()
-        say(f"Changed on the board and in {path}." if path else _NO_FILE)
-        confirm_control(board, changed)
+
+        def written() -> None:
+            stack.close()
+            say(f"Changed on the board and in {path}." if path else _NO_FILE)
+
+        restart_with(changed, partial(board.configure, changed), written)
 
 
 def service(
@@ -96,8 +96,6 @@ def service(
                 "This board cannot see the key while it is paused. End the pause before you drive."
             )
         return
-    serial_board.resume(port)
+    with open_board(port) as board:
+        board.resume()
     say("radfan is running.")
-
-
-keep_old_names(__name__)

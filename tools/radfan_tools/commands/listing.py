@@ -5,19 +5,18 @@ from typing import Annotated
 
 import typer
 
+from radfan_tools.api.building import catalogue
 from radfan_tools.commands.common import DEFAULT_FILE, Units, say, table
-from radfan_tools.config.boards import board_names, find_board
-from radfan_tools.config.ecus import ecu_names, find_ecu
 from radfan_tools.config.load import units_of
 from radfan_tools.config.template import aligned_settings
-from radfan_tools.presets import all_presets, find_preset
+from radfan_tools.presets import find_preset
 from radfan_tools.presets.base import AnyPreset
 from radfan_tools.schema.fan_profiles import FAN_PROFILES
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.thermistors import THERMISTORS
-from radfan_tools.schema.units import restate, show_in
+from radfan_tools.schema.units import degrees, show_in, shown_system
 from radfan_tools.sim.car.parameters import CarParameters
-from radfan_tools.sim.scenario import Scenario, Step, load_scenario, shipped_scenarios
+from radfan_tools.sim.scenario import Scenario, Step
 
 
 def list_(
@@ -35,11 +34,15 @@ def list_(
     if preset:
         _list_settings(find_preset(preset))
         return
-    table(("Presets", ""), ((p.name, p.title) for p in all_presets().values()))
-    table(("ECUs", ""), ((name, find_ecu(name).title) for name in ecu_names()))
-    table(("Boards", ""), ((name, find_board(name).title) for name in board_names()))
+    known = catalogue(shown_system())
+    for heading, titles in (
+        ("Presets", known.presets),
+        ("ECUs", known.ecus),
+        ("Boards", known.boards),
+    ):
+        table((heading, ""), titles.items())
     table(
-        ("Sensors", "", restate("Ohms at 20 °C"), restate("at 100 °C")),
+        ("Sensors", "", f"Ohms at {degrees(20)}", f"at {degrees(100)}"),
         (
             (name, sensor.title, f"{sensor.curve.ohms(20):.0f}", f"{sensor.curve.ohms(100):.0f}")
             for name, sensor in THERMISTORS.items()
@@ -49,10 +52,7 @@ def list_(
         ("PWM fans", "", "Unconfirmed"),
         ((n, p.title, p.unconfirmed) for n, p in FAN_PROFILES.items()),
     )
-    table(
-        ("Scenarios", ""),
-        ((n, load_scenario(str(p))[0].title) for n, p in shipped_scenarios().items()),
-    )
+    table(("Scenarios", ""), known.scenarios.items())
     say("`radfan list PRESET` shows a preset's settings.")
 
 

@@ -1,18 +1,30 @@
 """replay."""
 
+from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from radfan_tools.commands.common import Config, SetOption, Units, load_and_warn, say
-from radfan_tools.commands.running import Report, Trace, check_outputs, present, share_done
-from radfan_tools.host import runtimes
-from radfan_tools.host.runtimes import Runtime
-from radfan_tools.logs.drive import Drive
-from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.sim.jobs import Take, replay_job
-from radfan_tools.sim.replay_files import File, read_files
+from radfan_tools.api.runs import replay as replay_log
+from radfan_tools.commands.common import Config, SetOption, Units, assignments, load_and_warn, say
+from radfan_tools.commands.running import (
+    Force,
+    Report,
+    Trace,
+    check_outputs,
+    present,
+    say_where,
+    share_done,
+    tell,
+    writing,
+)
+
+
+class Runtime(StrEnum):
+    CPYTHON = "cpython"
+    MICROPYTHON = "micropython"
 
 
 def replay(
@@ -36,20 +48,36 @@ def replay(
     runtime: Annotated[
         Runtime, typer.Option(case_sensitive=False, help="micropython runs the built bundle.")
     ] = Runtime.CPYTHON,
+    force: Force = False,
     overrides: SetOption = None,
     units: Units = None,
 ) -> None:
     """Play a drive through the firmware, and show when each fan changed and why."""
-    check_outputs(trace, report, inputs, Path(config), can_log)
+    check_outputs(trace, report, inputs, Path(config), can_log, force=force)
     installation = load_and_warn(config, overrides, units)
-    bus = File(can_log) if can_log else None
-    with share_done(f"Reading {inputs.name}") as show:
-        drive, capture = read_files(installation, File(inputs), bus, column or (), unit or (), show)
-    if drive.taken:
-        say("\n".join([f"From {inputs}:", *(f"  {line}" for line in drive.taken), ""]))
+    kinds = [""]
 
-    def play(installation: AnyInstallation, drive: Drive, take: Take) -> None:
-        runtimes.replay(installation, drive, runtime, take)
+    def tell_in_parts(kind: str, line: str) -> None:
+        if kind == "column" != kinds[-1]:
+            say(f"From {inputs}:")
+        elif kinds[-1] == "column" != kind:
+            say("")
+        kinds[-1] = kind
+        tell(kind, f"  {line}" if kind == "column" else line)
 
-    job = replay_job(installation, drive, str(inputs), capture, play)
-    present(job, f"{Path(config).name}: {inputs.name}", trace, report)
+    with writing(report) as page, writing(trace) as table, share_done("Running") as show:
+        run = replay_log(
+            installation,
+            inputs,
+            capture=can_log,
+            columns=assignments(column),
+            column_units=assignments(unit),
+            trace=table,
+            progress=show,
+            reading=partial(show, title=f"Reading {inputs.name}"),
+            tell=tell_in_parts,
+            charted=bool(page),
+            on_micropython=runtime is Runtime.MICROPYTHON,
+        )
+        present(run, f"{Path(config).name}: {run.title}", page)
+    say_where(report)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from radfan_tools.api.runs import comparison, simulate
 from radfan_tools.commands.common import (
     DEFAULT_FILE,
     Config,
@@ -13,23 +14,23 @@ from radfan_tools.commands.common import (
     load_and_warn,
     say,
     table,
-    warn,
 )
 from radfan_tools.commands.running import (
+    Force,
     Report,
     Trace,
     check_outputs,
+    only_warn,
     present,
-    progress,
+    say_where,
+    share_done,
+    tell,
+    writing,
 )
 from radfan_tools.config.load import units_of
 from radfan_tools.files import write_new
-from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.units import System, show_in
-from radfan_tools.sim.jobs import MODEL_CAUTION, scenario_job
-from radfan_tools.sim.scenario import Scenario, load_scenario, scenario_path, scenario_text
-from radfan_tools.sim.summary import Summary
-from radfan_tools.sim.trace import Row
+from radfan_tools.sim.scenario import scenario_path, scenario_text
 
 ScenarioName = Annotated[
     str, typer.Argument(metavar="SCENARIO", help="Your own file, or a name from `radfan list`.")
@@ -39,43 +40,32 @@ Duration = Annotated[
 ]
 
 
-def _load(reference: str, duration: str | None) -> Scenario:
-    scenario, warnings = load_scenario(reference, duration)
-    for warning in warnings:
-        warn(warning)
-    return scenario
-
-
 def sim(
     config: Config,
     scenario_name: ScenarioName,
     trace: Trace = None,
     report: Report = None,
     duration: Duration = None,
+    force: Force = False,
     overrides: SetOption = None,
     units: Units = None,
 ) -> None:
     """Run the firmware against a model of a car."""
-    check_outputs(trace, report, Path(config), scenario_path(scenario_name))
+    source = scenario_path(scenario_name)
+    check_outputs(trace, report, Path(config), source, force=force)
     installation = load_and_warn(config, overrides, units)
-    scenario = _load(scenario_name, duration)
-    title = f"{Path(config).name}: {scenario.title or Path(scenario_name).name}"
-    present(scenario_job(installation, scenario), title, trace, report)
-
-
-def _summarise(installation: AnyInstallation, scenario: Scenario, title: str) -> dict[str, str]:
-    job = scenario_job(installation, scenario)
-    for warning in job.warnings:
-        warn(warning)
-    summary = Summary(installation, job.unused)
-    with progress(title, job.duration_ms) as show:
-
-        def take(row: Row) -> None:
-            show(row)
-            summary.add(row)
-
-        job.play(take)
-    return summary.for_comparison()
+    with writing(report) as page, writing(trace) as rows, share_done("Running") as show:
+        run = simulate(
+            installation,
+            source,
+            duration=duration,
+            trace=rows,
+            progress=show,
+            tell=tell,
+            charted=bool(page),
+        )
+        present(run, f"{Path(config).name}: {run.title}", page)
+    say_where(report)
 
 
 def compare(
@@ -89,13 +79,20 @@ def compare(
 ) -> None:
     """Run two configurations through one scenario, and set the results side by side."""
     first, second = load_and_warn(a, set_a, units), load_and_warn(b, set_b, units)
-    show_in(System.US if System.US in (first.units, second.units) else System.METRIC)
-    scenario = _load(scenario_name, duration)
-    left, right = _summarise(first, scenario, "A"), _summarise(second, scenario, "B")
-    say(f"{scenario.title or scenario_name}\n")
+    with share_done("Running") as show:
+        found = comparison(
+            first,
+            second,
+            scenario_path(scenario_name),
+            duration=duration,
+            units=System.US if System.US in (first.units, second.units) else System.METRIC,
+            progress=show,
+            tell=only_warn,
+        )
+    say(f"{found.title}\n")
     headings = (" ".join([Path(c).name, *(sets or ())]) for c, sets in ((a, set_a), (b, set_b)))
-    table(("", *headings), ((name, left[name], right[name]) for name in left))
-    say(MODEL_CAUTION)
+    table(("", *headings), ((name, *pair) for name, pair in found.figures.items()))
+    say(found.basis)
 
 
 def scenario(

@@ -4,6 +4,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from radfan_tools.commands.common import words
 from radfan_tools.protocol.status import OBD_STATES, Status, show_value
 from radfan_tools.schema.fault_codes import describe_fault
 from radfan_tools.schema.units import clock
@@ -46,5 +47,5 @@ def render_status(status: Status, fahrenheit: bool) -> RenderableType:
     lines += [Text(), inputs, Text()]
     lines += [Text(describe_fault(code), "bold red") for code in status["faults"]]
     lines += [] if status["faults"] else [Text("No active faults.")]
-    lines += [Text(f"Warning: {warning}", "yellow") for warning in status["warnings"]]
+    lines += [Text(f"Warning: {words(warning)}", "yellow") for warning in status["warnings"]]
     return Group(*lines)

@@ -44,11 +44,14 @@ def virtual(
     ] = "healthy",
     speed: Annotated[int, typer.Option(min=1, max=20, hidden=True)] = 1,
 ) -> None:
-    """Run a blank board with no hardware. Use it with --port PATH."""
+    """Run a blank board with no hardware. Use it with --port PATH.
+
+    With no MicroPython on PATH, it first downloads that: 15 MB, into your cache folder.
+    """
     _need_pseudo_terminals()
     from radfan_tools.host.virtual.board import VirtualHardware
     from radfan_tools.host.virtual.server import Server, claim_link
-    from radfan_tools.sim.bench_fans import fan_named
+    from radfan_tools.sim.loose_fans import fan_named
 
     def announce() -> None:
         say(f"A virtual {board} is on {link}. Use it with --port {link}. Ctrl-C ends it.")

@@ -1,7 +1,7 @@
 """status, monitor and faults."""
 
 import json
-import time
+import math
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Annotated
@@ -11,12 +11,12 @@ from rich.live import Live
 from rich.text import Text
 
 from radfan_tools.commands.common import Port, Units, out, say, say_list
+from radfan_tools.commands.on_board import open_board
 from radfan_tools.commands.status_view import render_status
 from radfan_tools.errors import UserError
-from radfan_tools.host.serial_board import open_board
-from radfan_tools.protocol.fault_memory import FaultMemory, read_fault_memory
-from radfan_tools.protocol.record_csv import CsvRecorder
+from radfan_tools.protocol.fault_memory import FaultMemory
 from radfan_tools.protocol.status import show_value
+from radfan_tools.protocol.status_csv import StatusCsv
 from radfan_tools.protocol.stream import NoBoard
 from radfan_tools.schema.fault_codes import describe_fault
 from radfan_tools.schema.units import show_in
@@ -33,7 +33,7 @@ def status(
 ) -> None:
     """Show what the board reads, and what the fans are doing."""
     with open_board(port) as board:
-        show_in(units or board.installation.units)
+        show_in(units or board.installation().units)
         now = board.status()
     if as_json:
         print(json.dumps(now, indent=2))
@@ -55,16 +55,17 @@ def monitor(
         raise UserError(f"{record} already exists. Choose another name.")
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         board = stack.enter_context(open_board(port))
-        names = list(board.installation.inputs)
+        names = list(board.installation().inputs)
         recorder = None
         if record:
             file = stack.enter_context(record.open("x", encoding="utf-8", newline=""))
-            recorder = CsvRecorder(file, names)
+            recorder = StatusCsv(file, names)
         live = stack.enter_context(Live(console=out, auto_refresh=False))
-        end = time.monotonic() + (float("inf") if seconds is None else seconds)
+        clock, first_s = board.clock, board.clock.monotonic()
+        end_s = first_s + (math.inf if seconds is None else seconds)
         shown, answering = None, True
         while True:
-            started = time.monotonic()
+            started_s = clock.monotonic()
             try:
                 if not answering:
                     board.reconnect(1)
@@ -75,16 +76,16 @@ def monitor(
                     Text("The board is not answering. Waiting for it ...", "yellow"), refresh=True
                 )
             else:
-                show_in(units or board.installation.units)
+                show_in(units or board.installation().units)
                 live.update(render_status(now, fahrenheit), refresh=True)
                 if recorder:
-                    recorder.add(now)
+                    recorder.add(clock.monotonic() - first_s, now)
                 # A pipe or a file cannot be redrawn, so it gets a page for each change.
                 if not out.is_terminal and shown != (shown := (now["fans"], now["faults"])):
                     out.print(render_status(now, fahrenheit))
-            if time.monotonic() >= end:
+            if clock.monotonic() >= end_s:
                 break
-            time.sleep(max(started + _REFRESH_S - time.monotonic(), 0))
+            clock.sleep(max(started_s + _REFRESH_S - clock.monotonic(), 0))
 
 
 def faults(
@@ -96,9 +97,9 @@ def faults(
     """Explain the stored faults, and what to check."""
     with open_board(port) as board:
         show_in(units or board.units())
-        _say_faults(read_fault_memory(board.console), fahrenheit)
+        _say_faults(board.faults(), fahrenheit)
         if clear:
-            board.console.ask("clear")
+            board.clear_faults()
             say("\nThe stored faults are erased. Any that is still there will come back.")
 
 
@@ -116,7 +117,7 @@ def _say_faults(memory: FaultMemory, fahrenheit: bool) -> None:
     peak = show_value("coolant_c", memory.peak_coolant_c, fahrenheit)
     say_list(
         "Totals",
-        [f"Peak coolant: {peak}"] * bool(memory.peak_coolant_c)
+        ([f"Peak coolant: {peak}"] if memory.peak_coolant_c else [])
         + [f"{name.capitalize()}: {hours:.2f} hours" for name, hours in memory.fan_hours.items()]
         + [f"{name}: {count} relay cycles" for name, count in memory.relay_cycles.items()],
     )

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from radfan_tools.api.building import wiring as wiring_of
 from radfan_tools.commands.common import (
     Config,
     SetOption,
@@ -15,7 +16,6 @@ from radfan_tools.commands.common import (
     say_list,
     table,
 )
-from radfan_tools.diagram.sheet import wiring_of
 from radfan_tools.errors import UserError
 from radfan_tools.files import refuse_overwrite, replacing
 
@@ -39,7 +39,7 @@ def wiring(
             "For a PDF, print the sheet from a web browser."
         )
     refuse_overwrite(output, Path(config))
-    sheet = wiring_of(load_and_warn(config, overrides, units))
+    sheet = wiring_of(load_and_warn(config, overrides, units, to_run=False))
     with replacing(output) as file:
         file.write(sheet.svg if kind == ".svg" else sheet.html)
     table(("Pin", "", "Name", ""), ((sheet.legs[pin.gpio], *pin[1:]) for pin in sheet.pins))

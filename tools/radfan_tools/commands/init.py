@@ -1,4 +1,4 @@
-"""init and check."""
+"""init."""
 
 import platform
 import shlex
@@ -8,27 +8,18 @@ from typing import Annotated
 
 import typer
 
-from radfan_tools import keep_old_names
-from radfan_tools.commands.can import can_entries, check_import
+from radfan_tools.api.building import init as new_file
+from radfan_tools.commands.can import can_entries, warn_of
 from radfan_tools.commands.common import (
     CanUnits,
-    Config,
     EcuName,
-    SetOption,
-    Units,
-    load_and_warn,
-    out,
     say,
-    say_list,
 )
-from radfan_tools.config.can_edit import template_with_ecu, template_with_signals
-from radfan_tools.config.ecus import find_ecu
-from radfan_tools.config.explain import explain
+from radfan_tools.config.boards import find_board, is_board_name, read_board, reference_from
 from radfan_tools.config.load import DEFAULT_BOARD
-from radfan_tools.config.template import render_template
 from radfan_tools.errors import UserError
 from radfan_tools.files import refuse_overwrite, write_new
-from radfan_tools.presets import find_preset
+from radfan_tools.schema.source import Source
 from radfan_tools.schema.units import System
 
 
@@ -51,37 +42,25 @@ def init(
         System, typer.Option(case_sensitive=False, help="us writes °F, psi and mph.")
     ] = System.METRIC,
     ecu: EcuName = None,
+    profile: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A PWM fan's signal, from `radfan list`.")
+    ] = None,
 ) -> None:
     """Write a configuration file to edit, with pins already assigned."""
-    system = find_preset(preset)
     if bool(dbc) != bool(can):
         raise UserError("--dbc and --can go together. `radfan can CAR.dbc` lists the signals.")
     if dbc and ecu:
         raise UserError(
             "Give --ecu or --dbc. `radfan can` can add a DBC file's signals afterwards."
         )
-    if dbc and can:
-        refuse_overwrite(output, dbc)
-        entries = can_entries(system, dbc, can, unit)
-        text = template_with_signals(system, board, output.parent, entries, units)
-        check_import(text, output, entries)
-    elif ecu:
-        text = template_with_ecu(system, board, output.parent, find_ecu(ecu), units)
-        check_import(text, output, ())
-    else:
-        text = render_template(system, board, output.parent, system=units)
+    refuse_overwrite(output, dbc)
+    signals = can_entries(preset, dbc, can, unit) if dbc and can else {}
+    find_board(board)  # So that an error names it as it was typed.
+    own = None if is_board_name(board) else read_board(Path(board))
+    reference = reference_from(output.parent, board)
+    text = new_file(preset, reference, units, own, ecu, signals=signals, profile=profile)
+    if signals or ecu:
+        warn_of(Source(text, own), output)
     write_new(output, text, force)
     quoted = (list2cmdline if platform.system() == "Windows" else shlex.join)([str(output)])
     say(f"Wrote {output}. Edit it to match your car, then: radfan check {quoted}")
-
-
-def check(config: Config, overrides: SetOption = None, units: Units = None) -> None:
-    """Check a configuration, and say what the fans will do."""
-    installation = load_and_warn(config, overrides, units)
-    out.print(f"{config} is valid.", style="green", soft_wrap=True)
-    say(f"System: {installation.preset.title}\nBoard:  {installation.board.title}")
-    for heading, sentences in explain(installation).items():
-        say_list(heading, sentences)
-
-
-keep_old_names(__name__)

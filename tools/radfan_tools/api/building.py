@@ -1,0 +1,120 @@
+"""A new configuration, and what is built from one: its wiring sheet and its firmware."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from radfan_tools.api.common import (
+    Config,
+    load_changed,
+    loaded,
+    plain_text,
+    system_named,
+)
+from radfan_tools.config.boards import board_names, find_board, is_board_name, parse_board
+from radfan_tools.config.can_edit import (
+    refuse_unreachable,
+    template_with_ecu,
+    template_with_signals,
+)
+from radfan_tools.config.ecus import ecu_names, find_ecu
+from radfan_tools.config.load import DEFAULT_BOARD
+from radfan_tools.config.pack import board_content
+from radfan_tools.config.reference import Setting, all_settings
+from radfan_tools.config.template import render_template
+from radfan_tools.diagram.sheet import Wiring, wiring_of
+from radfan_tools.errors import UserError, suggest
+from radfan_tools.presets import all_presets, find_preset
+from radfan_tools.schema.fan_profiles import FAN_PROFILES
+from radfan_tools.schema.source import Source
+from radfan_tools.schema.thermistors import THERMISTORS
+from radfan_tools.schema.units import shown_in
+from radfan_tools.schema.wires import FanSignalOutput
+from radfan_tools.sim.scenario import load_scenario, shipped_scenarios
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """Each maps a name to its title."""
+
+    presets: dict[str, str]
+    boards: dict[str, str]
+    sensors: dict[str, str]
+    fan_profiles: dict[str, str]
+    scenarios: dict[str, str]
+    ecus: dict[str, str]
+
+
+def catalogue(units: str = "metric") -> Catalogue:
+    with shown_in(system_named(units)):
+        return Catalogue(
+            {name: preset.title for name, preset in all_presets().items()},
+            {name: find_board(name).title for name in board_names()},
+            {name: sensor.title for name, sensor in THERMISTORS.items()},
+            {name: profile.title for name, profile in FAN_PROFILES.items()},
+            {name: load_scenario(name)[0].title for name in shipped_scenarios()},
+            {name: find_ecu(name).title for name in ecu_names()},
+        )
+
+
+def settings(preset: str, units: str = "metric") -> list[Setting]:
+    """Every key that this preset's file can have."""
+    with shown_in(system_named(units)):
+        return all_settings(find_preset(preset))
+
+
+def init(
+    preset: str,
+    board: str = DEFAULT_BOARD,
+    units: str = "metric",
+    board_text: str | None = None,
+    ecu: str | None = None,
+    *,
+    signals: Mapping[str, str] = {},
+    profile: str | None = None,
+) -> str:
+    """A new file, with its pins assigned. With `board_text`, `board` is that file's name.
+
+    `signals` are inputs on CAN, as `dbc_entries` gives them. `profile` is a PWM fan's signal.
+    """
+    if board_text is None and not is_board_name(board):
+        raise UserError(f'There is no board "{board}". {suggest(board.lower(), board_names())}')
+    if board_text is not None and is_board_name(board):
+        raise UserError('Give the board file a name of its own, such as board="mine.toml".')
+    own = find_board(board) if board_text is None else parse_board(plain_text(board_text), board)
+    system, shown = find_preset(preset), system_named(units)
+    if ecu:
+        text = template_with_ecu(system, board, own, find_ecu(ecu), shown)
+    elif signals:
+        text = template_with_signals(system, board, own, dict(signals), shown)
+        refuse_unreachable(load_changed(Source(text, board_text), {}, None), signals)
+    else:
+        text = render_template(system, board, own, system=shown)
+    if not profile:
+        return text
+    fans = [slot.name for slot in system.outputs if slot.wire is FanSignalOutput and slot.wired]
+    if not fans:
+        raise UserError(f"{system.name} has no PWM fan, so it takes no profile.")
+    changes = {f"outputs.{fan}.profile": profile for fan in fans}
+    return load_changed(Source(text, board_text), changes, None).source.text
+
+
+def wiring(config: Config, units: str | None = None) -> Wiring:
+    with loaded(config, units) as installation:
+        return wiring_of(installation)
+
+
+def firmware() -> dict[str, bytes]:
+    """This release's compiled modules. It alone runs another program, mpy-cross.
+
+    Where that cannot be done, as in a browser, keep the result and pass it in as `compiled`.
+    """
+    from radfan_tools.host.bundle import firmware_files
+
+    return dict(firmware_files())
+
+
+def build(config: Config, compiled: Mapping[str, bytes] | None = None) -> dict[str, bytes]:
+    """The files that go on a board, by their paths there."""
+    with loaded(config, None) as installation:
+        installation.require_installable()
+        return board_content(installation, compiled or firmware())

@@ -1,0 +1,119 @@
+"""Every name of `radfan_tools.api`."""
+
+from radfan_tools.api.board import Board
+from radfan_tools.api.building import Catalogue, build, catalogue, firmware, init, settings, wiring
+from radfan_tools.api.common import Cancelled, Config, Progress
+from radfan_tools.api.demo import DemoBoard, DemoView
+from radfan_tools.api.fan_test import FanVerdict, fan_result, fan_verdict, with_fan
+from radfan_tools.api.files import Check, check, differences, edit
+from radfan_tools.api.forms import (
+    connect,
+    form,
+    micropython_steps,
+    move_to,
+    response,
+    text_of,
+    type_into,
+)
+from radfan_tools.api.runs import Run, chart, compare, replay, report, simulate, trends_chart
+from radfan_tools.api.signals import Imported, dbc_signals, with_ecu, with_signal
+from radfan_tools.api.steps import GuidedTest
+from radfan_tools.api.steps import Test as FanTest
+from radfan_tools.config.differences import Difference
+from radfan_tools.config.form import Form
+from radfan_tools.config.questions import Question, questions
+from radfan_tools.config.reference import Setting
+from radfan_tools.diagram.sheet import PinUse, Wiring
+from radfan_tools.errors import UserError
+from radfan_tools.fan_test.result import FanResult
+from radfan_tools.history.drives import DriveSummary
+from radfan_tools.history.overview import History
+from radfan_tools.history.trends import Trend
+from radfan_tools.protocol.dashboard import Dashboard
+from radfan_tools.protocol.fault_memory import FaultMemory, StoredFault
+from radfan_tools.protocol.install import ForeignMain
+from radfan_tools.protocol.raw_repl import NoMicroPython
+from radfan_tools.protocol.script import Prompt, Step, Wait
+from radfan_tools.protocol.status import Status
+from radfan_tools.protocol.stream import NoBoard, Stream
+from radfan_tools.schema.settings import Problem
+from radfan_tools.schema.source import Source
+from radfan_tools.schema.units import Quantity
+from radfan_tools.sim.response import Response
+from radfan_tools.words import Key, Message, Reader, Remedy, worded
+
+__all__ = [
+    "Board",
+    "Cancelled",
+    "Catalogue",
+    "Check",
+    "Config",
+    "Dashboard",
+    "DemoBoard",
+    "DemoView",
+    "Difference",
+    "DriveSummary",
+    "FanResult",
+    "FanTest",
+    "FanVerdict",
+    "FaultMemory",
+    "ForeignMain",
+    "Form",
+    "GuidedTest",
+    "History",
+    "Imported",
+    "Key",
+    "Message",
+    "NoBoard",
+    "NoMicroPython",
+    "PinUse",
+    "Problem",
+    "Progress",
+    "Prompt",
+    "Quantity",
+    "Question",
+    "Reader",
+    "Remedy",
+    "Response",
+    "Run",
+    "Setting",
+    "Source",
+    "Status",
+    "Step",
+    "StoredFault",
+    "Stream",
+    "Trend",
+    "UserError",
+    "Wait",
+    "Wiring",
+    "build",
+    "catalogue",
+    "chart",
+    "check",
+    "compare",
+    "connect",
+    "dbc_signals",
+    "differences",
+    "edit",
+    "fan_result",
+    "fan_verdict",
+    "firmware",
+    "form",
+    "init",
+    "micropython_steps",
+    "move_to",
+    "questions",
+    "replay",
+    "report",
+    "response",
+    "settings",
+    "simulate",
+    "text_of",
+    "trends_chart",
+    "type_into",
+    "wiring",
+    "with_ecu",
+    "with_fan",
+    "with_signal",
+    "worded",
+]  # fmt: skip
