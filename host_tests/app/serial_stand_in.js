@@ -17,10 +17,20 @@ class StandInPort {
   }
   async open() {
     if (this.readable || this !== (await present())) throw new DOMException("", "NetworkError");
+    this.dtr = this.rts = false;
+    this.listen();
+    this.writable = new WritableStream({ write: (data) => window.standInWrite(this.life, [...data]) });
+  }
+  listen() {
     let reading = true;
     this.readable = new ReadableStream({
       pull: async (stream) => {
         while (reading) {
+          if (window.garbles) {
+            window.garbles = false;
+            this.listen();
+            throw new DOMException("", "FramingError");
+          }
           const data = await window.standInRead(this.life);
           if (!data) throw new DOMException("", "NetworkError");
           if (data.length) return stream.enqueue(new Uint8Array(data));
@@ -30,12 +40,15 @@ class StandInPort {
         reading = false;
       },
     });
-    this.writable = new WritableStream({ write: (data) => window.standInWrite(this.life, [...data]) });
   }
-  async setSignals({ dataTerminalReady }) {
-    window.terminalReady = dataTerminalReady;
+  async setSignals({ dataTerminalReady = this.dtr, requestToSend = this.rts }) {
+    [this.dtr, this.rts] = [dataTerminalReady, requestToSend];
+    window.terminalReady = this.dtr;
+    window.wouldReset ||= this.rts && !this.dtr;
   }
   async close() {
+    window.closings = (window.closings ?? 0) + 1;
+    await this.setSignals({ dataTerminalReady: false }); // As Windows does.
     if (this.readable?.locked || this.writable?.locked) throw new TypeError("a stream is locked");
     this.readable = this.writable = null;
   }

@@ -75,6 +75,16 @@ def test_the_form(app):
     assert app.saved_by("Save") == text
 
 
+def test_a_change_straight_after_undo_is_made_to_what_undo_brings_back(app):
+    app.load(api.init(LR))
+    app.field("inputs.fuel_c").click()
+    expect(app.field("inputs.fuel_c")).not_to_be_checked()
+    both = [app.button("Undo").element_handle(), app.field("inputs.blower").element_handle()]
+    app.page.evaluate("both => both.forEach(one => one.click())", both)
+    expect(app.field("inputs.blower")).not_to_be_checked()
+    assert app.saved_by("Save") == api.edit(api.init(LR), {"inputs.blower": None})
+
+
 def test_a_problem_in_a_folded_setting_unfolds_it(app):
     app.load(api.init(GM) + '\n[overheat]\nstarts_at = "hot"\n[nonsense]\na = 1\n')
     expect(app.field("overheat.starts_at")).to_have_attribute("aria-invalid", "true")
@@ -168,7 +178,7 @@ def test_an_ecu_from_the_questions_and_a_signal_from_a_dbc_file(app):
         "A car's own",
         "A Land Rover or",
         "Only the timer",
-        "Haltech",
+        "Haltech Elite",
         "ESP32 Dev",
         "°C",
     ):
@@ -192,3 +202,34 @@ def test_an_input_can_go_on_an_ads1115(app):
     app.press("ADS1115 A1")
     expect(app.page.get_by_role("button", name="coolant_c: ADS1115 A1")).to_be_visible()
     assert 'pin = "A1"' in app.saved_by("Save")
+
+
+def test_an_older_file_opens_and_its_ignition_moves_from_can_to_a_pin(app):
+    text = api.edit(api.init(GM, ecu="haltech"), {"inputs.ignition": None})
+    app.load(text + 'ignition = { id = 7, start = 0 }\n[guess]\nlasts = "5 min"\n')
+    app.sees("ignition cannot come over CAN")
+    app.sees("this setting is retired")
+
+    app.page.get_by_text("Readings from an ECU, over CAN").click()
+    app.pick(
+        "Open a DBC file", ("car.dbc", 'BO_ 7 BODY: 8 X\n SG_ Key : 0|1@1+ (1,0) [0|1] "" X\n')
+    )
+    options = app.page.get_by_role("combobox", name="Input").locator("option")
+    expect(options.filter(has_text="Coolant temperature")).to_have_count(1)
+    expect(options.filter(has_text="Ignition")).to_have_count(0)
+
+    app.press("Show the extras that you can add")
+    app.field("inputs.ignition").click()
+    expect(app.field("inputs.ignition")).to_be_checked()
+    saved = app.saved_by("Save")
+    assert api.check(saved).valid
+    assert 'lasts = "5 min"' in saved
+
+
+def test_an_aftermarket_pwm_fans_signal_is_asked_for(app):
+    for answer in ("Fans that I am", "They have speed modules", "One fan"):
+        app.page.get_by_role("button", name=answer).first.click()
+    titles = api.catalogue()
+    for answer in (titles.fan_profiles["gm"], "From a sensor", titles.boards["pico"], "°C"):
+        app.page.get_by_role("button", name=answer).first.click()
+    assert app.saved_by("Save") == api.init("single-pwm", profile="gm")

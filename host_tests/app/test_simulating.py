@@ -3,7 +3,7 @@ import io
 from playwright.sync_api import expect
 
 from host_tests.support import GM, LR, PRESETS, PWM
-from host_tests.tools.test_logs import mlg
+from host_tests.tools.logs.test_logs import mlg
 from radfan_tools import api
 
 LOG = "Time;Water;Note\n0;90;a\n5;105,5;b\n30;80;c\n50;80;d\n"

@@ -86,7 +86,11 @@ def test_overrides_end_when_the_user_leaves_or_the_cable_is_pulled(unopened, boa
     cable = StandIn(unopened.page, board.link, board)
     app = unopened.open()
     install(app)
-    assert app.page.evaluate("window.terminalReady")
+    assert app.page.evaluate("[window.terminalReady, window.wouldReset]") == [True, False]
+    closings = app.page.evaluate("(window.garbles = true) && window.closings")
+    app.page.wait_for_function("!window.garbles")
+    app.page.wait_for_timeout(1500)
+    assert app.page.evaluate("window.closings") == closings
 
     run_by_hand(app, board)
     assert not reaches(app, board, 0, within_s=10)  # Longer than the board waits unasked.

@@ -2,13 +2,14 @@
 
 import io
 import json
+from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Literal, NamedTuple
 
-from radfan_page.outside import Outside
+from radfan_page.outside import Outside, plain
 from radfan_page.port import Port
-from radfan_page.runs import run_result
+from radfan_page.runs import Run, run_result
 from radfan_tools import api
 
 _COMPILED = Path(__file__).parent / "compiled"
@@ -20,21 +21,53 @@ def _firmware() -> dict[str, bytes]:
     return {path.relative_to(_COMPILED).as_posix(): path.read_bytes() for path in paths}
 
 
+class Greeting(NamedTuple):
+    running: bool
+    release: list[int]  # The bytes that end every override.
+
+
+class Kept(NamedTuple):
+    source: api.Source
+    changes: list[api.Difference]
+
+
+class TestResult(NamedTuple):
+    verdict: str
+    steps: list[api.Step]
+
+
+class FanVerdict(NamedTuple):
+    headline: str
+    remarks: list[str]
+    headings: list[str]
+    rows: list[tuple[str, ...]]
+    chart: dict[str, object] | None
+    text: str  # The result, as it is saved.
+
+
+class Drives(NamedTuple):
+    trends: list[api.Trend]
+    headings: Sequence[str]
+    rows: list[tuple[str, ...]]
+    notes: list[str]
+    chart: dict[str, object] | None
+
+
 class Boards:
     """Calls that wait for a board must come one at a time. The demo's may come between them."""
 
     _board: api.Board
     _demo: api.DemoBoard
-    _test: api.GuidedTest | api.FanTest | None = None
+    _test: api.GuidedTest | api.FanTest[api.FanResult] | None = None
     _good: api.FanResult | None = None
 
     def __init__(self, outside: Outside) -> None:
         self._outside = outside
 
-    def _greeting(self) -> dict[str, Any]:
-        return {"running": self._board.is_running(), "release": list(api.Board.RELEASE)}
+    def _greeting(self) -> Greeting:
+        return Greeting(self._board.is_running(), list(api.Board.RELEASE))
 
-    def open_port(self) -> dict[str, Any]:
+    def open_port(self) -> Greeting:
         reopen = partial(Port, self._outside)
         try:
             self._board = api.Board(reopen(), reopen)
@@ -45,7 +78,7 @@ class Boards:
             ) from None
         return self._greeting()
 
-    def open_demo(self, source: api.Source) -> dict[str, Any]:
+    def open_demo(self, source: api.Source) -> Greeting:
         self._demo = api.DemoBoard(source)
         self._board = api.Board(self._demo, lambda: self._demo)
         return self._greeting()
@@ -74,8 +107,7 @@ class Boards:
         self._tell(share)
 
     def _keep(self, source: api.Source, changes: list[api.Difference]) -> None:
-        details = {"source": source._asdict(), "changes": [c._asdict() for c in changes]}
-        self._outside.tell("kept", json.dumps(details))
+        self._outside.tell("kept", json.dumps(plain(Kept(source, changes))))
 
     def install(self, source: api.Source, replace_main: bool) -> list[str]:
         return self._board.install(
@@ -98,34 +130,30 @@ class Boards:
         self._test = None  # If it cannot begin, the last one's result must not pass for its own.
         self._test = self._board.guided_test()
 
-    def next_in_test(self, answer: str | None) -> dict[str, Any] | None:
-        event = self._test.next(answer) if self._test else None
-        if isinstance(event, api.Prompt):
-            return {"prompt": event.text, "choices": event.choices}
-        return {type(event).__name__.lower(): event} if event else None
+    def next_in_test(self, answer: str | None) -> api.Prompt | api.Wait | api.Step | None:
+        return self._test.next(answer) if self._test else None
 
-    def test_result(self) -> dict[str, Any] | None:
-        if not isinstance(self._test, api.GuidedTest):
-            return None
-        verdict, steps = self._test.result()
-        return {"verdict": verdict, "steps": steps}
+    def test_result(self) -> TestResult | None:
+        return TestResult(*self._test.result()) if isinstance(self._test, api.GuidedTest) else None
 
     def begin_fan_test(self, good: str | None, name: str) -> None:
         self._test, self._good = None, api.fan_result(good, name) if good else None
         self._test = self._board.fan_test(good=self._good)
 
-    def fan_test_result(self) -> dict[str, Any] | None:
+    def fan_test_result(self) -> FanVerdict | None:
         if not (isinstance(self._test, api.FanTest) and self._test.result):
             return None
-        verdict = vars(api.fan_verdict(self._test.result, self._good))
-        return verdict | {"result": None, "text": self._test.result.to_json()}
+        found = api.fan_verdict(self._test.result, self._good)
+        words = found.headline, found.remarks, found.headings, found.rows
+        return FanVerdict(*words, found.chart, found.result.to_json())
 
-    def history(self) -> dict[str, Any]:
+    def history(self) -> Drives:
         found = self._board.history(self._tell)
-        shown = {key: getattr(found, key) for key in ("trends", "headings", "rows", "notes")}
-        return shown | {"chart": api.trends_chart(found)}
+        return Drives(
+            found.trends, found.headings, found.rows, found.notes, api.trends_chart(found)
+        )
 
-    def drive(self, number: int) -> dict[str, Any]:
+    def drive(self, number: int) -> Run:
         trace = io.StringIO()
         return run_result(self._board.drive(number, trace=trace, progress=self._tell), trace)
 
@@ -144,5 +172,5 @@ class Boards:
     def demo_set(self, name: str, value: float) -> None:
         self._demo.set(name, value)
 
-    def demo_damage(self, name: str, how: Any) -> None:
+    def demo_damage(self, name: str, how: Literal["open", "short"] | None) -> None:
         self._demo.damage(name, how)

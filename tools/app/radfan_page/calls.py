@@ -1,13 +1,11 @@
 """The one way in from JavaScript."""
 
-import dataclasses
 import json
 from collections.abc import Callable
 from typing import Any
 
 from radfan_page import boards, runs, setups
-from radfan_page.outside import Outside
-from radfan_page.wording import reworded
+from radfan_page.outside import Outside, plain
 from radfan_tools import api
 
 # Most particular first.
@@ -18,29 +16,6 @@ _KINDS: dict[type[Exception], str] = {
     api.UserError: "user",
     api.Cancelled: "cancelled",
 }
-_VERBATIM = (
-    "text",
-    "board_text",
-    "html",
-    "trace",
-    "value",
-    "chart",
-    "name",
-    "board_title",
-)  # Files, and users' own words.
-
-
-def plain(value: Any) -> Any:
-    """As JSON can carry it."""
-    if dataclasses.is_dataclass(value):
-        value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-    elif hasattr(value, "_asdict"):
-        value = value._asdict()
-    if isinstance(value, dict):
-        return {k: v if k in _VERBATIM else plain(v) for k, v in value.items()}
-    if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
-    return reworded(value) if isinstance(value, str) else value
 
 
 class Calls:
@@ -63,5 +38,5 @@ class Calls:
             return json.dumps({"result": plain(self._find(name)(**given))})
         except tuple(_KINDS) as error:
             kind = next(kind for cause, kind in _KINDS.items() if isinstance(error, cause))
-            names = given.get("names", [given.get("name", "")])
-            return json.dumps({"error": reworded(str(error), names), "kind": kind})
+            message = error.message if isinstance(error, api.UserError) else ""
+            return json.dumps({"error": plain(message), "kind": kind})

@@ -2,7 +2,7 @@
 
 import gc
 import io
-from typing import Any
+from typing import NamedTuple
 
 from radfan_page.outside import Outside
 from radfan_tools import api
@@ -10,9 +10,16 @@ from radfan_tools import api
 _PROGRESS_STEP = 0.01
 
 
-def run_result(run: api.Run, trace: io.StringIO) -> dict[str, Any]:
-    words = {"figures": run.figures, "timeline": run.timeline, "notes": run.notes}
-    return words | {"chart": api.chart(run), "trace": trace.getvalue()}
+class Run(NamedTuple):
+    figures: dict[str, str]
+    timeline: list[str]
+    notes: list[str]
+    chart: dict[str, object]
+    trace: str
+
+
+def run_result(run: api.Run, trace: io.StringIO) -> Run:
+    return Run(run.figures, run.timeline, run.notes, api.chart(run), trace.getvalue())
 
 
 class Runs:
@@ -24,7 +31,7 @@ class Runs:
             self._told = share
             self._outside.tell("progress", str(share))
 
-    def simulate(self, source: api.Source, scenario: str, duration: str) -> dict[str, Any]:
+    def simulate(self, source: api.Source, scenario: str, duration: str) -> Run:
         gc.collect()  # The last run is full of cycles, and WebAssembly's heap never shrinks.
         trace, lasting = io.StringIO(), duration.strip() or None
         run = api.simulate(source, scenario, duration=lasting, trace=trace, progress=self._progress)
@@ -45,7 +52,7 @@ class Runs:
         units: dict[str, str],
         log_bytes: int,
         content: bytes = b"",
-    ) -> dict[str, Any]:
+    ) -> Run:
         """`content` is the log, and then any capture of the bus."""
         gc.collect()
         trace = io.StringIO()

@@ -9,6 +9,7 @@ from pathlib import Path
 from radfan_tools import api
 from radfan_tools.files import BOARDS_DIR, FIRMWARE_DIR, MAIN_PY
 from radfan_tools.host.conda import cached_program
+from scripts import typescript
 
 APP = Path(__file__).parents[1]
 BUILD = APP.parents[1] / "build"
@@ -26,7 +27,7 @@ def _node_environment() -> dict[str, str]:
         if int(version.strip("v").partition(".")[0]) >= _OLDEST_NODE and shutil.which("npm"):
             return dict(os.environ)
     why = f"Node.js {_OLDEST_NODE} or newer is not on PATH"
-    folder = Path(cached_program("node", _NODE, why, package="nodejs")).parent
+    folder = Path(cached_program("node", _NODE, 400, why, package="nodejs")).parent
     return os.environ | {"PATH": f"{folder}{os.pathsep}{os.environ['PATH']}"}
 
 
@@ -35,6 +36,7 @@ def npm(*arguments: str) -> None:
     program = shutil.which("npm", path=environment["PATH"]) or "npm"
     if _is_stale(APP / "node_modules/.package-lock.json", APP / "package-lock.json"):
         subprocess.run([program, "ci", "--ignore-scripts"], cwd=APP, env=environment, check=True)
+    typescript.write(APP / "src/engine/types.ts")
     subprocess.run([program, "run", "--silent", *arguments], cwd=APP, env=environment, check=True)
 
 

@@ -1,6 +1,8 @@
 /** A Web Serial port, followed through the board's resets, with its bytes passed to Python. */
 import { engine, oneAtATime } from "./engine";
 
+// After one of these, the port has a new stream to read.
+const PASSING_ERRORS = /^(Framing|Parity|BufferOverrun|Break)Error$/;
 const BAUD = 115200;
 let opened = 0;
 
@@ -68,11 +70,14 @@ export class SerialLink {
   }
 
   private async listen(number: number) {
-    const { reader } = this;
+    let { reader } = this;
     for (;;) {
-      const data = (await reader?.read().catch(() => null))?.value;
-      if (!data) break;
-      engine.send({ type: "port data", number, data });
+      const result = await reader?.read().catch((error: Error) => error);
+      if (result instanceof Error && PASSING_ERRORS.test(result.name) && reader === this.reader) {
+        reader?.releaseLock();
+        reader = this.reader = this.port.readable?.getReader();
+      } else if (result instanceof Error || !result?.value) break;
+      else engine.send({ type: "port data", number, data: result.value });
     }
     engine.send({ type: "port gone", number });
     if (reader === this.reader) this.onGone();
@@ -84,6 +89,9 @@ export class SerialLink {
     await Promise.allSettled([reader?.cancel(), writer?.abort()]);
     reader?.releaseLock();
     writer?.releaseLock();
+    // Windows would clear DTR first, which resets an ESP32.
+    await this.port.setSignals({ requestToSend: false }).catch(() => {});
+    await this.port.setSignals({ dataTerminalReady: false }).catch(() => {});
     await this.port.close().catch(() => {});
   }
 

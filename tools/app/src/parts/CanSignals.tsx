@@ -13,7 +13,7 @@ const MOST_LISTED = 300;
 
 function FromDbc({ setup: { form }, dbc }: { setup: Setup; dbc: Dbc }) {
   const keyed = [...form.tables, ...form.connections].filter(({ key }) =>
-    /^(can_)?inputs\./.test(key),
+    /^(can_)?inputs\.(?!ignition$)/.test(key),
   );
   const inputs = Object.fromEntries(keyed.map(({ key, title }) => [key.split(".")[1], title]));
   const [key, setKey] = useState(

@@ -54,7 +54,10 @@ function Control({ control: { gauge, damage, damages, follows } }: { control: De
         aria-label={`Wire of ${name}`}
         class={damage ? "damaged" : ""}
         onChange={({ currentTarget }) =>
-          attempt(() => engine.call("demo_damage", { name, how: currentTarget.value || null }))
+          attempt(() => {
+            const how = damages.find((one) => one === currentTarget.value) ?? null;
+            return engine.call("demo_damage", { name, how });
+          })
         }
       >
         <option value="">Wire good</option>

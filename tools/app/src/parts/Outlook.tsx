@@ -1,10 +1,10 @@
 /** What the fans will do, in a picture and in words. It stays in view beside the form. */
 import { useRef } from "preact/hooks";
-import type { FanResponse, Setup } from "../engine/types";
+import type { Response, Setup } from "../engine/types";
 import { Fold, Lines, Message, SidePanel, sentence } from "./controls";
 import { LineChart } from "./LineChart";
 
-function Picture({ response: { across, speeds, fans } }: { response: FanResponse }) {
+function Picture({ response: { across, speeds, fans } }: { response: Response }) {
   const lines = fans.flatMap(({ fan, rising, falling }) => [
     { name: sentence(falling.length ? `${fan}, going up` : fan), points: rising },
     ...(falling.length ? [{ name: sentence(`${fan}, coming down`), points: falling }] : []),

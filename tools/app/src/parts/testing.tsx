@@ -13,7 +13,7 @@ export function Asking({ asked }: { asked: Prompt }) {
   return (
     <>
       <p class="question" ref={question} tabIndex={-1}>
-        {asked.prompt}
+        {asked.text}
       </p>
       <div class="buttons">
         {[...asked.choices].map((choice) => (

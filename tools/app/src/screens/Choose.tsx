@@ -8,6 +8,7 @@ import { adopt, library, work } from "../state/work";
 export const UNITS = { metric: "°C, kPa and km/h", us: "°F, psi and mph" };
 
 const OWN_SENSOR = "sensor";
+const OWN_PWM_FAN = "single-pwm";
 
 type Asked = { text: string; options: Titles };
 
@@ -22,6 +23,9 @@ function follow(from: NonNullable<typeof library.value>, answers: string[]) {
   }
   if (!at) return { asked, chosen: null };
   const next = (text: string, options: Titles) => answers[asked.push({ text, options }) - 1];
+  const signals = { ...from.fan_profiles, unchosen: "I do not know yet: only simulate it" };
+  const profile = at === OWN_PWM_FAN ? next("Which signal does your fan take?", signals) : "";
+  if (profile === undefined) return { asked, chosen: null };
   const sources = { [OWN_SENSOR]: "From a sensor that is wired to the board", ...from.ecus };
   const source = from.read_coolant.includes(at)
     ? next("Where will the coolant temperature come from? An ECU needs a CAN module.", sources)
@@ -29,7 +33,7 @@ function follow(from: NonNullable<typeof library.value>, answers: string[]) {
   const board = source && next("Which board will you use? You can change it later.", from.boards);
   const units = board && next("Which units do you use?", UNITS);
   const ecu = source === OWN_SENSOR ? "" : source;
-  return { asked, chosen: units ? { preset: at, board, units, ecu } : null };
+  return { asked, chosen: units ? { preset: at, board, units, ecu, profile } : null };
 }
 
 export function Choose() {

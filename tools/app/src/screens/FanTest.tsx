@@ -28,7 +28,7 @@ async function writeInto(files: File[], text: string) {
     text,
     fan: whichFan.value,
   });
-  download(name, changed.text, "application/toml");
+  download(name, changed, "application/toml");
   notice.value = { tone: "good", text: `${name}, with this fan's figures, is in your downloads.` };
 }
 

@@ -10,7 +10,7 @@ export function Wiring({ setup: { source, valid, problems } }: { setup: Setup })
   const frame = useRef<HTMLIFrameElement>(null);
   useEffect(() => {
     setHtml("");
-    if (valid) void attempt(async () => setHtml((await engine.call("wiring", { source })).html));
+    if (valid) void attempt(async () => setHtml(await engine.call("wiring", { source })));
   }, [source, valid]);
   if (!valid) return <NeedsValid problems={problems} />;
   if (!html) return <p role="status">Drawing your wiring sheet…</p>;

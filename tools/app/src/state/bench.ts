@@ -1,7 +1,7 @@
 /** The guided test, and fans that are held at a speed. */
 import { signal } from "@preact/signals";
 import { sleep } from "../engine/engine";
-import type { FanVerdict, Prompt, Step, TestEvent, TestResult } from "../engine/types";
+import type { Calls, FanVerdict, Prompt, Step, TestResult } from "../engine/types";
 import { ask, dashboard, link } from "./board";
 import { notice, noticeOf } from "./notice";
 
@@ -84,12 +84,12 @@ function runScript(kind: Activity, begin: () => Promise<unknown>) {
     await begin();
     let reply: string | null = null;
     while (going()) {
-      const event: TestEvent = await ask("next_in_test", { answer: reply });
+      const event: Calls["next_in_test"][1] = await ask("next_in_test", { answer: reply });
       reply = null;
       if (!going()) return;
       if (!event) await stop();
-      else if ("step" in event) steps.value = [...steps.value, event.step];
-      else if ("wait" in event) await sleep(1000 * event.wait.seconds);
+      else if ("verdict" in event) steps.value = [...steps.value, event];
+      else if ("seconds" in event) await sleep(1000 * event.seconds);
       else {
         prompt.value = event;
         reply = await new Promise<string | null>((resolve) => {

@@ -6,7 +6,8 @@ import { attempt } from "./notice";
 
 export class Editor {
   readonly setup = signal<Setup | null>(null);
-  private readonly inTurn = oneAtATime();
+  /** Whatever replaces the set-up waits here, or a change could be made to a stale one. */
+  readonly inTurn = oneAtATime();
   private lastSpell: unknown;
 
   /** `onChange` is told what was replaced, unless that was only half typed. */

@@ -16,7 +16,7 @@ export async function bytesOf(file: File): Promise<Uint8Array> {
 }
 
 export async function textOf(file: File): Promise<string> {
-  return (await engine.call("decode", { name: file.name }, await bytesOf(file))).text;
+  return engine.call("decode", { name: file.name }, await bytesOf(file));
 }
 
 /** One set-up, alone or with the board file that it names. */

@@ -1,13 +1,13 @@
 /** Long runs. They have a worker to themselves, and are cancelled by ending it. */
 import { signal } from "@preact/signals";
 import { Engine, isFailure } from "../engine/engine";
-import type { Comparison, Run } from "../engine/types";
+import type { Calls, Run } from "../engine/types";
 import { attempt } from "./notice";
 import { fileName, work } from "./work";
 
 export type Outcome = { title: string } & (
   | { run: Run }
-  | { comparison: Comparison; names: [string, string] }
+  | { comparison: Calls["compare"][1]; names: [string, string] }
 );
 
 export const progress = signal<number | null>(null);

@@ -1,6 +1,6 @@
 /** The user's own set-up, with its history. */
 import { type Signal, signal } from "@preact/signals";
-import { engine, oneAtATime } from "../engine/engine";
+import { engine } from "../engine/engine";
 import type { Catalogue, Question, Setup, Source } from "../engine/types";
 import { Editor } from "./editor";
 import { downloadSource, readSetup } from "./files";
@@ -55,7 +55,7 @@ export function adopt(setup: Setup, name = USUAL_NAME) {
 
 /** Takes the last of one list, and puts what it replaces on the other. */
 async function step(from: Signal<Version[]>, to: Signal<Version[]>) {
-  const source = (await work.settled())?.source;
+  const source = work.setup.value?.source;
   const last = from.value.at(-1);
   if (!last) return;
   from.value = from.value.slice(0, -1);
@@ -65,9 +65,8 @@ async function step(from: Signal<Version[]>, to: Signal<Version[]>) {
   store();
 }
 
-const inTurn = oneAtATime();
-export const undo = () => inTurn(() => step(earlier, undone));
-export const redo = () => inTurn(() => step(undone, earlier));
+export const undo = () => work.inTurn(() => step(earlier, undone));
+export const redo = () => work.inTurn(() => step(undone, earlier));
 
 export async function open(files: File[]) {
   const { name, setup } = await readSetup(files);
