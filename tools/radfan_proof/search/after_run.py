@@ -8,20 +8,21 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from radfan.storage import record
-from radfan_proof.search.explore import Frozen, Outcome, explore, idle_board, require
+from radfan_proof.search.explore import Search, idle_board, require
 
 _STEP_MS = 100
+_POWER_ON_RUNS = 2
 _SPEC = {
     "coolant_above_dc": 1100,
     "fuel_above_dc": 700,
-    "duration_ms": 300,
-    "window_ms": 200,
+    "duration_ms": 200,
+    "window_ms": 100,
     "trigger_grace_ms": 100,
     "battery_below_mv": 11_500,
     "battery_delay_ms": 100,
+    "power_on_runs": _POWER_ON_RUNS,
 }
 _WINDOW_STEPS = _SPEC["window_ms"] // _STEP_MS + 1  # It includes its last moment.
-_POWER_ON_RUNS = 2
 _HOT, _COOL, _FAILED = "hot", "cool", "failed"
 _SENSOR = (_HOT, _COOL, _FAILED)
 
@@ -115,48 +116,47 @@ _MOVES = [
     Move(event="flash fills or clears"),
 ]
 
-State = tuple[tuple[Any, ...], tuple[Any, ...], bytes | None, bool, Witness]
-
 
 @cache
 def _counted_runs(stored: bytes | None) -> int:
     return int((record.unpack("radfan-runs 1", stored or b"") or {"runs": 0})["runs"])
 
 
-class AfterRunSearch:
+class AfterRunSearch(Search):
     def __init__(self) -> None:
         car = idle_board("landrover-v8")
         self._flash, load = car.flash, car.source.load
+        load("radfan.core.timing").FOREVER_MS = 2 * _STEP_MS
         self._readings = load("radfan.core.readings").Readings()
         self._faults_class = load("radfan.core.faults").Faults
-        self._runs_class = load("radfan.storage.power_on_runs").PowerOnRuns
         self.after_run_class = load("radfan.supervisor.after_run").AfterRun
+        self._subject = self._boot(0)
+        super().__init__(self._subject)
 
-    def _boot(self, saved: int) -> None:
-        self._runs = self._runs_class(_POWER_ON_RUNS)
-        self._subject = self.after_run_class(
-            _SPEC, self._readings, self._faults_class(), self._runs
-        )
-        self._subject.restore(saved, 0)
-        caps = {"_since_trigger_ms": 2 * _STEP_MS, "_low_battery_ms": _STEP_MS}
-        self._frozen = Frozen(self._subject, caps), Frozen(self._runs)
+    def _boot(self, saved: int) -> Any:
+        subject = self.after_run_class(_SPEC, self._faults_class())
+        subject.restore(saved, 0)
+        return subject
 
-    def _state(self, witness: Witness) -> State:
-        subject, runs = self._frozen
-        stored = self._flash.files.get("radfan.runs")
-        return subject.save(), runs.save(), stored, self._flash.full, witness
+    def _state(self, witness: Witness, rebuilt: object = None) -> Any:
+        return self.save(rebuilt), self._flash.files.get("radfan.runs"), self._flash.full, witness
 
-    def _step(self, state: State, move: Move) -> State:
-        self._frozen[0].restore(state[0])
-        self._frozen[1].restore(state[1])
-        self._flash.files = {"radfan.runs": state[2]} if state[2] else {}
-        self._flash.full, witness = state[3:]
+    def start(self) -> Any:
+        self._flash.files, self._flash.full = {}, False
+        return self._state(Witness(), self._boot(0))
+
+    def moves(self, state: Any) -> list[Move]:
+        return _MOVES
+
+    def step(self, state: Any, move: Move) -> Any:
+        saved, stored, self._flash.full, witness = state
+        self.restore(saved)
+        self._flash.files = {"radfan.runs": stored} if stored else {}
         if move.event == "reset":
-            self._boot(self._subject.save())
-            return self._state(witness._replace(low_steps=0, overdue_steps=0, trigger_age=3))
+            witness = witness._replace(low_steps=0, overdue_steps=0, trigger_age=3)
+            return self._state(witness, self._boot(self._subject.save()))
         if move.event == "power cut":
-            self._boot(0)
-            return self._state(Witness(unattended_starts=witness.unattended_starts))
+            return self._state(Witness(unattended_starts=witness.unattended_starts), self._boot(0))
         if move.event:
             self._flash.full = not self._flash.full
             return self._state(witness)
@@ -167,15 +167,11 @@ class AfterRunSearch:
         readings.coolant_dc.failed = move.coolant == _FAILED
         readings.fuel_dc.failed = move.fuel == _FAILED
         readings.battery_mv.value = 11_499 if move.battery_low else 11_500
-        running = self._subject.update(move.key == "on", move.key == "cranking", _STEP_MS)
-        runs_left = _counted_runs(state[2]) < _POWER_ON_RUNS
+        running = self._subject.update(readings, move.key == "on", move.key == "cranking", _STEP_MS)
+        runs_left = _counted_runs(stored) < _POWER_ON_RUNS
         writes: list[bool] = []
         self._flash.before_change = lambda: writes.append(self._flash.full)
-        self._runs.chore(True)
+        self._subject.runs.chore(True)
         # Once ignition has been on, nothing waits for the count.
         failed = (witness.flash_failed or any(writes)) and witness.unattended
         return self._state(witness._replace(flash_failed=failed).after(move, running, runs_left))
-
-    def run(self) -> Outcome[State]:
-        self._boot(0)
-        return explore([self._state(Witness())], lambda state: _MOVES, self._step)

@@ -1,9 +1,10 @@
 """The fan module's thermal stops, under any readings, with a reset at any step."""
 
+from collections.abc import Callable
 from itertools import product
 from typing import Any, NamedTuple
 
-from radfan_proof.search.explore import Frozen, Outcome, explore, idle_board, require
+from radfan_proof.search.explore import Search, idle_board, require
 from radfan_tools.config.compile import compile_config
 
 _STEP_MS = 10_000
@@ -20,41 +21,37 @@ class Witness(NamedTuple):
     stopped_ms: int = -1
 
 
-State = tuple[tuple[Any, ...], Witness]
-
-
-class ThermalSearch:
+class ThermalSearch(Search):
     def __init__(self) -> None:
         car = idle_board("jlr-module")
-        self._load = car.source.load
+        self.load: Callable[[str], Any] = lambda name: car.source.load("radfan." + name)
         self._config = compile_config(car.installation)
-        self._readings = self._load("radfan.core.readings").Readings()
-        self.supervisor_class = self._load("radfan.supervisor.module").ModuleSupervisor
+        self._readings = self.load("core.readings").Readings()
+        self._memory = self.load("storage.backup").Backup()
+        self._subject, self._motor, self._car = self._boot()
+        super().__init__(self._subject)
 
-    def _boot(self) -> None:
-        load, spec = self._load, self._config["fans"][0]
-        self._car = load("radfan.core.car_state").CarState()
-        self._motor = load("radfan.runtime.builders").build_fan(spec, self._car)
-        faults, memory = load("radfan.core.faults").Faults(), load("radfan.storage.backup").Backup()
-        self._subject = self.supervisor_class(
-            self._config["supervisor"],
-            [self._motor],
-            self._readings,
-            self._car,
-            faults,
-            memory,
-            None,
-        )
-        self._subject.recall(0, False)
-        self._frozen = Frozen(self._subject)
+    def _boot(self) -> tuple[Any, Any, Any]:
+        kit = self.load("inputs.kit").InputKit(self.load("core.faults").Faults(), self._memory)
+        motor = self.load("runtime.builders").build_fan(self._config["fans"][0], kit.car)
+        supervisor_class = self.load("supervisor.module").ModuleSupervisor
+        subject = supervisor_class(self._config["supervisor"], [motor], kit)
+        subject.recall(kit.readings, 0)
+        return subject, motor, kit.car
 
-    def _step(self, state: State, move: Any) -> State:
-        self._frozen.restore(state[0])
-        witness = state[1]
+    def start(self) -> Any:
+        self._memory.put(self.load("storage.backup").TIMER, 0)
+        return self.save(self._boot()[0]), Witness()
+
+    def moves(self, state: Any) -> list[Any]:
+        return _MOVES
+
+    def step(self, state: Any, move: Any) -> Any:
+        saved, witness = state
+        self.restore(saved)
         if move is None:
             self._subject.remember()
-            self._boot()
-            return self._frozen.save(), witness
+            return self.save(self._boot()[0]), witness
         readings = self._readings
         logic_dc, power_dc, duty_permille, readings.ignition = move
         for reading, value in (
@@ -63,7 +60,7 @@ class ThermalSearch:
         ):
             reading.value, reading.wired = value, True
         readings.command_permille.value = duty_permille
-        self._subject.update(False, _STEP_MS)
+        self._subject.update(readings, False, False, _STEP_MS)
 
         logic_stop, power_stop = witness[:2]
         if logic_dc is not None:
@@ -79,8 +76,4 @@ class ThermalSearch:
         require(level <= 500 or None not in (logic_dc, power_dc), "a failed sensor did not cap it")
         require(level <= 505 or power_dc != 1449, "it was not derated")
         require(self._car.feedback == (stopped_ms >= _FEEDBACK_MS), "feedback is wrong")
-        return self._frozen.save(), Witness(logic_stop, power_stop, min(stopped_ms, _FEEDBACK_MS))
-
-    def run(self) -> Outcome[State]:
-        self._boot()
-        return explore([(self._frozen.save(), Witness())], lambda state: _MOVES, self._step)
+        return self.save(), Witness(logic_stop, power_stop, min(stopped_ms, _FEEDBACK_MS))
