@@ -22,7 +22,7 @@ class Patch:
     file: str  # Under firmware/radfan.
     old: str
     new: str
-    try_first: str = ""  # Runs that drew this kind, or judged this rule. It only saves time.
+    try_first: tuple[str, ...] = ()  # Kinds of run, and cases of the rules. It only saves time.
     also: "Patch | None" = None  # In another file, where the firmware has a second guard.
 
     def __call__(self, module: ModuleType) -> None:
@@ -52,7 +52,8 @@ def load_patches() -> list[Patch]:
     return [_patch(name, **table) for name, table in tables.items()]
 
 
-def _patch(name: str, also: dict[str, Any] | None = None, **fields: str) -> Patch:
-    patch = Patch(name, **fields, also=_patch(name, **also) if also else None)
+def _patch(name: str, file: str, old: str, new: str, **more: Any) -> Patch:
+    also = _patch(name, **more.pop("also")) if "also" in more else None
+    patch = Patch(name, file, old, new, also=also, **{key: tuple(more[key]) for key in more})
     compiled(patch)
     return patch

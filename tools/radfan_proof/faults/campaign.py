@@ -2,19 +2,19 @@
 
 import textwrap
 from collections import Counter
-from collections.abc import Iterator
-from concurrent.futures import Executor
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor, ProcessPoolExecutor
+from multiprocessing import get_context
 from statistics import fmean
 
 from radfan_proof.broken.hunt import first_catch, seeds_to_try
 from radfan_proof.broken.patches import load_patches
-from radfan_proof.faults.oracle.hot_engine import UNCOOLED_LIMIT_MS
-from radfan_proof.faults.oracle.rules import RULES
+from radfan_proof.faults.oracle.cooling import UNCOOLED_LIMIT_MS
+from radfan_proof.faults.oracle.verdict import INVARIANTS
 from radfan_proof.faults.run import Result, all_kinds, fault_run
-from radfan_proof.faults.setups import POOL
 from radfan_proof.figures import Figure
 
-ORDINARY_RUNS = 600  # The broken controllers must be caught within these.
+ORDINARY_RUNS = 600  # The broken controllers must be caught by the first so many seeds.
 _FEWEST_BROKEN = 25
 _SHOWN_FAILURES = 20
 _PROGRESS_EVERY = 500
@@ -29,50 +29,66 @@ def _print_counts(title: str, counts: Counter[str]) -> None:
     )
 
 
-def run_figures(results: list[Result]) -> Iterator[Figure]:
-    failures = [result for result in results if result.breaches]
+def workers() -> Executor:
+    return ProcessPoolExecutor(mp_context=get_context("spawn"))
+
+
+def fault_runs(pool: Executor, seeds: range) -> list[Result]:
+    print(f"    Seeds {seeds[0]} to {seeds[-1]}", flush=True)
+    results = []
+    for result in pool.map(fault_run, seeds, chunksize=10):
+        results.append(result)
+        if len(results) % _PROGRESS_EVERY == 0:
+            failed = [one.seed for one in results if one.verdict.breaches]
+            print(f"    {len(results):,} runs; seeds that broke a rule: {failed}", flush=True)
+    return results
+
+
+def run_figures(results: list[Result], others: Sequence[Result] = ()) -> Iterator[Figure]:
+    """A kind or a case that is rare may be missing by chance, so `others` count for those too."""
+    verdicts = [result.verdict for result in results]
+    failures = [result for result in results if result.verdict.breaches]
     for failure in failures[:_SHOWN_FAILURES]:
-        print(f"    Seed {failure.seed}, {failure.description}: {failure.breaches[0]}")
+        print(f"    Seed {failure.seed}, {failure.description}: {failure.verdict.breaches[0]}")
     if failures:
         print(f"    To see one: python -m radfan_proof.faults {failures[0].seed}")
     # A kind counts only from a run in which the fans were held to a floor or a ceiling.
-    kinds = Counter(kind for result in results if result.decided_share for kind in result.kinds)
-    rules = Counter(rule for result in results for rule in result.rules)
+    every = [*results, *others]
+    kinds = Counter(kind for one in every if one.verdict.decided_share for kind in one.kinds)
+    judged = Counter(case for one in every for case in one.verdict.judged)
+    cases = {case for one in every for case in one.verdict.cases}
+    idle = {rule.__name__ for rule in INVARIANTS} - {case.partition(":")[0] for case in judged}
     _print_counts("Runs that drew each kind", kinds)
-    _print_counts("Runs that judged each rule", rules)
+    _print_counts("Runs that judged each case", judged)
+    yield Figure("Runs", len(results))
     yield Figure("Runs that broke a rule", len(failures), 0)
     for title, missing in (
         ("Kinds that no run drew", all_kinds() - kinds.keys()),
-        ("Rules that no run judged", RULES - rules.keys()),
+        ("Rules that no run judged", idle | cases - judged.keys()),
     ):
         if missing:
             print(f"    {title}: {', '.join(sorted(missing))}")
         yield Figure(title, len(missing), 0)
-    decided_pct = 100 * fmean(result.decided_share for result in results)
+    decided_pct = 100 * fmean(verdict.decided_share for verdict in verdicts)
     yield Figure(
         "Time in which each fan had to run or to be off, %",
         decided_pct,
         at_least=_LEAST_DECIDED_PCT,
     )
-    worst_ms = max(result.worst_uncooled_ms for result in results)
+    worst_ms = max(verdict.worst_uncooled_ms for verdict in verdicts)
     yield Figure("Longest that a hot engine had no fans, in all, ms", worst_ms, UNCOOLED_LIMIT_MS)
 
 
-def campaign(pool: Executor, count: int) -> Iterator[Figure]:
+def campaign(pool: Executor, seeds: range) -> Iterator[Figure]:
     patches = load_patches()
-    # Seeds that share an installation go to one worker, which then loads it once.
-    seeds = sorted(range(count), key=lambda seed: seed % POOL)
-    results = []
-    for result in pool.map(fault_run, seeds, chunksize=10):
-        results.append(result)
-        if len(results) % _PROGRESS_EVERY == 0:
-            failed = [one.seed for one in results if one.breaches]
-            print(f"    {len(results):,} runs; seeds that broke a rule: {failed}", flush=True)
-    results.sort(key=lambda result: result.seed)
-    yield Figure("Runs", len(results), at_least=count)
-    yield from run_figures(results)
+    results = fault_runs(pool, seeds)
+    ordinary, others = results[:ORDINARY_RUNS], list[Result]()
+    if seeds[0]:
+        print("    The broken controllers are hunted on the same seeds every time.")
+        ordinary = others = fault_runs(pool, range(ORDINARY_RUNS))
+    yield from run_figures(results, others)
 
-    orders = [seeds_to_try(patch, results[:ORDINARY_RUNS]) for patch in patches]
+    orders = [seeds_to_try(patch, ordinary) for patch in patches]
     missed = 0
     for patch, catch in zip(patches, pool.map(first_catch, patches, orders), strict=True):
         missed += catch is None

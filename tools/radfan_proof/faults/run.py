@@ -1,39 +1,43 @@
 """One seeded run: an installation, a story, up to three troubles, and the oracle's verdict."""
 
+import signal
 import sys
-from dataclasses import dataclass
+import traceback
+from dataclasses import dataclass, field
 from functools import partial
 from random import Random
 
 from radfan_proof.faults import setups, specimens, story, troubles
-from radfan_proof.faults.oracle.judge import judge
-from radfan_proof.faults.oracle.verdict import Breach, Verdict
-from radfan_proof.faults.recording import Recording
+from radfan_proof.faults.oracle.verdict import Breach, Verdict, verdict_of
+from radfan_proof.faults.transcript import Transcript
 from radfan_proof.faults.world import OnLoad, World
 
-CRASHED = "the firmware raised an exception of its own"
+CRASHED = "Nothing raises an exception that the run did not put there."
 HEALTHY = "healthy"
+MOST_CPU_S = 60.0  # The longest run takes a few.
 
 
-@dataclass
-class Run:
-    description: str
-    kinds: set[str]
-    recording: Recording
-    verdict: Verdict
+class _Endless(BaseException):
+    """A loop in which no simulated time passes, so that the watchdog never ends it."""
+
+
+def _limit_cpu(seconds: float) -> None:
+    """0 takes the limit off."""
+
+    def end(*details: object) -> None:
+        raise _Endless
+
+    if sys.platform != "win32":
+        signal.signal(signal.SIGVTALRM, end)
+        signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
 
 
 @dataclass
 class Result:
-    """What is kept of a run."""
-
     seed: int
-    description: str
-    kinds: set[str]
-    rules: set[str]  # Those that had something to judge.
-    breaches: list[Breach]  # Earliest first.
-    worst_uncooled_ms: int
-    decided_share: float  # Of the time, that in which the fans' floor and ceiling met.
+    description: str = ""
+    kinds: set[str] = field(default_factory=set)
+    verdict: Verdict = field(default_factory=Verdict)
 
 
 def all_kinds() -> set[str]:
@@ -41,42 +45,45 @@ def all_kinds() -> set[str]:
     return {*setups.all_kinds(), *specimens.KINDS, *stories, *troubles.KINDS, HEALTHY}
 
 
-def play(seed: int, patch: OnLoad | None = None) -> Run:
-    """The same seed always gives the same run."""
-    rng = Random(seed)
-    setup = setups.draw_setup(seed % setups.POOL)
+def _draw(result: Result, patch: OnLoad | None) -> tuple[World, story.Story]:
+    rng, setup = Random(result.seed), setups.draw_setup(result.seed)
     world = World(setup, rng.random() < 0.5, patch)
-    plot = story.draw_story(world.installation, rng)
+    plot = story.draw_story(setup.file, rng)
     for time_ms, values in plot.changes:
         world.at(time_ms, partial(world.change, values))
-    specimen = specimens.draw_specimen(Random(f"chip {seed}"), world, plot)
-    drawn = troubles.cued_troubles(world, rng, plot.cues)
+    specimen = specimens.draw_specimen(Random(f"chip {result.seed}"), world, plot)
+    rare = troubles.rare_cues(Random(f"rare {result.seed}"), plot.busy_ms)
+    drawn = troubles.cued_troubles(world, rng, plot.cues + rare)
     for _ in range(rng.choice([0, 0, 1, 1, 2, 2, 3])):
         drawn.append(troubles.draw_trouble(world, rng, plot.busy_ms, drawn))
-    tracer = sys.gettrace()
-    try:
-        world.allow_own_errors = True
-        verdict = judge(world.play(plot.end_ms))
-    finally:
-        sys.settrace(tracer)
-    for error in world.modules["machine"].own_errors[:1]:
-        verdict.breaches.insert(0, Breach(0, CRASHED, repr(error)))
-    what = ", ".join(map(str, drawn)) or HEALTHY
-    kinds = {*setup.kinds, *plot.kinds, *({trouble.kind for trouble in drawn} or {HEALTHY})}
+    drawn += troubles.ecu_troubles(world, Random(f"ECU {result.seed}"), plot.busy_ms, drawn)
+    kinds = {trouble.kind for trouble in drawn} or {HEALTHY}
+    result.kinds = {*setup.kinds, *plot.kinds, *specimen, *kinds}
     chip = f"{world.installation.board.chip} ({', '.join(sorted(specimen))})"
-    description = f"{setup.preset} on {chip}: {what}"
-    return Run(description, kinds | specimen, world.recording, verdict)
+    result.description = f"{setup.preset} on {chip}: {', '.join(map(str, drawn)) or HEALTHY}"
+    return world, plot
+
+
+def play(seed: int, patch: OnLoad | None = None) -> tuple[Result, Transcript | None]:
+    """The same seed always gives the same run. One that raises is a failure like any other."""
+    result, world, errors, tracer = Result(seed), None, [], sys.gettrace()
+    try:
+        _limit_cpu(MOST_CPU_S)
+        world, plot = _draw(result, patch)
+        world.allow_own_errors = True
+        errors = world.modules["machine"].own_errors
+        last_key_on_ms = max(time_ms for time_ms, values in plot.changes if values.get("key"))
+        result.verdict = verdict_of(world.play(plot.end_ms, last_key_on_ms))
+    except (Exception, _Endless) as error:
+        errors.append(error)
+    finally:
+        _limit_cpu(0)
+        sys.settrace(tracer)
+    for raised in errors[:1]:
+        words = "".join(traceback.format_exception(raised, limit=-3)).strip()
+        result.verdict.breaches.insert(0, Breach(world.now_ms if world else 0, CRASHED, words))
+    return result, world.transcript if world else None
 
 
 def fault_run(seed: int, patch: OnLoad | None = None) -> Result:
-    run = play(seed, patch)
-    verdict = run.verdict
-    return Result(
-        seed,
-        run.description,
-        run.kinds,
-        verdict.judged,
-        verdict.breaches,
-        verdict.worst_uncooled_ms,
-        verdict.decided_share,
-    )
+    return play(seed, patch)[0]

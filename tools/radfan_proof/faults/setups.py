@@ -1,11 +1,13 @@
 """Draws an installation from all that a user can configure."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
 from random import Random
 from typing import Any
 
+from radfan_proof.fake_board import prepare
+from radfan_proof.faults.oracle.user_file import STAGES, UserFile
 from radfan_tools.config.boards import find_board
 from radfan_tools.config.can_edit import choose_spi_pins
 from radfan_tools.config.pin_checks import pins_for
@@ -25,15 +27,9 @@ from radfan_tools.schema.wires import (
     ThermistorInput,
 )
 
-POOL = 1000  # Loading an installation costs a fifth of a run, so seeds share them.
 MODULE, _TIMER = "jlr-module", "landrover-timer"
 BOARDS = ("pico", "esp32-devkit", "waveshare-esp32s3-relay-6ch")
 PICOS = ("pico", "pico-w", "pico-2", "pico-2-w")
-_REAL_TIMES_EVERY = 200
-_STAGES = {
-    "gm-five-relay": ("low", "medium", "high"),
-    **dict.fromkeys(("two-fans", "two-speed", "series-parallel"), ("low", "high")),
-}
 # By the end of an input's name. Each reaches beyond what is plausible, as real signals do.
 _CAN_SCALES: dict[str, dict[str, Any]] = {
     "c": {"length": 12, "scale": 0.1, "offset": -60, "unit": "C"},
@@ -44,18 +40,20 @@ _CAN_SCALES: dict[str, dict[str, Any]] = {
     "rpm": {"length": 8, "scale": 20},
     "kmh": {"length": 8, "unit": "km/h"},
 }
+# Above these, a signal means "not available".
+_CAN_MOST = {"c": 200, "v": 40, "kpa": 8000, "pct": 100, "a": 120, "rpm": 5000, "kmh": 250}
 _OBD_ENTRIES: dict[str, dict[str, Any]] = {
     "coolant_c": {"pid": 0x05},
     "speed_kmh": {"pid": 0x0D, "optional": True},
     "engine_running": {"pid": 0x0C, "on_above": 400, "optional": True},
 }
-_ON_CAN = {"ignition": 0.6, "coolant_c": 0.6, "battery_v": 0.25}  # Of installations with a bus.
+_ON_CAN = {"ignition": 0, "coolant_c": 0.6, "battery_v": 0.25}  # Of installations with a bus.
 OPTIONS = (
     *("24 V", "shared sensor", "missing input", "no ignition", "active high input"),
     *("active low output", "moved thresholds", "real times", "after-run", "wait for engine"),
     *("A/C run-on", "A/C on second fan", "pressure alone", "keep fans on", "own curve"),
-    *("one fan of two", "a setting from 0.1", "long window"),
-    *("OBD-II", "ADS1115"),
+    *("one fan of two", "a retired setting", "long window", "normally closed relay"),
+    *("OBD-II", "ADS1115", "a measured rail"),
 )
 
 Tables = dict[str, dict[str, Any]]
@@ -66,6 +64,7 @@ class Setup:
     preset: str
     overrides: tuple[str, ...]
     kinds: frozenset[str]
+    file: UserFile
 
 
 def cooling_presets() -> dict[str, AnyPreset]:
@@ -83,7 +82,7 @@ def all_kinds() -> set[str]:
         *(f"{name} {source}" for name in inputs for source in ("wired", "on CAN")),
         *(f"output {slot.name}" for preset in presets for slot in preset.outputs),
         *(f"profile {name}" for name in FAN_PROFILES),
-    }
+    } - {"ignition on CAN"}
 
 
 def _toml(value: object) -> str:
@@ -100,8 +99,8 @@ def preset_of(number: int) -> str:
 
 
 class _Draw:
-    def __init__(self, number: int) -> None:
-        self.rng = rng = Random(f"setup {number}")
+    def __init__(self, number: int, rng: Random) -> None:
+        self.rng = rng
         self.preset: AnyPreset = all_presets()[preset_of(number)]
         self.board_name = rng.choice(BOARDS)
         if self.board_name in PICOS:
@@ -110,7 +109,7 @@ class _Draw:
         self.kinds = {self.preset.name, self.board_name}
         self.tables: Tables = {"inputs": {}, "outputs": {}, "can_inputs": {}}
         self.taken: set[int] = set()
-        self.real_times = number % _REAL_TIMES_EVERY == number // _REAL_TIMES_EVERY + 100
+        self.real_times = self.option("real times", 0.25)
         self.is_car = self.preset.name != MODULE
         self.volts = 2 if self.is_car and self.option("24 V", 0.12) else 1
 
@@ -122,8 +121,10 @@ class _Draw:
     def put(self, table: str, **values: object) -> None:
         self.tables.setdefault(table, {}).update(values)
 
-    def vary(self, table: str, key: str, unit: str, *choices: float) -> None:
-        self.put(table, **{key: f"{self.rng.choice(choices):g} {unit}"})
+    def vary(self, table: str, key: str, unit: str, *choices: float | None) -> None:
+        """None leaves it out, so that the default is tried."""
+        if (choice := self.rng.choice(choices)) is not None:
+            self.put(table, **{key: f"{choice:g} {unit}"})
 
     def has(self, name: str) -> bool:
         return name in self.tables["inputs"] or name in self.tables["can_inputs"]
@@ -173,7 +174,7 @@ class _Draw:
 
     def move_to_obd(self) -> None:
         inputs = self.tables["inputs"]
-        if "can" in self.tables or not {"ignition", "coolant_c"} <= inputs.keys():
+        if "can" in self.tables or "coolant_c" not in inputs:
             return
         try:
             pins = choose_spi_pins(self.board, self.taken)
@@ -205,12 +206,14 @@ class _Draw:
         pins = choose_spi_pins(self.board, set())
         self.taken |= set(pins.values())
         self.put("can", **{key: {"pin": pin} for key, pin in pins.items()})
-        self.vary("can", "timeout", "s", 1, 1, 0.6, 2)
+        self.vary("can", "timeout", "s", None, None, 0.6, 2)
         used_bits = [0, 0]
         for name in names:
             scale = _CAN_SCALES.get(name.rpartition("_")[2], {"length": 1})
             if is_switch(name):
                 scale = {"length": 1, "inverted": self.rng.random() < 0.3}
+            elif self.rng.random() < 0.7:
+                scale = scale | {"max": _CAN_MOST[name.rpartition("_")[2]]}
             message = self.rng.randrange(2)
             message ^= used_bits[message] + scale["length"] > 64
             place = {"id": (0x120, 0x1234567)[message], "start": used_bits[message]}
@@ -244,6 +247,9 @@ class _Draw:
         if kind is SwitchOutput:
             if pin not in self.board.relays and self.option("active low output", 0.2):
                 wire["active"] = "low"
+            may_rest_closed = name.endswith("_relay") and self.preset.name != _TIMER
+            if may_rest_closed and self.option("normally closed relay", 0.2):
+                wire["normally_closed"] = True
         else:
             wire["driver"] = self.rng.choice(["inverting", "direct"])
         if kind is FanSignalOutput:
@@ -271,8 +277,8 @@ class _Draw:
                 if self.option("own curve", 0.3):
                     points = [[f"{on_c} C", "20 %"], ["102 C", "45 %"], ["107 C", "100 %"]]
                     self.put(table, curve=points)
-        elif name in _STAGES:
-            for i, stage in enumerate(_STAGES[name]):
+        elif name in STAGES:
+            for i, stage in enumerate(STAGES[name]):
                 keys = f"{stage}_on_above", f"{stage}_off_below"
                 self._band("coolant", *keys, low_c + 6 * i, gap_c, "C")
                 if i:
@@ -291,15 +297,16 @@ class _Draw:
         rng, name = self.rng, self.preset.name
         if self.volts == 2:
             self.put("battery", system="24 V")
-        if self.option("moved thresholds", 0.6):
+        if self.option("moved thresholds", 0.5):
             self.move_thresholds()
         after_run = self.has("ignition") and self.option("after-run", 1 if name == _TIMER else 0.75)
-        self.put("after_run", enabled=after_run)
-        if name in _STAGES:
-            self.put("after_run", speed=rng.choice(_STAGES[name]))
+        if after_run != name.startswith("landrover"):
+            self.put("after_run", enabled=after_run)
+        if name in STAGES and rng.random() < 0.7:
+            self.put("after_run", speed=rng.choice(STAGES[name]))
         if name.endswith("pwm"):
-            self.vary("after_run", "speed", "%", 30, 50, 100)
-            self.vary("timing", "ramp", "%/s", 50, 50, 30, 200)
+            self.vary("after_run", "speed", "%", 30, None, 100)
+            self.vary("timing", "ramp", "%/s", None, None, 30, 200)
         if self.has("engine_running") and self.option("wait for engine", 0.3):
             self.put("cranking", wait_for_engine=True)
         if self.has("ac") and self.option("A/C run-on", 0.3):
@@ -310,49 +317,45 @@ class _Draw:
             self.put("ac_pressure", keep_fans_on=True)
         if self.has("ac_pressure_kpa") and not self.has("ac"):
             self.kinds.add("pressure alone")
-        if self.real_times:
-            self.kinds.add("real times")
-        else:
+        if not self.real_times:
             self._shorten_times()
 
     def _shorten_times(self) -> None:
         for table, key, *choices_s in (
-            ("timing", "minimum_run", 10, 4, 2, 0),
-            ("timing", "rest", 5, 3, 2, 0),
-            ("cranking", "delay", 2, 2, 0, 3),
-            ("cranking", "limit", 6, 12, 30),
+            ("timing", "minimum_run", None, 4, 2, 0),
+            ("timing", "rest", None, 3, 2, 0),
+            ("cranking", "delay", None, None, 0, 3),
+            ("cranking", "limit", 6, 12, None),
             ("cranking", "wait_limit", 10, 15),
-            ("broken_ignition", "delay", 10, 10, 3, 6),
-            ("stuck_ignition", "drop_ac_after", 30),
+            ("broken_ignition", "delay", None, None, 3, 6),
+            ("broken_ignition", "lasts", 20, 30),
             ("after_run", "duration", 10, 14, 22),
             ("after_run", "window", 0, 6, 12, 12),
-            ("after_run", "battery_delay", 5, 2),
+            ("after_run", "battery_delay", None, 2),
             ("guess", "battery_delay", 5, 10),
-            ("guess", "charging_for", 5, 2),
-            ("guess", "window", 10, 15),
-            ("guess", "lasts", 20),
             ("fan_check", "retry_every", 10, 14),
             ("fan_check", "spin_down", 5),
-            ("compressor", "delay", 5, 2),
-            ("idle_up", "lead", 0.5, 1),
-            ("sensors", "trust_after", 5, 3),
+            ("compressor", "delay", None, 2),
+            ("idle_up", "lead", None, 1),
+            ("sensors", "trust_after", None, 3),
             ("sensors", "cold_limit", 60),
         ):
             self.vary(table, str(key), "s", *choices_s)
         # An unsaved fault memory holds the power for a minute, which would hide a short window.
         if "power_hold" in self.tables["outputs"] and self.option("long window", 0.1):
             self.put("after_run", window="75 s")
-        if self.option("a setting from 0.1", 0.7):
-            self.put("stuck_ignition", drop_all_after="30 s")
-        self.put("after_run", power_on_runs=self.rng.choice([2, 2, 1, 0]))
+        if self.option("a retired setting", 0.3):
+            self.put("stuck_ignition", drop_ac_after="30 s", drop_all_after="30 s")
+        if self.rng.random() < 0.5:
+            self.put("after_run", power_on_runs=self.rng.choice([1, 0]))
         if self.preset.name in ("two-fans", "honda-l4"):
-            self.vary("timing", "stagger", "s", 1, 1, 0.5, 2)
+            self.vary("timing", "stagger", "s", None, None, 0.5, 2)
         if self.preset.name in ("gm-five-relay", "two-speed"):
-            self.vary("timing", "dead_time", "ms", 250, 250, 150, 600)
+            self.vary("timing", "dead_time", "ms", None, None, 150, 600)
 
     def module_settings(self) -> None:
-        self.vary("motor", "feedback_delay", "s", *((120,) if self.real_times else (4, 9)))
-        if self.option("moved thresholds", 0.6):
+        self.vary("motor", "feedback_delay", "s", *((None,) if self.real_times else (4, 9)))
+        if self.option("moved thresholds", 0.5):
             self._band("logic", "stop_at", "resume_below", self.rng.choice([125, 140]), 12, "C")
             self._band("power_stage", "stop_at", "resume_at", self.rng.choice([142, 150]), 8, "C")
             self.vary("power_stage", "derate_to", "%", 40, 60)
@@ -361,19 +364,33 @@ class _Draw:
             self.vary("command", "min_duty", "%", 10, 20)
 
 
-@cache
 def draw_setup(number: int) -> Setup:
-    """The same number always gives the same installation, and it always loads."""
-    draw = _Draw(number)
+    """The same number always gives the same installation. About one draw in 1,000 is refused."""
+    rng = Random(f"setup {number}")
+    for _ in range(2):
+        setup = _draw_setup(number, rng)
+        with suppress(UserError):
+            prepare(setup.preset, setup.overrides)
+            return setup
+    return _draw_setup(number, rng)
+
+
+def _draw_setup(number: int, rng: Random) -> Setup:
+    draw = _Draw(number, rng)
     draw.wire_up()
     sources = Random(f"sources {number}")
     if sources.random() < 0.25:
         draw.move_to_obd()
     if sources.random() < 0.15:
         draw.move_to_an_ads1115()
+    if "id" in (coolant := draw.tables["can_inputs"].get("coolant_c", {})):
+        coolant |= {"mask": 0x1FFFFFFE} if sources.random() < 0.5 else {}
+    if draw.option("a measured rail", 0.1):
+        draw.vary("sensors", "supply", "V", 3.2, 3.4)
     if draw.is_car:
         draw.car_settings()
     else:
         draw.module_settings()
     tables = (f"{name}={_toml(table)}" for name, table in draw.tables.items())
-    return Setup(draw.preset.name, (f"board={draw.board_name}", *tables), frozenset(draw.kinds))
+    name, overrides = draw.preset.name, (f"board={draw.board_name}", *tables)
+    return Setup(name, overrides, frozenset(draw.kinds), UserFile(name, draw.tables))

@@ -6,8 +6,9 @@ on integers, which is quick, and is nothing like the firmware's way of working p
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
+from itertools import pairwise
 from operator import or_
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
 TICK_MS = 10
 T = TypeVar("T")
@@ -17,6 +18,10 @@ def span(start_ms: int, end_ms: int | None = None) -> int:
     """From the start up to the end, or for ever."""
     first = 1 << max(start_ms, 0) // TICK_MS
     return -first if end_ms is None else (1 << max(end_ms, start_ms, 0) // TICK_MS) - first
+
+
+def at(time_ms: int) -> int:
+    return span(time_ms, max(time_ms, 0) + TICK_MS)
 
 
 def union(masks: Iterable[int]) -> int:
@@ -75,66 +80,21 @@ def stretches(mask: int, end_ms: int) -> Iterator[tuple[int, int]]:
         mask &= span(stop_ms)
 
 
-def in_all(mask: int, total_ms: int, end_ms: int) -> int:
-    """From the moment at which its stretches add up to this."""
-    for start_ms, stop_ms in stretches(mask, end_ms):
-        if stop_ms - start_ms >= total_ms:
-            return span(start_ms + total_ms)
-        total_ms -= stop_ms - start_ms
-    return 0
+def length_ms(mask: int) -> int:
+    return mask.bit_count() * TICK_MS
 
 
-def nth_pulse(mask: int, number: int, clears: int) -> int:
-    """From the start of its nth stretch since `clears`, until the next `clears`."""
-    counted = latch(mask, clears)
-    for _ in range(number - 1):
-        counted = latch(latch(counted & ~mask, clears) & mask, clears)
-    return counted
-
-
-class Maybe(NamedTuple):
-    """When a condition surely holds, and when it possibly does. The rules leave the gap open."""
-
-    surely: int
-    possibly: int
-
-    def __and__(self, other: "Maybe") -> "Maybe":
-        return Maybe(self.surely & other.surely, self.possibly & other.possibly)
-
-    def __or__(self, other: "Maybe") -> "Maybe":
-        return Maybe(self.surely | other.surely, self.possibly | other.possibly)
-
-    def __invert__(self) -> "Maybe":
-        return Maybe(~self.possibly, ~self.surely)
-
-    def until(self, clears: "Maybe") -> "Maybe":
-        return Maybe(latch(self.surely, clears.possibly), latch(self.possibly, clears.surely))
-
-    def lasted(self, for_ms: int, slack_ms: int) -> "Maybe":
-        return Maybe(held(self.surely, for_ms + slack_ms), held(self.possibly, for_ms - slack_ms))
-
-    def lingers(self, for_ms: int, slack_ms: int) -> "Maybe":
-        return Maybe(
-            within(self.surely, for_ms - slack_ms), within(self.possibly, for_ms + slack_ms)
-        )
-
-    def open_during(self, mask: int) -> "Maybe":
-        return Maybe(self.surely & ~mask, self.possibly | mask)
-
-
-NEVER, ALWAYS = Maybe(0, 0), Maybe(-1, -1)
-
-
-def exactly(mask: int) -> Maybe:
-    return Maybe(mask, mask)
-
-
-def perhaps(mask: int) -> Maybe:
-    return Maybe(0, mask)
-
-
-def any_of(conditions: Iterable[Maybe]) -> Maybe:
-    return reduce(or_, conditions, NEVER)
+def in_all(mask: int, total_ms: int, clears: int, end_ms: int) -> int:
+    """From when its stretches since the last `clears` add up to this, until the next."""
+    reached = 0
+    for from_ms, to_ms in stretches(latch(mask, clears), end_ms):
+        left_ms = total_ms
+        for start_ms, stop_ms in stretches(mask & span(from_ms), to_ms):
+            if stop_ms - start_ms >= left_ms:
+                reached |= span(start_ms + left_ms - TICK_MS, to_ms)
+                break
+            left_ms -= stop_ms - start_ms
+    return reached
 
 
 class Track(Generic[T]):
@@ -159,6 +119,14 @@ class Track(Generic[T]):
             for (time_ms, value), end_ms in zip(self.changes, ends_ms, strict=False):
                 self._masks[value] = self._masks.get(value, 0) | span(time_ms, end_ms)
         return self._masks
+
+    def steps(self) -> list[tuple[int, float]]:
+        """When it went from one number to the next, and by how much."""
+        numbers = [(t, float(v)) for t, v in self.changes if isinstance(v, int | float)]
+        return [(time_ms, now - was) for (_, was), (time_ms, now) in pairwise(numbers)]
+
+    def equals(self, value: object) -> int:
+        return union(mask for own, mask in self.masks.items() if own == value)
 
     def where(self, test: Callable[[T], object]) -> int:
         return union(mask for value, mask in self.masks.items() if test(value))

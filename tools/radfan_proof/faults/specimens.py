@@ -9,7 +9,7 @@ from radfan_tools.schema.chips import ChipRecord
 
 KINDS = (
     *("ideal chip", "harsh chip"),
-    *("brown-outs in cranking", "a failed read", "ADC out by its most"),
+    *("brown-outs in cranking", "a failed read", "ADC out by its most", "rail off 3.3 V"),
 )
 _DIPS_AFTER_MS = 30
 
@@ -30,6 +30,9 @@ def draw_specimen(rng: Random, world: World, plot: Story) -> set[str]:
     if (error_mv := world.installation.board.mcu.adc_error_mv) and rng.random() < 0.3:
         kinds.add("ADC out by its most")
         world.chip.hardships.adc_error_uv = 1000 * rng.choice([-error_mv, error_mv])
+    elif rng.random() < (0.7 if world.installation.ads_inputs else 0.15):
+        kinds.add("rail off 3.3 V")
+        world.shift_rail(rng.choice([0.97, 1.03]))
     return kinds
 
 

@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.schema import units
-from radfan_tools.schema.inputs import SIGNALS
+from radfan_proof.faults.oracle.user_file import UserFile
 
 # Volts of a 12 V car: with the engine running, with the fans on too, and at rest.
 ELECTRICS = {
@@ -23,17 +21,31 @@ SCENES = (
     *("flat battery", "sleeping bus", "heat soak", "stall", "long crank", "overheat", "long drive"),
     *("jumping reading", "swinging reading", "power cuts while parked", "after-run off and on"),
     *("slow to start", "forgotten service", "hot module", "crashes in a row", "fan fails when hot"),
-    *(
-        "wire fails when hot",
-        "bench",
-        "bus dies on the road",
-        "heat after the window",
-        "restart while parked",
-        "sensor fails while parked",
-    ),
+    *("wire fails when hot", "bench", "bus dies on the road", "heat after the window"),
+    *("restart while parked", "sensor fails while parked", "stop-start car", "hybrid"),
+    *("starter pulses when hot", "after-run waited out", "crashes far apart"),
+    *("sensor stuck cold", "short cold trips", "charge that lingers", "flicker when hot"),
+    *("restart when hot", "a part fails when hot", "A/C works hard", "one sensor hot", "long stay"),
 )
+_LONG_MS = 100_000  # Only some of the runs that could wait so long do, since it is slow.
 _MARGINS = {"c": 1.0, "kpa": 40, "kmh": 7}  # Just over what the oracle allows a reading.
 _SWITCHES = ("ac", "ac", "ac", "blower", "fans_on", "ac_trinary", "bonnet_open")
+_BAND = ("on_above", "off_below")
+_MARKS = {
+    "coolant_c": (
+        *("overheat.starts_at", "overheat.ends_below", "after_run.coolant_above"),
+        *("road_speed.hot_above", "road_speed.hot_ends_below"),
+    ),
+    "ac_pressure_kpa": (
+        *("ac.high_pressure_above", "ac.high_pressure_ends_below", "compressor.cut_below"),
+        *("compressor.return_above", "compressor.cut_above", "compressor.return_below"),
+    ),
+    "fuel_c": ("after_run.fuel_above",),
+    "oil_c": ("oil.on_above", "oil.off_below"),
+    "speed_kmh": ("road_speed.cut_above", "road_speed.return_below"),
+    "logic_temp_c": ("logic.stop_at", "logic.resume_below"),
+    "power_temp_c": ("power_stage.derate_at", "power_stage.stop_at", "power_stage.resume_at"),
+}
 _AT_REST = {
     **dict.fromkeys(("key", "engine", "cranking", "bus", "speed_kmh", "after_run_trigger"), 0),
     **dict.fromkeys(_SWITCHES, 0),
@@ -61,12 +73,10 @@ class Story:
 
 
 class _Writer:
-    def __init__(self, installation: AnyInstallation, rng: Random) -> None:
-        self.rng, self.story = rng, Story()
-        self.installation, self.inputs = installation, installation.inputs
-        self.settings: Any = installation.settings
+    def __init__(self, file: UserFile, rng: Random) -> None:
+        self.rng, self.story, self.file, self.inputs = rng, Story(), file, file.inputs
         self.state: dict[str, float] = {}
-        self.bus_sleeps = bool(installation.can_inputs) and self.scene("sleeping bus", 0.8)
+        self.bus_sleeps = bool(file.on_can) and self.scene("sleeping bus", 0.8)
         self.set(**_AT_REST | {"bus": not self.bus_sleeps})
 
     def scene(self, kind: str, chance: float) -> bool:
@@ -93,16 +103,17 @@ class _Writer:
             self.wait(1.6, 2.2)
 
     def marks(self, name: str) -> list[float]:
-        """Every figure in the settings that this reading is held against."""
-        if name == "speed_kmh":
-            road = self.settings.road_speed
-            return [road.cut_above / 10, road.return_below / 10]
-        values = {v for _, v in self.installation.preset.thresholds(self.settings, name)}
-        if name == "fuel_c":
-            values.add(self.settings.after_run.fuel_above)
-        if name == "ac_pressure_kpa":
-            values |= {v for _, v in self.settings.ac.quantities(units.PRESSURE)}
-        return sorted(value / SIGNALS[name].per_unit for value in values)
+        """Every figure that this reading is held against."""
+        file, keys = self.file, list(_MARKS[name])
+        fans = [f"{fan}_fan" for fan in ("main", "aux") if fan in file.outputs]
+        if name == "coolant_c":
+            stages = [] if fans else [f"{stage}_" for stage in file.stages] or [""]
+            keys += [f"coolant.{stage}{key}" for stage in stages for key in _BAND]
+            keys += [f"{fan}.{key}" for fan in fans for key in (*_BAND, "full_at")]
+        elif name == "ac_pressure_kpa":
+            keys += [f"ac_pressure.{stage}_{key}" for stage in file.stages[1:] for key in _BAND]
+            keys += [f"{fan}.{key}" for fan in fans for key in ("ac_rises_from", "ac_full_at")]
+        return sorted({file[key] for key in keys})
 
     def cross(self, name: str) -> None:
         """To just one side of a threshold; often a neighbour, which tests its hysteresis."""
@@ -122,13 +133,14 @@ class _Writer:
 
 
 class _CarWriter(_Writer):
-    def __init__(self, installation: AnyInstallation, rng: Random) -> None:
-        super().__init__(installation, rng)
-        self.scale = 2 if self.settings.battery.system == 24_000 else 1
+    def __init__(self, file: UserFile, rng: Random) -> None:
+        super().__init__(file, rng)
+        self.scale = file.volt_scale
+        self.after_run, self.soak_c = file["after_run.enabled"], file["after_run.coolant_above"]
         self.electrics = rng.choice([*ELECTRICS, "dead alternator", *["sound alternator"] * 3])
         self.story.kinds.add(self.electrics)
         self.running_v, self.loaded_v, self.rest_v = ELECTRICS[self.electrics]
-        self.overheat_c = self.settings.overheat.starts_at / 10
+        self.overheat_c = file["overheat.starts_at"]
         self.set(alternator=self.electrics != "dead alternator")
         self.volts(self.rest_v)
 
@@ -147,6 +159,7 @@ class _CarWriter(_Writer):
             self.park(briefly=True)
         self.start()
         if freezing:
+            self.stay_cold()
             self.wait(6, 10)
             self.set(coolant_c=-10)
             self.wait(2)
@@ -166,19 +179,33 @@ class _CarWriter(_Writer):
             self.drive(rng.uniform(8, 20))
         self.stop()
         self.park(briefly=False)
-        if self.settings.after_run.enabled and self.scene("heat after the window", 0.25):
-            self.set(coolant_c=self.settings.after_run.coolant_above / 10 + 1.5, fuel_c=85)
+        if self.after_run and self.scene("heat after the window", 0.25):
+            self.set(coolant_c=self.soak_c + 1.5, fuel_c=85)
             self.wait(2.5)
         self.story.busy_ms = self.story.end_ms
         self.set(coolant_c=min(self.state["coolant_c"], 70), oil_c=85)
         self.wait(4)
-        if "power_hold" in self.installation.outputs and rng.random() < 0.15:
-            self.wait(95)
+        if "power_hold" in self.file.outputs and self.scene("long stay", 0.15):
+            self.wait(90)
 
-    def crank(self) -> None:
+    def stay_cold(self) -> None:
+        """Neither way is a stuck sensor."""
+        limit_s = self.file["sensors.cold_limit"] / 1000
+        if 1000 * limit_s < _LONG_MS and self.scene("short cold trips", 0.4):
+            for step in range(3):
+                self.wait(0.4 * limit_s)
+                if self.rng.random() < 0.5:
+                    self.set(coolant_c=-25 + 5 * step)
+                    continue
+                self.key_off()
+                self.volts(self.rest_v)
+                self.wait(3)
+                self.start()
+
+    def crank(self, least_s: float = 0.7, most_s: float = 2) -> None:
         self.set(cranking=1, engine=0)
         self.volts(9.6)
-        self.wait(*((4, 7) if self.scene("long crank", 0.08) else (0.7, 2)))
+        self.wait(*((4, 7) if self.scene("long crank", 0.08) else (least_s, most_s)))
         self.set(cranking=0, engine=1)
         self.volts(self.running_v, self.loaded_v)
 
@@ -190,9 +217,9 @@ class _CarWriter(_Writer):
 
     def start(self) -> None:
         self.set(key=1, bus=1, bonnet_open=0, ac=self.rng.random() < 0.4)
-        waits = self.settings.cranking.wait_for_engine
+        waits = self.file["cranking.wait_for_engine"]
         if self.scene("slow to start", 0.7 if waits else 0.1):
-            self.wait(4, 18)
+            self.wait(4, self.file["cranking.wait_limit"] / 1000 + 10 if waits else 18)
         self.wait(0.5, 3)
         self.crank()
 
@@ -222,17 +249,39 @@ class _CarWriter(_Writer):
             # A switch that asks for full speed hides every other demand.
             if move in ("fans_on", "ac_trinary", "oil_c") and rng.random() < 0.6:
                 self.set(**{move: _AT_REST[move]})
-        if self.scene("long drive", 0.35 if self.loaded_v < 13 else 0.02):
-            self.set(coolant_c=rng.choice([70, *[self.overheat_c + 3] * 2]), ac=1)
-            self.wait(self.settings.stuck_ignition.drop_ac_after / 1000 + 14)
+        if {"ac", "ac_pressure_kpa"} & self.inputs.keys() and self.scene("A/C works hard", 0.12):
+            self.set(coolant_c=70, oil_c=85, speed_kmh=0, fans_on=0, ac_trinary=0, blower=1)
+            for values in (
+                {"ac": 1, "ac_pressure_kpa": 2600},
+                {"ac_pressure_kpa": 1000},
+                {"ac": 0},
+            ):
+                self.set(**values)
+                self.wait(7)
+        if self.scene("long drive", 0.2 if self.loaded_v < 13 else 0.01):
+            self.set(coolant_c=rng.choice([70, self.overheat_c + 3]), ac=1)
+            self.wait(36)
         if self.scene("jumping reading", 0.02):
-            self.play([60, 78] * 9, 0.8)
+            self.play([60, 78] * 9, 0.8, "P0119")
         elif self.scene("swinging reading", 0.02):
-            self.play([*range(50, 110, 6), *range(110, 49, -6)], 1)
+            self.play([*range(50, 110, 6), *range(110, 49, -6)], 1, "P0116")
+        elif self.scene("stop-start car", 0.04):
+            for _ in range(7):
+                self.set(engine=0, speed_kmh=0)
+                self.volts(self.rest_v)
+                self.wait(1, 3)
+                self.crank(0.4, 0.7)
+                self.wait(2, 5)
+        elif self.scene("hybrid", 0.04):
+            self.set(engine=0, ac=1, speed_kmh=40)
+            self.volts(rng.choice([14.0, 12.82]))
+            self.wait(35)
+            self.set(engine=1)
+            self.volts(self.running_v, self.loaded_v)
 
     def go_wrong(self) -> None:
         """Troubles at random times seldom meet the states in which they matter."""
-        rng, inputs, wired = self.rng, self.inputs, self.installation.wired_inputs
+        rng, inputs, wired = self.rng, self.inputs, self.file.wired
         hot_c = self.overheat_c + rng.choice([-3, 3])
         watched = [name for name in inputs if name.startswith(("fan_", "fan2_", "feedback"))]
         if watched and self.scene("fan fails when hot", 0.25):
@@ -247,17 +296,40 @@ class _CarWriter(_Writer):
             name = rng.choice([*names, names[0]])
             self.set(coolant_c=hot_c)
             self.wait(0.5, 4)
-            self.act(
-                rng.choice(["bouncing", "stuck off" if name == "ignition" else "stuck on"]),
-                name,
-                28,
-            )
-            self.wait(31)
-        elif "ignition" in self.installation.can_inputs and self.scene("bus dies on the road", 0.3):
+            stuck = "stuck off" if name == "ignition" else "stuck on"
+            for_s = 28 if name == "ignition" else max(self.file["cranking.limit"] / 1000 + 6, 28)
+            self.act(rng.choice(["bouncing", stuck, stuck]), name, for_s)
+            self.wait(for_s + rng.choice([3, 3, 12]))
+        elif (loose := [n for n in ("ignition", "engine_running") if n in wired]) and self.scene(
+            "flicker when hot", 0.1
+        ):
+            self.set(coolant_c=self.overheat_c - 3)
+            self.wait(2)
+            self.act("flickering", rng.choice(loose), 14)
+            self.wait(16)
+        elif "cranking" in wired and self.scene("starter pulses when hot", 0.05):
+            self.set(coolant_c=self.overheat_c + 3)
+            self.act("pulsing", "cranking", 24)
+            self.wait(26)
+        elif "coolant_c" in self.file.on_can and self.scene("bus dies on the road", 0.4):
             self.set(coolant_c=rng.choice([hot_c, 70]))
             self.wait(2)
-            self.act(*rng.choice([("cut bus", ""), ("silent message", "ignition")]), 14)
+            self.act(rng.choice(["cut bus", "not available", "ECU sends 0 C"]), "coolant_c", 14)
             self.wait(17)
+        elif self.scene("restart when hot", 0.06):
+            self.set(coolant_c=self.overheat_c + 3)
+            self.act("stuck on", "cranking", 24)
+            for _ in range(rng.choice([1, 2])):
+                self.wait(2.5, 4.5)
+                self.act("crash")
+            self.wait(14)
+        elif self.scene("a part fails when hot", 0.1):
+            self.set(coolant_c=rng.choice([70, self.overheat_c + 3]))
+            self.wait(1, 4)
+            self.act(rng.choice(["bug", "optional part raises"]))
+            self.wait(1)
+            self.set(coolant_c=self.overheat_c + 3)
+            self.wait(15)
         elif "coolant_c" in inputs and self.scene("bench", 0.1):
             self.set(coolant_c=rng.choice([70, self.overheat_c - 8]))
             self.wait(2)
@@ -273,44 +345,58 @@ class _CarWriter(_Writer):
             self.wait(3)
             self.act("short", rng.choice(["battery_v", "battery_v", "fuel_c"]), 6)
             self.wait(9)
-        if self.scene(
-            "crashes in a row", 0.2 if "ignition" in self.installation.can_inputs else 0.06
-        ):
+        limit_ms = self.file["sensors.cold_limit"]
+        if "coolant_c" in inputs and self.scene("sensor stuck cold", 0.035):
+            self.act("stuck cold", for_s=limit_ms / 1000 + 10)
+            self.wait(limit_ms / 1000 + 18)
+        if self.scene("crashes in a row", 0.07):
             self.crash_repeatedly()
             self.wait(4)
             self.stall()
+            if rng.random() < 0.3:  # The next drive tries the full firmware again.
+                self.wait(3)
+                self.key_off()
+                self.volts(self.rest_v)
+                self.wait(15)
+                self.start()
+        elif self.scene("crashes far apart", 0.015):
+            self.set(coolant_c=70)
+            for wait_s in (3, 66, 3):
+                self.act("crash")
+                self.wait(wait_s)
 
-    def play(self, coolant_c: list[int], each_s: float) -> None:
+    def play(self, coolant_c: list[int], each_s: float, code: str) -> None:
         for value in coolant_c:
             self.set(coolant_c=value)
             self.wait(each_s)
-        self.wait(3)
+        self.wait(1.5)
+        self.set(**{code: 1})  # It is now due.
+        self.wait(1)
+        self.set(**{code: 0})
 
     def leave_key_on(self) -> None:
-        rng, settings = self.rng, self.settings
+        rng, file = self.rng, self.file
         self.set(engine=0, speed_kmh=0, ac=1, blower=1, coolant_c=70, oil_c=85)
         self.set(ac_pressure_kpa=rng.choice([1000, 1000, 2000]))
         self.volts(rng.choice([self.rest_v, 12.5, 12.85]))
-        self.wait(settings.stuck_ignition.drop_ac_after / 1000 - 10)
-        if self.scene("flat battery", 0.5):
-            self.volts(
-                settings.guess.battery_below / 1000 / self.scale + rng.choice([-0.2] * 3 + [0.2])
-            )
-            if rng.random() < 0.8:
-                self.act("lost coolant", for_s=25)
-            self.wait(max(settings.guess.battery_delay / 1000 - 10, 0))
-        self.wait(17)
+        self.wait(5)
+        if "battery_v" in self.inputs and self.scene("flat battery", 0.8):
+            self.volts(file["guess.battery_below"] / self.scale + rng.choice([-0.2] * 3 + [0.2]))
+            wait_s = file["guess.battery_delay"] / 1000 + 13
+            if rng.random() < 0.6:
+                self.act("lost coolant", for_s=wait_s + rng.choice([0, 15]))
+            self.wait(wait_s)
+            self.volts(*rng.choice([(11.2, 11.2), (12.6, 12.6), (13.3, 13.3)]))
         self.cross("coolant_c")
         self.wait(3, 7)
 
     def stop(self) -> None:
-        rng, after_run = self.rng, self.settings.after_run
+        rng, file = self.rng, self.file
         if rng.random() < 0.7:
-            self.set(
-                coolant_c=after_run.coolant_above / 10 + rng.choice([-1, 1, 1, 3]),
-                fuel_c=after_run.fuel_above / 10 + rng.choice([-1, 1, 1, 8]),
-                bonnet_open=0,
-            )
+            coolant_c, fuel_c = rng.choice([-1, 1, 1, 3]), rng.choice([-1, 1, 1, 8])
+            self.story.kinds |= {"one sensor hot"} if coolant_c * fuel_c < 0 else set()
+            self.set(coolant_c=self.soak_c + coolant_c, bonnet_open=0)
+            self.set(fuel_c=file["after_run.fuel_above"] + fuel_c)
             self.wait(2, 4)
         if "after_run_trigger" in self.inputs and rng.random() < 0.3:
             self.trigger()
@@ -324,17 +410,20 @@ class _CarWriter(_Writer):
         self.set(after_run_trigger=0)
 
     def park(self, briefly: bool) -> None:
-        rng, after_run = self.rng, self.settings.after_run
-        length_ms = after_run.window + after_run.duration + 3000 if after_run.enabled else 14_000
-        if key_on_can := "ignition" in self.installation.can_inputs:
-            length_ms = max(length_ms, self.settings.guess.window + 20_000)
+        rng, file = self.rng, self.file
+        length_ms = 14_000
+        if self.after_run:
+            length_ms = file["after_run.window"] + file["after_run.duration"] + 3000
+            if not briefly and length_ms > 2 * _LONG_MS:  # To see the end of one or the other.
+                waits = self.scene("after-run waited out", 0.12)
+                length_ms = length_ms // 2 + 5000 if waits else 25_000
         if briefly:
             length_ms = rng.randrange(2000, 14_000)
         end_ms = self.story.end_ms + length_ms
-        if after_run.enabled and self.scene("restart while parked", 0.12):
+        if self.after_run and self.scene("restart while parked", 0.12):
             self.wait(1.5, 3)
             self.act(rng.choice(["reset", "reset", "hang", "crash"]))
-        elif after_run.enabled and not briefly and self.scene("after-run off and on", 0.08):
+        elif self.after_run and not briefly and self.scene("after-run off and on", 0.08):
             self.wait(2)
             self.set(coolant_c=70)
             self.wait(1.5)
@@ -342,26 +431,35 @@ class _CarWriter(_Writer):
             self.wait(8, 20)
             self.act("set")
             self.wait(9)
+        elif "battery_v" in self.inputs and not briefly and self.scene("charge that lingers", 0.1):
+            self.set(coolant_c=70, bonnet_open=0)
+            self.volts(13.7)
+            self.wait(3)
+            self.set(coolant_c=self.overheat_c - rng.choice([3, 6]))
+            self.wait(13)
+            self.volts(13.25)
+            if (lasts_ms := file["broken_ignition.lasts"]) < _LONG_MS or rng.random() < 0.35:
+                self.wait(lasts_ms / 1000 + 8)
         while self.story.end_ms < end_ms:
             self.wait(length_ms / 12_000, length_ms / 3000)
             if self.scene("heat soak", 0.2):
-                self.set(coolant_c=after_run.coolant_above / 10 + 1.5, fuel_c=85)
+                self.set(coolant_c=self.soak_c + 1.5, fuel_c=85)
             elif rng.random() < 0.2:
                 self.set(coolant_c=min(self.state["coolant_c"], 70))
-            elif self.scene("charger", 0.4 if key_on_can else 0.12):
+            elif self.scene("charger", 0.12):
                 self.volts(*rng.choice([(13.7, 13.2), (14.4, 14.4), (13.35, 13.35)]))
             elif self.scene("flat battery", 0.12):
-                self.volts(after_run.battery_below / 1000 / self.scale + rng.choice([-0.2, 0.2]))
+                self.volts(file["after_run.battery_below"] / self.scale + rng.choice([-0.2, 0.2]))
             elif "after_run_trigger" in self.inputs and rng.random() < 0.3:
                 self.trigger()
-            elif after_run.enabled and self.scene("restart while parked", 0.1):
+            elif self.after_run and self.scene("restart while parked", 0.1):
                 self.act(rng.choice(["reset", "hang", "update"]))
-            elif after_run.enabled and self.scene("sensor fails while parked", 0.1):
+            elif self.after_run and self.scene("sensor fails while parked", 0.1):
                 self.act(rng.choice(["open", "short"]), rng.choice(["coolant_c", "fuel_c"]))
             elif "bonnet_open" in self.inputs and rng.random() < 0.4:
                 self.set(bonnet_open=not self.state["bonnet_open"])
-            elif after_run.enabled and self.scene("power cuts while parked", 0.05):
-                self.set(coolant_c=after_run.coolant_above / 10 + 2, fuel_c=85)
+            elif self.after_run and self.scene("power cuts while parked", 0.05):
+                self.set(coolant_c=self.soak_c + 2, fuel_c=85)
                 for _ in range(3):
                     self.act("power_cycle")
                     self.wait(4.5, 6)
@@ -369,30 +467,30 @@ class _CarWriter(_Writer):
 
 class _ModuleWriter(_Writer):
     def write(self) -> None:
-        rng, command = self.rng, self.settings.command
+        rng, file = self.rng, self.file
         self.set(key=1, engine=1, bus=1)
         while self.story.end_ms < 75_000:
             move = rng.random()
             if self.scene("crashes in a row", 0.025):
                 self.crash_repeatedly()
             elif self.scene("restart in a thermal stop", 0.03):
-                self.set(logic_temp_c=self.settings.logic.stop_at / 10 + 1)
+                self.set(logic_temp_c=file["logic.stop_at"] + 1)
                 self.wait(2)
-                self.set(logic_temp_c=self.settings.logic.resume_below / 10 + 1)
+                self.set(logic_temp_c=file["logic.resume_below"] + 1)
                 self.act("reset")
                 self.wait(4)
-            if rng.random() < 0.04:
+            if rng.random() < 0.07:
                 name = rng.choice(["logic_temp_c", "power_temp_c"])
                 self.act(rng.choice(["open", "short"]), name, rng.uniform(3, 8))
             if move < 0.4:
-                edges = [command.lost_below / 10, command.min_duty / 10, command.max_duty / 10]
-                near = rng.choice(edges) + rng.choice([-1.5, 1.5])
+                edge = rng.choice(["lost_below", "min_duty", "max_duty"])
+                near = file[f"command.{edge}"] / 10 + rng.choice([-1.5, 1.5])
                 self.set(command_pct=rng.choice([near, 6, rng.randrange(25, 88), 88]))
             elif move < 0.7:
                 self.story.kinds.add("hot module")
                 self.cross(rng.choice(["logic_temp_c", "power_temp_c"]))
                 if rng.random() < 0.3:
-                    self.wait(self.settings.motor.feedback_delay / 1000)
+                    self.wait(file["motor.feedback_delay"] / 1000)
             elif move < 0.93:
                 self.set(logic_temp_c=80, power_temp_c=rng.choice([80, 80, 138]))
             else:
@@ -405,9 +503,9 @@ class _ModuleWriter(_Writer):
         self.wait(6)
 
 
-def draw_story(installation: AnyInstallation, rng: Random) -> Story:
+def draw_story(file: UserFile, rng: Random) -> Story:
     """Every story ends parked. `World` works out the inputs that a story leaves out."""
-    kind = _ModuleWriter if "command_pct" in installation.inputs else _CarWriter
-    writer = kind(installation, rng)
+    kind = _ModuleWriter if file.is_module else _CarWriter
+    writer = kind(file, rng)
     writer.write()
     return writer.story

@@ -10,9 +10,9 @@ from types import FrameType
 from typing import Any
 
 from radfan_proof.faults import bugs
-from radfan_proof.faults.recording import CTRL_C, SILENT
 from radfan_proof.faults.story import Cue
-from radfan_proof.faults.world import World
+from radfan_proof.faults.transcript import CTRL_C, SILENT
+from radfan_proof.faults.world import ALL_ONES, NOT_AVAILABLE, World
 from radfan_tools.fake.chip import POWER_ON, Reset
 from radfan_tools.files import FIRMWARE_DIR
 from radfan_tools.schema.input_record import Value
@@ -22,6 +22,11 @@ from radfan_tools.schema.wires import SwitchInput
 _SLOW_WRITE_MS = 400
 _SCANS_EVERY_MS = 200
 _UPDATE_TAKES_MS = 2500
+# How long a wire drops out, or comes on, and the gap between two such pulses.
+_PULSES_MS = {
+    "flickering": [(100, 900), (300, 300), (1200, 1500), (100, 4000)],
+    "pulsing": [(300, 3000), (1000, 3500), (200, 1000)],
+}
 # What a CAN signal says in place of a shorted and an open sensor, by the end of its name.
 _OUT_OF_RANGE: dict[str, tuple[float, ...]] = {"c": (190, -50), "v": (2, 36), "kpa": (6000,)}
 
@@ -57,6 +62,7 @@ class Trouble:
     def show(self, value: Value, start_ms: int, end_ms: int | None) -> None:
         world, name = self.world, self.target
         world.troubled.add(name)
+        world.note(name, start_ms, end_ms)
         world.at(start_ms, lambda: world.shown.update({name: lambda: value}))
         if end_ms is not None:
             world.at(end_ms, lambda: world.shown.pop(name, None))
@@ -96,6 +102,12 @@ def _lost_coolant(trouble: Trouble) -> bool:
         trouble.end_ms,
     )
     return "coolant_c" in installation.inputs
+
+
+def _stuck_cold(trouble: Trouble) -> bool:
+    trouble.target = "coolant_c"
+    trouble.show(trouble.rng.choice([28, 37]), trouble.start_ms, trouble.end_ms)
+    return "coolant_c" in trouble.world.installation.inputs
 
 
 def _adc(trouble: Trouble) -> bool:
@@ -179,6 +191,10 @@ def _obd_car(trouble: Trouble) -> bool:
     wire, trouble.start_ms, trouble.end_ms = world.can.wire, 0, None
     if kind == "29-bit car":
         wire.ecus[0].key = 0x38DAF110
+    elif kind == "second ECU":
+        world.add_a_gearbox(trouble.rng.choice([3000, 12_000]))
+    elif kind == "only PID 0x67":
+        wire.ecus[0].coolant_as_0x67 = True
     elif kind == "car that outbids":
         wire.outbid_every = 4
     else:
@@ -191,10 +207,17 @@ def _obd_car(trouble: Trouble) -> bool:
 def _switch_wire(trouble: Trouble) -> bool:
     wires = trouble.world.installation.wired_inputs
     names = [name for name, wire in wires.items() if isinstance(wire, SwitchInput)]
+    if trouble.kind == "flickering":
+        names = [name for name in names if name in ("ignition", "engine_running")]
     if not trouble.pick(names + ["cranking"] * 2 * ("cranking" in names)):
         return False
     if trouble.kind == "bouncing":
         trouble.flicker(1, 0)
+    elif trouble.kind in _PULSES_MS:
+        trouble.end_ms = trouble.end_ms or trouble.start_ms + 25_000
+        pulse_ms, gap_ms = trouble.rng.choice(_PULSES_MS[trouble.kind])
+        for time_ms in range(trouble.start_ms, trouble.end_ms, pulse_ms + gap_ms):
+            trouble.show(int(trouble.kind == "pulsing"), time_ms, time_ms + pulse_ms)
     else:
         trouble.show(int(trouble.kind == "stuck on"), trouble.start_ms, trouble.end_ms)
     return True
@@ -230,6 +253,10 @@ def _fan(trouble: Trouble) -> bool:
     if not trouble.pick(sensed):
         return False
     motor = int(trouble.target.startswith("fan2"))
+    if world.transcript.troubles[f"motor {motor}"]:
+        return False
+    for name in ("motor", trouble.kind):
+        world.note(f"{name} {motor}", trouble.start_ms, trouble.end_ms)
     trouble.during(
         lambda: world.motors.update({motor: trouble.kind}), lambda: world.motors.pop(motor, None)
     )
@@ -246,6 +273,12 @@ def _can_signal(trouble: Trouble) -> bool:
         )
     elif trouble.kind == "out of range":
         names = [name for name in names if name.rpartition("_")[2] in _OUT_OF_RANGE]
+    elif trouble.kind == "not available":
+        entries, values = trouble.world.installation.can_inputs, (NOT_AVAILABLE,)
+        names = [name for name in names if entries[name].max is not None]
+    elif trouble.kind == "all ones":
+        entries, values = trouble.world.installation.can_inputs, (ALL_ONES,)
+        names = [name for name in names if name.endswith("_c") and entries[name].max is None]
     if not trouble.pick(names):
         return False
     if trouble.kind == "out of range":
@@ -272,15 +305,34 @@ def _can_bus(trouble: Trouble) -> bool:
             if on:
                 chip.reset(world.chip.now_us)
         else:
-            world.deaf += 1 if on else -1
+            world.bus_cuts += 1 if on else -1
             if kind == "dead mcp2515":
                 chip.stuck_at = stuck_at if on else None
 
     if kind in ("flooded bus", "mcp2515 reset"):  # A flood is slow to simulate.
         trouble.end_ms = trouble.start_ms + (1500 if kind == "flooded bus" else 100)
-    world.note(kind, trouble.start_ms, trouble.end_ms)
+    if kind != "cut bus":
+        world.note("no frames", trouble.start_ms, trouble.end_ms)
     trouble.during(lambda: set_to(True), lambda: set_to(False))
     return True
+
+
+def _absent_ecu(trouble: Trouble) -> bool:
+    """It is slow to wake at every key-on, or it drops out whenever the starter turns."""
+    world = trouble.world
+    trouble.start_ms, trouble.end_ms = 0, None
+    if world.installation.can_inputs:
+        cause = "key" if trouble.kind == "ECU slow to wake" else "cranking"
+        world.ecu_absences[cause] = trouble.rng.choice([1500, 3500] if cause == "key" else [1200])
+    return bool(world.installation.can_inputs)
+
+
+def _cooler_sender(trouble: Trouble) -> bool:
+    """Another engine's ECU, which speaks whenever this one's does."""
+    entry = trouble.world.installation.can_inputs.get("coolant_c")
+    trouble.start_ms, trouble.end_ms = 0, None
+    trouble.world.cooler_sender = bool(entry and not entry.mask & 1)
+    return trouble.world.cooler_sender
 
 
 def _event(trouble: Trouble) -> bool:
@@ -312,17 +364,26 @@ def _exception(trouble: Trouble) -> bool:
 
 
 def _bug(trouble: Trouble) -> bool:
-    """One method raises, or hangs, every time that it is called, in every later boot."""
+    """One method raises, or hangs, every time that it is called from then on."""
     world = trouble.world
-    method = trouble.rng.choice(bugs.methods(world.setup))
-    hangs = trouble.rng.random() < 0.3 and not method.shared
-    trouble.target = f"{method.owner}.{method.name}{' hangs' * hangs}"
-    if method.shared:
-        world.note("bug in the judge", trouble.start_ms, None)
+    methods = bugs.methods(world.setup)
+    if trouble.kind == "optional part raises":
+        methods = [method for method in methods if method.optional]
+        if trouble.rng.random() < 0.5:
+            methods = [one for one in methods if ".inputs." in one.module] or methods
+    method = trouble.rng.choice(methods)
+    hangs = trouble.kind == "bug" and trouble.rng.random() < 0.5
+    trouble.target = f"{method.owner}.{method.name}" + (" hangs" if hangs else "")
+
+    if not method.module.startswith(("radfan.inputs.", "radfan.hal.")):
+        world.note("bug in no input", trouble.start_ms, None)
 
     def begin() -> None:
         world.bug = bugs.plant(world, method, hangs)
-        world.reset_from_outside("reset")
+        if trouble.kind == "bug":
+            world.reset_from_outside("reset")
+        elif loaded := world.source.module(method.module):
+            world.bug(loaded)
 
     trouble.once(begin)
     return True
@@ -346,12 +407,12 @@ def _flash(trouble: Trouble) -> bool:
         spare = flash.files.get(world.config_path.replace(".cfg", ".good"))
         names = [n for n in flash.files if n != world.config_path or spare == flash.files[n]]
         name = rng.choice(
-            names + [world.config_path] * (world.config_path in names) or ["radfan.log"]
+            names + ([world.config_path] if world.config_path in names else []) or ["radfan.log"]
         )
         flash.files[name] = rng.randbytes(40) + flash.files.get(name, b"")[40:]
         world.reset_from_outside("reset")
 
-    world.note(kind, trouble.start_ms, None)
+    world.note("flash", trouble.start_ms, None)
     if kind == "full flash":
         trouble.once(lambda: setattr(flash, "full", True))
     elif kind == "corrupt flash":
@@ -417,20 +478,29 @@ _KINDS: dict[str, tuple[Callable[[Trouble], bool], float]] = {
     **dict.fromkeys(("open", "short"), (_sensor_wire, 6)),
     "loose": (_sensor_wire, 2),
     "lost coolant": (_lost_coolant, 0),
+    "stuck cold": (_stuck_cold, 0.5),
     **dict.fromkeys(("adc error", "noise"), (_adc, 1)),
-    **dict.fromkeys(("stuck off", "stuck on", "bouncing"), (_switch_wire, 3.5)),
+    **dict.fromkeys(("stuck off", "stuck on", "bouncing", "flickering"), (_switch_wire, 3.5)),
+    "pulsing": (_switch_wire, 1),
     "glitches": (_glitches, 2),
-    **dict.fromkeys(("dead fan", "jammed fan", "welded relay"), (_fan, 2.5)),
+    **dict.fromkeys(("dead fan", "jammed fan"), (_fan, 2.5)),
+    "welded relay": (_fan, 8),
     "fan reports a fault": (_fan, 10),
     **dict.fromkeys(("silent message", "out of range", "ECU sends 0 C"), (_can_signal, 8)),
+    "not available": (_can_signal, 16),
+    "all ones": (_can_signal, 0),
+    **dict.fromkeys(("ECU slow to wake", "ECU drops out in cranking"), (_absent_ecu, 0)),
+    "cooler sender": (_cooler_sender, 0),
     **dict.fromkeys(("dead mcp2515", "cut bus"), (_can_bus, 7)),
-    **dict.fromkeys(("mcp2515 reset", "flooded bus"), (_can_bus, 2)),
+    **dict.fromkeys(("mcp2515 reset", "flooded bus"), (_can_bus, 4)),
     **dict.fromkeys(("missing ADS1115", "stuck I2C bus"), (_ads1115, 12)),
     "scan tool": (_scan_tool, 25),
-    **dict.fromkeys(("29-bit car", "250 kbit/s car", "car that outbids"), (_obd_car, 14)),
+    **dict.fromkeys(("29-bit car", "250 kbit/s car", "car that outbids"), (_obd_car, 20)),
+    "only PID 0x67": (_obd_car, 0),
+    "second ECU": (_obd_car, 25),
     **dict.fromkeys(("reset", "power_cycle", "hang", "crash"), (_event, 1.5)),
     "exception": (_exception, 1.5),
-    "bug": (_bug, 7),
+    **dict.fromkeys(("bug", "optional part raises"), (_bug, 4)),
     **dict.fromkeys(("full flash", "slow flash", "corrupt flash", "cut in a write"), (_flash, 1)),
     **dict.fromkeys(("status", "Ctrl-C"), (_look, 1.2)),
     "force": (_override, 4),
@@ -438,13 +508,35 @@ _KINDS: dict[str, tuple[Callable[[Trouble], bool], float]] = {
     **dict.fromkeys(("service", "update", "set"), (_pause, 1)),
 }
 KINDS = tuple(_KINDS)
+_OF_ECUS = (
+    "ECU slow to wake",
+    "ECU drops out in cranking",
+    "cooler sender",
+    "only PID 0x67",
+    "all ones",
+)
 # Of each group, a run has one kind at most: the rules do not say what two together would do.
 _EXCLUSIVE = (
     {"missing ADS1115", "stuck I2C bus"},
     {"force", "inject"},
+    {"bug", "optional part raises", "exception"},
+    {"second ECU", "29-bit car"},
+    {"only PID 0x67", "second ECU"},
+    {"only PID 0x67", "scan tool"},
     {"corrupt flash", "set"},
     {"slow flash", "cut in a write"},
 )
+
+
+def rare_cues(rng: Random, latest_ms: int) -> list[Cue]:
+    """These suit so few installations that the usual draw would seldom try them."""
+    rare = [
+        ("second ECU", ""),
+        ("250 kbit/s car", ""),
+        ("welded relay", ""),
+    ]
+    rare += [("open", "oil_c"), ("open", "power_temp_c"), ("silent message", "command_pct")]
+    return [Cue(rng.randrange(latest_ms), *one, None) for one in rare if rng.random() < 0.12]
 
 
 def cued_troubles(world: World, rng: Random, cues: list[Cue]) -> list[Trouble]:
@@ -453,10 +545,21 @@ def cued_troubles(world: World, rng: Random, cues: list[Cue]) -> list[Trouble]:
     return [trouble for trouble in cued if _KINDS[trouble.kind][0](trouble)]
 
 
+def ecu_troubles(world: World, rng: Random, latest_ms: int, others: list[Trouble]) -> list[Trouble]:
+    """What real ECUs do. These come on top of the others."""
+    barred = _with_their_groups(others)
+    kinds = [kind for kind in _OF_ECUS if rng.random() < 0.2 and kind not in barred]
+    return cued_troubles(world, rng, [Cue(rng.randrange(latest_ms), k, "", None) for k in kinds])
+
+
+def _with_their_groups(troubles: list[Trouble]) -> set[str]:
+    present = {trouble.kind for trouble in troubles}
+    return present | {kind for group in _EXCLUSIVE if group & present for kind in group}
+
+
 def draw_trouble(world: World, rng: Random, latest_ms: int, others: list[Trouble]) -> Trouble:
     """One that suits this installation, and is of another kind than the others."""
-    present = {other.kind for other in others}
-    present |= {kind for group in _EXCLUSIVE if group & present for kind in group}
+    present = _with_their_groups(others)
     while True:
         (kind,) = rng.choices(KINDS, [weight for _, weight in _KINDS.values()])
         trouble = Trouble(world, rng, kind, rng.randrange(3000, latest_ms))

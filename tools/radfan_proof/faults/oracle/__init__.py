@@ -1,1 +1,1 @@
-"""Judges a recording against the rules. It imports no firmware. docs/oracle.md has the method."""
+"""Judges one recorded run. It knows the rules and the user's file, and nothing of the firmware."""

@@ -1,124 +1,57 @@
 """When after-run must run, and when it may."""
 
-from typing import NamedTuple
-
-from radfan_proof.faults.oracle.board import CONTROL_MS, SLACK_MS
+from radfan_proof.faults.maybe import Maybe, exactly, perhaps
+from radfan_proof.faults.oracle.car import Car
 from radfan_proof.faults.oracle.readings import Sensor
-from radfan_proof.faults.oracle.state import State
-from radfan_proof.faults.spans import (
-    Maybe,
-    exactly,
-    held,
-    latch,
-    perhaps,
-    span,
-    stretches,
-    union,
-    within,
-)
+from radfan_proof.faults.spans import held, latch, later, rises, within
 
-_LENGTH_SLACK_MS, _AFTER_RESET_SLACK_MS = 1000, 5000
-_CHECK_MS = 500  # With no window, the one check comes this soon after key-off.
-_REFILL_MS = 4000  # The write that clears the count of runs may wait for the relays.
-_FLASH_TROUBLES = ("full flash", "corrupt flash", "cut in a write")
-
-
-class Course(NamedTuple):
-    hot: Maybe  # Enough to start it.
-    watching: Maybe
-    running: Maybe
-    battery_ended: Maybe
+_SLACK_MS, _AFTER_RESET_SLACK_MS = 1000, 5000
 
 
 class AfterRun:
-    def __init__(self, state: State) -> None:
-        self._state, board = state, state.board
-        self._settings = state.settings.after_run
-        # What happens during a bench override is forgotten when it ends, as in a reset.
-        self._away = board.down | state.overridden
-        self._key_on = (state.key.really_on | state.starter.cranking) & ~perhaps(state.overridden)
-        # A timer belongs to the configuration that set it.
-        self._forgets = board.power_cut | exactly(board.reconfigured)
-        self._new_cycle = self._key_on | self._forgets | perhaps(board.minimal)
-        self._active = ~self._key_on & exactly(board.after_run & ~board.minimal)
+    def __init__(self, car: Car, unexplained: int) -> None:
+        """`unexplained` is when a fan ran for no other reason, which settles a start in doubt."""
+        board, file, enabled = car.board, car.file, car.board.run.during("after_run")
+        away, key_on = board.forgets.possibly, (car.key | car.cranking).sure_only(~board.benched)
+        forgets = board.unpowered | rises(enabled)  # A timer belongs to its configuration.
+        new_cycle = key_on | forgets | perhaps(board.minimal)
+        parked = ~key_on & enabled & ~board.minimal
 
-        coolant = self._verdicts(state.coolant, self._settings.coolant_above)
-        fuel = self._verdicts(state.sensor("fuel_c"), self._settings.fuel_above)
-        self._hot = (coolant[0] | fuel[0]) & ~(coolant[1] | fuel[1])
-        self._watching = self._active & self._window()
-        steady = Maybe(held(self._hot.surely, SLACK_MS), self._hot.possibly)
-        self._due = (self._watching & steady) | (self._active & self._triggered())
-        self._due &= ~perhaps(self._away)
+        def says(sensor: Sensor, limit_c: float) -> tuple[Maybe, Maybe]:
+            """Hot, and against. With the key off, one that fails or sleeps keeps its last word."""
+            unread = ~sensor.known.surely & within(~key_on.surely | away, 500)
+            out = (sensor.failed | perhaps(unread)) & key_on | forgets | perhaps(board.minimal)
+            hot, cool = sensor.above(limit_c), sensor.below(limit_c)
+            if sensor is not car.coolant and "fuel_c" in board.run.saturating:  # Cold, or cut.
+                off_scale = perhaps(within(sensor.shows(lambda c: c <= 0), 1500))
+                cool, out = cool & ~off_scale, out | off_scale & key_on
+            awaited = perhaps(~sensor.known & within(away, 5000) & sensor.present)
+            return hot.until(cool | out), cool.until(hot | out) | awaited
 
-    def _verdicts(self, sensor: Sensor, limit_dc: int) -> tuple[Maybe, Maybe]:
-        """Hot, and against. With the key off, one that fails or sleeps keeps its last reading."""
-        # A new cycle forgets the last one's readings, even those of a sensor that still sleeps.
-        forgets = within(~self._key_on.possibly, SLACK_MS) if sensor.sleeps else -1
-        unread = self._state.board.restarting | (~sensor.known).possibly & forgets
-        left_out = ((sensor.failed | perhaps(unread)) & self._key_on) | self._forgets
-        above, below = sensor.above(limit_dc / 10), sensor.below(limit_dc / 10)
-        waited_for = perhaps(sensor.pending.possibly)
-        if sensor.sleeps:  # Only until the bus has had its time to wake.
-            waking_ms = self._state.settings.can.timeout + _CHECK_MS if sensor.on_can else 0
-            waited_for &= exactly(within(self._away, waking_ms))
-        return above.until(below | left_out), below.until(above | left_out) | waited_for
+        coolant = says(car.coolant, file["after_run.coolant_above"])
+        fuel = says(car.sensor("fuel_c"), file["after_run.fuel_above"])
+        hot = (coolant[0] | fuel[0]) & ~(coolant[1] | fuel[1])
+        window_ms, keyed = file["after_run.window"], key_on.surely & ~away
+        may_watch = within(new_cycle.possibly, window_ms + _SLACK_MS)
+        may_watch |= within(new_cycle.possibly, window_ms + 7000) & latch(away, keyed)
+        may_watch = latch(may_watch, ~may_watch & ~within(away, 3000))  # It makes its one check.
+        watching = within(keyed | board.unpowered, max(window_ms - _SLACK_MS, 300))
+        trigger, grace_ms = car.switch("after_run_trigger").on, file["after_run.trigger_grace"]
+        due = Maybe(watching, may_watch) & hot.sure_only(later(held(hot.surely, 800), -200))
+        due |= trigger.lingers(grace_ms, 500).sure_only(~within(away, grace_ms))
+        due = (due & parked).sure_only(~away)
+        self.ran = latch(unexplained & ~away & due.until(new_cycle).possibly, new_cycle.possibly)
+        # After a power-on, runs are rationed until the key is next on.
+        self.key_seen = car.key.sure_only(~away).until(forgets)
+        used = latch(due.possibly << 1 & new_cycle.possibly, keyed) | board.run.troubles["flash"]
+        granted = self.key_seen.surely | (~used if file["after_run.power_on_runs"] else 0)
+        started = due.sure_only(granted).until(new_cycle) | self.ran
+        self.watching = exactly(watching) & parked & ~started | perhaps(may_watch)
 
-    def _window(self) -> Maybe:
-        away, key_on, window_ms = (
-            self._away,
-            self._key_on.surely & ~self._away,
-            self._settings.window,
-        )
-        surely = within(key_on | self._forgets.surely, max(window_ms - _LENGTH_SLACK_MS, 0))
-        surely |= within(key_on, _CHECK_MS) & held(self._hot.surely, _CHECK_MS)
-        began, was_away = self._new_cycle.possibly, latch(away, key_on)
-        possibly = within(began, window_ms + _LENGTH_SLACK_MS)
-        possibly |= within(began, window_ms + _AFTER_RESET_SLACK_MS + CONTROL_MS) & was_away
-        # A board that was away when the window closed still makes its one check.
-        possibly = latch(possibly, ~possibly & ~within(away, CONTROL_MS + _LENGTH_SLACK_MS))
-        return Maybe(surely, possibly)
-
-    def _triggered(self) -> Maybe:
-        trigger = self._state.switch("after_run_trigger").on & ~perhaps(self._away)
-        grace_ms = self._settings.trigger_grace
-        lately = trigger.lingers(grace_ms, 2 * SLACK_MS) & ~perhaps(within(self._away, grace_ms))
-        return trigger | lately
-
-    def _allowed(self, seen: int) -> Maybe:
-        """After a power-on, only so many runs start until ignition is next on."""
-        key, recording = self._state.key, self._state.board.recording
-        key_on = Maybe(key.reads_on.surely & ~self._away, key.on.possibly)
-        key_seen, refilled = key_on.until(self._forgets), held(key_on.surely, _REFILL_MS)
-        flash_trouble = union(recording.troubles[kind] for kind in _FLASH_TROUBLES)
-        most_used = self._due.possibly & ~key_seen.surely
-        surely = self._within_ration(self._new_cycle.possibly, most_used, refilled)
-        least_used, may_refill = seen & ~key_seen.possibly, key_on.possibly | flash_trouble
-        possibly = self._within_ration(self._new_cycle.surely, least_used, may_refill)
-        possibly |= latch(flash_trouble, self._new_cycle.surely)  # The count may be lost.
-        return key_seen | Maybe(surely & ~flash_trouble, possibly)
-
-    def _within_ration(self, new_cycle: int, used: int, refilled: int) -> int:
-        """The cycles that begin with a run to spare."""
-        spare = runs = counted_to_ms = 0
-        for start_ms, end_ms in stretches(~new_cycle, self._state.board.recording.end_ms):
-            runs = 0 if span(counted_to_ms, start_ms) & refilled else runs
-            spare |= span(start_ms, end_ms) if runs < self._settings.power_on_runs else 0
-            runs += bool(span(start_ms, end_ms) & used)
-            counted_to_ms = start_ms
-        return spare
-
-    def course(self, seen: int = 0) -> Course:
-        """`seen` is when a fan ran that nothing else explains, which settles a start in doubt."""
-        state, settings, new_cycle = self._state, self._settings, self._new_cycle
-        started = (self._due & self._allowed(seen)).until(new_cycle)
-        started |= exactly(latch(seen & ~self._away & started.possibly, new_cycle.possibly))
-        was_away = exactly(latch(self._away & started.possibly, new_cycle.surely))
-        over = started.lasted(settings.duration, _LENGTH_SLACK_MS) & ~was_away
-        over |= started.lasted(settings.duration, _AFTER_RESET_SLACK_MS) & was_away
-
-        low = state.key.battery.below(settings.battery_below / 1000) & ~self._key_on
-        asked = Maybe(started.surely, self._due.until(new_cycle).possibly)
-        flat = state.board.car_timer(low, settings.battery_delay) & asked & ~over
-        battery_ended = flat.until(new_cycle) & self._active
-        running = started & ~over & ~battery_ended & self._active
-        return Course(self._hot, self._watching & ~asked, running, battery_ended)
+        was_away = latch(away & started.possibly, new_cycle.surely)
+        over = started.lasted(file["after_run.duration"], _SLACK_MS) & ~was_away
+        over |= started.lasted(file["after_run.duration"], _AFTER_RESET_SLACK_MS) & was_away
+        low = car.battery.below(file["after_run.battery_below"]) & ~key_on
+        flat = board.car_timer(low, file["after_run.battery_delay"]) & started & ~over
+        self.battery_ended = flat.until(new_cycle) & parked
+        self.running = started & ~over & ~self.battery_ended & parked

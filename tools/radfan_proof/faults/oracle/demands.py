@@ -1,20 +1,18 @@
-"""What each sensor and switch asks of a fan, before the priority order has its say."""
+"""What is asked of each of a car's fans, and what stops it whatever is asked."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from radfan_proof.faults.oracle.board import SLACK_MS
+from radfan_proof.faults.maybe import ALWAYS, NEVER, Maybe, any_of, exactly, perhaps
+from radfan_proof.faults.oracle.board import POLL_MS, SLACK_MS
+from radfan_proof.faults.oracle.car import Car
 from radfan_proof.faults.oracle.fans import Fan
 from radfan_proof.faults.oracle.readings import Sensor
-from radfan_proof.faults.oracle.state import State
-from radfan_proof.faults.spans import ALWAYS, NEVER, Maybe, exactly, later, perhaps, within
+from radfan_proof.faults.spans import around, latch
 
-_STAGES = {
-    "gm-five-relay": ("low", "medium", "high"),
-    **dict.fromkeys(("two-speed", "series-parallel", "two-fans"), ("low", "high")),
-}
-_PWM_PRESSURE_BAND_KPA = 300
+Points = Sequence[Sequence[float]]
+_MET_BY_RAM_AIR = ("coolant", "A/C")
 
 
 class Demand(NamedTuple):
@@ -23,7 +21,7 @@ class Demand(NamedTuple):
     when: Maybe
 
 
-def along(points: Sequence[tuple[float, float]], x: float) -> int:
+def along(points: Points, x: float) -> int:
     """A curve of straight lines, flat beyond its ends."""
     for (x0, y0), (x1, y1) in pairwise(points):
         if x < x1:
@@ -31,144 +29,113 @@ def along(points: Sequence[tuple[float, float]], x: float) -> int:
     return round(points[-1][1])
 
 
-def _on_curve(name: str, sensor: Sensor, points: list[Any], when: Maybe) -> Iterator[Demand]:
+def on_curve(name: str, sensor: Sensor, points: Points, when: Maybe) -> Iterator[Demand]:
     """A floor and a ceiling for each value that the sensor had."""
-    seen: set[tuple[int, int]] = set()
-    for value in sorted(sensor.values):
-        levels = along(points, value - sensor.tolerance), along(points, value + sensor.tolerance)
-        if levels not in seen and when.possibly:
-            seen.add(levels)
-            reached = sensor.reaches(value) & when
-            yield Demand(name, levels[0], exactly(reached.surely))
-            yield Demand(name, levels[1], perhaps(reached.possibly))
+    for value in sensor.values if when.possibly else ():
+        reached = sensor.above(value - 0.001, exact=True) & when
+        yield Demand(name, along(points, value - sensor.tolerance), exactly(reached.surely))
+        yield Demand(name, along(points, value + sensor.tolerance), perhaps(reached))
 
 
-def _coolant(state: State, fan: Fan) -> Iterator[Demand]:
-    settings, sensor = state.settings, state.coolant
+def outside_window(pressure: Sensor, table: str, high_counts: bool = True) -> Maybe:
+    low, back = (pressure.board.file[f"{table}.{key}"] for key in ("cut_below", "return_above"))
+    too_high = pressure.band(table, "cut_above", "return_below") if high_counts else NEVER
+    return pressure.below(low).until(~pressure.below(back)) | too_high
+
+
+def _coolant(car: Car, fan: Fan) -> Iterator[Demand]:
+    file, table = car.file, f"{fan.name}_fan"
     if fan.is_pwm:
-        table = getattr(settings, f"{fan.name}_fan")
-        points = table.curve or [(table.on_above, table.start_speed), (table.full_at, fan.full)]
-        on = sensor.band(table.on_above / 10, table.off_below / 10)
-        yield from _on_curve("coolant", sensor, [(dc / 10, speed) for dc, speed in points], on)
+        start = file[f"{table}.on_above"], file[f"{table}.start_speed"]
+        points = file[f"{table}.curve"] or [start, (file[f"{table}.full_at"], fan.full)]
+        yield from on_curve("coolant", car.coolant, points, car.coolant.band(table))
         return
-    stages = [f"{stage}_" for stage in _STAGES.get(state.preset, ())] or [""]
-    if state.preset == "two-fans":
-        stages = [stages[fan.name == "second"]]
-    for level, stage in enumerate(stages, 1):
-        on_dc, off_dc = (
-            getattr(settings.coolant, stage + key) for key in ("on_above", "off_below")
-        )
-        yield Demand("coolant", level, sensor.band(on_dc / 10, off_dc / 10))
+    stages = [f"{stage}_" for stage in file.stages] or [""]
+    for level, stage in enumerate(stages[fan.name == "second" :][: fan.full], 1):
+        band = car.coolant.band("coolant", f"{stage}on_above", f"{stage}off_below")
+        yield Demand("coolant", level, band)
 
 
-def _high_pressure(state: State, fan: Fan, forgets: Maybe) -> Iterator[Demand]:
-    settings, sensor, name = state.settings, state.sensor("ac_pressure_kpa"), "high pressure"
+def _high_pressure(car: Car, fan: Fan, pressure: Sensor, request: Maybe) -> Iterator[Demand]:
+    file, table, name = car.file, f"{fan.name}_fan", "high pressure"
+
+    def band(on_kpa: float, off_kpa: float) -> Maybe:
+        """The hysteresis may start afresh with each request."""
+        fresh = latch(pressure.above(on_kpa).surely, ~request.surely)
+        return pressure.between(on_kpa, off_kpa).sure_only(fresh)
+
     if fan.is_pwm:
-        points = _pressure_points(state, fan)
-        first_kpa = points[0][0]
-        high = sensor.band(first_kpa, first_kpa - _PWM_PRESSURE_BAND_KPA, forgets)
-        yield from _on_curve(name, sensor, points, high)
-    elif state.preset in _STAGES:
-        for level, stage in enumerate(_STAGES[state.preset][1:], 2):
-            band = (
-                getattr(settings.ac_pressure, f"{stage}_{k}") for k in ("on_above", "off_below")
-            )
-            yield Demand(name, min(level, fan.full), sensor.band(next(band), next(band), forgets))
-    else:
-        ac = settings.ac
-        high = sensor.band(ac.high_pressure_above, ac.high_pressure_ends_below, forgets)
-        yield Demand(name, fan.full, high)
+        from_kpa = file[f"{table}.ac_rises_from"]
+        points = [(from_kpa, file[f"{table}.ac_speed"]), (file[f"{table}.ac_full_at"], fan.full)]
+        yield from on_curve(name, pressure, points, band(from_kpa, from_kpa - 300))
+    elif not file.stages:
+        high = band(file["ac.high_pressure_above"], file["ac.high_pressure_ends_below"])
+        yield Demand(name, 1, high)
+    for level, stage in enumerate(file.stages[1:], 2):
+        high = band(file[f"ac_pressure.{stage}_on_above"], file[f"ac_pressure.{stage}_off_below"])
+        yield Demand(name, min(level, fan.full), high)
 
 
-def _pressure_points(state: State, fan: Fan) -> list[tuple[float, float]]:
-    table = getattr(state.settings, f"{fan.name}_fan")
-    return table.ac_curve or [(table.ac_rises_from, table.ac_speed), (table.ac_full_at, fan.full)]
-
-
-def outside_window(sensor: Sensor, window: Any, high_counts: bool = True) -> Maybe:
-    too_low = sensor.below(window.cut_below).until(~sensor.below(window.return_above))
-    return too_low | (sensor.band(window.cut_above, window.return_below) if high_counts else NEVER)
-
-
-def _air_conditioning(state: State, fan: Fan) -> Iterator[Demand]:
-    settings, key, pressure = state.settings, state.key, state.sensor("ac_pressure_kpa")
-    ac, blower = state.switch("ac"), state.switch("blower")
-    if ac.exists:
-        request = ac.assumed(key.bus_in_use)
-        request &= blower.assumed(key.bus_in_use) if blower.exists else ALWAYS
-    elif pressure.exists and (fan.is_pwm or state.preset in _STAGES):
-        request = ALWAYS
-    else:
-        return
-    lost = ac.lost(key.bus_in_use) | blower.lost(key.bus_in_use)
-    trusted = ~lost | state.may_guess
+def _air_conditioning(car: Car, fan: Fan) -> Iterator[Demand]:
+    file, pressure = car.file, car.sensor("ac_pressure_kpa")
+    ac, blower = car.switch("ac"), car.switch("blower")
+    request = ac.on | ac.lost if ac.exists else exactly(-bool(fan.is_pwm or file.stages))
+    request &= blower.on | blower.lost if blower.exists else ALWAYS
     permitted = ALWAYS
-    if state.preset == "honda-l4" and pressure.exists:
-        window = settings.ac_pressure
-        permitted = ~outside_window(pressure, window, not window.keep_fans_on)
-        permitted &= ~perhaps(pressure.pending.possibly)
-
-    run_on_ms = settings.ac.run_on
-    kept = request
-    if run_on_ms:
-        ends = ~key.on | state.board.reset
-        kept |= request.lingers(run_on_ms, SLACK_MS) & request.until(
-            ends | perhaps(state.board.down)
-        )
+    if file.preset == "honda-l4" and pressure.exists:
+        permitted = ~outside_window(pressure, "ac_pressure", not file["ac_pressure.keep_fans_on"])
+        permitted = permitted.sure_only(pressure.known.surely | pressure.failed.surely)
 
     def asked(condition: Maybe) -> Maybe:
-        """While the request lasts, and then at its last level for the run-on."""
-        condition &= permitted
-        if not run_on_ms:
-            return request & condition
-        return (request & condition).until((request & ~condition) | ~kept) & ~perhaps(
-            (~permitted).possibly
-        )
+        """While the request lasts, and then for the run-on."""
+        now = request & condition & permitted
+        lapses = ~(condition & permitted & car.key & ~car.board.forgets).surely
+        return now | now.lingers(file["ac.run_on"], SLACK_MS).sure_only(latch(now.surely, lapses))
 
-    # The pressure's hysteresis may start afresh with each request.
-    afresh = perhaps(later((~request).possibly, SLACK_MS))
-    for name, level, high in _high_pressure(state, fan, afresh):
-        counts = key.last_read_on & Maybe(trusted.surely, -1)
-        yield Demand(name, level, asked(high) & counts)
-    # Once the sensor is back, what is left of a run-on is a plain request, which may be dropped.
-    blind = asked(pressure.failed) & ~perhaps((~pressure.failed).possibly)
-    yield Demand("failed pressure sensor", fan.full, blind & state.may_guess)
-    if ac.exists and (state.preset != "two-fans" or settings.ac.fan == fan.name):
-        level = round(_pressure_points(state, fan)[0][1]) if fan.is_pwm else 1
-        plain = asked(ALWAYS) & (~pressure.failed | state.may_guess)
-        yield Demand("A/C", level, plain & key.on & trusted & ~state.parked)
-        guessed = lost & state.may_guess & Maybe(key.last_read_on.surely, -1)
-        yield Demand("lost A/C switch", level, plain & guessed)
+    trusted = (~(ac.lost | blower.lost) | car.may_guess).surely
+    for name, level, high in _high_pressure(car, fan, pressure, request):
+        yield Demand(name, level, asked(high).sure_only(trusted) & car.key)
+    yield Demand("failed pressure sensor", fan.full, asked(pressure.failed) & car.may_guess)
+    if ac.exists and (file.preset != "two-fans" or file["ac.fan"] == fan.name):
+        level = file[f"{fan.name}_fan.ac_speed"] if fan.is_pwm else 1
+        guessed = perhaps((ac.lost | blower.lost).lingers(file["ac.run_on"], 500) & car.may_guess)
+        yield Demand("A/C", level, asked(ALWAYS) & car.key & ~car.sparing)
+        yield Demand("lost A/C switch", level, asked(ALWAYS) & guessed)
 
 
-def demands(state: State, fan: Fan) -> list[Demand]:
-    """The lowest rank of the priority order: all the demands of which the highest wins."""
-    key, limits, oil = state.key, state.settings.oil, state.sensor("oil_c")
-    hot_oil = oil.band(limits.on_above / 10, limits.off_below / 10)
-    trinary = state.switch("ac_trinary")
-    return [
-        *(d._replace(when=d.when & state.heat_counts) for d in _coolant(state, fan)),
-        *_air_conditioning(state, fan),
-        Demand("hot oil", fan.full, hot_oil & state.heat_counts),
-        Demand("failed oil sensor", fan.full, oil.failed & state.may_guess),
-        Demand("trinary switch", fan.full, trinary.on & key.last_read_on),
-        Demand("lost trinary switch", fan.full, trinary.lost(key.bus_in_use) & state.may_guess),
-        Demand("dashboard switch", fan.full, state.switch("fans_on").on & key.on),
+def stops(car: Car, fan: Fan) -> Iterator[Demand]:
+    bonnet = car.switch("bonnet_open")
+    # One that is only taken to be open, because its signal sleeps, yields to an overheat.
+    may_be_open = bonnet.silent & ~car.overheat & ~perhaps(car.may_fire) & bonnet.present
+    yield Demand("an open bonnet", 0, (bonnet.on | may_be_open) & ~car.key & ~car.engine)
+    yield Demand("the starter", 0, car.starter.sure_only(~car.may_fire))
+    if fan.name == "condenser":
+        yield Demand("a stopped engine", 0, ~car.key | car.engine_stopped)
+
+
+def demands(car: Car, fan: Fan) -> Iterator[Demand]:
+    """The highest of them wins. After-run and the cover for a failed fan are added later."""
+    board, oil, full = car.board, car.sensor("oil_c"), fan.full
+    trinary, switch = car.switch("ac_trinary"), car.switch("coolant_switch")
+    hot = exactly(car.coolant.shows(lambda c: c > car.file["overheat.starts_at"] + 2))
+    yield Demand("overheat", full, car.overheat)
+    yield Demand("failed coolant sensor", full, car.coolant.failed & car.may_guess)
+    yield Demand("a dropped part", full, board.timer(hot & board.blinded, 7000) & car.may_guess)
+    yield Demand("coolant switch", full, switch.on & car.heat_counts | switch.lost & car.may_guess)
+    yield Demand("the guard", full, perhaps((car.key | car.keyless) & car.may_fire))
+    ordinary = [
+        *(one._replace(when=one.when & car.heat_counts) for one in _coolant(car, fan)),
+        *_air_conditioning(car, fan),
+        Demand("hot oil", full, oil.band("oil") & car.heat_counts),
+        Demand("failed oil sensor", full, oil.failed & car.may_guess),
+        Demand("trinary switch", full, trinary.on & car.key | trinary.lost & car.may_guess),
+        Demand("dashboard switch", full, car.switch("fans_on").on & car.key),
     ]
-
-
-def road_speed_cut(state: State) -> Maybe:
-    road = state.settings.road_speed
-    fast = state.sensor("speed_kmh").band(road.cut_above / 10, road.return_below / 10)
-    hot = state.coolant.band(road.hot_above / 10, road.hot_ends_below / 10)
-    return fast & ~hot & ~state.any_fault & ~perhaps(within(state.injected, 1000))
-
-
-def after_run_level(state: State, fan: Fan) -> int:
-    after_run = state.settings.after_run
-    if fan.is_pwm:
-        return int(after_run.speed)
-    if state.preset not in _STAGES:
-        return 1
-    stage = _STAGES[state.preset].index(after_run.speed) + 1
-    return min(stage - (fan.name == "second"), fan.full)
+    faulty = board.run.shows()
+    cut = Maybe(~around(faulty, POLL_MS) & ~board.away, around(~faulty, POLL_MS))
+    cut &= car.sensor("speed_kmh").band("road_speed", "cut_above", "return_below")
+    cut &= ~car.coolant.band("road_speed", "hot_above", "hot_ends_below")
+    cut &= ~any_of(one.when for one in ordinary if one.name not in _MET_BY_RAM_AIR)
+    free = (~car.waiting_for_engine()).sure_only(~board.benched)
+    for name, level, when in ordinary:
+        yield Demand(name, level, when & free & (~cut if name in _MET_BY_RAM_AIR else ALWAYS))
