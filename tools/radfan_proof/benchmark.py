@@ -1,14 +1,21 @@
 """`make bench`: speed and memory, for every preset as `radfan init` writes it."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from radfan_proof.boot_benchmark import boot_figures
-from radfan_proof.every_state import every_extra_and_can, every_state_drive, from_ecu, on_an_ads1115
+from radfan_proof.every_state import (
+    every_extra_and_can,
+    every_state_drive,
+    from_ecu,
+    largest_set_up,
+    on_an_ads1115,
+)
 from radfan_proof.fake_board import FakeBoard
 from radfan_proof.faults.setups import cooling_presets
 from radfan_proof.figures import Figure, report
+from radfan_proof.heap_benchmark import heap_figures
 from radfan_proof.host_benchmark import check_figures, log_figures, sim_figures
 from radfan_proof.micropython32 import find_micropython32
 from radfan_proof.recorder_benchmark import recorder_figures
@@ -26,8 +33,8 @@ _ANY_PRESET, _WITH_EVERYTHING = (96, 160, 400), (128, 240, 500)
 
 def _loaded_kb(modules: list[str]) -> float:
     files = firmware_files()
-    stems = [name.replace(".", "/") for name in modules if name.split(".")[0] == "radfan"]
-    return sum(len(files.get(f"{s}.mpy") or files[f"{s}/__init__.mpy"]) for s in stems) / 1024
+    units = [name.rpartition(".")[2] for name in modules if name.split(".")[0] == "radfan"]
+    return sum(len(files.get(f"{unit}.mpy", b"")) for unit in units) / 1024
 
 
 def _cranking_latency_ms(preset: str, settings: tuple[str, ...]) -> float:
@@ -41,9 +48,9 @@ def _cranking_latency_ms(preset: str, settings: tuple[str, ...]) -> float:
         car.wait(3 + (half_ms + 0.01) / 2000)
         edge_us, ran = car.chip.now_us, car.outputs[:lines] != off
         car.wait(1, cranking=1)
-        running = [i for i, (_, outputs) in enumerate(car.history) if outputs[:lines] != off]
+        running = [i for i, (_, outputs) in enumerate(car.pin_log) if outputs[:lines] != off]
         stopped = ran and car.outputs[:lines] == off
-        stopped_ms = car.history[running[-1] + 1][0] if stopped else float("inf")
+        stopped_ms = car.pin_log[running[-1] + 1][0] if stopped else float("inf")
         worst_ms = max(worst_ms, stopped_ms - edge_us / 1000)
         car.close()
     return worst_ms
@@ -60,6 +67,7 @@ def _figures(preset: str, *settings: str) -> Iterator[Figure]:
     yield Figure("Heap held after boot, KB", memory["heap_bytes"] / 1024, heap_kb)
     yield Figure("...and after every state and fault", memory["later_heap_bytes"] / 1024, heap_kb)
     yield Figure(".mpy loaded at boot, KB", _loaded_kb(memory["modules"]))
+    yield from heap_figures(installation)
     yield from boot_figures(preset, *settings)
     # Without the long quiet waits, which would flatter the mean.
     busy = every_state_drive(installation, longest_step_s=4)
@@ -73,8 +81,8 @@ def _figures(preset: str, *settings: str) -> Iterator[Figure]:
 
 
 if __name__ == "__main__":
-    presets = sys.argv[1:] or list(cooling_presets())
-    report(
+    presets = list(cooling_presets())
+    sections: tuple[tuple[str, Callable[[], Iterable[Figure]]], ...] = (
         ("radfan check landrover-v8", check_figures),
         ("radfan replay, reading a long log", log_figures),
         ("The recorder", recorder_figures),
@@ -96,4 +104,7 @@ if __name__ == "__main__":
             for ecu in ("obd2", "holley", "link")
         ),
         ("two-speed with an ADS1115", partial(_figures, "two-speed", *on_an_ads1115())),
+        ("The largest set-up, in the longest file", lambda: heap_figures(largest_set_up())),
     )
+    # With arguments, only the sections whose titles have one of them.
+    report(*(one for one in sections if any(word in one[0] for word in sys.argv[1:] or [""])))

@@ -8,13 +8,13 @@ TRANSIT_MS = 1500
 
 
 def five_relay_breach(
-    history: Sequence[tuple[int, Sequence[int]]], end_ms: int, transit_ms: int = TRANSIT_MS
+    pin_log: Sequence[tuple[int, Sequence[int]]], end_ms: int, transit_ms: int = TRANSIT_MS
 ) -> str | None:
-    """`history` holds the time and the outputs after every pin write."""
+    """`pin_log` holds the time and the outputs after every pin write."""
     was: Sequence[int] = (0, 0, 0)
     since_ms = 0
     low_opened_ms = mid_opened_ms = -DEAD_MS
-    for time_ms, outputs in [*history, (end_ms, history[-1][1])]:
+    for time_ms, outputs in [*pin_log, (end_ms, pin_log[-1][1])]:
         now = tuple(outputs[:3])
         if was == (1, 1, 0) and time_ms - since_ms > transit_ms:
             return f"low and mid held for {time_ms - since_ms} ms at {time_ms} ms"

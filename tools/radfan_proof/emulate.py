@@ -5,16 +5,20 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from radfan.storage import record
 from radfan_proof.circuit_rules import five_relay_breach
 from radfan_proof.emulated_pico import EmulatedPico
 from radfan_proof.figures import Figure, report
 from radfan_tools.config.load import load
-from radfan_tools.host.bundle import bundle_files, firmware_files
+from radfan_tools.config.pack import SLOTS
+from radfan_tools.host.bundle import bundle_files, firmware_files, firmware_units
+from radfan_tools.host.link.tracebacks import in_source
 from radfan_tools.protocol.history import open_archive
 from radfan_tools.schema.input_record import Value
 
 _OFF, _HIGH = (0, 0, 0), (1, 1, 1)
-_RADIO_BYTES = 50_000  # An estimate.
+_FANS_ON_MS = 700
+_LEAST_HEAP_KB = 160  # A classic ESP32 has about this much.
 # As many as a Pico has pins for. No MCP2515 answers, so the fans start for the wired sensor.
 _EVERYTHING = (
     *("can.sck.pin=18", "can.mosi.pin=19", "can.miso.pin=16", "can.cs.pin=17"),
@@ -40,20 +44,37 @@ def _pico(base: Path, preset: str, *settings: str, **inputs: Value) -> EmulatedP
 def _boots(base: Path) -> Iterator[Figure]:
     for preset in ("honda-l4", "jlr-pwm"):  # With the two below, the most that a preset loads.
         pico = _pico(base, preset, coolant_c=120)
-        yield Figure(f"{preset}, ms", pico.time_to_ms((1,)), 1000)
+        yield Figure(f"{preset}, ms", pico.time_to_ms((1,)), _FANS_ON_MS)
 
 
 def _largest(base: Path) -> Iterator[Figure]:
-    """On a Pico W, whose radio takes some of the heap, it may do without the recorder."""
     installation = load("jlr-pwm", _EVERYTHING)
-    for name, taken_bytes in (("A Pico's heap", 0), ("A Pico W's heap", _RADIO_BYTES)):
-        files = bundle_files(installation)
-        files["main.py"] = b"taken = bytearray(%d)\n%s" % (taken_bytes, files["main.py"])
-        pico = EmulatedPico(base, installation, files, coolant_c=120)
-        yield Figure(f"{name}: power-on to fans on, ms", pico.time_to_ms((1,)), 1500)
-        yield Figure("...in full control", "mode" not in pico.ask("status"), at_least=1)
-        recording = bool(pico.ask("history")["layout"])
-        yield Figure("...and recording", recording, at_least=None if taken_bytes else 1)
+    files = bundle_files(installation)
+    take = f"import gc; gc.collect(); taken = bytearray(gc.mem_free() - {1024 * _LEAST_HEAP_KB})\n"
+    files["main.py"] = take.encode() + files["main.py"]
+    pico = EmulatedPico(base, installation, files, coolant_c=120)
+    yield Figure(f"In {_LEAST_HEAP_KB} KB: power-on to fans on, ms", pico.time_to_ms((1,)), 1500)
+    yield Figure("...in full control", "mode" not in pico.ask("status"), at_least=1)
+    yield Figure("...and recording", bool(pico.ask("history")["layout"]), at_least=1)
+
+
+def _traceback(base: Path) -> Iterator[Figure]:
+    """From inside a pass, where the heap is locked. The fault is a band that lacks its end."""
+    installation = load("single-relay")
+    files = bundle_files(installation)
+    path = f"{SLOTS[0]}/{record.CONFIG_FILE}"
+    config = record.unpack(record.CONFIG_KIND, files[path]) or {}
+    config["fans"][0]["strategy"]["coolant_dc"][0].pop()
+    files[path] = record.pack(record.CONFIG_KIND, config)
+    pico = EmulatedPico(base, installation, files, coolant_c=60)
+    pico.wait(3000)
+    pico.set(coolant_c=105)
+    pico.wait(600)
+    pico.set(coolant_c=60)
+    pico.wait(1000)
+    text = in_source(pico.ask("traceback")["text"], firmware_units())
+    found = "strategies/base.py" in text and "IndexError" in text
+    yield Figure("It names the error and its source file", found, at_least=1)
 
 
 def _recorder(base: Path) -> Iterator[Figure]:
@@ -68,8 +89,7 @@ def _recorder(base: Path) -> Iterator[Figure]:
         pico.time_to_ms((1,), cranking=0)
         pico.wait(500)
     yield Figure("Cranking to fans off in a save, ms", worst_ms)
-    with pico.connected() as board:
-        (drive,) = open_archive(board.console).drives()
+    (drive,) = open_archive(pico.connected().console).drives()
     yield Figure("Fan starts in its summary, of 5", drive.fan_starts, 5, 4)
 
 
@@ -77,18 +97,20 @@ def _updates(base: Path) -> Iterator[Figure]:
     installation = load("landrover-v8")
     pico = _pico(base, "landrover-v8", coolant_c=105)
     pico.time_to_ms((1,))
-    another_release = firmware_files() | {"radfan/new.mpy": b""}
-    with pico.connected() as board:
-        for title, firmware in (("new firmware", another_release), ("the same", another_release)):
-            before = len(pico.history)
-            board.flash(installation, firmware, False, lambda *_: None)
-            pico.time_to_ms((1,))
-            (stopped_ms, _), *_, (started_ms, _) = pico.history[before:]
-            yield Figure(f"Fans uncontrolled, with {title}, ms", started_ms - stopped_ms, 5000)
-            board.confirm(installation)
+    another_release = {name: code + b"\0" for name, code in firmware_files().items()}
+    board = pico.connected()
+    for title in ("new firmware", "the same"):
+        before = len(pico.pin_log)
+        board.flash(installation, another_release, False, lambda *_: None)
+        pico.time_to_ms((1,))
+        (stopped_ms, _), *_, (started_ms, _) = pico.pin_log[before:]
+        yield Figure(f"Fans uncontrolled, with {title}, ms", started_ms - stopped_ms, 5000)
+        board.confirm(installation)
     pico.write(b"reset\r")
     pico.time_to_ms((0,))
-    yield Figure("Reset to fans on, once flash has filled it, ms", pico.time_to_ms((1,)), 1000)
+    yield Figure(
+        "Reset to fans on, once flash has filled it, ms", pico.time_to_ms((1,)), _FANS_ON_MS
+    )
 
 
 def _cranking(base: Path) -> Iterator[Figure]:
@@ -111,7 +133,7 @@ def _pass_time(pico: EmulatedPico) -> Iterator[Figure]:
 
 def _five_relays(base: Path) -> Iterator[Figure]:
     pico = _pico(base, "gm-five-relay", coolant_c=97)
-    yield Figure("Power-on to low speed, ms", pico.time_to_ms((1, 0, 0)), 1000)
+    yield Figure("Power-on to low speed, ms", pico.time_to_ms((1, 0, 0)), _FANS_ON_MS)
     pico.ask("timing")
     error_dc = abs(pico.ask("status")["readings"]["coolant_dc"] - 970)
     yield Figure("Error of the coolant reading, °C", error_dc / 10, 0.5)
@@ -128,17 +150,17 @@ def _five_relays(base: Path) -> Iterator[Figure]:
     yield Figure("Ctrl-C to fans off, ms", pico.time_to_ms(_OFF), 200)
     yield Figure("...and to high speed again, ms", pico.time_to_ms(_HIGH), 7000)
     yield Figure("Faults that outlived it in flash", "P0118" in pico.ask("faults"), at_least=1)
-    breach = five_relay_breach(pico.history, pico.now_ms)
+    breach = five_relay_breach(pico.pin_log, pico.now_ms)
     yield Figure("Breaches of the relay rules", breach is not None, 0)
 
 
 def _after_run(base: Path) -> Iterator[Figure]:
     pico = _pico(base, "landrover-v8", coolant_c=112, fuel_c=75)
-    yield Figure("Power-on to fans on, ms", pico.time_to_ms((1,)), 1000)
+    yield Figure("Power-on to fans on, ms", pico.time_to_ms((1,)), _FANS_ON_MS)
     pico.ask("timing")
     pico.set(ignition=0, battery_v=12.6)
     pico.wait(1000)
-    yield Figure("Relay changes up to a second after key-off", len(pico.history) - 1, 1)
+    yield Figure("Relay changes up to a second after key-off", len(pico.pin_log) - 1, 1)
     yield from _pass_time(pico)
     ends_ms = pico.ask("status")["after_run_ms"] + pico.now_ms
     pico.write(b"reset\r")
@@ -157,6 +179,7 @@ if __name__ == "__main__":
         "Power-on to fans on": _boots,
         "Every extra and CAN": _largest,
         "The recorder": _recorder,
+        "A traceback": _traceback,
         "Updates": _updates,
         "Cranking": _cranking,
         "gm-five-relay": _five_relays,

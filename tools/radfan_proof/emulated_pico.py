@@ -2,12 +2,8 @@
 
 import json
 import tempfile
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
-from unittest.mock import patch
 
 from rp2040py.boards import BoardSpec
 from rp2040py.device.base_device import BaseDevice
@@ -19,7 +15,6 @@ from radfan_tools.host.uf2 import combine
 from radfan_tools.logs.drive import absent_value
 from radfan_tools.presets.fans import wired_outputs
 from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.protocol import connection, console, install, stream
 from radfan_tools.protocol.connection import Connection
 from radfan_tools.schema.input_record import Value
 from radfan_tools.schema.wires import PwmOutput
@@ -51,7 +46,7 @@ class EmulatedPico:
         self._device.cdc.on_serial_data = self._received.extend
         self._slow_the_flash()
         self._send_only_data()
-        self.history = [(0, self.outputs)]
+        self.pin_log = [(0, self.outputs)]
         for wire in self._wires:
             self._mcu.gpio[wire.pin].add_listener(lambda *_: self._note_outputs())
         self._inputs = {name: absent_value(name, 1) for name in installation.wired_inputs}
@@ -110,8 +105,8 @@ class EmulatedPico:
         return int(channel.csr & 1 and abs(duty_permille - spec["off_permille"]) > 2)
 
     def _note_outputs(self) -> None:
-        if self.outputs != self.history[-1][1]:
-            self.history.append((self.now_ms, self.outputs))
+        if self.outputs != self.pin_log[-1][1]:
+            self.pin_log.append((self.now_ms, self.outputs))
 
     def set(self, **inputs: Value) -> None:
         self._inputs |= inputs
@@ -164,13 +159,12 @@ class EmulatedPico:
             self.wait(5)
         return json.loads(self._received.rpartition(b"ok ")[2])
 
-    @contextmanager
-    def connected(self) -> Iterator[Connection]:
+    def monotonic(self) -> float:
+        return self.now_ms / 1000
+
+    def sleep(self, duration_s: float, /) -> None:
+        self.wait(1000 * duration_s)
+
+    def connected(self) -> Connection:
         """The host tool, on the chip's time."""
-        clock = SimpleNamespace(
-            monotonic=lambda: self.now_ms / 1000, sleep=lambda time_s: self.wait(1000 * time_s)
-        )
-        with ExitStack() as stack:
-            for module in (connection, console, install, stream):
-                stack.enter_context(patch.object(module, "time", clock))
-            yield Connection(lambda: console.Console(self))
+        return Connection(lambda: self, lambda: None, self)

@@ -1,15 +1,19 @@
 """A drive that takes each preset through every state and every fault that it has."""
 
 from collections.abc import Iterable
+from functools import cache
+from random import Random
 
 from radfan_tools.config.can_edit import choose_spi_pins
 from radfan_tools.config.ecus import find_ecu
-from radfan_tools.config.load import load
+from radfan_tools.config.heap import LONGEST_PACKED_BYTES
+from radfan_tools.config.load import load, load_source
 from radfan_tools.config.pin_checks import pins_for
 from radfan_tools.logs.drive import Drive, Moment
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.input_record import Value
 from radfan_tools.schema.inputs import SIGNALS
+from radfan_tools.schema.source import Source
 from radfan_tools.schema.wires import PulseInput, ThermistorInput, Wire
 
 Step = tuple[float, dict[str, Value]]  # These values hold for this many seconds.
@@ -66,7 +70,9 @@ _CAR: list[Step] = [
     (2, {"ignition": 1, "battery_v": 12.6, "coolant_c": 80, "fuel_c": 50}),
     (2, {"ignition": 0}),
     (610, {"after_run_trigger": 1}),
-    (1810, {"ignition": 1, "after_run_trigger": 0, "ac": 1}),
+    (70, {"ignition": 1, "after_run_trigger": 0, "ac": 1, "battery_v": 11}),
+    (610, {"engine_running": 1, "battery_v": 13.8, "coolant_c": 38}),
+    (6, {"engine_running": 0, "battery_v": 12.6, "coolant_c": 80}),
     *_sweep("coolant_c", [60, 80] * 10, 0.8),
     *_sweep("coolant_c", [*range(50, 110, 6), *range(110, 74, -6)] * 2, 1),
     *_sweep("cranking", [1, 0] * 8, 0.1),
@@ -163,6 +169,7 @@ def over_can(preset: str, board: str, names: Iterable[str] = CAN_SIGNALS) -> tup
     )
 
 
+@cache
 def from_ecu(name: str, preset: str = "single-relay") -> tuple[str, ...]:
     """On a Pico, much as `radfan init --ecu` writes it."""
     ecu, inputs = find_ecu(name), load(preset).inputs
@@ -207,3 +214,20 @@ def every_extra_and_can(preset: str) -> tuple[str, ...]:
         parts = ', sensor="gm", pullup="470"' if kind is ThermistorInput else ""
         settings.append(f"{key}={{pin={pin}{parts}}}")
     return tuple(settings)
+
+
+def largest_set_up() -> AnyInstallation:
+    """Every extra, CAN, OBD-II and an ADS1115, in a file with as many comments as a board keeps."""
+    settings = (
+        *every_extra_and_can("jlr-pwm"),
+        *("can_inputs.coolant_c=none", "can_inputs.coolant_c={pid=0x05}"),
+        *("inputs.fan_rpm=none", "can_inputs.fan_rpm={id=0x400, start=32, length=12}"),
+        *("inputs.fan2_rpm=none", "can_inputs.fan2_rpm={id=0x400, start=48, length=12}"),
+        *("ads1115.sda.pin=5", "ads1115.scl.pin=15", "inputs.fuel_c.pin=A0"),
+    )
+    text, rng = load("jlr-pwm", settings).source.text, Random(0)
+    while (
+        len(Source(longer := f"{text}# {rng.getrandbits(128):x}\n").pack()) <= LONGEST_PACKED_BYTES
+    ):
+        text = longer
+    return load_source(Source(text), "largest")

@@ -1,7 +1,7 @@
 """A booted board that can be stepped: set inputs, let time pass, look at the pins."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from greenlet import getcurrent, greenlet
@@ -18,8 +18,8 @@ from radfan_tools.sim.electrics import rig_spec, stimulus
 from radfan_tools.sim.on_cpython import SourceFirmware
 
 
-@cache
-def _prepare(preset: str, overrides: tuple[str, ...]) -> tuple[AnyInstallation, dict[str, bytes]]:
+@lru_cache(maxsize=256)
+def prepare(preset: str, overrides: tuple[str, ...]) -> tuple[AnyInstallation, dict[str, bytes]]:
     installation = load(preset, overrides)
     return installation, config_files(installation)
 
@@ -28,12 +28,12 @@ class FakeBoard(Rig):
     """The real `main.py` runs in a greenlet, which hands back when the time asked for is up."""
 
     def __init__(self, preset: str, *overrides: str, **inputs: Value) -> None:
-        self.installation, files = _prepare(preset, overrides)
+        self.installation, files = prepare(preset, overrides)
         self.source = SourceFirmware(dict(files))
         self.flash = self.source.flash
         super().__init__(rig_spec(self.installation), self.source)
         self.columns = [slot.column for slot in wired_outputs(self.installation)]
-        self.history = [(0, self.outputs)]  # Time in ms and the outputs, at every change.
+        self.pin_log = [(0, self.outputs)]  # Time in ms and the outputs, at every change.
         self.inputs: dict[str, Value] = {}
         self.truth: dict[str, Value] = {}  # What the inputs would be if nothing were broken.
         self.hangs = 0
@@ -74,7 +74,7 @@ class FakeBoard(Rig):
         self.next_us = self.chip.now_us if self._events else self._until_us
         self._caller = getcurrent()
         self._board.switch()
-        errors = self.modules["machine"].own_errors
+        errors = self.own_errors()
         if errors and not self.allow_own_errors:
             raise errors[0]
 
@@ -89,7 +89,7 @@ class FakeBoard(Rig):
         event()
 
     def on_outputs_changed(self) -> None:
-        self.history.append((self.now_ms, self.outputs))
+        self.pin_log.append((self.now_ms, self.outputs))
 
     def close(self) -> None:
         self._board.throw()
@@ -102,7 +102,7 @@ class FakeBoard(Rig):
         i = self.columns.index(column)
         return [
             (time_ms / 1000, outputs[i])
-            for (_, before), (time_ms, outputs) in zip(self.history, self.history[1:], strict=False)
+            for (_, before), (time_ms, outputs) in zip(self.pin_log, self.pin_log[1:], strict=False)
             if outputs[i] != before[i] and time_ms >= since_s * 1000
         ]
 
@@ -114,7 +114,9 @@ class FakeBoard(Rig):
     @property
     def reasons(self) -> list[str]:
         controller = self.controller()
-        return [fan.reason for fan in getattr(controller, "fans", [controller])]
+        if controller.mode != "normal":
+            return [controller.mode]
+        return [fan.reason for fan in controller.fans]
 
     def reading(self, name: str) -> Any:
         return getattr(self.controller().readings, name).value

@@ -100,4 +100,4 @@ def log_figures() -> Iterator[Figure]:
             seconds, peak_mb = _run("-m", "radfan_tools", "replay", "single-relay", str(path))
             title = f"{_LOG_MB} MB in {4 + others} columns"
             yield Figure(f"{title}: peak memory, MB", peak_mb, 100 + 3 * _LOG_MB)
-            yield Figure(f"{title}: seconds", seconds)
+            yield Figure(f"{title}: seconds", seconds, 30)

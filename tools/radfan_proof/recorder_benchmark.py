@@ -129,7 +129,7 @@ def _wear(car: FakeBoard) -> Iterator[Figure]:
     saves_in_a_drive = 20  # Quarter-hour drives, with a save at each end.
     for save in range(_WORN_HOURS * 4 * saves_in_a_drive):
         latest = [save // saves_in_a_drive, *latest[1:]]
-        codes = ["P0217"] * (save % 500 == 0)
+        codes = ["P0217"] if save % 500 == 0 else []
         for _ in saver.save(latest, stretches[save % len(stretches)], codes):
             pass
         most_blocks = (
@@ -160,7 +160,7 @@ def recorder_figures() -> Iterator[Figure]:
     for preset, settings in cars.items():
         hours, car = hours_kept(preset, *settings)
         yield Figure(
-            f"Hours kept: {preset}{', with every extra' * bool(settings)}", hours, at_least=20
+            f"Hours kept: {preset}{', with every extra' if settings else ''}", hours, at_least=20
         )
     yield from _wear(car)
 

@@ -4,12 +4,15 @@ import json
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from radfan_proof.measure.machine import ADS_PLACE, CAN_PLACE
-from radfan_tools.host.bundle import write_bundle
+from radfan_tools.config.recorder_spec import records
+from radfan_tools.host.bundle import firmware_units, write_bundle
+from radfan_tools.host.link.tracebacks import in_source
 from radfan_tools.logs.drive import Drive
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.can.registers import identifier_bytes
@@ -72,8 +75,45 @@ def _script(installation: AnyInstallation, drive: Drive) -> Spec:
             if isinstance(wire, CommandInput | FeedbackInput | PulseInput)
         ],
         "outputs": [wire.pin for wire in installation.outputs.values()],
+        "records": records(installation),
         "period_us": 1_000_000 // _WAVE_HZ,
     }
+
+
+@contextmanager
+def prepared(
+    micropython: Sequence[str], installation: AnyInstallation, drive: Drive, heap_mb: int = 16
+) -> Iterator[Callable[..., Spec]]:
+    """Gives a function of `MODULE.FUNCTION` and its arguments. Each call has a new board."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        shutil.copytree(Path(__file__).with_name("measure"), folder / "host/measure")
+        (folder / "script").write_text(json.dumps(_script(installation, drive)))
+        write_bundle(installation, folder / "bundle")
+
+        def run(function: str, *arguments: int) -> Spec:
+            shutil.rmtree(folder / "board", ignore_errors=True)
+            shutil.copytree(folder / "bundle", folder / "board")
+            program = (
+                "import sys; sys.path[:] = ['radfan_a', '../host']; "
+                f"from measure import {function.partition('.')[0]}; "
+                f"{function}(*{('../script', *arguments)})"
+            )
+            done = subprocess.run(
+                [*micropython, "-X", f"heapsize={heap_mb}M", "-c", program],
+                cwd=folder / "board",
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                text=True,
+                check=False,
+            )
+            if done.returncode:
+                said = in_source(done.stdout + done.stderr, firmware_units())
+                raise RuntimeError(f"{installation.preset.name}: {said}")
+            result: Spec = json.loads(done.stdout)
+            return result
+
+        yield run
 
 
 def run_measurement(
@@ -84,24 +124,5 @@ def run_measurement(
     *arguments: int,
     module: str = "measurements",
 ) -> Spec:
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        write_bundle(installation, folder / "board")
-        shutil.copytree(Path(__file__).with_name("measure"), folder / "host/measure")
-        (folder / "script").write_text(json.dumps(_script(installation, drive)))
-        program = (
-            f"import sys; sys.path[:] = ['radfan_a', '../host']; from measure import {module}; "
-            f"{module}.{function}(*{('../script', *arguments)})"
-        )
-        done = subprocess.run(
-            [*micropython, "-X", "heapsize=16M", "-c", program],
-            cwd=folder / "board",
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            check=False,
-        )
-    if done.returncode:
-        raise RuntimeError(f"{installation.preset.name}: {done.stdout}{done.stderr}")
-    result: Spec = json.loads(done.stdout)
-    return result
+    with prepared(micropython, installation, drive) as run:
+        return run(f"{module}.{function}", *arguments)

@@ -28,7 +28,7 @@ _MOST_FALSE_PCT = 5
 @cache
 def _car(preset: str, has_speed: bool) -> AnyInstallation:
     wires = ["board=esp32-devkit", "inputs.fan_current_a.pin=32"]
-    return load(preset, wires + ["inputs.speed_kmh.pin=23"] * has_speed)
+    return load(preset, wires + (["inputs.speed_kmh.pin=23"] if has_speed else []))
 
 
 def alarms(trouble: str, seed: int) -> set[str]:

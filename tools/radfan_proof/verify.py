@@ -1,15 +1,14 @@
 """`make verify` and `make verify-full`: the figures in docs/evidence.md."""
 
+import argparse
 import math
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 from multiprocessing import get_context
-from typing import Any
 
 from radfan_proof.every_state import every_state_drive
-from radfan_proof.fan_bench import fan_figures
+from radfan_proof.fan_trials import fan_figures
 from radfan_proof.faults.campaign import ORDINARY_RUNS, campaign
 from radfan_proof.figures import Figure, report
 from radfan_proof.micropython32 import find_micropython32
@@ -17,6 +16,7 @@ from radfan_proof.run_measurement import run_measurement
 from radfan_proof.search.after_run import AfterRunSearch
 from radfan_proof.search.explore import Outcome
 from radfan_proof.search.five_relay import FiveRelaySearch
+from radfan_proof.search.joined import LARGE_SETUPS, SETUPS, JoinedSearch
 from radfan_proof.search.thermal import ThermalSearch
 from radfan_proof.seasons import season_figures
 from radfan_proof.spice.broken import broken_figures
@@ -27,24 +27,28 @@ from radfan_tools.host.micropython import find_micropython
 _WARM_UP_ROUNDS = 3
 
 
-def _search_figures(name: str, outcome: Outcome[Any]) -> Iterator[Figure]:
-    for breach in outcome.breaches:
-        print(f"    {breach}")
-    yield Figure(f"{name}: states", len(outcome.states))
-    yield Figure(f"{name}: breaches in {outcome.steps:,} steps", len(outcome.breaches), 0)
+def _search_figures(name: str, outcome: Outcome) -> Iterator[Figure]:
+    if outcome.breach:
+        print(f"    {outcome.breach}")
+    size = f"{len(outcome.states):,} states and {outcome.steps:,} steps"
+    yield Figure(f"{name}: breaches in {size}", int(bool(outcome.breach)), 0)
 
 
-def _searches() -> Iterator[Figure]:
-    outcome, slowest_ms = FiveRelaySearch().run()
-    yield from _search_figures("Five relays", outcome)
-    yield Figure("Five relays: longest way to any demand, ms", slowest_ms, 2500)
+def _searches(full: bool) -> Iterator[Figure]:
+    for name, setup in (SETUPS | LARGE_SETUPS if full else SETUPS).items():
+        yield from _search_figures(f"Joined, {name}", JoinedSearch(setup).run())
     yield from _search_figures("After-run", AfterRunSearch().run())
     yield from _search_figures("Thermal stops", ThermalSearch().run())
+    relays = FiveRelaySearch()
+    outcome = relays.run()
+    yield from _search_figures("Five relays", outcome)
+    if not outcome.breach:
+        yield Figure("Five relays: longest way to any demand, ms", relays.slowest_ms(outcome), 2500)
 
 
-def _fault_runs(count: int) -> Iterator[Figure]:
+def _fault_runs(first_seed: int, count: int) -> Iterator[Figure]:
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
-        yield from campaign(pool, count)
+        yield from campaign(pool, range(first_seed, first_seed + count))
 
 
 def _circuits() -> Iterator[Figure]:
@@ -75,14 +79,14 @@ def _soak(days: float, micropython: tuple[str, ...]) -> Iterator[Figure]:
     yield Figure("Heap growth, bytes", max(heap_bytes[half:]) - max(heap_bytes[:half]), 0)
 
 
-def main(full: bool) -> None:
+def main(full: bool, first_seed: int) -> None:
     micropython = find_micropython32 if full else lambda: (find_micropython(),)
     # The soak is one long process, so it runs beside the rest.
     soak = ThreadPoolExecutor().submit(lambda: list(_soak(30 if full else 1, micropython())))
     sections: list[tuple[str, Callable[[], Iterable[Figure]]]] = [
-        ("Exhaustive searches", _searches),
+        ("Exhaustive searches", partial(_searches, full)),
         ("Circuits, in ngspice", _circuits),
-        ("Seeded fault runs", partial(_fault_runs, 10_000 if full else ORDINARY_RUNS)),
+        ("Seeded fault runs", partial(_fault_runs, first_seed, 10_000 if full else ORDINARY_RUNS)),
         ("Made-up fans, on the fake chip", partial(_pooled, fan_figures, 200)),
     ]
     if full:
@@ -94,4 +98,8 @@ def main(full: bool) -> None:
 
 
 if __name__ == "__main__":
-    main("--full" in sys.argv)
+    parser = argparse.ArgumentParser(prog="python -m radfan_proof.verify")
+    parser.add_argument("--full", action="store_true")
+    parser.add_argument("--seed", type=int, default=0, help="the first seed of the fault runs")
+    arguments = parser.parse_args()
+    main(arguments.full, arguments.seed)

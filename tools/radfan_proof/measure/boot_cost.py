@@ -66,7 +66,9 @@ def _boot(script: measurements.Script) -> None:
     """As far as the end of the first pass."""
 
     def stop(duration_ms: int) -> None:
-        raise _Booted
+        core: Any = sys.modules["radfan"]
+        if core.controller:  # A part may also sleep while it is built.
+            raise _Booted
 
     measurements.install(script)
     time: Any = sys.modules["time"]

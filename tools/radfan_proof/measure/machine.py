@@ -118,6 +118,10 @@ class WDT:
         self.feed = _spare.tell
 
 
+class Timer:
+    """Only a pause starts one."""
+
+
 class RTC:
     def memory(self, content: object = None) -> bytes:
         return b""
@@ -132,6 +136,14 @@ def power_cycle(boards: int) -> None:
         mem32[address] = 0
     for gpio in range(len(pins)):
         pins[gpio] = [_Pin(gpio) for _ in range(boards)]
+
+
+class Restarted(Exception):  # noqa: N818
+    pass
+
+
+def reset() -> None:
+    raise Restarted
 
 
 def reset_cause() -> int:
@@ -160,6 +172,7 @@ class Sys:
         self.modules = sys.modules
         self.path = sys.path
         self.stdin = sys.stdin
+        self.print_exception = getattr(sys, "print_exception")  # noqa: B009
 
 
 class Select:

@@ -106,13 +106,9 @@ def install(script: Script, boards: int = 1) -> None:
 
 
 def _boot() -> "Any":
-    """As `radfan.boot.run` does, but handing back the controller instead of looping."""
-    boot: Any = __import__("radfan.boot").boot
-    assembly: Any = __import__("radfan.runtime.assembly").runtime.assembly
-    controller = assembly.build(boot.Health(), [])
-    while controller.recorder_loader and not controller.recorder_loader.done:
-        controller.scheduler.run_chores()
-    return controller
+    """As the first `step` does, but as often as it is asked."""
+    core: Any = __import__("radfan")
+    return core.build(core.Health(), [])
 
 
 def allocation(path: str) -> None:
@@ -179,15 +175,25 @@ def _is_saving(controller: "Any") -> bool:
     return bool(controller.recorder and controller.recorder.saving and not controller.busy)
 
 
+def _median_ratio(took_us: "Any", yardsticks_us: "Any", usual_yardstick_us: int) -> float:
+    """A host's speed wanders by less than twice. A stall in either timing is far longer."""
+    ratios: list[float] = sorted(
+        took / (yardstick if 0.5 < yardstick / usual_yardstick_us < 2 else usual_yardstick_us)
+        for took, yardstick in zip(took_us, yardsticks_us)
+        if took <= 2 * min(took_us) + 1
+    )
+    return ratios[len(ratios) // 2]
+
+
 def timing(path: str, boards: int, rounds: int) -> None:
     """A pass is too short for a microsecond clock, so identical boards are timed together.
 
     It takes in the pin interrupts, and the chores while they have nothing to do. The yardstick is
     timed beside every pass, since a host's speed wanders, and each pass's cost is the median of
-    several rounds, which removes the host's own stalls.
+    several rounds, less those in which the host stalled.
     """
     passes = Script(path).passes
-    costs_by_round = []
+    took_by_round, yardstick_by_round = [], []
     for _ in range(rounds):
         for name in os.listdir():
             if name.startswith("radfan.") and name != "radfan.slot":
@@ -197,17 +203,21 @@ def timing(path: str, boards: int, rounds: int) -> None:
         controllers = [_boot() for _ in range(boards)]
         run_passes = [controller.scheduler.run_pass for controller in controllers]
         chores = [controller.scheduler.run_chores for controller in controllers]
-        costs_by_round.append(array("f", [0] * passes))
+        took_by_round.append(array("i", [0] * passes))
+        yardstick_by_round.append(array("i", [0] * passes))
         for i in range(passes):
             took_us = script.interrupts() + _time_us(run_passes)
             _time_us(chores + chores + chores)  # Any real work is done now, off the clock.
-            while _is_saving(controllers[0]):
+            while any(_is_saving(one) for one in controllers):  # They share a folder, so differ.
                 _time_us(chores)
             took_us += _time_us(chores) if controllers[0].scheduler.shares_run else 0
-            yardstick_us = max(_time_empty_calls_us() - _time_empty_loop_us(), 1)
-            costs_by_round[-1][i] = took_us / boards * _YARDSTICK_CALLS / yardstick_us
+            took_by_round[-1][i] = took_us
+            yardstick_by_round[-1][i] = _time_empty_calls_us() - _time_empty_loop_us()
             script.advance()
-    costs = [sorted(samples)[rounds // 2] for samples in zip(*costs_by_round)]
+    costs = [0.0] * passes
+    usual_us = sorted(yardstick_by_round[0])[passes // 2]
+    for i, (took, yardsticks) in enumerate(zip(zip(*took_by_round), zip(*yardstick_by_round))):
+        costs[i] = _median_ratio(took, yardsticks, usual_us) * _YARDSTICK_CALLS / boards
     result = {
         "mean_calls": sum(costs) / passes,
         "worst_calls": max(costs),
@@ -249,6 +259,6 @@ def soak(path: str, rounds: int) -> None:
         "prints": list(prints),
         "heap_bytes": list(heap_bytes),
         "first_output_on_s": on_s,
-        "totals": controller.history.up_to_date().totals(),
+        "totals": controller.fault_memory.up_to_date().totals(),
     }
     print(json.dumps(result))

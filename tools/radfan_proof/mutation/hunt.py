@@ -68,10 +68,13 @@ def _groups(mutants: Iterable[Mutant]) -> list[list[Mutant]]:
 class Hunt:
     """After `pytest.main`, `killers` has the test that killed each mutant, if one did."""
 
-    def __init__(self, mutants: list[Mutant], explained: Collection[str], hints: Path) -> None:
+    def __init__(
+        self, mutants: list[Mutant], explained: Collection[str], hints: Path, workers: int | None
+    ) -> None:
         """`hints` keeps which test killed what, so that the next run tries that one first."""
         self._mutants = mutants
         self._explained = explained
+        self._workers = workers
         self._hints_path = hints
         self._hints: dict[str, str] = json.loads(hints.read_text()) if hints.exists() else {}
         self._items: dict[str, pytest.Item] = {}
@@ -99,7 +102,7 @@ class Hunt:
         return [m for m in self._mutants if m not in self.killers and m.name not in self._explained]
 
     def _share_out(self, hunt: Callable[[list[Mutant]], Killers], lots: list[list[Mutant]]) -> None:
-        with multiprocessing.get_context("fork").Pool() as pool:
+        with multiprocessing.get_context("fork").Pool(self._workers) as pool:
             for killers in pool.imap_unordered(hunt, lots):
                 self.killers |= killers
                 self._hints |= {mutant.name: test for mutant, test in killers.items()}

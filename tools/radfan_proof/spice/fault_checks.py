@@ -57,7 +57,10 @@ def dead_board(simulator: Simulator) -> Iterator[str]:
             driving(simulator, f"hot, {'+'.join(sorted(lines)) or 'all off'}", lines), hot=True
         )
         solution = simulator.solve(state)
-        wrong = [*harm(simulator, solution), *["a fuse blows"] * bool(solution.overloaded_fuses())]
+        wrong = [
+            *harm(simulator, solution),
+            *(["a fuse blows"] if solution.overloaded_fuses() else []),
+        ]
         wrong += [
             f"{fan.label} runs at {s:.0%}"
             for fan, s in speeds(simulator, state).items()
@@ -70,7 +73,7 @@ def parked(simulator: Simulator) -> Iterator[str]:
     plan, usual = simulator.plan, key_out(simulator, "parked")
     # How the factory feeds its own switch with the key out is not known.
     for hot in (False,) if plan.installation.preset.factory_socket else (False, True):
-        state = replace(usual, name=f"parked{', hot' * hot}", hot=hot)
+        state = replace(usual, name="parked, hot" if hot else "parked", hot=hot)
         solution = simulator.solve(state)
         if (volts := solution.node("key")[-1]) > _MOST_BACK_FEED_V:
             yield f"{state.name}: {volts:.1f} V feeds back into ignition"

@@ -217,12 +217,12 @@ def _signal(placed: Placed) -> str:
     if kind == "battery":
         return "R@ {0} battery 0.05" if on else "R@ {0} 0 50"
     if kind == "lamp":  # A stopped alternator is a poor ground.
-        return f"R@ {{0}} key {100 * placed.scale**2}" + f"\nRs@ {{0}} 0 {15 * placed.scale}" * (
-            not on
+        return f"R@ {{0}} key {100 * placed.scale**2}" + (
+            f"\nRs@ {{0}} 0 {15 * placed.scale}" if not on else ""
         )
     if kind == "ground":  # Something else of the car's may pull it up, even with the key out.
-        return "R@ {0} battery 10k" + "\nRs@ {0} 0 1" * on
-    return "R@ {0} 0 30" * on
+        return "R@ {0} battery 10k" + ("\nRs@ {0} 0 1" if on else "")
+    return "R@ {0} 0 30" if on else ""
 
 
 def _thermistor(placed: Placed) -> str:
@@ -247,7 +247,7 @@ def _transducer(placed: Placed) -> str:
     name = placed.part.facts["input"]
     wire = placed.context.installation.wired_inputs[name]
     assert isinstance(wire, TransducerInput)
-    lines = ["Rload@ {0} {2} 500", *["Rip@ {3} {4} 0.0002"] * (len(placed.part.legs) > 3)]
+    lines = ["Rload@ {0} {2} 500", *(["Rip@ {3} {4} 0.0002"] if len(placed.part.legs) > 3 else [])]
     value = placed.value(_ROOM[name.rpartition("_")[2]])
     if value == "short":
         lines.append("R@ {1} {2} 0.01")
@@ -321,7 +321,7 @@ MODELS: dict[str, Callable[[Placed], str]] = {
     "battery": lambda p: "R@ {0} battery 0.0002",
     "ground": lambda p: "R@ {0} 0 0.001",
     "key": lambda p: "R@ {0} key 0.001",
-    "running": lambda p: "R@ {0} key 0.001" * p.context.state.running,
+    "running": lambda p: "R@ {0} key 0.001" if p.context.state.running else "",
     "signal": _signal,
     "bus": lambda p: "V@ bus@ 0 2.5\nR@ {0} bus@ 5k",
     "switch": lambda p: _resistor(0.02 if p.value() else 1e12),

@@ -1,5 +1,7 @@
 """Does each true state of the car reach the firmware, and each of its outputs the right load?"""
 
+from array import array
+from base64 import b64decode
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -9,6 +11,7 @@ from radfan_proof.spice.ratings import harm
 from radfan_proof.spice.simulator import Simulator, Solution
 from radfan_proof.spice.situations import HIGH_V, LOW_V, driving, key_out
 from radfan_proof.spice.state import State
+from radfan_tools.diagram.circuits.outputs import needs_engine
 from radfan_tools.diagram.sizes import INRUSH
 from radfan_tools.schema.column_units import kind_of
 from radfan_tools.schema.inputs import SIGNALS
@@ -78,7 +81,8 @@ def _raw(simulator: Simulator, state: State, name: str) -> float:
 def _readings(simulator: Simulator, name: str) -> Iterator[str]:
     installation, usual = simulator.plan.installation, driving(simulator, "driving")
     spec = next(s for s in simulator.compiled["sensors"] if s["reading"] == SIGNALS[name].reading)
-    table, (least_raw, most_raw) = spec["source"]["table"], spec["limits_raw"]
+    table = array("h", b64decode(spec["source"]["table"]))
+    least_raw, most_raw = spec["limits_raw"]
     if name == "battery_v":
         values, error = (
             [mv * installation.battery_scale for mv in (11_000, 12_600, 14_500)],
@@ -188,8 +192,8 @@ def _overloads(simulator: Simulator, solution: Solution) -> Iterator[str]:
 def _after_run(simulator: Simulator) -> Iterator[str]:
     if not simulator.plan.after_run:
         return
-    steps = simulator.compiled["minimal"]["steps"]
-    lines = frozenset(step["name"] for step in steps if step["needs"] == ["ignition"])
+    full_speed = situations.full_speed(simulator)
+    lines = frozenset(line for line in full_speed if not needs_engine(simulator.plan, line))
     solution = simulator.solve(key_out(simulator, "after-run", {*lines, "fan_wake"}))
     for fan, share in zip(
         situations.fans(simulator), _expected_shares(simulator, lines), strict=True
@@ -212,7 +216,7 @@ def _other_loads(simulator: Simulator) -> Iterator[str]:
     ]
     for name, leg in loads:
         for on in (False, True):
-            solution = simulator.solve(driving(simulator, name, [name] * on))
+            solution = simulator.solve(driving(simulator, name, [name] if on else []))
             works = abs(solution.amps(leg)[-1]) > 0.002
             if name == "feedback":
                 works = solution.volts(leg)[-1] < situations.FAN_WIRE_LOW_V

@@ -36,7 +36,8 @@ class NoSolutionError(Exception):
 
 @cache
 def find_ngspice() -> str:
-    return shutil.which("ngspice") or cached_program("ngspice", _VERSION, "ngspice is not on PATH")
+    why = "ngspice is not on PATH"
+    return shutil.which("ngspice") or cached_program("ngspice", _VERSION, 200, why)
 
 
 def specs_by_pin(compiled: Any) -> Iterator[tuple[int, dict[str, Any]]]:

@@ -7,8 +7,7 @@ from itertools import pairwise
 from radfan_proof.spice.simulator import Simulator, Solution
 from radfan_proof.spice.state import State
 from radfan_tools.diagram.netlist import Part
-from radfan_tools.presets.patterns import Lines, allowed_lines, fan_lines
-from radfan_tools.schema.fan_profiles import FAN_PROFILES
+from radfan_tools.presets.patterns import Lines, allowed_lines, fan_lines, full_speed_lines
 
 CHARGING_V, RESTING_V = 13.8, 12.6
 HIGH_V, LOW_V = 2.5, 0.8  # For a pin of either chip.
@@ -46,7 +45,8 @@ def patterns(simulator: Simulator) -> list[Lines]:
 
 
 def full_speed(simulator: Simulator) -> list[str]:
-    return [step["name"] for step in simulator.compiled["minimal"]["steps"] if step["needs"]]
+    installation = simulator.plan.installation
+    return full_speed_lines(installation.preset, installation.outputs)
 
 
 def fans(simulator: Simulator) -> list[Part]:
@@ -85,7 +85,7 @@ def _commanded(simulator: Simulator, solution: Solution, fan: Part) -> float:
     if len(edges) < 6:
         share = float(high[-1])
         if round(1000 * share) not in (spec["off_permille"], spec["max_permille"]):
-            return float(FAN_PROFILES[wire.profile].no_signal != "stops")
+            return float(wire.fan.no_signal != "stops")
     else:
         (first_s, level), (middle_s, _), (last_s, _) = edges[-3:]
         share = (middle_s - first_s if level else last_s - middle_s) / (last_s - first_s)

@@ -8,23 +8,24 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 from typing import NamedTuple
 
 from radfan_proof.fake_board import FakeBoard
 from radfan_proof.figures import Figure, report
+from radfan_tools.commands.on_board import open_board, run_to_its_end
 from radfan_tools.config.load import load
 from radfan_tools.config.pack import board_content
-from radfan_tools.fake.bench_fan import BenchFan
-from radfan_tools.fan_test.procedure import READY, Procedure
-from radfan_tools.fan_test.result import FanResult
+from radfan_tools.fake.loose_fan import LooseFan
+from radfan_tools.fan_test.procedure import Procedure
+from radfan_tools.fan_test.result import READY, FanResult
 from radfan_tools.host import uf2
 from radfan_tools.host.bundle import firmware_files
-from radfan_tools.host.serial_board import open_board
 from radfan_tools.protocol.bench_session import BenchSession
 from radfan_tools.protocol.console import Console
 from radfan_tools.protocol.script import PASS, play
 from radfan_tools.schema.wires import Spec
-from radfan_tools.sim.bench_fans import bench_spec, draw_fan
+from radfan_tools.sim.loose_fans import draw_fan, stand_spec
 
 SENSORS = {
     "both": (),
@@ -65,8 +66,8 @@ class BoardStream:
 
 def tester_with(fan: Spec, *settings: str) -> FakeBoard:
     board = FakeBoard("fan-tester", *settings)
-    board.bench_fan = BenchFan(
-        bench_spec(board.installation, fan) or {}, board.chip, board.signal_wires
+    board.loose_fan = LooseFan(
+        stand_spec(board.installation, fan) or {}, board.chip, board.signal_wires
     )
     board.wait(1)
     return board
@@ -87,7 +88,9 @@ def run_test(
     procedure = Procedure(
         console, board.installation, BenchSession(console, board.installation), good
     )
-    result = play(procedure.run("pwm" if fan["pwm"] else "plain"), ask, sleep=board.wait)
+    result = play(
+        procedure.run("pwm" if fan["pwm"] else "plain"), ask, lambda step: None, board.wait
+    )
     assert result
     return result
 
@@ -156,17 +159,16 @@ def on_the_virtual_board(seed: int) -> Outcome:
                 assert process.stdout
                 process.stdout.readline()
                 with open_board(str(link)) as board:
-                    procedure = Procedure(
-                        board.console, installation, BenchSession(board.console, installation)
+                    test = board.fan_test("pwm" if fan["pwm"] else "plain")
+                    board.clock = SimpleNamespace(
+                        monotonic=lambda: time.monotonic() * _HURRY,
+                        sleep=lambda duration_s: time.sleep(duration_s / _HURRY),
                     )
-                    script = procedure.run("pwm" if fan["pwm"] else "plain")
-                    result = play(
-                        script, only_agrees_to_begin, sleep=lambda s: time.sleep(s / _HURRY)
-                    )
+                    run_to_its_end(board, test, only_agrees_to_begin)
             finally:
                 process.terminate()
-    assert result
-    return Outcome(seed, fan, sensors, result)
+    assert test.result
+    return Outcome(seed, fan, sensors, test.result)
 
 
 def fan_figures(
