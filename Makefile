@@ -23,7 +23,7 @@ test: setup
 	$(BIN)/pytest -q -n auto
 
 # With no arguments it builds the page. With one, it runs that script of package.json.
-APP := $(BIN)/python tools/app/scripts/build.py
+APP := cd tools/app && ../../$(BIN)/python -m scripts.build
 
 app: setup
 	$(APP)
@@ -50,11 +50,15 @@ emulate: setup
 	$(BIN)/pip install --quiet --editable '.[dev,emulate]'
 	$(BIN)/python -m radfan_proof.emulate "$(UF2)"
 
+SEED ?= 0
+
 verify: setup
-	$(BIN)/python -m radfan_proof.verify
+	$(BIN)/pytest -q -n auto -m long
+	$(BIN)/python -m radfan_proof.verify --seed $(SEED)
 
 verify-full: setup
-	$(BIN)/python -m radfan_proof.verify --full
+	$(BIN)/pytest -q -n auto -m long
+	$(BIN)/python -m radfan_proof.verify --full --seed $(SEED)
 
 bench: setup
 	$(BIN)/python -m radfan_proof.benchmark

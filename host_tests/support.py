@@ -1,18 +1,22 @@
 """Names and helpers that many tests share."""
 
 import json
+from itertools import pairwise
+from pathlib import Path
 
 import pytest
 
 from radfan.storage import record
 from radfan_proof.fake_board import FakeBoard
 from radfan_proof.faults.setups import cooling_presets
+from radfan_proof.search.explore import idle_board
 from radfan_tools.config.load import load
 from radfan_tools.config.pack import config_files
 from radfan_tools.fake.chip import InjectedCrash
 from radfan_tools.presets import all_presets
 from radfan_tools.schema.inputs import SIGNALS
 
+ROOT = Path(__file__).parents[1]
 LR, GM, PWM, MODULE, HONDA = "landrover-v8", "gm-five-relay", "jlr-pwm", "jlr-module", "honda-l4"
 FACTORY = [LR, GM, PWM, MODULE, HONDA]
 PRESETS, TESTER = list(cooling_presets()), "fan-tester"
@@ -30,7 +34,6 @@ LOW, MEDIUM, HIGH = [1, 0, 0], [0, 1, 0], [1, 1, 1]
 
 
 SPI_PINS = ("can.sck.pin=18", "can.mosi.pin=19", "can.miso.pin=16", "can.cs.pin=17")
-CAN_IGNITION = ("inputs.ignition=none", "can_inputs.ignition={id=7, start=0}")
 CAN_COOLANT = (
     "inputs.coolant_c=none",
     'can_inputs.coolant_c={id=8, start=0, length=16, scale=0.1, offset=-60, unit="C"}',
@@ -38,6 +41,19 @@ CAN_COOLANT = (
 SHARED = 'inputs.coolant_c={pin=26, sensor="gm", pullup="2.49k", ecu_supply="5 V"}'
 ENGINE, LAMP = "inputs.engine_running.pin=9", "outputs.warning_lamp.pin=20"
 HOLD, PERMIT = "outputs.power_hold.pin=21", "outputs.compressor_permit.pin=22"
+OIL, PRESSURE = 'inputs.oil_c={pin=28, sensor="gm", pullup="470"}', "inputs.ac_pressure_kpa.pin=28"
+UNPACED = ("timing.minimum_run=0s", "timing.rest=0s")
+
+
+def on_can(switch):
+    unwired = [f"inputs.{switch}=none"] if switch in ("ignition", "ac", "blower") else []
+    return (*SPI_PINS, *unwired, f"can_inputs.{switch}={{id=9, start=0}}")
+
+
+def started(preset, *overrides, **inputs):
+    car = FakeBoard(preset, *overrides, **inputs)
+    car.wait(3)
+    return car
 
 
 def running(preset, *overrides, **inputs):
@@ -56,12 +72,59 @@ def broken(preset, *settings, hang=False, **inputs):
 
 
 def break_firmware(car, hang=False):
+    """From the next boot on, only minimal mode can be built."""
+
     def sabotage(module):
-        if module.__name__ == "radfan.runtime.controller":
-            car.chip.run_for(10_000_000 * hang)
-            raise InjectedCrash
+        if module.__name__ == "radfan.runtime.assembly":
+            sound = module.Controller
+
+            def build(config, settings, mode, *others):
+                if mode == "normal":
+                    car.chip.run_for(10_000_000 * hang)
+                    raise InjectedCrash
+                return sound(config, settings, mode, *others)
+
+            module.Controller = build
 
     car.source.on_load = sabotage
+
+
+def mend_firmware(car):
+    car.source.on_load = lambda module: None
+
+
+def pulse(car, name, first_s, then_s, level=1):
+    car.wait(first_s, **{name: level})
+    car.wait(then_s, **{name: 1 - level})
+
+
+def most_uncooled_s(car, since_s=0):
+    """The longest that the pins ran no fan, in all. Only a run of 2 s starts the count again."""
+    at_rest = OFF[car.installation.preset.name]
+    since_ms, total_ms, run_ms, most_ms = 1000 * since_s, 0, 0, 0
+    for (start_ms, outputs), (end_ms, _) in pairwise([*car.pin_log, (car.now_ms, None)]):
+        lasted_ms = max(end_ms, since_ms) - max(start_ms, since_ms)
+        # The wire of a PWM fan that is left steady, as in a reset, is no command to run.
+        if any(off < level < 1000 for off, level in zip(at_rest, outputs, strict=False)):
+            run_ms += lasted_ms
+            total_ms = 0 if run_ms >= 2000 else total_ms
+        else:
+            run_ms, total_ms = 0, total_ms + lasted_ms
+        most_ms = max(most_ms, total_ms)
+    return most_ms / 1000
+
+
+def firmware(place):
+    """A name in the firmware, for a figure that a pass is too coarse to show at the pins."""
+    module, name = place.split(":")
+    return getattr(idle_board(RELAY).source.load(f"radfan.{module}"), name)
+
+
+def calls(owner, name):
+    """A list that gains an item at each later call."""
+    seen, method = [], getattr(owner, name)
+    setattr(owner, name, lambda *arguments: seen.append(arguments) or method(*arguments))
+    return seen
 
 
 def restart(car, seconds, event="reset"):

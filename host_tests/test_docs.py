@@ -1,15 +1,14 @@
 """The docs' links lead somewhere, and their tables keep up with the code."""
 
 import re
-from pathlib import Path
 
 import pytest
 
+from host_tests.support import ROOT
 from radfan_tools.config.ecus import ecu_names
 from radfan_tools.schema.fault_codes import FAULTS
 
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def anchors(page):

@@ -2,7 +2,7 @@
 
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from host_tests.support import CHIP_BOARDS, FULL, GM, HONDA, LR, OFF, VEHICLES
 from radfan_proof.circuit_rules import five_relay_breach
@@ -38,7 +38,6 @@ class PriorityOrder(Driven):
     @initialize(preset=st.sampled_from(VEHICLES))
     def boot(self, preset):
         self.preset = preset
-        self.cranks = 0
         self.start(
             FakeBoard(preset, "after_run.enabled=false", "cranking.limit=2min", battery_v=12.6)
         )
@@ -48,12 +47,11 @@ class PriorityOrder(Driven):
     def switch(self, name, level, pause_s):
         self.change(pause_s, **{name: level})
 
-    @precondition(lambda self: self.cranks < 5)  # A sixth in quick succession is a loose wire.
     @rule(pause_s=pauses)
     def crank(self, pause_s):
-        self.cranks += 1
+        can_wait = self.held("coolant_c", [20, 60, 101], 20)
         self.change(pause_s, cranking=1)
-        if pause_s > 0.05:
+        if pause_s > 0.05 and can_wait:
             assert self.car.outputs == OFF[self.preset]
         self.change(0.06, cranking=0)
 
@@ -70,7 +68,7 @@ class PriorityOrder(Driven):
 
     @invariant()
     def ignition_off_beats_every_demand(self):
-        if self.held("ignition", [0], 0.05):
+        if self.held("ignition", [0], 2.15):  # Sooner, it may be taken to flicker.
             assert self.car.outputs == OFF[self.preset]
 
     @invariant()
@@ -82,7 +80,7 @@ class PriorityOrder(Driven):
     def a_demand_is_met(self):
         if self.free_to_run(6) and self.held("coolant_c", [101], 6):
             # A step between series and parallel passes through off for a moment.
-            stepping = self.preset == GM and self.car.now_ms - self.car.history[-1][0] < 300
+            stepping = self.preset == GM and self.car.now_ms - self.car.pin_log[-1][0] < 300
             assert self.car.outputs != OFF[self.preset] or stepping
 
     @invariant()
@@ -118,7 +116,7 @@ class FiveRelayRules(Driven):
 
     @invariant()
     def the_circuit_is_never_abused(self):
-        assert five_relay_breach(self.car.history, self.car.now_ms) is None
+        assert five_relay_breach(self.car.pin_log, self.car.now_ms) is None
 
     # On an ESP32, a sensor that is open from power-on looks like a cold engine.
     @rule(coolant_c=st.sampled_from([110, "short"]))
@@ -140,6 +138,8 @@ class AfterRunRules(Driven):
 
     @rule(pause_s=pauses)
     def key_on(self, pause_s):
+        if self.key_off_ms is not None:  # A shorter stop would make it a wire that flickers.
+            self.car.wait(max(self.key_off_ms + 2000 - self.car.now_ms, 0) / 1000)
         self.change(0.5 + pause_s, ignition=1)
         self.key_off_ms = None
 
@@ -165,8 +165,11 @@ class AfterRunRules(Driven):
 
     @rule(event=st.sampled_from(["reset", "crash"]))
     def restart(self, event):
+        unseen = self.key_off_ms is not None and self.car.now_ms < self.key_off_ms + 100
         self.car.event(event)
         self.car.wait(1)
+        if unseen:  # The run cannot begin until the board has seen the key.
+            self.key_off_ms = self.car.now_ms
 
     @rule()
     def leave_parked(self):
@@ -177,7 +180,7 @@ class AfterRunRules(Driven):
         car = self.car
         if self.key_off_ms is None or car.now_ms < self.key_off_ms:
             return
-        spans = zip(car.history, [*car.history[1:], (car.now_ms, None)], strict=True)
+        spans = zip(car.pin_log, [*car.pin_log[1:], (car.now_ms, None)], strict=True)
         on = [
             (max(start_ms, self.key_off_ms), end_ms)
             for (start_ms, outputs), (end_ms, _) in spans

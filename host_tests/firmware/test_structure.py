@@ -27,4 +27,5 @@ def test_only_the_supervisor_writes_the_cars_state():
 
 
 def test_any_is_only_where_classes_are_loaded_by_name():
-    assert [path for path, text in SOURCES.items() if "import Any" in text] == [("parts",)]
+    users = {path[-1] for path, text in SOURCES.items() if "import Any" in text}
+    assert users == {"parts", "controller"}
