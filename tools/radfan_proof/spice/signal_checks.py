@@ -12,9 +12,9 @@ from radfan_proof.spice.simulator import Simulator, Solution
 from radfan_proof.spice.situations import HIGH_V, LOW_V, driving, key_out
 from radfan_proof.spice.state import State
 from radfan_tools.diagram.circuits.outputs import needs_engine
-from radfan_tools.diagram.sizes import INRUSH
 from radfan_tools.schema.column_units import kind_of
 from radfan_tools.schema.inputs import SIGNALS
+from radfan_tools.schema.sizes import INRUSH
 from radfan_tools.schema.wires import AnalogueInput, FeedbackInput, SwitchInput
 from radfan_tools.sim.car.network import solve
 

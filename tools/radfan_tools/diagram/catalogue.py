@@ -7,7 +7,7 @@ from math import inf
 from typing import Any, Literal
 
 from radfan_tools.diagram.netlist import Part, Rating
-from radfan_tools.diagram.sizes import CAR_VOLTAGES, CarVoltage, RelaySize
+from radfan_tools.schema.sizes import CAR_VOLTAGES, CarVoltage, RelaySize
 from radfan_tools.schema.units import anew, degrees, degrees_apart, show_resistance
 from radfan_tools.words import Message
 

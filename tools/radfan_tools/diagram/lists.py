@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from radfan_tools.diagram.netlist import Leg, Net, Netlist
-from radfan_tools.diagram.sizes import LIGHT, Gauge
+from radfan_tools.schema.sizes import LIGHT, Gauge
 
 _JOINTS_IN_A_ROW = 6
 # Each wire from one of these runs to it alone.

@@ -7,11 +7,11 @@ from typing import Any
 from radfan_tools.config.pin_checks import pins_for
 from radfan_tools.diagram import catalogue
 from radfan_tools.diagram.netlist import Leg, Part, Rating
-from radfan_tools.diagram.sizes import CAR_VOLTAGES, MOST_A, gauge_for, relay_for
 from radfan_tools.diagram.words import IN_A_CAR, ON_THE_BENCH
 from radfan_tools.presets.circuit import BATTERY
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.headers import HEADERS
+from radfan_tools.schema.sizes import CAR_VOLTAGES, MOST_A, gauge_for, relay_for
 from radfan_tools.schema.wires import ADS_PINS, PwmOutput, SwitchOutput, pin_name
 
 # Labels in the box.

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import groupby
 
-from radfan_tools.diagram.sizes import MOST_A, gauge_for, relay_for
 from radfan_tools.errors import UserError
 from radfan_tools.fan_test import by_eye, motion
 from radfan_tools.fan_test.drag import DRAGS_FROM
@@ -24,6 +23,7 @@ from radfan_tools.protocol.bench_session import BenchSession
 from radfan_tools.protocol.console import Console
 from radfan_tools.protocol.meter import alike
 from radfan_tools.protocol.script import PASS, Prompt, Script, Step
+from radfan_tools.schema.sizes import MOST_A, gauge_for, relay_for
 from radfan_tools.words import Message, Remedy
 
 _WARNING = "The fan will start by itself, many times, and run at full speed."

@@ -9,12 +9,12 @@ from radfan_tools.diagram.circuits.drivers import grounding_contact
 from radfan_tools.diagram.circuits.outputs import coils_label, needs_engine, switched_coils
 from radfan_tools.diagram.netlist import Circuit, MeterCheck, Part, Piece, Probe, Sketch, Step
 from radfan_tools.diagram.plan import HELD_COIL_FEED, Plan
-from radfan_tools.diagram.sizes import MOST_A
 from radfan_tools.presets import fan_check
 from radfan_tools.presets.circuit import BATTERY, GROUND, Branch, Contact, Dropper, FactorySocket
 from radfan_tools.presets.fans import normally_closed, wired_outputs
 from radfan_tools.presets.patterns import full_speed_lines
 from radfan_tools.schema.outputs import OutputSlot
+from radfan_tools.schema.sizes import MOST_A
 from radfan_tools.schema.units import degrees
 from radfan_tools.schema.wires import SwitchOutput
 
