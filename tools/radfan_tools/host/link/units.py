@@ -11,7 +11,7 @@ BOOT, PAUSE = "radfan.boot", "radfan.runtime.pause"  # main.py and boot.py name 
 _UNITS = {
     CORE: (
         *("features.follower", "features.power_hold", "features.fault_memory"),
-        *("features.plausibility", "features.feedback"),
+        *("features.plausibility", "features.feedback", "inputs.adc"),
     ),
     "pause": ("runtime.pause",),
     "commands": ("console.commands",),
@@ -20,6 +20,7 @@ _UNITS = {
     "obd": ("inputs.can.obd", "inputs.can.replies"),
     "can": ("inputs.can",),
     "module": ("supervisor.module", "strategies.jlr_module", "inputs.command"),
+    "ratio": ("inputs.ratio",),
     "tester": ("supervisor.tester", "features.probe"),
     "extras": ("features", "strategies.extras", "inputs.converter", "inputs.tachometer"),
 }
