@@ -46,7 +46,7 @@ def check_drive(drive: Path, wanted: ChipRecord) -> None:
             f"{drive} is not a Pico's drive. Hold BOOTSEL while you plug the board in, and name "
             "the drive that appears."
         )
-    if found is not wanted:
+    if found.family != wanted.family:
         raise UserError(
             f"The board on {drive} has an {found.title}, but the configuration is for an "
             f"{wanted.title}. Plug in the right board, or correct the file's board line."

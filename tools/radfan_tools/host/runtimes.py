@@ -13,7 +13,7 @@ from radfan_tools.errors import UserError
 from radfan_tools.host.bundle import write_bundle
 from radfan_tools.logs.drive import Drive
 from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.sim.electrics import rig_spec, stimuli
+from radfan_tools.sim.electrics import car_spec, stimuli
 from radfan_tools.sim.trace import Row
 
 
@@ -36,7 +36,7 @@ def play_on_micropython(
         write_bundle(installation, folder / "board")
         copy_fake(folder / "host")
         with (folder / "script").open("w") as script:
-            print(json.dumps(rig_spec(installation)), file=script)
+            print(json.dumps(car_spec(installation)), file=script)
             for stimulus in stimuli(installation, drive):
                 print(json.dumps(stimulus), file=script)
         program = (

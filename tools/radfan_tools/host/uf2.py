@@ -100,17 +100,18 @@ def parse(content: bytes, name: str, board: Board | None = None) -> Image:
         data_at = start + _HEADER.size
         flash[offset : offset + length] = content[data_at : data_at + length]
     chip = next((chip for chip in CHIPS.values() if {chip.image_id} == families), None)
-    if board and len(families) == 1 and chip is not board.mcu:
+    if board and len(families) == 1 and (not chip or chip.name != board.mcu.family):
         found = f"an {chip.title}" if chip else "another processor"
         raise UserError(f"{name} is for {found}, and this board has an {board.mcu.title}. {remedy}")
     build = next((build for mark, build in _BUILDS.items() if mark in flash), None)
     if not (chip and (build or b"MicroPython" in flash)):
         raise wrong
-    # Its files would wrap on to its program.
-    if build and board and 0 < board.flash_mb < build.flash_mb:
+    if build and board and board.refuses_pico_images:
+        why = f"needs {build.flash_mb} MB of flash, and this board has {board.flash_mb} MB"
+        why = why if board.flash_mb else f"is for a {build.title}, which has fewer pins"
+        named = not board.micropython_build.startswith("RPI_")
         raise UserError(
-            f"{name} needs {build.flash_mb} MB of flash, and this board has {board.flash_mb} MB. "
-            "Use the image that its maker names."
+            f"{name} {why}. {remedy if named else 'Use the image that its maker names.'}"
         )
     if build and len(flash) > build.files_at:
         raise UserError(f"{name} already holds files, which would replace the board's. {remedy}")

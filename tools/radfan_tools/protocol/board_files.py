@@ -92,6 +92,7 @@ class Identity:
     version: tuple[int, ...]
     wireless: bool = False  # A Pico W or Pico 2 W, whose MicroPython is another build.
     virtual: bool = False
+    pico_image: bool = False  # Its MicroPython is for one of Raspberry Pi's own boards.
 
 
 class Evaluator(Protocol):
@@ -120,7 +121,8 @@ class BoardFiles:
         # It ends with the chip's name: "Raspberry Pi Pico with RP2040".
         name = machine.split()[-1].lower().removesuffix("-riscv").replace("-", "")
         chip = name if " with " in machine else platform
-        return Identity(chip, version, " W " in machine, machine.startswith("Virtual"))
+        virtual, pico = (machine.startswith(start) for start in ("Virtual", "Raspberry Pi Pico"))
+        return Identity(chip, version, " W " in machine, virtual, pico)
 
     def read(self, path: str) -> bytes | None:
         """None if there is no such file."""

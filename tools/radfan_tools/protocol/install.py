@@ -11,7 +11,8 @@ from radfan_tools.files import MAIN_PY
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.protocol.board_files import BoardFiles, FlashFull, Identity
 from radfan_tools.protocol.console import Console, NotRunning, Reply
-from radfan_tools.schema.chips import CHIPS, ChipRecord
+from radfan_tools.schema.board import Board
+from radfan_tools.schema.chips import CHIPS
 from radfan_tools.schema.source import Source
 from radfan_tools.words import Message, Remedy
 
@@ -28,9 +29,10 @@ class ForeignMain(UserError):  # noqa: N818
         super().__init__(Message(words, Remedy.REPLACE_MAIN))
 
 
-def _to_upgrade(found: Identity, chip: ChipRecord) -> str:
-    if not chip.takes_uf2:
-        return chip.to_install_micropython
+def _to_upgrade(found: Identity, board: Board) -> str:
+    chip = board.mcu
+    if not chip.takes_uf2 or board.refuses_pico_images:
+        return chip.to_install_micropython(board.micropython_build)
     # Another build would format the flash, so this goes by the board and not by the file.
     build = chip.micropython + ("_W" if found.wireless else "")
     return (
@@ -42,7 +44,7 @@ def _to_upgrade(found: Identity, chip: ChipRecord) -> str:
 def check_board(board: BoardFiles, installation: AnyInstallation) -> list[str]:
     """Raises UserError if it is the wrong board. Returns any warnings."""
     found, wanted = board.identity(), installation.board.mcu
-    if found.chip != wanted.name:
+    if found.chip != wanted.family:
         title = CHIPS[found.chip].title if found.chip in CHIPS else found.chip.upper()
         if found.virtual:
             words = "This virtual board has an {}, not an {}. Start it again, with --board {}."
@@ -52,15 +54,20 @@ def check_board(board: BoardFiles, installation: AnyInstallation) -> list[str]:
             "or {}."
         )
         raise UserError(Message(words, title, wanted.title, Remedy.CHANGE_BOARD))
+    if found.pico_image and installation.board.refuses_pico_images:
+        raise UserError(
+            f"This has a Pico's MicroPython, which does not suit the {installation.board.title}. "
+            f"If it is that board: {_to_upgrade(found, installation.board)}"
+        )
     if found.version < OLDEST_MICROPYTHON:
         raise UserError(
             f"The board has MicroPython {'.'.join(map(str, found.version))}, and radfan needs "
-            f"1.26 or newer. {_to_upgrade(found, wanted)}"
+            f"1.26 or newer. {_to_upgrade(found, installation.board)}"
         )
     if found.version == FLAWED_MICROPYTHON:
         return [
             "MicroPython 1.26.0 can hang while it writes to USB, which restarts the board. "
-            f"Install a newer one. {_to_upgrade(found, wanted)}"
+            f"Install a newer one. {_to_upgrade(found, installation.board)}"
         ]
     return []
 

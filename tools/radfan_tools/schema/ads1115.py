@@ -36,7 +36,7 @@ class _AgainstItsSupply(Chip):
         return self.adc_high_mv * supply_mv / 3300
 
 
-def is_ratiometric(wire: Wire) -> bool:
+def is_ratiometric(wire: object) -> bool:
     """Its reading is a share of the 3.3 V rail."""
     return isinstance(wire, ThermistorInput) and not wire.ecu_supply
 

@@ -37,7 +37,9 @@ class Chip:
 
     def pwm_channel(self, pin: int) -> int | None:
         """Pins with one channel give one signal; channels 2n and 2n+1 share a frequency."""
-        return pin % 16 if self.port == "rp2" else None
+        if self.port != "rp2":
+            return None
+        return pin % 16 if pin < 32 else 16 + pin % 8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,6 +65,11 @@ class ChipRecord(Chip):
     def lacks_pull(self, pin: int, active: str) -> bool:
         """Does a switch on this pin need a resistor fitted, to hold it off?"""
         return pin in self.input_only or (active == "high" and not self.pull_down_works)
+
+    @property
+    def family(self) -> str:
+        """What MicroPython calls it. An RP2350's two packages have one name, and one boot ROM."""
+        return self.name.removesuffix("b")
 
     @property
     def pull_resistor(self) -> str:
@@ -94,9 +101,8 @@ class ChipRecord(Chip):
             "Press Disconnect, and then the board's RESET button.",
         ]
 
-    @property
-    def to_install_micropython(self) -> str:
-        page = f"https://micropython.org/download/{self.micropython}/"
+    def to_install_micropython(self, build: str) -> str:
+        page = f"https://micropython.org/download/{build}/"
         if self.takes_uf2:
             return (
                 "Hold BOOTSEL while you plug the board in, then run `radfan flash`. Or copy the "
@@ -133,18 +139,28 @@ _RP2040 = ChipRecord(
     image_address=0x10000000,
     drive_id="RPI-RP2",
 )
+_RP2350 = replace(
+    _RP2040,
+    name="rp2350",
+    title="RP2350",
+    lowest_pwm_hz=9,  # Its clock is faster.
+    pull_down_works=False,  # Erratum E9: a pin that has been high stays near 2.2 V.
+    scratch_address=0x400D800C,
+    micropython="RPI_PICO2",
+    image_id=0xE48BFF59,
+    drive_id="RP2350",
+)
 _CHIPS = (
     _RP2040,
+    _RP2350,
     replace(
-        _RP2040,
-        name="rp2350",
-        title="RP2350",
-        lowest_pwm_hz=9,  # Its clock is faster.
-        pull_down_works=False,  # Erratum E9: a pin that has been high stays near 2.2 V.
-        scratch_address=0x400D800C,
-        micropython="RPI_PICO2",
-        image_id=0xE48BFF59,
-        drive_id="RP2350",
+        _RP2350,
+        name="rp2350b",
+        title="RP2350B",
+        pins=frozenset(range(48)),
+        adc_pins=frozenset(range(40, 48)),
+        pwm_timers=12,
+        micropython="WAVESHARE_RP2350B_CORE",
     ),
     ChipRecord(
         "esp32",

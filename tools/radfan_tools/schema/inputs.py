@@ -4,9 +4,9 @@ from radfan.core import reasons
 from radfan_tools.schema.extra_inputs import EXTRA_INPUTS
 from radfan_tools.schema.input_record import TEMP, Input, Sensor, Switch
 from radfan_tools.schema.wires import (
+    BatteryInput,
     CommandInput,
     CurrentInput,
-    DividerInput,
     FeedbackInput,
     PressureInput,
     SwitchInput,
@@ -220,7 +220,7 @@ _SENSORS = (
     ),
     Sensor(
         "battery_v",
-        DividerInput,
+        BatteryInput,
         "Battery voltage",
         "battery_mv",
         per_unit=1000,

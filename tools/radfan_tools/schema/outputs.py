@@ -12,7 +12,7 @@ from radfan_tools.schema.settings import (
     time_between,
 )
 from radfan_tools.schema.units import show_pressure, show_time
-from radfan_tools.schema.wires import FanRelayOutput, PwmOutput, Spec, SwitchOutput
+from radfan_tools.schema.wires import FanRelayOutput, LampOutput, PwmOutput, Spec, SwitchOutput
 
 
 class IdleUp(Section):
@@ -55,6 +55,8 @@ class OutputSlot:
     @property
     def entry(self) -> type[SwitchOutput] | type[PwmOutput]:
         """What the file may say of it."""
+        if self.name == "warning_lamp":
+            return LampOutput
         return FanRelayOutput if self.fan and self.wire is SwitchOutput else self.wire
 
     @property
@@ -126,7 +128,9 @@ _OUTPUTS = (
             table=None,
             part=lambda _: {"type": "features.power_hold:PowerHold"},
             says=None,
-            needs=Need("ignition", "this would never let go. Wire inputs.ignition.", False),
+            needs=Need(
+                "ignition", "this would never let go. Wire inputs.ignition, or delete this.", False
+            ),
         ),
     ),
     Output(

@@ -50,11 +50,13 @@ class Range:
     unit: Unit
     low: str
     high: str
+    beyond: str = ""  # The way forward for a value that is really higher.
 
     def parse(self, written: object) -> int:
         value = self.unit.parse(written)
         if not self.unit.parse(self.low) <= value <= self.unit.parse(self.high):
-            raise ValueError("this is out of range. Use {} to {}.".format(*self.shown_ends()))
+            words = "this is out of range. Use {} to {}.".format(*self.shown_ends())
+            raise ValueError(f"{words} {self.beyond}" if value > 0 and self.beyond else words)
         return value
 
     def shown_ends(self) -> tuple[str, str]:

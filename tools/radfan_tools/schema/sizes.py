@@ -30,6 +30,8 @@ _GAUGES = {
     20: Gauge(4, 10, 30),
     28: Gauge(6, 8, 40),
     42: Gauge(10, 6, 60),
+    56: Gauge(16, 4, 80),
+    65: Gauge(25, 2, 100),
 }
 MOST_A = max(_GAUGES)
 
@@ -42,11 +44,13 @@ class RelaySize(NamedTuple):
     name: str
     amps: float  # Without a break, at 85 °C.
     inrush_a: float
+    coil_ohms: float = 80  # For 12 V.
 
 
 _RELAYS = (
     RelaySize("40 A mini ISO, such as TE F4", 40, 120),
     RelaySize("70 A maxi ISO, such as TE F7", 50, 240),
+    RelaySize("150 A, with bolted terminals, such as TE HCR 150", 130, 300, 37),
 )
 
 
@@ -58,6 +62,7 @@ class CarVoltage(NamedTuple):
     volts: int
     resting_v: float
     shorted_to_v: float  # The most that a chafed wire can bring.
+    load_dump_v: float  # With an alternator that suppresses it.
     surge_diode: str
     surge_breakdown_v: float
     capacitor_v: int
@@ -69,6 +74,6 @@ class CarVoltage(NamedTuple):
 
 # A surge diode must not conduct in a suppressed load dump, or its current blows the fuse.
 CAR_VOLTAGES = {
-    1: CarVoltage(12, 12.6, 16, "5KP33A", 36.7, 63, "Pololu D36V28F{}", 50, 5.3, 2200),
-    2: CarVoltage(24, 25.2, 32, "5KP58A", 64.4, 100, "Recom R-78HB{}-0.5", 72, 9, 4700),
+    1: CarVoltage(12, 12.6, 16, 35, "5KP33A", 36.7, 63, "Pololu D36V28F{}", 50, 5.3, 2200),
+    2: CarVoltage(24, 25.2, 32, 58, "5KP58A", 64.4, 100, "Recom R-78HB{}-0.5", 72, 9, 4700),
 }

@@ -92,9 +92,12 @@ class AnalogueInput(Wire):
 
 
 class ThermistorInput(AnalogueInput):
-    """The sensor goes from the pin to ground, and the pull-up from the pin to 3.3 V."""
+    """The sensor goes from the pin to ground, and the pull-up from the pin to its supply."""
 
-    pullup: int = setting(..., "The resistor from the pin to 3.3 V", RESISTOR)
+    pullup: int = setting(
+        ..., "The resistor from the pin to 3.3 V, or from a board's terminal to 12 V", RESISTOR
+    )
+    across: int | None = setting(None, "On a board's terminal: a resistor across it", RESISTOR)
     sensor: str | None = setting(None, Message("A sensor {}", Remedy.LIST))
     points: list[tuple[int, int]] | None = setting(None, "Your own temperatures and resistances")
     beta: int | None = setting(None, "Your own sensor's beta, with resistance_at_25c")
@@ -155,6 +158,12 @@ class DividerInput(AnalogueInput):
     @property
     def ratio(self) -> float:
         return self.bottom / (self.top + self.bottom)
+
+
+class BatteryInput(DividerInput):
+    series: int | None = setting(
+        None, "On a board's terminal, in place of those: the resistor on the way to it", RESISTOR
+    )
 
 
 class TransducerInput(DividerInput):
@@ -235,6 +244,12 @@ class FanRelayOutput(SwitchOutput):
 
     def spec(self) -> Spec:
         return super().spec() | {"active_low": (self.active == "low") != self.normally_closed}
+
+
+class LampOutput(SwitchOutput):
+    drives: Literal["relay", "led"] = setting(
+        "relay", "A 12 V lamp through a relay, or a plain LED. This changes only the circuit"
+    )
 
 
 class PwmOutput(Wire):
