@@ -107,6 +107,8 @@ class Remedy(Enum):
     LIST = ("from `radfan list`", "from the list")
     LIST_INPUTS = ("`radfan list {}` shows the inputs.", "Set up shows the inputs.")
     ADD_CAN = ("`radfan can` adds them.", "Add them under Set up.", "`with_ecu` adds them.")
+    FROM_AN_ECU = ("add --ecu, to take it from the car", "take it from an ECU", "give an ecu")
+    WITHOUT = ("add --without {}", "do without {}", 'pass without="{}"')
     SIGNAL_UNIT = ("add --unit {}=UNIT", "fill in Unit", "pass its unit")
     GIVE_CAPTURE = (
         "Give it as a capture, with --can-log",

@@ -1,7 +1,9 @@
 """A new configuration, and what is built from one: its wiring sheet and its firmware."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 from radfan_tools.api.common import (
     Config,
@@ -11,17 +13,14 @@ from radfan_tools.api.common import (
     system_named,
 )
 from radfan_tools.config.boards import board_names, find_board, is_board_name, parse_board
-from radfan_tools.config.can_edit import (
-    refuse_unreachable,
-    template_with_ecu,
-    template_with_signals,
-)
+from radfan_tools.config.can_edit import refuse_unreachable
 from radfan_tools.config.ecus import ecu_names, find_ecu
+from radfan_tools.config.first_file import Wishes, first_file, names_in
 from radfan_tools.config.load import DEFAULT_BOARD
 from radfan_tools.config.pack import board_content
 from radfan_tools.config.reference import Setting, all_settings
-from radfan_tools.config.template import render_template
 from radfan_tools.diagram.sheet import Wiring, wiring_of
+from radfan_tools.diagram.work import Work, work_of
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.presets import all_presets, find_preset
 from radfan_tools.schema.fan_profiles import FAN_PROFILES
@@ -71,31 +70,47 @@ def init(
     *,
     signals: Mapping[str, str] = {},
     profile: str | None = None,
+    with_: str | Iterable[str] = (),
+    without: str | Iterable[str] = (),
+    backup: str | None = None,
 ) -> str:
     """A new file, with its pins assigned. With `board_text`, `board` is that file's name.
 
     `signals` are inputs on CAN, as `dbc_entries` gives them. `profile` is a PWM fan's signal.
+    `with_` and `without` add and remove inputs, outputs and "after_run".
     """
     if board_text is None and not is_board_name(board):
         raise UserError(f'There is no board "{board}". {suggest(board.lower(), board_names())}')
     if board_text is not None and is_board_name(board):
         raise UserError('Give the board file a name of its own, such as board="mine.toml".')
     own = find_board(board) if board_text is None else parse_board(plain_text(board_text), board)
-    system, shown = find_preset(preset), system_named(units)
-    if ecu:
-        text = template_with_ecu(system, board, own, find_ecu(ecu), shown)
-    elif signals:
-        text = template_with_signals(system, board, own, dict(signals), shown)
-        refuse_unreachable(load_changed(Source(text, board_text), {}, None), signals)
-    else:
-        text = render_template(system, board, own, system=shown)
-    if not profile:
-        return text
-    fans = [slot.name for slot in system.outputs if slot.wire is FanSignalOutput and slot.wired]
-    if not fans:
+    system = find_preset(preset)
+    add, drop = (names_in([n] if isinstance(n, str) else n) for n in (with_, without))
+    settings = {"wiring.backup": backup.strip().lower()} if backup else {}
+    wishes = Wishes(add, drop, find_ecu(ecu) if ecu else None, signals, settings)
+    source = Source(first_file(system, board, own, wishes, system_named(units)), board_text)
+    fans = [s.name for s in system.outputs if s.wire is FanSignalOutput and s.name not in drop]
+    if profile and not fans:
         raise UserError(f"{system.name} has no PWM fan, so it takes no profile.")
-    changes = {f"outputs.{fan}.profile": profile for fan in fans}
-    return load_changed(Source(text, board_text), changes, None).source.text
+    changes = {f"outputs.{fan}.profile": profile for fan in fans if profile}
+    installation = load_changed(source, changes, None)
+    refuse_unreachable(installation, signals)
+    return installation.source.text
+
+
+def work(config: Config) -> Work:
+    """How much there is to build."""
+    return work_of(load_changed(config, {}, None))
+
+
+def builds(preset: str, ready_made_only: bool = False, **wishes: Any) -> dict[str, Work]:
+    """The boards that can take what `init` is given here, from the least work to the most."""
+    found = {}
+    for board in board_names():
+        if find_board(board).ready_made or not ready_made_only:
+            with suppress(UserError):
+                found[board] = work(init(preset, board, **wishes))
+    return dict(sorted(found.items(), key=lambda build: build[1]))
 
 
 def wiring(config: Config, units: str | None = None) -> Wiring:

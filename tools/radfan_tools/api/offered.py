@@ -1,7 +1,17 @@
 """Every name of `radfan_tools.api`."""
 
 from radfan_tools.api.board import Board
-from radfan_tools.api.building import Catalogue, build, catalogue, firmware, init, settings, wiring
+from radfan_tools.api.building import (
+    Catalogue,
+    build,
+    builds,
+    catalogue,
+    firmware,
+    init,
+    settings,
+    wiring,
+    work,
+)
 from radfan_tools.api.common import Cancelled, Config, Progress
 from radfan_tools.api.demo import DemoBoard, DemoView
 from radfan_tools.api.fan_test import FanVerdict, fan_result, fan_verdict, with_fan
@@ -24,6 +34,7 @@ from radfan_tools.config.form import Form
 from radfan_tools.config.questions import Question, questions
 from radfan_tools.config.reference import Setting
 from radfan_tools.diagram.sheet import PinUse, Wiring
+from radfan_tools.diagram.work import Work
 from radfan_tools.errors import UserError
 from radfan_tools.fan_test.result import FanResult
 from radfan_tools.history.drives import DriveSummary
@@ -86,7 +97,9 @@ __all__ = [
     "UserError",
     "Wait",
     "Wiring",
+    "Work",
     "build",
+    "builds",
     "catalogue",
     "chart",
     "check",
@@ -116,4 +129,5 @@ __all__ = [
     "with_fan",
     "with_signal",
     "worded",
+    "work",
 ]  # fmt: skip

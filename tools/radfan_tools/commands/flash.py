@@ -208,7 +208,9 @@ def flash(
     except NoMicroPython as error:
         device = port_name(port) if port else find_port()
         if mcu.takes_uf2 or not isinstance(error, Blank):
-            raise UserError(f"{device}: {error} {mcu.to_install_micropython}") from None
+            raise UserError(
+                f"{device}: {error} {mcu.to_install_micropython(board.micropython_build)}"
+            ) from None
         taken = _install_by_esptool(board, device, given, yes)
         try:
             write(blank_board.await_port(device, mcu, taken))

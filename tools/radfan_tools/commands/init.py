@@ -4,10 +4,11 @@ import platform
 import shlex
 from pathlib import Path
 from subprocess import list2cmdline
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from radfan_tools.api.building import builds, work
 from radfan_tools.api.building import init as new_file
 from radfan_tools.commands.can import can_entries, warn_of
 from radfan_tools.commands.common import (
@@ -45,8 +46,19 @@ def init(
     profile: Annotated[
         str | None, typer.Option(metavar="NAME", help="A PWM fan's signal, from `radfan list`.")
     ] = None,
+    with_: Annotated[
+        list[str] | None,
+        typer.Option("--with", metavar="NAME,...", help="Add inputs, outputs or after_run."),
+    ] = None,
+    without: Annotated[
+        list[str] | None, typer.Option(metavar="NAME,...", help="Leave these out.")
+    ] = None,
+    backup: Annotated[
+        str | None,
+        typer.Option(metavar="switch|factory|ecu", help="What runs the fans if the board dies."),
+    ] = None,
 ) -> None:
-    """Write a configuration file to edit, with pins already assigned."""
+    """Write a file for the smallest safe build, with pins already assigned."""
     if bool(dbc) != bool(can):
         raise UserError("--dbc and --can go together. `radfan can CAR.dbc` lists the signals.")
     if dbc and ecu:
@@ -58,9 +70,16 @@ def init(
     find_board(board)  # So that an error names it as it was typed.
     own = None if is_board_name(board) else read_board(Path(board))
     reference = reference_from(output.parent, board)
-    text = new_file(preset, reference, units, own, ecu, signals=signals, profile=profile)
-    if signals or ecu:
-        warn_of(Source(text, own), output)
+    wishes: dict[str, Any] = {"ecu": ecu, "signals": signals, "profile": profile, "backup": backup}
+    wishes |= {"with_": with_ or (), "without": without or ()}
+    text = new_file(preset, reference, units, own, **wishes)
+    installation = warn_of(Source(text, own), output)
     write_new(output, text, force)
     quoted = (list2cmdline if platform.system() == "Windows" else shlex.join)([str(output)])
+    wires = [*installation.inputs, *installation.outputs]
+    say(f"It has {', '.join(wires)}. --with and --without change that.")
+    say(f"To build: {(own_work := work(installation))}.")
+    for other, less in list(builds(preset, True, **wishes).items())[:1]:
+        if less.joints < own_work.joints:
+            say(f"With --board {other} it is {less}.")
     say(f"Wrote {output}. Edit it to match your car, then: radfan check {quoted}")

@@ -42,6 +42,7 @@ def wiring(
     sheet = wiring_of(load_and_warn(config, overrides, units, to_run=False))
     with replacing(output) as file:
         file.write(sheet.svg if kind == ".svg" else sheet.html)
+    say(f"To build: {sheet.work}.\n")
     table(("Pin", "", "Name", ""), ((sheet.legs[pin.gpio], *pin[1:]) for pin in sheet.pins))
     table(("Parts", ""), ((f"{count} x", name) for name, count in sheet.parts.items()))
     say_list("If the board dies", sheet.if_the_board_dies)

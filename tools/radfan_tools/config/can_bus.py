@@ -173,7 +173,8 @@ def describe(installation: AnyInstallation, verbose: bool) -> Iterator[str]:
     if "battery_v" in entries:
         yield (
             "If the bus stops, the battery's reading stops too. The fans then run for as long as "
-            "the key is on, however flat the battery is. Wire battery_v to a pin to prevent that."
+            "the key is on, however flat the battery is."
+            + ("" if installation.board.can else " Wire battery_v to a pin to prevent that.")
         )
     if installation.obd_inputs:
         if "ignition" not in installation.inputs:

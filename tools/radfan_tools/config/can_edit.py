@@ -1,7 +1,6 @@
 """Puts CAN inputs into a configuration's text."""
 
 from collections.abc import Collection
-from itertools import product
 from typing import Any
 
 import tomlkit
@@ -9,37 +8,25 @@ import tomlkit
 from radfan_tools.config.advice.figures import all_figures
 from radfan_tools.config.advice.reach import unreached
 from radfan_tools.config.advice.unused import in_use
-from radfan_tools.config.boards import find_board
 from radfan_tools.config.document import Document, normal_key
 from radfan_tools.config.ecus import Ecu, find_ecu
 from radfan_tools.config.edit import edit_text, line_end_of
-from radfan_tools.config.load import load_source
-from radfan_tools.config.pin_checks import pins_for
-from radfan_tools.config.template import aligned_settings, render_template
+from radfan_tools.config.placing import choose_spi_pins
+from radfan_tools.config.template import aligned_settings
 from radfan_tools.errors import UserError
 from radfan_tools.presets.base import AnyPreset
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema import units
 from radfan_tools.schema.board import Board
-from radfan_tools.schema.can.settings import SPI_KEYS, CanSettings, SpiOutput
-from radfan_tools.schema.source import Source
-from radfan_tools.schema.units import System, shown_in
+from radfan_tools.schema.can.settings import CanSettings
+from radfan_tools.schema.units import shown_in
 from radfan_tools.words import Message, Remedy
 
 _FASTEST_AT_8_MHZ = 500
+_CRYSTAL_MHZ = 16  # Of the module that the sheet names.
 
 
-def choose_spi_pins(board: Board, taken: set[int]) -> dict[str, int]:
-    free = [pin for pin in pins_for(SpiOutput, board) if pin not in taken]
-    tiers = [[pin for pin in free if pin not in board.analogue], free]
-    for pins in tiers:
-        for chosen in product(pins, repeat=len(SPI_KEYS)):
-            if len(set(chosen)) == len(chosen) and board.mcu.spi_bus(*chosen[:3]) is not None:
-                return dict(zip(SPI_KEYS, chosen, strict=True))
-    raise UserError("This board has no four pins left for the MCP2515. Delete an input first.")
-
-
-def add_signals(text: str, entries: dict[str, str], spi_pins: dict[str, int]) -> str:
+def add_signals(text: str, entries: dict[str, str], spi_pins: dict[str, int], board: Board) -> str:
     """Each entry replaces whatever its input had."""
     data = Document(text, "").data
     had = data.get("can_inputs", {})
@@ -55,7 +42,8 @@ def add_signals(text: str, entries: dict[str, str], spi_pins: dict[str, int]) ->
     )
     line_end, text = line_end_of(text), "\n".join([*text.splitlines(), ""])
     if "can" not in data:
-        text += "\n".join(["", "[can]", *aligned_settings(CanSettings), ""])
+        crystal = {"crystal": f"{board.can.crystal_mhz if board.can else _CRYSTAL_MHZ} MHz"}
+        text += "\n".join(["", "[can]", *aligned_settings(CanSettings, values=crystal), ""])
     document: Any = tomlkit.parse(text if "can_inputs" in data else f"{text}\n[can_inputs]\n")
     for name, entry in entries.items():
         table = next(key for key in document if normal_key(key) == "can_inputs")
@@ -64,43 +52,25 @@ def add_signals(text: str, entries: dict[str, str], spi_pins: dict[str, int]) ->
     return edit_text(text, [f"can.{key}.pin={pin}" for key, pin in spi_pins.items()])
 
 
-def template_with_signals(
-    preset: AnyPreset, reference: str, board: Board, entries: dict[str, str], system: System
-) -> str:
-    """As `render_template`, with these inputs on CAN."""
-    pins = choose_spi_pins(board, set())
-    text = render_template(preset, reference, board, entries, pins.values(), system)
-    return add_signals(text, entries, pins)
-
-
-def ecu_entries(preset: AnyPreset, ecu: Ecu, stay_wired: Collection[str]) -> dict[str, str]:
+def ecu_entries(preset: AnyPreset, ecu: Ecu, left_out: Collection[str]) -> dict[str, str]:
     if "coolant_c" not in preset.all_inputs:
         raise UserError(f"{preset.name} reads no coolant, so it has no use for an ECU's signals.")
-    taken = set(preset.all_inputs) - set(stay_wired)
+    taken = set(preset.all_inputs) - set(left_out)
     return {name: entry for name, entry in ecu.signals.items() if name in taken}
 
 
 def with_ecu_settings(text: str, ecu: Ecu) -> str:
     fast = units.BITRATE.parse(ecu.bitrate) > _FASTEST_AT_8_MHZ
     changes = [f'can.ecu="{ecu.name}"', f'can.bitrate="{ecu.bitrate}"']
+    changes.append(f"can.acknowledge={str(ecu.often_alone).lower()}")
     return edit_text(text, changes + (['can.crystal="16 MHz"'] if fast else []))
-
-
-def template_with_ecu(
-    preset: AnyPreset, reference: str, board: Board, ecu: Ecu, system: System
-) -> str:
-    stock = load_source(Source(render_template(preset, "pico", find_board("pico"))), preset.name)
-    # After-run must see a flat battery while the ECU sleeps.
-    after_run = getattr(getattr(stock.settings, "after_run", None), "enabled", False)
-    entries = ecu_entries(preset, ecu, ["battery_v"] if after_run else [])
-    return with_ecu_settings(template_with_signals(preset, reference, board, entries, system), ecu)
 
 
 def file_with_ecu(installation: AnyInstallation, ecu: Ecu) -> str:
     """It takes the place of any other ECU. Of the wires, it replaces only the coolant's."""
-    entries = ecu_entries(
-        installation.preset, ecu, installation.wired_inputs.keys() - {"coolant_c"}
-    )
+    unasked = set(ecu.on_request) - installation.can_inputs.keys()
+    wired = installation.wired_inputs.keys() - {"coolant_c"}
+    entries = ecu_entries(installation.preset, ecu, unasked | wired)
     before = installation.settings.can.ecu
     stale = find_ecu(before).signals.keys() & installation.can_inputs.keys() if before else set()
     text = file_with_signals(installation, entries)
@@ -128,4 +98,4 @@ def file_with_signals(installation: AnyInstallation, entries: dict[str, str]) ->
             wire.pin for wire in (*kept, *(installation.outputs | installation.bus_wires).values())
         }
         pins = choose_spi_pins(installation.board, taken)
-    return add_signals(installation.source.text, entries, pins)
+    return add_signals(installation.source.text, entries, pins, installation.board)

@@ -15,7 +15,7 @@ from radfan_tools.schema.settings import about, is_default
 from radfan_tools.words import Reader, worded
 
 _ORIGINS = {"factory": " (factory figure)", "ours": "", "unconfirmed": " (unconfirmed)"}
-_RELAY = re.compile(r", board relay \d+")
+_PLACE = re.compile(r", (board relay \d+|terminal [^\s,]+( [A-Z\d]+\b)*|the board's \w+)")
 
 
 def meaning(field: FieldInfo) -> str:
@@ -27,8 +27,9 @@ def origin(field: FieldInfo) -> str:
     return _ORIGINS[details.origin] if (details := about(field)) else ""
 
 
-def relay_note(board: Board, pin: Any) -> str:
-    return f", board relay {board.relays.index(pin) + 1}" if pin in board.relays else ""
+def place_note(board: Board, pin: Any) -> str:
+    place = board.built_in(pin) if isinstance(pin, int) else ""
+    return place and f", {place}"
 
 
 def _item(table: Any, *keys: str) -> Any:
@@ -60,22 +61,22 @@ class OwnComments:
             for name, table in tables
             for key, field in table.model_fields.items()
         }
-        self._outputs = {slot.name: slot.title for slot in preset.outputs} if preset else {}
+        self._wires = {("inputs", name): signal.title for name, signal in SIGNALS.items()}
+        self._wires |= {("outputs", s.name): s.title for s in (preset.outputs if preset else ())}
 
     def has(self, comment: str) -> bool:
         """Is it one of radfan's, with nothing of the user's added?"""
-        titles = {*self._outputs.values(), *(signal.title for signal in SIGNALS.values())}
-        return _RELAY.sub("", comment) in titles or any(
+        return _PLACE.sub("", comment) in self._wires.values() or any(
             comment in (meaning(field), meaning(field) + origin(field))
             for field in self._fields.values()
         )
 
     def correct(self, document: Any, keys: list[str]) -> None:
         """After a change to that key."""
-        if keys[0] in ("board", "outputs") and self._board:
-            for name, title in self._outputs.items():
-                note = relay_note(self._board, _item(document, "outputs", name, "pin"))
-                self._correct(_item(document, "outputs", name), title, _RELAY, note)
+        for wire, title in self._wires.items():
+            if self._board and (keys[0] == "board" or tuple(keys[:2]) == wire[: len(keys)]):
+                note = place_note(self._board, _item(document, *wire, "pin"))
+                self._correct(_item(document, *wire), title, _PLACE, note)
         for place, field in self._fields.items():
             if keys in (list(place), ["preset"]) and origin(field):
                 item = _item(document, *place)

@@ -2,26 +2,38 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from typing import Any
 
 from radfan_tools.config.boards import find_board, is_board_name, parse_board
-from radfan_tools.config.can_edit import choose_spi_pins
-from radfan_tools.config.document import Document, parse_override
+from radfan_tools.config.document import UNNAMED, Document, parse_override
 from radfan_tools.config.edit import edit_text
-from radfan_tools.config.pin_checks import pins_for
-from radfan_tools.config.template import FORMAT, assign_pins, new_entry
+from radfan_tools.config.first_file import AFTER_RUN_BRINGS, HOLD_RELAY
+from radfan_tools.config.placing import (
+    I2C_JOBS,
+    NoPin,
+    as_toml,
+    assign_pins,
+    choices,
+    choose_spi_pins,
+    circuit_keys,
+    jobs_of,
+    new_entry,
+)
+from radfan_tools.config.template import FORMAT
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.presets import all_presets
 from radfan_tools.schema import units
-from radfan_tools.schema.ads1115 import I2C_KEYS, I2cLine
 from radfan_tools.schema.board import Board
 from radfan_tools.schema.can.settings import SPI_KEYS
-from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.source import Source
-from radfan_tools.schema.wires import ADS_PINS, AnalogueInput, SwitchOutput, Wire, ads_pin, pin_name
+from radfan_tools.schema.thermistors import THERMISTORS
+from radfan_tools.schema.wires import ADS_PINS, SwitchInput, SwitchOutput, Wire, ads_pin, pin_name
 
 _NUMBER = r"[-+]?[\d.,]+"
+_AFTER_RUN_ON = ("after_run.enabled", True)
+_HOLD = "outputs.power_hold"
 
 
 class Draft:
@@ -59,12 +71,11 @@ class Draft:
 
     def kinds(self) -> dict[str, type[Wire]]:
         """Every input and output that it could have, by key."""
-        kinds: dict[str, type[Wire]] = {f"outputs.{s.name}": s.entry for s in self.preset.outputs}
-        return kinds | {f"inputs.{name}": SIGNALS[name].wire for name in self.preset.all_inputs}
+        return jobs_of(self.preset)
 
     def pins(self) -> dict[str, int]:
         """By key, for those that have one."""
-        buses = [*(f"can.{key}" for key in SPI_KEYS), *(f"ads1115.{key}" for key in I2C_KEYS)]
+        buses = [*(f"can.{key}" for key in SPI_KEYS), *I2C_JOBS]
         pins = {}
         for key in (*self.kinds(), *buses):
             written = str(self.written(f"{key}.pin"))
@@ -73,10 +84,8 @@ class Draft:
         return pins
 
     def _with_an_ads1115(self, *changes: str) -> Source:
-        lacking = {
-            f"ads1115.{key}": I2cLine for key in I2C_KEYS if not self.written(f"ads1115.{key}")
-        }
-        pins = assign_pins(self.preset.name, self.board, dict(lacking), self.pins().values())
+        lacking = {key: kind for key, kind in I2C_JOBS.items() if not self.written(key)}
+        pins = assign_pins(self.preset, self.board, lacking, self.pins().values())
         return self._with(*changes, *(f"{key}.pin={pin}" for key, pin in pins.items()))
 
     def _with(self, *changes: str, board: Board | None = None) -> Source:
@@ -103,59 +112,87 @@ class Draft:
         value = parse_override(f"{key}={text}")[1]
         if not isinstance(value, bool | int | float | list | str):
             text = json.dumps(text)  # Such as a date, which is no setting's value.
-        return self._with(f"{key}={text}")
+        changed = self._with(f"{key}={text}")
+        return self._again(changed)._with_after_run() if (key, value) == _AFTER_RUN_ON else changed
+
+    def _again(self, source: Source) -> "Draft":
+        return Draft(source, UNNAMED)
+
+    def _with_after_run(self) -> Source:
+        """With the wires that keep it from flattening the battery."""
+        draft = self
+        for key in self.kinds():
+            if key.partition(".")[2] in AFTER_RUN_BRINGS and draft.written(key) is None:
+                with suppress(NoPin):  # `check` then says what is missing.
+                    draft = self._again(draft.wired(key))
+        if not self.board.ready_made:
+            return draft.source
+        return draft._with(*(f'{k}="{v}"' for k, v in HOLD_RELAY.items() if not self.written(k)))
 
     def wired(self, key: str) -> Source:
         """With this input or output on the best pin that is free, and no longer on CAN."""
         kind = self.kinds()[key]
-        taken = self.pins().values()
-        free = [pin for pin in self.pins_for(kind) if pin not in taken]
-        pin = (
-            free[0] if free else assign_pins(self.preset.name, self.board, {key: kind}, taken)[key]
-        )
+        pin = assign_pins(self.preset, self.board, {key: kind}, self.pins().values())[key]
         entry = new_entry(kind, pin, self.preset, self.board, key.partition(".")[2])
         changes = [f"{key}={entry}"]
         if self.written(f"can_{key}"):
             changes.append(f"can_{key}=none")
         return (self._with_an_ads1115 if pin in ADS_PINS else self._with)(*changes)
 
-    def pins_for(self, kind: type[Wire]) -> list[int]:
-        """Best first. An ADS1115's come last, since one must be bought."""
-        may_add = issubclass(kind, AnalogueInput) and self.preset.in_a_car
-        return pins_for(kind, self.board) + list(ADS_PINS) * may_add
+    def pins_for(self, key: str) -> list[int]:
+        """Best first."""
+        return choices(self.preset, self.board, key, self.kinds()[key])
 
     def on_board(self, name: str) -> Source:
         """A pin that suits that board stays, since its wire may be made already."""
-        board, pins, kinds = find_board(name), self.pins(), self.kinds()
+        board, pins = find_board(name), self.pins()
         spi = {key: pins[f"can.{key}"] for key in SPI_KEYS if f"can.{key}" in pins}
         if spi and (board.chip != self.board.chip or not set(spi.values()) <= set(board.digital)):
-            spi = choose_spi_pins(board, set())
-        kinds |= {f"ads1115.{key}": I2cLine for key in I2C_KEYS}
-        jobs = {key: kind for key, kind in kinds.items() if pins.get(key) not in (None, *ADS_PINS)}
-        kept = {
-            key: pins[key]
-            for key, kind in jobs.items()
-            if pins[key] in pins_for(kind, board)
-            and pins[key] not in (*spi.values(), *board.mcu.strapping)
-            and not (
-                issubclass(kind, SwitchOutput) and board.relays and pins[key] not in board.relays
-            )
-        }
+            spi = choose_spi_pins(board, ())
+        jobs = {key: kind for key, kind in self.kinds().items() if key in pins}
+        changes = [f"board={json.dumps(name)}", *(f"can.{k}.pin={pin}" for k, pin in spi.items())]
+        if board.ready_made and _HOLD in jobs:
+            del jobs[_HOLD]
+            changes += [f"{_HOLD}=none", *(f'{key}="{v}"' for key, v in HOLD_RELAY.items())]
+        elif not board.ready_made and self.written("wiring.hold_relay"):
+            changes.append("wiring.hold_relay=none")
+            jobs[_HOLD] = SwitchOutput
+        kept = {k: pins[k] for k in (*jobs, *I2C_JOBS) if self._stays(k, board, spi.values())}
+        if not I2C_JOBS.keys() <= kept.keys():
+            kept = {k: pin for k, pin in kept.items() if pin not in ADS_PINS and k not in I2C_JOBS}
         others = {key: kind for key, kind in jobs.items() if key not in kept}
         try:
-            taken = [*spi.values(), *kept.values()]
-            moved = kept | assign_pins(self.preset.name, board, others, taken)
-        except UserError:  # Those that stayed may have the only pins that another can use.
-            moved = assign_pins(self.preset.name, board, jobs, spi.values())
-        changes = [
-            f"board={json.dumps(name)}",
-            *(f"can.{key}.pin={pin}" for key, pin in spi.items()),
-        ]
+            moved = kept | assign_pins(self.preset, board, others, [*spi.values(), *kept.values()])
+        except NoPin:  # Those that stayed may have the only pins that another can use.
+            moved = assign_pins(self.preset, board, jobs, spi.values())
         for key, pin in moved.items():
-            changes.append(f"{key}.pin={pin}")
-            if issubclass(jobs[key], SwitchOutput) and pin in board.relays:
-                changes.append(f"{key}.active={board.relay_active}")
+            changes.append(f"{key}.pin={as_toml(pin_name(pin) if pin in ADS_PINS else pin)}")
+            changes += self._new_circuit(key, pin, board) if key in pins and key in jobs else []
+        if self.written("ads1115") and not I2C_JOBS.keys() <= moved.keys():
+            changes.append("ads1115=none")
         return self._with(*changes, board=board)._replace(board_text=None)
+
+    def _stays(self, key: str, board: Board, taken: Collection[int]) -> bool:
+        pin, kind = self.pins().get(key), (self.kinds() | I2C_JOBS)[key]
+        suited = choices(self.preset, board, key, kind)
+        if pin not in suited or pin in (*taken, *board.mcu.strapping):
+            return False
+        return bool(board.built_in(pin)) or not board.built_in(suited[0])
+
+    def _new_circuit(self, key: str, pin: int, board: Board) -> list[str]:
+        """The keys that must change, where one of the boards has part of the circuit built in."""
+        old_pin, kind = self.pins()[key], self.kinds()[key]
+        if not (board.built_in(pin) or self.board.built_in(old_pin)):
+            return []
+        sensor = THERMISTORS.get(str(self.written(f"{key}.sensor")).lower())
+        keys = circuit_keys(kind, pin, board, sensor.curve if sensor else None)
+        if issubclass(kind, SwitchInput | SwitchOutput):
+            keys.setdefault("active", kind.model_fields["active"].default)
+        return [
+            f"{key}.{name}={'none' if value is None else as_toml(value)}"
+            for name, value in keys.items()
+            if value is not None or self.written(f"{key}.{name}") is not None
+        ]
 
     def shown(self, value: object) -> str:
         with units.shown_in(self.units):

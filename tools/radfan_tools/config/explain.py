@@ -9,7 +9,7 @@ from radfan_tools.schema import units
 from radfan_tools.schema.channels import Channel, TransducerChannel
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.thermistors import THERMISTORS
-from radfan_tools.schema.wires import SwitchInput, SwitchOutput, ThermistorInput, pin_name
+from radfan_tools.schema.wires import SwitchInput, ThermistorInput, pin_name
 from radfan_tools.words import Message, Remedy
 
 _CALIBRATE = Message(
@@ -53,12 +53,12 @@ def explain(installation: AnyInstallation, verbose: bool = True) -> dict[str, li
 def _ecu(installation: AnyInstallation, verbose: bool) -> dict[str, list[str]]:
     if not (installation.can_inputs and (name := installation.settings.can.ecu)):
         return {}
-    ecu = find_ecu(name)
+    ecu, can = find_ecu(name), installation.settings.can
     return {
         f"Your ECU: {ecu.title}": [
             f"Taken from it: {', '.join(installation.can_inputs)}.",
             *ecu.setup,
-            *([_NEEDS_16_MHZ] if installation.settings.can.bitrate > 500 else []),
+            *([_NEEDS_16_MHZ] if can.bitrate > 500 and not installation.board.can else []),
             *([_AC_FROM_THE_ECU] if "ac" in installation.can_inputs else []),
             *ecu.limits,
             *(f"Unconfirmed: {fact}" for fact in ecu.unconfirmed if verbose),
@@ -69,7 +69,8 @@ def _ecu(installation: AnyInstallation, verbose: bool) -> dict[str, list[str]]:
 def _sensor(installation: AnyInstallation, name: str, channel: Channel) -> str:
     wire = installation.wired_inputs[name]
     low, high = channel.measurable()
-    title = f"{SIGNALS[name].title}, pin {pin_name(wire.pin)}"
+    place = installation.board.built_in(wire.pin) or f"pin {pin_name(wire.pin)}"
+    title = f"{SIGNALS[name].title}, {place}"
     words = [f"{title}: {channel.show(low)} to {channel.show(high)}."]
     if isinstance(wire, ThermistorInput) and wire.sensor:
         sensor = THERMISTORS[wire.sensor]
@@ -85,7 +86,8 @@ def _sensor(installation: AnyInstallation, name: str, channel: Channel) -> str:
         )
     elif channel.warm_mv is not None:
         words.append(
-            "On this pin a cut wire reads as cold, and raises no fault. An ADS1115 would see it."
+            "On this pin a cut wire reads as cold, and raises no fault."
+            + ("" if installation.board.ready_made else " An ADS1115 would see it.")
         )
     return " ".join(filter(None, words))
 
@@ -109,7 +111,7 @@ def wiring_cautions(installation: AnyInstallation) -> Iterator[str]:
     yield from installation.preset.cautions(installation)
     board = installation.board
     for name, wire in installation.inputs.items():
-        if isinstance(wire, SwitchInput) and board.mcu.lacks_pull(wire.pin, wire.active):
+        if isinstance(wire, SwitchInput) and installation.needs_pull_resistor(wire):
             rail = "3.3 V" if wire.active == "low" else "ground"
             yield (
                 f"Pin {wire.pin} ({name}) has no pull resistor that works: "
@@ -118,18 +120,17 @@ def wiring_cautions(installation: AnyInstallation) -> Iterator[str]:
     for name, channel in installation.channels.items():
         if isinstance(channel, TransducerChannel):
             yield f"Fit 4.7k from the signal of {name} to 5 V, so that a cut wire is seen."
-    if installation.can_inputs:
+    if installation.can_inputs and not board.can:
         yield (
             "Many MCP2515 modules run on 5 V, and would put that on a pin: use a 3.3 V one, or "
             "shift the level of SO. On a car's own bus, take its 120 ohm terminator out."
         )
-    if installation.ads_inputs:
+    if installation.ads_inputs and not board.ads1115:
         yield (
             "Feed the ADS1115 with 3.3 V, never 5 V, and join its A3 to that same 3.3 V. If it "
             "stops answering, its sensors have failed, and P060B says why."
         )
-    modules = (w for w in installation.outputs.values() if isinstance(w, SwitchOutput))
-    if any(wire.pin not in board.relays for wire in modules):
+    if any(map(installation.has_relay_module, installation.outputs)):
         yield (
             'Many relay modules switch on with a low level. If yours does, set active = "low" on '
             "its outputs, and fit 4.7k from each pin to 3.3 V, to hold it off in a reset."

@@ -116,7 +116,8 @@ def _legs(draft: Draft) -> tuple[list[BoardLeg], list[BoardLeg]]:
 
     if header:
         return [*map(leg, header.left)], [*map(leg, header.right)]
-    legs = [leg(str(pin)) for pin in (*board.relays, *sorted(board.analogue + board.digital))]
+    pins = (*board.relays, *board.by_pin, *board.fittings, *sorted(board.analogue + board.digital))
+    legs = [leg(str(pin)) for pin in pins]
     return legs[: (len(legs) + 1) // 2], legs[(len(legs) + 1) // 2 :]
 
 
@@ -144,11 +145,11 @@ def form_of(draft: Draft) -> Form:
     titles |= {f"outputs.{slot.name}": slot.title for slot in preset.outputs}
     required = {f"outputs.{slot.name}" for slot in preset.outputs if slot.required}
     connections = []
-    for key, kind in draft.kinds().items():
+    for key in draft.kinds():
         wired = draft.written(key) is not None
         if wired or key == "inputs.ignition" or key.removeprefix("inputs.") not in on_can:
             fields = _fields(draft, by_table[key], titles[key]) if wired else []
-            usable = draft.pins_for(kind)
+            usable = draft.pins_for(key)
             connections.append(
                 Connection(key, titles[key], fields, wired, key in required, pins.get(key), usable)
             )

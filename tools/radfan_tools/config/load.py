@@ -15,11 +15,13 @@ from radfan_tools.config.boards import (
 )
 from radfan_tools.config.document import Document, parse_override
 from radfan_tools.config.edit import edit_text
+from radfan_tools.config.first_file import stock_file
 from radfan_tools.config.heap import heap_problem
 from radfan_tools.config.pin_checks import pin_problems
 from radfan_tools.config.range_checks import range_problems
 from radfan_tools.config.retired import drop_retired, ignition_on_can
-from radfan_tools.config.template import FORMAT, render_template
+from radfan_tools.config.template import FORMAT
+from radfan_tools.config.wiring_checks import wiring_problems
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.presets import all_presets
 from radfan_tools.presets.installation import AnyInstallation, Installation
@@ -35,7 +37,7 @@ _WIRING = ("inputs", "outputs", "can_inputs")
 def load(
     reference: str | Path, overrides: Sequence[str] = (), units: System | None = None
 ) -> AnyInstallation:
-    """A preset's name stands for the file that `radfan init` would write for it.
+    """A preset's name stands for a file with all of its usual inputs.
 
     Raises UserError, with every error that it finds. `units` outranks the file's choice.
     """
@@ -44,7 +46,7 @@ def load(
     if preset and not path.is_file():
         boards = [str(value) for keys, value in map(parse_override, overrides) if keys == ["board"]]
         board = boards[-1] if boards else DEFAULT_BOARD
-        text = render_template(preset, board, find_board(board))
+        text = stock_file(preset, board, find_board(board))
         document = Document(text, preset.name)
     elif path.exists():
         document = Document.read(path)
@@ -136,11 +138,8 @@ def _check_together(document: Document, installation: AnyInstallation, unsound: 
     whole_entries = [key for key in document.unread if key.count(".") < 2]
     if any(key.partition(".")[0] in _WIRING for key in (*unsound, *whole_entries)):
         return
-    found = [
-        problem
-        for check in (range_problems, can_bus.problems, installation.preset.problems)
-        for problem in check(installation)
-    ]
+    checks = wiring_problems, range_problems, can_bus.problems, installation.preset.problems
+    found = [problem for check in checks for problem in check(installation)]
     document.report(found)
     if not unsound and all(problem.warning for problem in found):
         document.report([*pattern_problems(installation), *advice(installation)])

@@ -4,17 +4,15 @@ from collections.abc import Iterator, Mapping
 from itertools import combinations
 from typing import Any
 
+from radfan_tools.config.placing import board_that_can, pins_for, takes_an_ads1115
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.ads1115 import I2C_KEYS, I2cLine
 from radfan_tools.schema.board import Board
-from radfan_tools.schema.can.settings import SpiOutput
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.settings import Problem
 from radfan_tools.schema.wires import (
     ADS_PINS,
     AnalogueInput,
-    PwmOutput,
-    SwitchOutput,
     Wire,
     pin_name,
 )
@@ -22,20 +20,6 @@ from radfan_tools.words import Key, Message
 
 BUS_CHIPS = {"can": "MCP2515", "ads1115": "ADS1115"}
 _SLOWEST_FAN_HZ = 10
-
-
-def pins_for(kind: type[Wire], board: Board) -> list[int]:
-    """The pins that can do this job, best first."""
-    if issubclass(kind, AnalogueInput):
-        return list(board.analogue)
-    mcu = board.mcu
-    pins = sorted(
-        board.digital + board.analogue[::-1],
-        key=lambda pin: (pin in mcu.strapping, pin in mcu.input_only),
-    )
-    if issubclass(kind, SwitchOutput | PwmOutput | SpiOutput | I2cLine):
-        pins = [pin for pin in pins if pin not in mcu.input_only]
-    return board.relays + pins if issubclass(kind, SwitchOutput) else pins
 
 
 def _jobs(installation: AnyInstallation) -> dict[str, tuple[str, type[Wire]]]:
@@ -51,7 +35,9 @@ def pin_problems(installation: AnyInstallation, unread: Mapping[str, Any]) -> It
     wires = {f"inputs.{name}": wire for name, wire in installation.wired_inputs.items()}
     wires |= {f"outputs.{name}": wire for name, wire in installation.outputs.items()}
     wires |= installation.bus_wires
-    yield from _pwm_problems({k: w for k, w in wires.items() if isinstance(w, PwmOutput)}, board)
+    specs = {f"outputs.{name}": installation.output_spec(name) for name in installation.outputs}
+    pulsed = {key: (s["pin"], s["frequency_hz"]) for key, s in specs.items() if "frequency_hz" in s}
+    yield from _pwm_problems(pulsed, board)
     for key, entry in unread.items():
         if key in jobs and isinstance(entry, dict) and type(entry.get("pin")) is int:
             wires[key] = jobs[key][1].model_construct(pin=entry["pin"])
@@ -60,7 +46,7 @@ def pin_problems(installation: AnyInstallation, unread: Mapping[str, Any]) -> It
         for key, wire in wires.items()
         if isinstance(wire, AnalogueInput) and wire.pin not in ADS_PINS
     ]
-    if len(on_the_chip) > len(board.analogue):
+    if len(on_the_chip) > len(board.analogue) and not board.ready_made:
         yield Problem(
             "inputs",
             f"there are {len(on_the_chip)} analogue inputs ({', '.join(on_the_chip)}), and this "
@@ -68,7 +54,12 @@ def pin_problems(installation: AnyInstallation, unread: Mapping[str, Any]) -> It
             'or fit an ADS1115 and write pin = "A0".',
         )
         return
-    if installation.ads_inputs and len(installation.settings.ads1115.wires) < len(I2C_KEYS):
+    has_socket = bool(pins_for(I2cLine, board))
+    if (
+        has_socket
+        and installation.ads_inputs
+        and len(installation.settings.ads1115.wires) < len(I2C_KEYS)
+    ):
         spare = [p for p in pins_for(I2cLine, board) if all(p != w.pin for w in wires.values())]
         lines = " and ".join(
             f"{key} = {{ pin = {p} }}" for key, p in zip(I2C_KEYS, spare, strict=False)
@@ -78,12 +69,16 @@ def pin_problems(installation: AnyInstallation, unread: Mapping[str, Any]) -> It
     in_use = {wire.pin for wire in wires.values()}
     users: dict[int, str] = {}
     for key, wire in wires.items():
-        usable = pins_for(type(wire), board)
-        if isinstance(wire, AnalogueInput) and installation.ads_inputs:
+        name = key.partition(".")[2]
+        usable = pins_for(type(wire), board, name)
+        if takes_an_ads1115(type(wire), board) and (installation.ads_inputs or board.ready_made):
             usable += ADS_PINS
         free = ", ".join(pin_name(pin) for pin in usable if pin not in in_use)
         remedy = f"Free pins for this job: {free}." if free else "No other pin for it is free."
-        if wire.pin not in usable:
+        if not usable and board.ready_made:
+            message = f"this board has no terminal for this. {board_that_can(type(wire), name)}"
+            yield Problem(key, message)
+        elif wire.pin not in usable:
             yield Problem(f"{key}.pin", f"{_why_not(wire, board)}. {remedy}")
         elif wire.pin in users:
             first, second = (_title(jobs, user) for user in (users[wire.pin], key))
@@ -103,14 +98,18 @@ def _title(jobs: Mapping[str, tuple[str, object]], key: str) -> str:
 
 def _why_not(wire: Wire, board: Board) -> str:
     mcu, pin = board.mcu, wire.pin
-    if pin in ADS_PINS:
+    if pin in ADS_PINS and not isinstance(wire, AnalogueInput):
         return "an ADS1115 can only measure a voltage"
+    if pin in ADS_PINS:
+        return "this board takes no ADS1115 for that"
     if pin not in mcu.pins:
         return f"the {mcu.title} has no such pin"
     if user := mcu.reserved.get(pin) or board.taken.get(pin):
         return f"this pin belongs to {user}"
     if pin in board.relays:
         return f"this pin drives relay {board.relays.index(pin) + 1} on the board"
+    if place := board.built_in(pin):
+        return f"this pin is {place}, which cannot do that"
     if pin not in board.digital + board.analogue:
         return "this board does not bring that pin out"
     if isinstance(wire, AnalogueInput):
@@ -118,27 +117,29 @@ def _why_not(wire: Wire, board: Board) -> str:
     return "this pin can only be an input"
 
 
-def _pwm_problems(wires: dict[str, PwmOutput], board: Board) -> Iterator[Problem]:
+def _pwm_problems(signals: dict[str, tuple[int, int]], board: Board) -> Iterator[Problem]:
+    """`signals` are each one's pin and frequency, by key."""
     mcu = board.mcu
-    for key, wire in wires.items():
-        if wire.frequency < mcu.lowest_pwm_hz:
+    for key, (_, hertz) in signals.items():
+        if hertz < mcu.lowest_pwm_hz:
             message = f"the {mcu.title} cannot go this low. Use {mcu.lowest_pwm_hz} Hz or more."
             yield Problem(f"{key}.frequency", message)
-        elif mcu.pwm_settles_in_periods and wire.frequency < _SLOWEST_FAN_HZ:
-            late_s = mcu.pwm_settles_in_periods / wire.frequency
+        elif mcu.pwm_settles_in_periods and hertz < _SLOWEST_FAN_HZ:
+            late_s = mcu.pwm_settles_in_periods / hertz
             message = f"an {mcu.title} could stop the fan {late_s:.1f} s late for the starter."
             yield Problem(f"{key}.frequency", f"{message} Use 10 Hz or more, or a Pico.", True)
-    for (first_key, first), (key, wire) in combinations(wires.items(), 2):
-        first_channel, channel = mcu.pwm_channel(first.pin), mcu.pwm_channel(wire.pin)
-        if first_channel is None or channel is None or first.pin == wire.pin:
+    in_order = sorted(signals.items(), key=lambda signal: signal[1][0] != board.buzzer)
+    for (first_key, (first_pin, first_hz)), (key, (pin, hertz)) in combinations(in_order, 2):
+        first_channel, channel = mcu.pwm_channel(first_pin), mcu.pwm_channel(pin)
+        if first_channel is None or channel is None or first_pin == pin:
             continue
-        other = f"pin {first.pin} ({first_key})"
+        other = f"pin {first_pin} ({first_key})"
         if channel == first_channel:
             message = f"this is the same PWM channel as {other}, so both would get one signal."
             yield Problem(f"{key}.pin", f"{message} Move one to another pin.")
-        elif channel // 2 == first_channel // 2 and wire.frequency != first.frequency:
+        elif channel // 2 == first_channel // 2 and hertz != first_hz:
             yield Problem(
                 f"{key}.frequency",
-                f"pin {wire.pin} shares its frequency with {other}, which has "
-                f"{first.frequency} Hz. Make them equal, or move one to another pair of pins.",
+                f"pin {pin} shares its frequency with {other}, which has "
+                f"{first_hz} Hz. Make them equal, or move one to another pair of pins.",
             )

@@ -3,18 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from radfan_tools.config.placing import circuit_keys
 from radfan_tools.presets.installation import AnyInstallation
-from radfan_tools.schema import units
 from radfan_tools.schema.channels import (
     BatteryChannel,
     Channel,
     ThermistorChannel,
     TransducerChannel,
-    best_pullup_mohm,
     channel_for,
 )
 from radfan_tools.schema.settings import Problem
-from radfan_tools.schema.wires import AnalogueInput
+from radfan_tools.schema.wires import AnalogueInput, ThermistorInput
 from radfan_tools.words import Key, Message
 
 _ONE_DEGREE_DC = 10
@@ -22,9 +21,16 @@ NOISE_MV = 1.5  # About two steps of either chip's ADC.
 CHARGING_MV = 15_000  # The most that a healthy 12 V alternator gives, on a cold day.
 
 
-def divider_remedy(scale: int) -> str:
-    """The battery divider that suits every chip."""
-    return f'Fit and set top = "{"100k" if scale == 1 else "220k"}" and bottom = "15k"'
+def resistor_remedy(installation: AnyInstallation, name: str, scale: int | None = None) -> str:
+    """The resistors that suit the battery's input, or a thermistor's."""
+    wire = installation.wired_inputs[name]
+    curve = wire.curve() if isinstance(wire, ThermistorInput) else None
+    keys = circuit_keys(type(wire), wire.pin, installation.board, curve)
+    if not (curve or installation.terminal(wire)):  # This divider suits every chip.
+        top = "100k" if (scale or installation.battery_scale) == 1 else "220k"
+        keys = {"top": top, "bottom": "15k"}
+    fitted = " and ".join(f'{key} = "{ohms}"' for key, ohms in keys.items() if ohms)
+    return f"Fit and set {fitted}" if fitted else "Fit no resistor, and delete series"
 
 
 def range_problems(installation: AnyInstallation) -> Iterator[Problem]:
@@ -38,7 +44,7 @@ def _on_the_best_chip(installation: AnyInstallation, name: str) -> Channel:
     """What only some chips of a kind can measure gets a warning, not an error."""
     mcu, wire = installation.board.mcu, installation.wired_inputs[name]
     assert isinstance(wire, AnalogueInput)
-    if name in installation.ads_inputs:
+    if name in installation.ads_inputs or installation.terminal(wire):
         return installation.channels[name]
     top_mv = mcu.adc_span_uv[1] // 1000 - mcu.adc_error_mv if mcu.adc_span_uv else 0
     best = replace(mcu, adc_high_mv=max(mcu.adc_high_mv, top_mv), adc_error_mv=0)
@@ -58,10 +64,9 @@ def _channel_problems(
         # A file may give 24 V figures one by one, and leave battery.system alone.
         figures = installation.preset.thresholds(installation.settings, name)
         scale = 2 if any(value_mv > CHARGING_MV for _, value_mv in figures) else 1
-        remedy = f"{divider_remedy(scale)} on inputs.{name}"
+        remedy = f"{resistor_remedy(installation, name, scale)} on inputs.{name}"
     elif isinstance(channel, ThermistorChannel):
-        best_mohm = best_pullup_mohm(channel.curve, installation.converter(name))
-        remedy = f'Fit and set pullup = "{units.show_resistance(best_mohm)}" on inputs.{name}'
+        remedy = f"{resistor_remedy(installation, name)} on inputs.{name}"
     thresholds = list(installation.preset.thresholds(installation.settings, name))
     lowest, highest = _on_the_best_chip(installation, name).measurable()
     for key, value in thresholds:

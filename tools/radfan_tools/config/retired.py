@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from radfan_tools.config.pin_checks import pins_for
-from radfan_tools.config.template import new_entry
+from radfan_tools.config.placing import new_entry, pins_for
 from radfan_tools.presets.base import AnyPreset
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.inputs import SIGNALS

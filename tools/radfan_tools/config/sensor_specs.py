@@ -6,6 +6,7 @@ import struct
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.ads1115 import is_ratiometric
 from radfan_tools.schema.can.signals import LIMITS
+from radfan_tools.schema.channels import NOMINAL_MV
 from radfan_tools.schema.column_units import kind_of
 from radfan_tools.schema.inputs import SIGNALS, is_switch
 from radfan_tools.schema.wires import ADS_PINS, CommandInput, PulseInput, Spec
@@ -13,6 +14,7 @@ from radfan_tools.schema.wires import ADS_PINS, CommandInput, PulseInput, Spec
 _NO_LIMITS = [-(1 << 29), 1 << 29]
 # ECUs send 0 °C or -40 °C for a dead sensor.
 _ECU_COLD_DC, _ECU_WARM_DC = 0, 600
+_CRANKING_MV = 10_500
 
 
 def sensor_specs(installation: AnyInstallation) -> list[Spec]:
@@ -81,6 +83,8 @@ def _on_adc(installation: AnyInstallation, name: str) -> Spec:
     channel, wire = installation.channels[name], installation.wired_inputs[name]
     shared = bool(getattr(wire, "ecu_supply", None))
     short_code, open_code = SIGNALS[name].codes
+    limits_raw = [channel.raw(channel.short_mv), channel.raw(channel.open_mv)]
+    fed = installation.is_fed_by_the_battery(name)
     return {
         "source": {
             "type": "inputs.adc:Adc",
@@ -88,12 +92,23 @@ def _on_adc(installation: AnyInstallation, name: str) -> Spec:
             "ads1115": name in installation.ads_inputs,
             "ecu_powered": shared,
             "table": packed_table(channel.spec()["table"]),
-        },
-        "limits_raw": [channel.raw(channel.short_mv), channel.raw(channel.open_mv)],
+        }
+        | (_share_of_battery(installation) | {"good_raw": limits_raw} if fed else {}),
+        "limits_raw": limits_raw,
         "codes": [short_code, open_code, open_code],
         "saturates": channel.warm_mv is not None,
         "sleeps": shared,
         "smoothing": installation.preset.smoothing,
+    }
+
+
+def _share_of_battery(installation: AnyInstallation) -> Spec:
+    battery = installation.channels["battery_v"]
+    return {
+        "type": "inputs.ratio:RatioAdc",
+        "battery_pin": installation.wired_inputs["battery_v"].pin,
+        "nominal_raw": battery.raw(battery.pin_mv(NOMINAL_MV)),
+        "dip_raw": [battery.raw(battery.short_mv), battery.raw(battery.pin_mv(_CRANKING_MV))],
     }
 
 

@@ -37,7 +37,7 @@ class _Reader:
     ) -> None:
         self._table, self._strict, self._mark = table, columns.hand_written, mark
         # A bad cell in a column that has no effect is no reason to stop.
-        used = {TIME, DATE, EVENT, RPM, *installation.inputs}
+        used = {TIME, DATE, EVENT, RPM, *installation.heeded}
         self._inputs = {role: c for role, c in columns.by_role.items() if role in used}
         self._time = self._inputs.pop(TIME)
         self._date, self._event = self._inputs.pop(DATE, None), self._inputs.pop(EVENT, None)
@@ -212,7 +212,7 @@ def _explain(
 ) -> None:
     for role, column in columns.by_role.items():
         name = "engine_running" if role == RPM else role
-        wired = role in (TIME, DATE, EVENT) or name in installation.inputs
+        wired = role in (TIME, DATE, EVENT) or name in installation.heeded
         if role == DATE or (role == EVENT and not columns.hand_written):
             continue
         if not (column.own_name and columns.hand_written):

@@ -24,7 +24,9 @@ class Preset(ABC, Generic[SettingsT]):
     found_by: tuple[Way, ...] = ()  # The answers that lead to it. They are not inherited.
     settings: type[SettingsT]
     sensor: str  # The thermistor that `radfan init` assumes.
-    inputs: tuple[str, ...]  # Wired by `radfan init`.
+    inputs: tuple[str, ...]  # Its usual ones, which its name stands for in place of a file.
+    first_inputs: tuple[str, ...] = ()  # Those that `radfan init` wires, if they are fewer.
+    first_settings: dict[str, object] = {}  # By key: what it writes in place of a default.
     spare_inputs: tuple[str, ...] = ()
     outputs: tuple[OutputSlot, ...]
     # Which fan outputs may be on together: a 0 or a 1 for each, in the order of `outputs`.

@@ -46,4 +46,5 @@ class FactorySocket(NamedTuple):
     relay: str
     fuse: str
     coolant_switch: str
+    note: str
     meter_checks: tuple[tuple[str, str], ...]  # To find its wires: what to do, and the reading.

@@ -21,6 +21,9 @@ SECTIONS = dict(rule.table for rule in _RULES.values() if rule.table)
 TABLES = {rule.table[0]: name for name, rule in _RULES.items() if rule.table}
 
 
+NEEDS = {name: rule.needs.input_name for name, rule in _RULES.items() if rule.needs}
+
+
 def _is_wired(installation: AnyInstallation, name: str) -> bool:
     return name in installation.inputs or name in installation.outputs
 

@@ -15,20 +15,41 @@ from radfan_tools.schema.chips import Chip
 from radfan_tools.schema.fan_profiles import FAN_PROFILES, UNCHOSEN
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.settings import Range, Section, section, setting, time_between
+from radfan_tools.schema.sizes import MOST_A
 from radfan_tools.schema.source import Source
+from radfan_tools.schema.terminals import Terminals
 from radfan_tools.schema.units import CURRENT, VOLTAGE, System
 from radfan_tools.schema.wires import (
     ADS_PINS,
     AnalogueInput,
+    BatteryInput,
     FanSignalOutput,
     Spec,
     SwitchInput,
+    SwitchOutput,
+    ThermistorInput,
     Wire,
 )
 from radfan_tools.words import Key, Message, Remedy
 
 if TYPE_CHECKING:
     from radfan_tools.presets.base import Preset
+
+
+_LARGER_FANS = (
+    "For two motors in one shroud, give one motor's current, and use a preset with a relay for "
+    "each. One larger motor needs its own maker's harness: let radfan switch only that relay's "
+    'coil, with wiring.backup = "factory".'
+)
+_BUZZER = {
+    "type": "outputs.pwm_fan:PwmFan",  # These buzzers are silent on a steady level.
+    "inverted": False,
+    "frequency_hz": 2000,
+    "off_permille": 0,
+    "min_permille": 500,
+    "max_permille": 500,
+    "ramp_permille_per_s": 1000,
+}
 
 
 class Sensors(Section):
@@ -52,8 +73,18 @@ class WiringSettings(Section):
     fan_current: int = setting(
         "18 A",
         "What your larger fan draws at full speed. It sizes the fuses, relays and wire",
-        Range(CURRENT, "0.2 A", "42 A"),
+        Range(CURRENT, "0.2 A", f"{MOST_A} A", _LARGER_FANS),
         shown=True,
+    )
+    backup: Literal["switch", "factory", "ecu"] = setting(
+        "switch",
+        "What runs the fans if the board dies: a temperature switch, the car's own fan relay "
+        "and its control, or the ECU's fan output",
+    )
+    hold_relay: int | None = setting(
+        None,
+        "A delay-off relay feeds the board for this long after key-off",
+        time_between("1 min", "120 min"),
     )
 
 
@@ -118,7 +149,58 @@ class Installation(Generic[SettingsT]):
 
     @cached_property
     def wired_inputs(self) -> dict[str, Wire]:
-        return {name: wire for name, wire in self.settings.inputs if wire}
+        return {name: self._as_fitted(wire) for name, wire in self.settings.inputs if wire}
+
+    def _as_fitted(self, wire: Wire) -> Wire:
+        """With what the file leaves to the board's own circuit."""
+        terminal, own = self.terminal(wire), dict[str, object]()
+        if isinstance(wire, BatteryInput) and terminal and terminal.kind == "analogue":
+            own["top"] = round(1000 * (terminal.top_ohms or 0)) + (wire.series or 0)
+            own["bottom"] = round(1000 * (terminal.bottom_ohms or 0))
+        elif terminal and isinstance(wire, SwitchInput | SwitchOutput):
+            own = {} if "active" in wire.model_fields_set else {"active": terminal.active}
+        return wire.model_copy(update=own) if own else wire
+
+    def terminal(self, wire: Wire) -> Terminals | None:
+        """What a ready-made board has behind this wire's terminal."""
+        return found.alike if (found := self.board.by_pin.get(wire.pin)) else None
+
+    @property
+    def after_run(self) -> bool:
+        enabled = getattr(getattr(self.settings, "after_run", None), "enabled", False)
+        return bool(enabled) and "ignition" in self.inputs
+
+    @property
+    def held(self) -> bool:
+        """Ignition switches the board on, and something keeps it on for a time after that."""
+        return "power_hold" in self.outputs or self.settings.wiring.hold_relay is not None
+
+    @property
+    def permanent(self) -> bool:
+        """Otherwise the board's only feed goes off with the key."""
+        return self.after_run or self.held
+
+    @property
+    def key_is_the_feed(self) -> bool:
+        return "ignition" in self.preset.all_inputs and "ignition" not in self.inputs
+
+    @property
+    def heeded(self) -> list[str]:
+        """What a drive or a scenario can give that has an effect."""
+        return [*self.inputs, "ignition"] if self.key_is_the_feed else [*self.inputs]
+
+    @property
+    def keeps_factory_control(self) -> bool:
+        """The board only shares the coils of the car's own relays."""
+        return bool(self.preset.factory_socket) or self.settings.wiring.backup == "factory"
+
+    def has_relay_module(self, name: str) -> bool:
+        """Does this output need a relay that the board lacks?"""
+        wire = self.outputs[name]
+        if not isinstance(wire, SwitchOutput) or self.board.built_in(wire.pin):
+            return False
+        direct = name == "power_hold" and wire.active == "high"
+        return not (direct or name == "feedback" or getattr(wire, "drives", "") == "led")
 
     @cached_property
     def can_inputs(self) -> dict[str, CanInput]:
@@ -143,12 +225,13 @@ class Installation(Generic[SettingsT]):
 
     @cached_property
     def outputs(self) -> dict[str, Any]:
-        return {name: wire for name, wire in self.settings.outputs if wire}
+        return {name: self._as_fitted(wire) for name, wire in self.settings.outputs if wire}
 
     @cached_property
     def channels(self) -> dict[str, Channel]:
+        supply_mv = self.settings.sensors.supply
         return {
-            name: channel_for(wire, self.converter(name), self.settings.sensors.supply)
+            name: channel_for(wire, self.converter(name), supply_mv, self.terminal(wire))
             for name, wire in self.inputs.items()
             if isinstance(wire, AnalogueInput)
         }
@@ -177,6 +260,8 @@ class Installation(Generic[SettingsT]):
 
     def output_spec(self, name: str) -> Spec:
         spec: Spec = self.outputs[name].spec()
+        if spec["pin"] == self.board.buzzer:
+            spec = _BUZZER | {"pin": spec["pin"]}
         if "frequency_hz" in spec:
             periods = self.board.mcu.pwm_settles_in_periods
             spec["settle_ms"] = math.ceil(1000 * periods / spec["frequency_hz"])
@@ -186,7 +271,18 @@ class Installation(Generic[SettingsT]):
         if name in self.can_inputs:
             return {}
         pin = self.wired_inputs[name].pin
-        return {"pin": pin, "pull": "none" if pin in self.board.mcu.input_only else pull}
+        pulled = pin not in self.board.mcu.input_only and pin not in self.board.by_pin
+        return {"pin": pin, "pull": pull if pulled else "none"}
+
+    def needs_pull_resistor(self, wire: SwitchInput) -> bool:
+        return not self.board.built_in(wire.pin) and self.board.mcu.lacks_pull(
+            wire.pin, wire.active
+        )
+
+    def is_fed_by_the_battery(self, name: str) -> bool:
+        """Such a sensor is read as a share of battery_v."""
+        wire = self.wired_inputs.get(name)
+        return isinstance(wire, ThermistorInput) and self.terminal(wire) is not None
 
     def switch_spec(self, name: str) -> Spec:
         wire = self.wired_inputs[name]

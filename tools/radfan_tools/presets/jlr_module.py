@@ -27,6 +27,7 @@ _STOP_BITS = {"logic_temp_c": 1, "power_temp_c": 2}  # In the board's backup mem
 _TABLES = {"logic_temp_c": "logic", "power_temp_c": "power_stage"}
 # A late interrupt makes a command at the very top of its window read a little over.
 _JITTER_PERMILLE = 9
+_MOST_DA = 420
 
 
 class Command(Section):
@@ -144,6 +145,9 @@ class JlrModule(Preset[Settings]):
             yield Problem(
                 f"can_inputs.{name}", message + "stop a hot motor. Wire it to a pin.", True
             )
+        if installation.settings.wiring.fan_current > _MOST_DA:
+            message = "the power stage takes 42 A at most. A larger fan needs its maker's module."
+            yield Problem("wiring.fan_current", message)
         if installation.outputs["motor"].pin in installation.board.mcu.strapping:
             yield Problem("outputs.motor.pin", "the motor could twitch at reset. Use another pin.")
 

@@ -14,7 +14,9 @@ from radfan_tools.schema.outputs import OutputSlot
 _SOCKET = FactorySocket(
     relay="K109",
     fuse="F3",
-    coolant_switch="X113",
+    coolant_switch="coolant switch X113",
+    note="Only the wires from the socket are new. The factory grounds terminal 86 of K109, so "
+    "never replace it with a relay that has a diode.",
     meter_checks=(
         (
             "Unplug the timer, Z118. With the key out, measure from each wire in its socket to "
@@ -30,6 +32,11 @@ _SOCKET = FactorySocket(
         (
             "Measure ohms from the BP wire, at terminal 9, to terminal 86 of K109's socket.",
             "Under 1 ohm. The colour names are unconfirmed, so trust the meter and the letters.",
+        ),
+        (
+            "Find the trigger: the BG wire, which is the one left over. Unplug the engine's ECU, "
+            "and measure ohms from that wire to each pin of the ECU's plug.",
+            "Under 1 ohm to one pin, and open to ground. Plug the ECU in again.",
         ),
         (
             "Refit K109 and the battery. With the key out and hands clear, touch the BP wire to "

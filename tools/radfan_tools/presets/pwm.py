@@ -8,7 +8,7 @@ from pydantic import ValidationInfo, field_validator
 
 from radfan_tools.presets.base import fan_spec
 from radfan_tools.presets.installation import AnyInstallation, Installation
-from radfan_tools.presets.vehicle import VehiclePreset, describe_band, has_after_run
+from radfan_tools.presets.vehicle import VehiclePreset, describe_band
 from radfan_tools.presets.vehicle_settings import AfterRun, Timing, VehicleSettings
 from radfan_tools.schema import units
 from radfan_tools.schema.fan_profiles import UNCHOSEN
@@ -175,7 +175,7 @@ class PwmPreset(VehiclePreset[PwmT]):
             wire.fan.no_signal != "stops" for _, _, wire in self._wired_fans(installation)
         )
         outputs = installation.outputs
-        if runs_unbidden and has_after_run(installation) and not outputs.keys() & _CUT_FANS:
+        if runs_unbidden and installation.after_run and not outputs.keys() & _CUT_FANS:
             yield Problem(
                 "after_run.enabled",
                 "this needs the fans powered with the key out, and such a fan runs at full with no "

@@ -16,7 +16,7 @@ from radfan_tools.presets.staged import (
     TwoStageCoolant,
     TwoStageSettings,
 )
-from radfan_tools.presets.vehicle import SPARE_OUTPUTS
+from radfan_tools.presets.vehicle import SPARE_OUTPUTS, Aftermarket
 from radfan_tools.presets.vehicle_settings import Timing
 from radfan_tools.schema.outputs import OutputSlot
 from radfan_tools.schema.settings import section, setting, time_between
@@ -32,7 +32,7 @@ class Settings(TwoStageSettings):
     timing: StepTiming = section()
 
 
-class SeriesParallel(StagedPreset[Settings]):
+class SeriesParallel(Aftermarket, StagedPreset[Settings]):
     name = "series-parallel"
     title = "Two fans and three relays: in series for low, in parallel for high"
     found_by = ((OWN_FANS, PLAIN_FANS, "Two fans: both run slowly, and then both at full speed"),)

@@ -4,11 +4,11 @@ from radfan_tools.presets.choosing import (
 )
 from radfan_tools.presets.patterns import any_pattern
 from radfan_tools.presets.pwm import FAN_WAKE, PwmPreset, PwmSettings, pwm_output
-from radfan_tools.presets.vehicle import SPARE_OUTPUTS
+from radfan_tools.presets.vehicle import SPARE_OUTPUTS, Aftermarket
 from radfan_tools.schema.fan_profiles import UNCHOSEN
 
 
-class SinglePwm(PwmPreset[PwmSettings]):
+class SinglePwm(Aftermarket, PwmPreset[PwmSettings]):
     name = "single-pwm"
     title = "One variable-speed PWM fan"
     found_by = ((OWN_FANS, SIGNAL_FANS, "One fan"),)

@@ -10,7 +10,7 @@ from radfan_tools.presets.circuit import switched_fan
 from radfan_tools.presets.installation import Installation
 from radfan_tools.presets.patterns import any_pattern
 from radfan_tools.presets.staged import staged_strategy
-from radfan_tools.presets.vehicle import SPARE_OUTPUTS, VehiclePreset, describe_band
+from radfan_tools.presets.vehicle import SPARE_OUTPUTS, Aftermarket, VehiclePreset, describe_band
 from radfan_tools.presets.vehicle_settings import VehicleSettings
 from radfan_tools.schema.outputs import OutputSlot
 from radfan_tools.schema.settings import COOLANT, Section, section, setting
@@ -28,7 +28,7 @@ class Settings(VehicleSettings):
     coolant: Coolant = section()
 
 
-class SingleRelay(VehiclePreset[Settings]):
+class SingleRelay(Aftermarket, VehiclePreset[Settings]):
     name = "single-relay"
     title = "One fan on one relay"
     found_by = ((OWN_FANS, PLAIN_FANS, "One fan, with one speed"),)

@@ -17,7 +17,7 @@ from radfan_tools.presets.staged import (
     TwoStageSettings,
     staged_strategy,
 )
-from radfan_tools.presets.vehicle import SPARE_OUTPUTS
+from radfan_tools.presets.vehicle import SPARE_OUTPUTS, Aftermarket
 from radfan_tools.presets.vehicle_settings import Ac, StaggeredTiming
 from radfan_tools.schema.outputs import OutputSlot
 from radfan_tools.schema.settings import section, setting
@@ -34,7 +34,7 @@ class Settings(TwoStageSettings):
     timing: StaggeredTiming = section()
 
 
-class TwoFans(StagedPreset[Settings]):
+class TwoFans(Aftermarket, StagedPreset[Settings]):
     name = "two-fans"
     title = "Two staged fans: one for low, both for high"
     found_by = ((OWN_FANS, PLAIN_FANS, "Two fans: one starts first, and the other joins it"),)

@@ -17,7 +17,7 @@ from radfan_tools.presets.staged import (
     TwoStageCoolant,
     TwoStageSettings,
 )
-from radfan_tools.presets.vehicle import SPARE_OUTPUTS
+from radfan_tools.presets.vehicle import SPARE_OUTPUTS, Aftermarket
 from radfan_tools.presets.vehicle_settings import Timing
 from radfan_tools.schema.outputs import OutputSlot
 from radfan_tools.schema.settings import section, setting, time_between
@@ -35,7 +35,7 @@ class Settings(TwoStageSettings):
     timing: WindingTiming = section()
 
 
-class TwoSpeed(StagedPreset[Settings]):
+class TwoSpeed(Aftermarket, StagedPreset[Settings]):
     name = "two-speed"
     title = "One two-speed motor, whose windings are never on together"
     found_by = ((OWN_FANS, PLAIN_FANS, "One fan, with a low-speed wire and a high-speed wire"),)

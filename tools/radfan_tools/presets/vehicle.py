@@ -35,8 +35,11 @@ SPARE_OUTPUTS = (
 )
 
 
-def has_after_run(installation: Installation[VehicleT]) -> bool:
-    return installation.settings.after_run.enabled and "ignition" in installation.inputs
+class Aftermarket:
+    """For fans that the user fits. Each input is a circuit to build, so `init` starts from few."""
+
+    first_inputs: tuple[str, ...] = ("coolant_c", "battery_v")
+    first_settings: dict[str, object] = {"ac.run_on": "15 s"}
 
 
 def waits_for_engine(installation: Installation[VehicleT]) -> bool:
@@ -85,7 +88,7 @@ class VehiclePreset(Preset[VehicleT]):
                 "idle_lead_ms": settings.idle_up.lead * ("idle_up" in installation.outputs),
                 "staged": self.staged,
             },
-            "after_run": _after_run_spec(settings) if has_after_run(installation) else None,
+            "after_run": _after_run_spec(settings) if installation.after_run else None,
         }
 
     def jobs(self, installation: Installation[VehicleT]) -> list[Spec]:
@@ -125,7 +128,8 @@ class VehiclePreset(Preset[VehicleT]):
             yield Problem(
                 "after_run.enabled",
                 "after-run is refused, because with no ignition input the board cannot tell "
-                "when the key is off. Wire inputs.ignition, or set after_run.enabled = false.",
+                "when the key is off. Wire inputs.ignition, and outputs.power_hold to spare the "
+                "battery. Or set after_run.enabled = false.",
                 warning="enabled" not in after_run.model_fields_set,
             )
         yield from extras.problems(installation)
@@ -133,11 +137,11 @@ class VehiclePreset(Preset[VehicleT]):
         if not 0 <= after_run.power_on_runs <= _MOST_POWER_ON_RUNS:
             message = f"this is out of range. Use 0 to {_MOST_POWER_ON_RUNS}."
             yield Problem("after_run.power_on_runs", message)
-        triggered = has_after_run(installation) and inputs.keys() & {"after_run_trigger", "fuel_c"}
+        triggered = installation.after_run and inputs.keys() & {"after_run_trigger", "fuel_c"}
         if not inputs.keys() & {"coolant_c", "coolant_switch"}:
             if not (triggered or "ac" in inputs):
                 yield Problem("inputs", "nothing here could ever start a fan. Add coolant_c.")
-            elif not self.factory_socket:  # That keeps the factory's own coolant switch.
+            elif not installation.keeps_factory_control:
                 message = "no coolant input is wired, so something else must cool a hot engine."
                 yield Problem("inputs", message, warning=True)
         if "coolant_c" in inputs:
@@ -162,7 +166,7 @@ class VehiclePreset(Preset[VehicleT]):
                     "the factory's relay has a feed with the key out, so a board that is off "
                     "would run the fans until the battery is flat. Delete this.",
                 )
-            elif has_after_run(installation) and "power_hold" not in installation.outputs:
+            elif installation.after_run and not installation.held:
                 yield Problem(
                     key,
                     "with after-run, the board's relay stays pulled in for as long as the car is "
@@ -193,7 +197,7 @@ class VehiclePreset(Preset[VehicleT]):
         if "ignition" not in inputs:
             yield "With no ignition input, ignition counts as on whenever the board has power."
             return
-        if has_after_run(installation):
+        if installation.after_run:
             yield from self._describe_after_run(installation)
         else:
             yield "Off with the ignition. After-run is off."
@@ -203,6 +207,8 @@ class VehiclePreset(Preset[VehicleT]):
         if "battery_v" in inputs:
             charging = show_voltage(settings.broken_ignition.charging_above)
             signs.append(f"the battery is above {charging}")
+        if not installation.permanent:
+            return  # The ignition wire is also the board's feed.
         if "coolant_c" in (asked := installation.obd_inputs):
             if "engine_running" in asked:
                 yield (
@@ -219,6 +225,10 @@ class VehiclePreset(Preset[VehicleT]):
             if "battery_v" in inputs and "engine_running" not in inputs:
                 resting = show_voltage(settings.broken_ignition.charging_ends_below)
                 yield f"Outside an overheat, it also ends once the battery is below {resting}."
+            if hold_ms := settings.wiring.hold_relay:
+                yield f"The hold relay ends it too, {show_time(hold_ms)} after the wire broke."
+            if installation.held:
+                yield "A broken wire cannot switch the board on again. Then only the backup cools."
 
     def _describe_options(self, installation: Installation[VehicleT]) -> Iterator[str]:
         settings, inputs = installation.settings, installation.inputs
@@ -264,13 +274,15 @@ class VehiclePreset(Preset[VehicleT]):
             yield f"A battery below {show_voltage(after_run.battery_below)} ends the after-run."
 
     def cautions(self, installation: Installation[VehicleT]) -> Iterator[str]:
-        if has_after_run(installation):
+        if installation.after_run:
             yield f"For after-run, {self.after_run_needs} must stay powered with the key out."
-        elif "ignition" in installation.inputs and "power_hold" not in installation.outputs:
+        elif not installation.held:
             yield (
                 "With no after-run, feed the board from ignition. If that feed breaks, the board "
-                "stops too, and only the backup switch cools the engine."
+                "stops too, and only the backup cools the engine."
             )
+        if installation.after_run and not installation.held:
+            yield "Left on, the board slowly flattens a parked battery. Wire outputs.power_hold."
         if installation.battery_scale > 1:
             yield "Every fan, relay and lamp must be made for 24 V."
         for name in normally_closed(installation):

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator
 
 from radfan_tools.config.advice.figures import warning
 from radfan_tools.config.advice.reach import input_key, span
-from radfan_tools.config.range_checks import CHARGING_MV, divider_remedy
+from radfan_tools.config.range_checks import CHARGING_MV, resistor_remedy
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema import units
-from radfan_tools.schema.channels import best_pullup_mohm
+from radfan_tools.schema.channels import NOMINAL_MV, best_pullup_mohm
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.settings import Problem
 from radfan_tools.schema.wires import (
+    BatteryInput,
     CurrentInput,
     DividerInput,
     PressureInput,
@@ -30,7 +31,7 @@ _LEAST_PULLUP_MOHM = 100_000
 _COOL_ENGINE_DC = 400  # A pin may saturate below this: an engine is past it within minutes.
 # What each kind of input meets in a healthy car, in the unit of its settings.
 _HEALTHY: dict[type[Wire], tuple[Callable[[float], str], dict[str, int]]] = {
-    DividerInput: (
+    BatteryInput: (
         units.show_voltage,
         {"a charging battery": CHARGING_MV, "a cranking engine": 9000},
     ),
@@ -59,13 +60,16 @@ def _parts(installation: AnyInstallation, name: str) -> Iterator[str]:
                 "so small a pullup heats the sensor and drags the 3.3 V rail down. "
                 f"{_widen(installation, name)}."
             )
+    fed = installation.is_fed_by_the_battery(name)
+    if fed and installation.channels[name].unplugged_mv * CHARGING_MV / NOMINAL_MV > _PIN_LIMIT_MV:
+        yield f"a cold sensor takes the terminal over its range. {_widen(installation, name)}."
     if not isinstance(wire, DividerInput):
         return
     if isinstance(wire, TransducerInput):
         source, most_mv, remedy = "the sensor", _TRANSDUCER_MV, "Fit and set 47k for both."
     else:
         source, most_mv = "a charging battery", CHARGING_MV * installation.battery_scale
-        remedy = f"{divider_remedy(installation.battery_scale)}."
+        remedy = f"{resistor_remedy(installation, name)}."
     if (pin_mv := most_mv * wire.ratio) > _PIN_LIMIT_MV:
         words = "with this top and bottom, {} can put {} on the pin, which takes 3.3 V at most. {}"
         yield Message(words, source, units.show_voltage(pin_mv), remedy)
@@ -84,7 +88,7 @@ def _blind_spots(installation: AnyInstallation, name: str) -> Iterator[str]:
     show, states = _HEALTHY[kind]
     if kind is ThermistorInput and name in installation.channels:
         states = {"a cool engine": _COOL_ENGINE_DC}
-    scale = installation.battery_scale if kind is DividerInput else 1
+    scale = installation.battery_scale if kind is BatteryInput else 1
     for state, value in states.items():
         if not ends.low <= value * scale <= ends.high:
             words = "this only reads {} to {}, so {} would look like a failed sensor. {}."
@@ -94,12 +98,10 @@ def _blind_spots(installation: AnyInstallation, name: str) -> Iterator[str]:
 def _widen(installation: AnyInstallation, name: str) -> str:
     wire = installation.inputs[name]
     if isinstance(wire, ThermistorInput):
-        if wire.ecu_supply:
-            return "Use a larger top, or a smaller bottom"
-        best_mohm = best_pullup_mohm(wire.curve(), installation.converter(name))
-        return f'Fit and set pullup = "{units.show_resistance(best_mohm)}"'
+        shared = "Use a larger top, or a smaller bottom"
+        return shared if wire.ecu_supply else resistor_remedy(installation, name)
     if isinstance(wire, TransducerInput):
         return "Check its points, top, bottom, short_below and open_above"
     if isinstance(wire, DividerInput):
-        return divider_remedy(installation.battery_scale)
+        return resistor_remedy(installation, name)
     return "Check its scale, offset, min and max"

@@ -87,6 +87,8 @@ def all_figures(installation: AnyInstallation) -> list[Figure]:
             allowed = details.range if details else None
             scale = installation.battery_scale if allowed is BATTERY else 1
             changed = name in table.model_fields_set and not is_default(field, value, scale)
+            if first := installation.preset.first_settings.get(key):
+                changed = changed and value != (allowed.parse(first) if allowed else first)
             values = [value]
             if isinstance(table, FanCurve) and name in _CURVES:
                 allowed, values = _CURVES[name], [x for x, _ in value or ()]

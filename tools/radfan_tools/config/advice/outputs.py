@@ -18,13 +18,12 @@ def output_warnings(installation: AnyInstallation) -> Iterator[Problem]:
     for name, wire in installation.outputs.items():
         key = f"outputs.{name}"
         if isinstance(wire, SwitchOutput):
-            if wire.pin in board.relays and wire.active != board.relay_active:
-                yield warning(
-                    f"{key}.active",
-                    f"relay {board.relays.index(wire.pin) + 1} of this board closes when its pin "
-                    f"is {board.relay_active}, so it would be closed whenever it should be open. "
-                    f'Set active = "{board.relay_active}".',
+            if (level := board.active_level(wire.pin)) and wire.active != level:
+                words = (
+                    "{} is on when its pin is {}, so it would be on whenever it should be off. "
+                    'Set active = "{}".'
                 )
+                yield warning(f"{key}.active", words, board.built_in(wire.pin), level, level)
         elif isinstance(wire, FanSignalOutput):
             yield from (problem.under(key) for problem in _signal_warnings(name, wire))
         elif isinstance(wire, PwmOutput) and wire.frequency < _LOWEST_MOTOR_HZ:

@@ -1,6 +1,7 @@
 """Ready-made signals for common ECUs: one file in this folder for each."""
 
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -23,6 +24,8 @@ class Ecu:
     limits: list[str]
     unconfirmed: list[str]
     signals: dict[str, str]  # By input, each as it goes under [can_inputs].
+    on_request: Sequence[str] = ()  # Inputs that are taken only when they are asked for.
+    often_alone: bool = False  # With no other unit on its bus, the board must acknowledge it.
 
 
 @cache
