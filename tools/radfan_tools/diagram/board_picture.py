@@ -1,17 +1,48 @@
 """The board from above, with what is on each leg in use."""
 
 from radfan_tools.diagram.drawing import PIN_COLOUR, Canvas
+from radfan_tools.diagram.lists import board_nets, leg_text, lever_connectors
+from radfan_tools.diagram.netlist import Netlist
 from radfan_tools.diagram.plan import Plan
 
 _PITCH = 0.24
 _WIDTH = 2.6
+_BLOCK = 1.4  # The width of a ready-made board.
 _GREY = "#777777"
 
 
 def caption(plan: Plan) -> str:
+    if plan.ready_made:
+        return "Find each terminal by its printed name. An orange square is a lever connector."
     if plan.header:
         return f"From above, with the USB socket at the top. {plan.header.caution}"
     return "This is not their order on the board. Find each by what is printed beside it."
+
+
+def terminals_svg(netlist: Netlist) -> str:
+    """A ready-made board, with a wire from each terminal to all that it is joined to."""
+    canvas, y = Canvas(), 0.0
+    for net in board_nets(netlist):
+        screws = [leg for leg in net.legs if leg.part.symbol in ("board", "plug-in")]
+        others = "; ".join(leg_text(netlist, leg) for leg in net.legs if leg not in screws)
+        for row, screw in enumerate(screws):
+            canvas.dot((_BLOCK, y + row * _PITCH), open=True, radius=0.2, zorder=4)
+            canvas.text(
+                _BLOCK - 0.15, y + row * _PITCH, leg_text(netlist, screw), "right", PIN_COLOUR
+            )
+            canvas.line(
+                (_BLOCK, y + row * _PITCH), (_BLOCK + 0.5, y + row * _PITCH), (_BLOCK + 0.5, y)
+            )
+        if screws:
+            canvas.line((_BLOCK + 0.5, y), (_BLOCK + 0.9, y))
+            canvas.text(_BLOCK + 1, y, others, "left")
+            if lever_connectors(net):
+                canvas.box(
+                    _BLOCK + 0.43, y - 0.07, _BLOCK + 0.57, y + 0.07, fill="#f2a33c", zorder=4
+                )
+            y += len(screws) * _PITCH
+    canvas.box(0, -0.2, _BLOCK + 0.15, y - _PITCH + 0.2, fill="#eef6ee", zorder=0)
+    return canvas.svg()
 
 
 def board_svg(plan: Plan, uses: dict[str, str]) -> str:

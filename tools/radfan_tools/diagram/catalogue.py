@@ -3,6 +3,7 @@
 Part numbers and ratings are unconfirmed unless docs/wiring.md says otherwise. Watts are for 85 °C.
 """
 
+from dataclasses import replace
 from math import inf
 from typing import Any, Literal
 
@@ -77,10 +78,16 @@ def diode(name: str, place: Place = "box", heavy: bool = False) -> Part:
     return Part("diode", name, buy, _DIODE, place, facts, rating, _DIODE * heavy, anew(trap))
 
 
-def zener() -> Part:
-    facts = {"type": "zener", "breakdown_v": 12}
-    buy = "Zener diode, 12 V, 0.5 W"
-    return Part("diode", "12 V zener", buy, _DIODE, facts=facts, rating=Rating(watts=0.3))
+def led(**facts: str) -> Part:
+    buy = "LED, red and bright, with no resistor of its own, and a holder for the dashboard"
+    trap = "Its longer leg is the anode."
+    return Part("led", "red LED", buy, ("anode", "cathode"), "car", facts, trap=trap)
+
+
+def zener(volts: float = 12) -> Part:
+    facts = {"type": "zener", "breakdown_v": volts}
+    buy = f"Zener diode, {volts:g} V, 0.5 W"
+    return Part("diode", f"{volts:g} V zener", buy, _DIODE, facts=facts, rating=Rating(watts=0.3))
 
 
 def surge_diode(car: CarVoltage) -> Part:
@@ -90,14 +97,18 @@ def surge_diode(car: CarVoltage) -> Part:
         f"Surge (TVS) diode, {car.surge_diode}",
         _DIODE,
         facts={"type": "surge", "breakdown_v": car.surge_breakdown_v},
-        rating=Rating(watts=4, pulse_watts=150),
+        rating=Rating(watts=4, pulse_watts=150, surge_amps=400),
     )
 
 
-def fuse(amps: float, place: Place = "car", heavy: bool = False, label: str = "") -> Part:
+def fuse(
+    amps: float, place: Place | Literal["lead"] = "car", heavy: bool = False, label: str = ""
+) -> Part:
+    """One in a "lead" is beside a ready-made board."""
     kind = "slow (MAXI, JCASE or MIDI)" if amps > 15 else "blade"
     kind = "fast, 5 x 20 mm" if amps < 1 else kind
-    holder = "sealed in-line holder" if place == "car" else "holder for the box"
+    holder = {"car": "sealed in-line holder", "lead": "holder with leads"}.get(place)
+    holder, place = holder or "holder for the box", "box" if place == "lead" else place
     buy = None if place == "factory" else f"Fuse, {amps:g} A, {kind}, and a {holder}"
     legs = ("in", "out")
     return Part(
@@ -179,6 +190,12 @@ def converter(car: CarVoltage, volts: int, load_ma: float = 0) -> Part:
     )
 
 
+def bench_converter(volts: int) -> Part:
+    buy = f"Converter to {volts} V, 1 A, for up to 28 V in, such as an MP1584 module"
+    trap = "If it has a trimmer, set that with a meter before you join it to the board."
+    return replace(converter(CAR_VOLTAGES[1], volts), buy=buy, trap=trap, rating=Rating(28, 1))
+
+
 def small_converter() -> Part:
     """To 5 V, from either car's bare supply."""
     return converter(CAR_VOLTAGES[2], 5)
@@ -217,7 +234,7 @@ def relay(
         + (", changeover, and a socket" if changeover else ", and a socket"),
         ("86", "85", "30", "87", "87a"),
         "car",
-        _relay_facts(car, 80, (("30", "87", "87a"),)) | {"inrush_a": size.inrush_a},
+        _relay_facts(car, size.coil_ohms, (("30", "87", "87a"),)) | {"inrush_a": size.inrush_a},
         Rating(amps=size.amps, surge_amps=inf),  # No figure is known for a dead short.
         ("30", "87", "87a") * heavy,
         "Buy one with a resistor across its coil, not a diode. Go by the numbers on it, since "

@@ -24,13 +24,14 @@ _SYMBOLS = {
     "thermistor": elm.Thermistor,
     "capacitor": elm.Capacitor,
     "diode": elm.Diode,
+    "led": elm.LED,
     "fuse": elm.Fuse,
     "switch": elm.Switch,
     "closed switch": lambda: elm.Switch(nc=True),
     "coil": elm.Inductor2,
     "winding": elm.Inductor2,
     "motor": elm.Motor,
-    "lamp": elm.Lamp2,
+    "lamp": lambda: elm.Lamp2().right(),  # It would otherwise stand upright.
 }
 _ROUND = ("motor", "lamp")  # Their labels stand further off.
 _NUMBERED = ("relay", "transducer")  # Kinds whose legs are named on the drawing.
@@ -188,6 +189,8 @@ def _label(canvas: Canvas, label: Label, point: Point, side: Side) -> None:
         text, colour = label, "black"
     elif label.part.symbol == "board":
         text, colour = label.name, PIN_COLOUR
+    elif label.part.symbol == "plug-in":
+        text, colour = f"{label.part.label} {label.name}", PIN_COLOUR
     elif label.part.symbol == "ground":
         canvas.add(elm.Ground().at(canvas.at(point)).theta(0).scale(0.7))
         if label.part.label != "ground stud":

@@ -193,7 +193,7 @@ class Net(NamedTuple):
 _LETTERS = {
     "R": "resistor dropper",
     "C": "capacitor",
-    "D": "diode",
+    "D": "diode led",
     "F": "fuse",
     "K": "relay",
     "Q": "npn mosfet",
@@ -256,7 +256,9 @@ def _references(parts: list[Part]) -> dict[Part, str]:
     references = {}
     factory_names = {part.label.split()[-1] for part in parts if part.place == "factory"}
     for part in parts:
-        if part.place != "factory" and (letter := _LETTER.get(part.symbol)):
+        if part.place != "factory" and (
+            letter := part.facts.get("letter") or _LETTER.get(part.symbol)
+        ):
             counts[letter] += 1
             while f"{letter}{counts[letter]}" in factory_names:
                 counts[letter] += 1

@@ -42,10 +42,16 @@ def if_the_board_dies(plan: Plan) -> Iterator[str]:
     if not plan.in_a_car:
         yield "The fan loses its power within 3 s. If it does not, turn the stop switch off."
         return
-    if socket := installation.preset.factory_socket:
+    socket = installation.keeps_factory_control
+    if own := installation.preset.factory_socket:
         yield (
-            f"The factory's coolant switch, {socket.coolant_switch}, and its A/C switch still run "
-            "the fans. They are the fail-safe, so leave them connected. Only the after-run is lost."
+            f"The factory's {own.coolant_switch} and its A/C switch still run the fans. They are "
+            "the fail-safe, so leave them connected. Only the after-run is lost."
+        )
+    elif socket:
+        yield (
+            "The car's own control still runs the fans, at its own temperature. It is the "
+            "fail-safe, so leave it connected. The board can start a fan sooner, but never stop it."
         )
     if running.key_on:
         outputs = " and ".join(running.key_on)
@@ -62,8 +68,13 @@ def if_the_board_dies(plan: Plan) -> Iterator[str]:
             + (", so the after-run is lost" if plan.after_run else "")
             + "."
         )
-    if not socket:
-        closes = degrees(backup.closing_c(plan))
+    closes = degrees(backup.closing_c(plan))
+    if installation.settings.wiring.backup == "ecu":
+        yield (
+            f"The fail-safe is the ECU's fan output, which runs every fan at full. Set it to come "
+            f"on at {closes}, so that it never takes over from a healthy board."
+        )
+    elif not socket:
         yield (
             f"The fail-safe is the backup switch. At about {closes} it runs every "
             "fan at full, with the key on. Do not leave it out."
@@ -87,7 +98,7 @@ def if_the_board_dies(plan: Plan) -> Iterator[str]:
 
 
 def box_parked_ma(plan: Plan, netlist: Netlist) -> float:
-    if not plan.permanent:
+    if not plan.permanent or plan.ready_made:
         return 0
     divider = plan.installation.wired_inputs.get("battery_v")
     drain_ma = 0.0
@@ -105,7 +116,11 @@ def parked_drain(plan: Plan, netlist: Netlist) -> Iterator[str]:
     if not plan.in_a_car:
         yield "None, with the stop switch off."
     elif not plan.permanent:
-        yield "0 Ah a month. With no after-run, the box needs only a switched feed."
+        yield "0 Ah a month. With no after-run, it needs only a switched feed."
+    elif plan.ready_made:
+        board_ma = plan.installation.board.drain_ma
+        left_on = f" Left on, the board could take {board_ma:g} mA." if board_ma else ""
+        yield f"Only the delay-off relay's own: 0.7 Ah a month for each mA.{left_on}"
     elif plan.held:
         yield (
             f"About {monthly_ah:.2f} Ah a month ({drain_ma:.2f} mA), once the hold switch has let "

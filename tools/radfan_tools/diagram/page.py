@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from radfan_tools.diagram.words import UNBUILT
+from radfan_tools.diagram.words import READY_MADE, Place
 
 TICK = "\N{BALLOT BOX}"
 
 _PRINTED_SCALE = 0.68
+_NARROW_PT = 430  # As it is drawn. Half a page shrinks it a little further.
 # The margins leave 180 mm, which fits both papers.
 _STYLE = """
 @page { margin: 14mm 15mm; }
@@ -28,6 +29,14 @@ th, td { text-align: left; vertical-align: top; padding: .15em .4em;
          border-bottom: .5pt solid #bbb; overflow-wrap: break-word; white-space: pre-line; }
 tr { break-inside: avoid; }
 td:first-child { width: 1%; white-space: nowrap; }
+.short { font-size: 9pt; line-height: 1.25; }
+.short h2 { font-size: 11.5pt; margin-top: .7em; }
+.short h3 { font-size: 9.5pt; margin-top: .45em; }
+.short table { font-size: 8.5pt; }
+.short td, .short th { padding: .08em .4em; }
+@media print, (min-width: 700px) {
+  .short .narrow { display: inline-block; vertical-align: top; width: 48.5%; margin-right: 1%; }
+}
 """
 
 
@@ -63,12 +72,14 @@ def _inline(svg: str) -> str:
     return re.sub(r'(width|height)="([\d.]+)pt"', scaled, svg[svg.index("<svg") :], count=2)
 
 
-def figure(title: str, note: str, pictures: Iterable[str]) -> str:
+def figure(title: str, note: str, pictures: Sequence[str]) -> str:
     drawn = " ".join(map(_inline, pictures))
-    return f"<figure>{heading(title, 3)}{paragraph(note)}{drawn}</figure>"
+    widths_pt = [float(re.findall(r'width="([\d.]+)pt"', svg)[0]) for svg in pictures]
+    kind = ' class="narrow"' if max(widths_pt) <= _NARROW_PT else ""
+    return f"<figure{kind}>{heading(title, 3)}{paragraph(note)}{drawn}</figure>"
 
 
-def page(title: str, subtitle: str, warning: str, sections: Iterable[str]) -> str:
+def page(title: str, subtitle: str, place: Place, sections: Iterable[str]) -> str:
     body = "\n".join(sections)
     return f"""<!doctype html>
 <html lang="en">
@@ -76,10 +87,11 @@ def page(title: str, subtitle: str, warning: str, sections: Iterable[str]) -> st
 <meta name="viewport" content="width=device-width">
 <title>{escape(title)}</title>
 <style>{_STYLE}</style>
+<body{' class="short"' if place is READY_MADE else ""}>
 <h1>{escape(title)}</h1>
 {paragraph(subtitle)}
-<p class="warning">{escape(warning)}</p>
-{paragraph(UNBUILT)}
+<p class="warning">{escape(place.warning)}</p>
+{paragraph(place.unbuilt)}
 {body}
 </html>
 """

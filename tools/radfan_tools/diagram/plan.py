@@ -1,18 +1,19 @@
 """What the circuits of one installation share: the car, the board, and the rails between them."""
 
 import math
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from radfan_tools.config.pin_checks import pins_for
+from radfan_tools.config.placing import pins_for
 from radfan_tools.diagram import catalogue
 from radfan_tools.diagram.netlist import Leg, Part, Rating
-from radfan_tools.diagram.words import IN_A_CAR, ON_THE_BENCH
+from radfan_tools.diagram.words import IN_A_CAR, ON_THE_BENCH, READY_MADE
 from radfan_tools.presets.circuit import BATTERY
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.headers import HEADERS
 from radfan_tools.schema.sizes import CAR_VOLTAGES, MOST_A, gauge_for, relay_for
-from radfan_tools.schema.wires import ADS_PINS, PwmOutput, SwitchOutput, pin_name
+from radfan_tools.schema.wires import ADS_PINS, PwmOutput, pin_name
 
 # Labels in the box.
 BOX_GROUND = "box ground"
@@ -35,13 +36,15 @@ TRANSDUCER_GROUND = "5 V sensor ground"
 _CHIP_MA = {"rp2": 20, "esp32": 55}  # At 5 V.
 SMALL_RELAY_MA = 70
 _EFFICIENCY = 0.85
+_INSIDE_A = math.inf  # What a ready-made board's tracks take while a fuse blows is not known.
 
 
 class Plan:
     def __init__(self, installation: AnyInstallation) -> None:
         self.installation = installation
         self.in_a_car = installation.preset.in_a_car
-        self.words = IN_A_CAR if self.in_a_car else ON_THE_BENCH
+        self.ready_made = installation.board.ready_made
+        self.words = READY_MADE if self.ready_made else IN_A_CAR if self.in_a_car else ON_THE_BENCH
         self.car = CAR_VOLTAGES[installation.battery_scale]
         wiring = installation.settings.wiring
         self.fan_a = wiring.fan_current / 10
@@ -52,12 +55,13 @@ class Plan:
         self.feed_a = self.fan_a * max(math.ceil(motors / max(feeds, 1)), 1)
         sized_a = min(self.feed_a, MOST_A)
         self.gauge, self.relay_size = gauge_for(sized_a), relay_for(sized_a)
-        self.header = HEADERS.get(installation.board.header)
+        board = installation.board
+        self.header = HEADERS.get(board.header)
+        # Only a Pico's VSYS has a diode between it and the computer's 5 V.
+        self.needs_cut_usb = board.supply_volts == 5 and board.supply_leg != "VSYS"
 
-        enabled = getattr(getattr(installation.settings, "after_run", None), "enabled", False)
-        self.after_run = bool(enabled) and "ignition" in installation.inputs
-        self.held = "power_hold" in installation.outputs
-        self.permanent = self.after_run or self.held  # The box's feed.
+        self.after_run, self.held = installation.after_run, installation.held
+        self.permanent = installation.permanent
         self.key_feed = KEY_FEED if self.permanent else BOX_FEED
         self.coil_feed = COIL_FEED if self.after_run else KEY_COIL_FEED
 
@@ -81,16 +85,37 @@ class Plan:
         label = self.installation.preset.factory_wires.get(name)
         return self._source(usual.part.symbol, label) if label else usual
 
-    def car_wire(self, symbol: str, label: str, **facts: Any) -> Leg:
-        return Part(symbol, label, None, ("wire",), "car", facts).leg()
+    @staticmethod
+    def factory_ground() -> Leg:
+        """It is there already."""
+        return Part("ground", "ground stud", None, ("wire",), "factory").leg()
+
+    def car_wire(self, symbol: str, label: str, buy: str | None = None, **facts: Any) -> Leg:
+        return Part(symbol, label, buy, ("wire",), "car", facts).leg()
+
+    def terminal(self, name: str) -> Part:
+        """Where a wire from the car arrives. A ready-made board has no box, so it is the wire."""
+        part = catalogue.terminal(name)
+        return replace(part, buy=None, facts={"letter": "W"}) if self.ready_made else part
+
+    def screw(self, pin: int) -> Leg:
+        """A ready-made board's terminal."""
+        return self.board.leg(self.installation.board.by_pin[pin].name)
+
+    def common(self, pin: int) -> Leg:
+        return self.board.leg(self.installation.board.by_pin[pin].common)
 
     def battery_ma(self, ma_at_5v: float) -> float:
         return ma_at_5v * 5 / _EFFICIENCY / self.car.resting_v
 
     def load_ma(self) -> float:
         """The most that the board and its relays take at 5 V."""
-        relays = sum(isinstance(wire, SwitchOutput) for wire in self.installation.outputs.values())
-        return _CHIP_MA[self.installation.board.mcu.port] + SMALL_RELAY_MA * relays
+        installation = self.installation
+        relays = sum(
+            installation.has_relay_module(name) or wire.pin in installation.board.relays
+            for name, wire in installation.outputs.items()
+        )
+        return _CHIP_MA[installation.board.mcu.port] + SMALL_RELAY_MA * relays
 
     def fan_relay(self, name: str, changeover: bool = False) -> Part:
         return catalogue.relay(name, self.car, self.relay_size, changeover=changeover)
@@ -106,9 +131,17 @@ class Plan:
         board = self.installation.board
         own = {"AGND", "ADC_VREF"} & set(self.header.right if self.header else ())
         # By what each leg is for, or its GPIO's number.
-        marks = {"supply": board.supply_leg, "GND": "GND", "3V3": "3V3", "AGND": "GND"}
+        marks = {"supply": board.supply_leg, "GND": board.ground_leg, "3V3": "3V3"}
+        marks["AGND"] = board.ground_leg
         marks |= {name: name for name in (*sorted(own), *map(str, sorted(board.mcu.pins)))}
         legs = {role: board.leg_name(marked) for role, marked in marks.items()}
+        for terminal in board.by_pin.values():
+            legs |= {f"terminal {name}": name for name in (terminal.name, terminal.common)}
+        # By pin, for those that are not on a leg of their own: the terminals that stand for it.
+        screws = {pin: [one.name, one.common] for pin, one in board.by_pin.items()}
+        plug_ins = (pin for one in (board.can, board.ads1115) if one for pin in one.pins)
+        screws |= {pin: [] for pin in (*board.fittings, *plug_ins)}
+        screws |= {p: [one.name] for p, one in board.by_pin.items() if one.alike.kind == "analogue"}
         chip_ma = _CHIP_MA[board.mcu.port]
         return Part(
             "board",
@@ -118,11 +151,12 @@ class Plan:
             facts={
                 "used": self.used_pins(),
                 "legs": legs,
+                "screws": screws,
                 "marks": marks,
                 "chip_ma": chip_ma,
                 "volts": board.supply_volts,
             },
-            rating=Rating(5.5 if board.supply_volts == 5 else 24, amps=2, surge_amps=200),
+            rating=Rating(board.most_volts, 2, surge_amps=_INSIDE_A if board.terminals else 200),
             parked_ma=self.battery_ma(chip_ma),
         )
 
@@ -135,6 +169,10 @@ class Plan:
     @cached_property
     def ads(self) -> Part:
         inputs = sorted(pin_name(wire.pin) for wire in self.installation.ads_inputs.values())
+        if plug_in := self.installation.board.ads1115:
+            trap = "Plug it into the board. It needs a terminal for A3, which is unconfirmed."
+            legs = ("VDD", "GND", "A3", *inputs)
+            return Part("plug-in", "ADS1115", plug_in.title, legs, rating=Rating(), trap=trap)
         return Part(
             "ads1115",
             "ADS1115 module",

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 from radfan_tools.diagram.drawing import sketch_svg
 from radfan_tools.diagram.netlist import Netlist
-from radfan_tools.diagram.words import UNBUILT, Place
+from radfan_tools.diagram.words import Place
 
 _SVG = "http://www.w3.org/2000/svg"
 _COLUMN_PT = 860
@@ -56,7 +56,7 @@ def poster_svg(title: str, place: Place, contents: Sequence[Panel]) -> str:
     SubElement(page, "rect", width="100%", height="100%", fill="white")
     heading = SubElement(page, "g", transform=f"translate({_MARGIN_PT} 0)")
     top = _text(heading, _text(heading, 12, title, 22), place.warning, 16, "#b3261e")
-    top = _text(heading, top, f"{UNBUILT} {place.legend}") + 20
+    top = _text(heading, top, f"{place.unbuilt} {place.legend}") + 20
     groups = [_panel(*panel) for panel in contents]
     half = sum(height for _, height in groups) / 2
     x, y, bottom = _MARGIN_PT, top, top

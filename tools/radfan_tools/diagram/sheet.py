@@ -11,6 +11,7 @@ from radfan_tools.diagram.circuits import circuits_of
 from radfan_tools.diagram.netlist import Netlist
 from radfan_tools.diagram.plan import Plan
 from radfan_tools.diagram.words import KEY_OUT_WARNING
+from radfan_tools.diagram.work import Work, count
 from radfan_tools.presets.fans import wired_outputs
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.inputs import SIGNALS
@@ -18,8 +19,8 @@ from radfan_tools.schema.inputs import SIGNALS
 _STAGES = {
     -1: "Before you start: find the wires",
     0: "With the battery disconnected",
-    1: "Take the fans' fuses out, and leave the board out. Then connect the battery",
-    2: "Fit the flashed board, and turn {key_on}",
+    1: "Take the fans' fuses out, and {unpowered}. Then connect the battery",
+    2: "{powered}, and turn {key_on}",
     3: "Fit the fans' fuses, with hands and tools clear",
 }
 _RAILS = {"supply": "supply in", "GND": "box ground", "3V3": "3.3 V out", "AGND": "sensor ground"}
@@ -42,6 +43,7 @@ class Wiring:
     legs: dict[int, str]  # By GPIO: where it is on the board.
     if_the_board_dies: list[str]
     parked_drain: list[str]
+    work: Work
 
 
 def _pins(installation: AnyInstallation) -> list[PinUse]:
@@ -69,7 +71,9 @@ def _leg_uses(plan: Plan, netlist: Netlist) -> dict[str, str]:
         if plan.leg(role) in joined
     }
     relays = plan.installation.board.relays
-    for pin in _pins(plan.installation):
+    for pin in (
+        p for p in _pins(plan.installation) if p.gpio not in plan.installation.board.fittings
+    ):
         own = pin.gpio in relays
         uses[f"relay {relays.index(pin.gpio) + 1}" if own else str(pin.gpio)] = pin.name
     return uses
@@ -77,7 +81,7 @@ def _leg_uses(plan: Plan, netlist: Netlist) -> dict[str, str]:
 
 def _lists(plan: Plan, netlist: Netlist) -> Iterator[str]:
     yield page.heading("Shopping list")
-    purchases = lists.shopping_list(netlist, plan.gauge)
+    purchases = lists.shopping_list(plan, netlist)
     yield page.table(
         ("", "Part, and what to watch for", "On the diagrams"),
         (
@@ -85,17 +89,22 @@ def _lists(plan: Plan, netlist: Netlist) -> Iterator[str]:
             for p in purchases
         ),
     )
-    yield page.heading("Joints in the box")
-    yield page.paragraph(
-        "Join all the legs in each row. A label is in square brackets. "
-        "Call either end of a resistor or a small capacitor end 1."
-    )
-    joints = lists.box_joints(netlist, plan.gauge)
-    yield page.table(("", "Diagram", "Join"), ((page.TICK, *joint) for joint in joints))
+    if plan.ready_made:
+        yield page.heading("Connections at the board")
+        yield page.paragraph(
+            "Call either end of a resistor end 1. Label the wires W1, W2 and so on."
+        )
+        joints, headings = lists.screwed_joints(netlist), ("", "From", "To")
+    else:
+        yield page.heading("Joints in the box")
+        yield page.paragraph(
+            "Join all the legs in each row. A label is in square brackets. Call either end of a "
+            "resistor or a small capacitor end 1. T1, T2 and so on are the box's terminals."
+        )
+        joints, headings = lists.box_joints(netlist, plan.gauge), ("", "Diagram", "Join")
+    yield page.table(headings, ((page.TICK, *joint) for joint in joints))
     yield page.heading(f"Wires {plan.words.where}")
-    yield page.paragraph(
-        "T1, T2 and so on are the box's terminals. Each ground is a wire of its own."
-    )
+    yield page.paragraph("Each ground is a wire of its own.")
     yield page.table(
         ("", "From", "To", "Wire"),
         (
@@ -116,7 +125,7 @@ def _meter_checks(plan: Plan, netlist: Netlist, *stages: int) -> Iterator[str]:
         rows = [(page.TICK, c.action, c.reading) for c in checks if c.stage == stage]
         if rows:
             yield page.heading(
-                _STAGES[stage].format(key_on=plan.words.key_on), 3 if stage >= 0 else 2
+                _STAGES[stage].format(**plan.words._asdict()), 3 if stage >= 0 else 2
             )
             yield page.table(("", "Do this", "You should read"), rows)
 
@@ -129,7 +138,11 @@ def wiring_of(installation: AnyInstallation) -> Wiring:
     cautions = [line for line in wiring_cautions(installation) if line != KEY_OUT_WARNING]
     dies = list(outlook.if_the_board_dies(plan))
     drain = list(outlook.parked_drain(plan, netlist))
-    picture = board_picture.board_svg(plan, _leg_uses(plan, netlist))
+    if plan.ready_made:
+        picture = board_picture.terminals_svg(netlist)
+    else:
+        picture = board_picture.board_svg(plan, _leg_uses(plan, netlist))
+    to_build = count(plan, netlist)
     panels = [("The board", board_picture.caption(plan), [picture]), *poster.panels(netlist)]
     title = f"{installation.preset.name} on {installation.board.title}"
     sections = [
@@ -144,20 +157,20 @@ def wiring_of(installation: AnyInstallation) -> Wiring:
         *(page.figure(*panel) for panel in panels),
         *_lists(plan, netlist),
         page.heading("Meter checks before first power"),
-        page.paragraph(
-            "A name in quotes is a terminal of the box. Put back each wire that you take off."
-        ),
+        page.paragraph(f"{plan.words.quoted} Put back each wire that you take off."),
         *_meter_checks(plan, netlist, 0, 1, 2, 3),
     ]
     subtitle = f"{installation.preset.title}. For a {plan.car.volts} V {plan.words.supply}."
+    subtitle = f"To build: {to_build}. {subtitle}"
     pins = _pins(installation)
     return Wiring(
         pins,
-        {p.name: p.quantity for p in lists.shopping_list(netlist, plan.gauge)},
+        {p.name: p.quantity for p in lists.shopping_list(plan, netlist)},
         [*cautions, plan.words.warning],
-        poster.poster_svg(title, plan.words, panels),
-        page.page(title, subtitle, plan.words.warning, sections),
+        poster.poster_svg(f"{title}: {to_build}", plan.words, panels),
+        page.page(title, subtitle, plan.words, sections),
         {pin.gpio: installation.board.place(pin.gpio) for pin in pins},
         dies,
         drain,
+        to_build,
     )

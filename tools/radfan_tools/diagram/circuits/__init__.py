@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from radfan_tools.diagram.circuits import inputs, supply
+from radfan_tools.diagram.circuits import inputs, ready_made, supply
 from radfan_tools.diagram.circuits.outputs import other_outputs
 from radfan_tools.diagram.circuits.power_stage import motor_outputs, power_stage_circuits
 from radfan_tools.diagram.circuits.pwm_fans import pwm_fan_circuits, signal_fans
@@ -19,11 +19,12 @@ def _labels(circuits: Iterable[Circuit]) -> set[Label]:
 
 def circuits_of(plan: Plan) -> list[Circuit]:
     sensors = inputs.current_sensors(plan)
-    loads = list(inputs.input_circuits(plan, sensors))
-    if plan.installation.ads_inputs:
+    ready = plan.ready_made
+    loads = list(ready_made.input_circuits(plan) if ready else inputs.input_circuits(plan, sensors))
+    if plan.installation.ads_inputs and not ready:
         loads.append(inputs.ads_circuit(plan))
     if plan.installation.can_inputs:
-        loads.append(inputs.can_circuit(plan))
+        loads.append((ready_made if ready else inputs).can_circuit(plan))
     loads += other_outputs(plan)
     if not plan.in_a_car:
         loads += tester_circuits(plan, sensors)
@@ -35,6 +36,9 @@ def circuits_of(plan: Plan) -> list[Circuit]:
         loads += relay_fan_circuits(plan, sensors)
     if inputs.COMMAND_WIRE in _labels(loads):
         loads.insert(0, inputs.command_circuit(plan))
+    if ready:
+        used = _labels(loads)
+        return [ready_made.feed_circuit(plan), *loads, *supply.coil_feed_circuits(plan, used)]
     hold = [supply.hold_circuit(plan)] if plan.held else []
     used = _labels([*hold, *loads])
     return [

@@ -8,6 +8,7 @@ from radfan_tools.diagram.plan import Plan
 from radfan_tools.schema.units import degrees
 
 TITLE = "The backup, for a dead board"
+ECU = "the ECU's fan output"
 
 _USUAL_C = 114
 _MARGIN_C = 4
@@ -26,6 +27,9 @@ def closing_c(plan: Plan) -> int:
 
 def switch_to_ground(plan: Plan) -> list[Step]:
     celsius = closing_c(plan)
+    if plan.installation.settings.wiring.backup == "ecu":
+        legs, facts = ("output", "own ground"), {"input": "backup"}
+        return [Part("switch", ECU, None, legs, "car", facts), plan.factory_ground()]
     example = ", such as GM 14043275 (3/8 NPT)" if celsius == _USUAL_C else ""
     switch = Part(
         "switch",
@@ -48,6 +52,12 @@ def own_feed(plan: Plan) -> Sequence[Step]:
 def meter_checks(switch: Sequence[Step]) -> tuple[MeterCheck, ...]:
     """The second needs the board, since a fan may run without one whatever the backup does."""
     part = next(step for step in switch if isinstance(step, Part))
+    if part.label == ECU:
+        action = (
+            "In the ECU's software, make this output a fan that grounds its wire. Start the engine "
+            "with the board's fuse out, and turn that output on by the ECU's own test."
+        )
+        return (MeterCheck(3, action, "Every fan runs at full. Put the fuse back."),)
     return (
         MeterCheck(
             0,

@@ -59,6 +59,13 @@ def contact_label(name: str) -> str:
 
 def grounding_contact(plan: Plan, sketch: Sketch, x: float, y: float, name: str) -> None:
     """From this point in the car to ground. The fuse is for a wire that chafes on a live one."""
+    pin = plan.installation.outputs[name].pin
+    if own := plan.installation.board.by_pin.get(pin):
+        lead = fuse(min(own.alike.amps or 2, 2), "lead")
+        end = sketch.row(x, y, plan.terminal(name), lead, 0.25, plan.screw(pin))
+        sketch.row_to(end, y + 0.5, BOX_GROUND, 0.5)
+        sketch.label(plan.common(pin), (end, y + 0.5), "right")
+        return
     end = sketch.row(x, y, terminal(name), fuse(2, "box"), 0.25)
     if name == "fan_wake" and plan.in_a_car:  # The backup's relay works beside it.
         sketch.rise(end - 0.25, y, 0.75, contact_label(name))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from radfan_tools.config.placing import is_grounded
 from radfan_tools.diagram.catalogue import (
     capacitor,
     diode,
@@ -15,6 +16,7 @@ from radfan_tools.diagram.catalogue import (
 from radfan_tools.diagram.netlist import (
     BLOCK,
     Circuit,
+    Leg,
     MeterCheck,
     Part,
     Probe,
@@ -50,6 +52,15 @@ from radfan_tools.schema.wires import (
 )
 
 COMMAND_WIRE = "command wire"
+BUS_CHECK = MeterCheck(
+    0,
+    'Measure ohms from "CAN H" to "CAN L".',
+    "About 60 ohm. With 40, take the module's terminator out. With 120, put it in.",
+)
+_TACHOMETER = (
+    "Tachometer for a fan with no speed wire: a reflective sensor with an open-collector output, "
+    "such as a TCRT5000 module, and reflective tape for two blades"
+)
 
 _RAIL_CLAMP_V = 3.4
 _PULL_OHMS = {"10k": 10_000, "4.7k": 4700}
@@ -103,6 +114,8 @@ def _transducer_part(name: str, buy: str) -> Part:
 def input_circuits(plan: Plan, in_fan_wires: dict[str, Part]) -> Iterator[Circuit]:
     for name, wire in plan.installation.wired_inputs.items():
         sketch = Sketch()
+        if plan.installation.board.built_in(wire.pin):
+            continue
         if isinstance(wire, SwitchInput):
             note, checks = _switch(plan, sketch, name, wire)
         elif isinstance(wire, ThermistorInput):
@@ -120,19 +133,30 @@ def input_circuits(plan: Plan, in_fan_wires: dict[str, Part]) -> Iterator[Circui
 Words = tuple[str, list[MeterCheck]]
 
 
-def _switch(plan: Plan, sketch: Sketch, name: str, wire: SwitchInput) -> Words:
+def _brings(name: str, wire: SwitchInput) -> str:
     usual = SWITCHES[name].brings
-    brings = {"usual": usual, "battery": "12 V", "ground": "the car's ground"}[wire.switches_to]
-    if usual == "ground" and wire.switches_to == "ground":
-        brings = usual
-    found = plan.installation.preset.factory_wires.get(name)
-    moved = name == "engine_running" and brings != usual
+    grounded = usual if usual == "ground" else "the car's ground"
+    return {"usual": usual, "battery": "12 V", "ground": grounded}[wire.switches_to]
+
+
+def switch_source(plan: Plan, name: str, wire: SwitchInput) -> tuple[bool, list[Step]]:
+    """Whether its wire is grounded when it is on, and what is at the car's end of that."""
+    brings, found = _brings(name, wire), plan.installation.preset.factory_wires.get(name)
+    moved = name == "engine_running" and brings != SWITCHES[name].brings
     place = found or _FIND.get("" if moved else name, f"the car's {name} wire")
     source = plan.car_wire("signal", place, input=name)
+    if not is_grounded(name, wire.switches_to):
+        return False, [source, fuse(1)]
+    contact = Part("switch", name, f"Switch for {name}", place="car", facts={"input": name})
+    return True, [plan.ground, contact] if brings == "ground" and not found else [source]
+
+
+def _switch(plan: Plan, sketch: Sketch, name: str, wire: SwitchInput) -> Words:
+    brings, (grounded, start) = _brings(name, wire), switch_source(plan, name, wire)
     limiter, volts = resistor(plan.car.opto_ohms, 1.1 * plan.car.shorted_to_v), plan.car.volts
     at = f'Measure volts from the "{name}" terminal to ground.'
-    if brings in ("12 V", "a lamp's sender"):
-        feed: list[Step] = [source, fuse(1), terminal(name)]
+    if not grounded:
+        feed: list[Step] = [*start, terminal(name)]
         note = "Fit the fuse where you join the car's wire."
         reading = f"Over {volts * 2 // 3} V when {name} is on, and under 2 V when it is off."
         if name == "ignition":
@@ -153,14 +177,11 @@ def _switch(plan: Plan, sketch: Sketch, name: str, wire: SwitchInput) -> Words:
         # A wire that the car shares must not be fed with the key out.
         shared = brings == "the car's ground" and name != "ignition"
         sketch.row_to(0, 0, plan.key_feed if shared else SUPPLY, diode("1N4007"), limiter)
-        facts = {"input": name}
-        contact = Part("switch", name, f"Switch for {name}", place="car", facts=facts)
-        start: list[Step] = [plan.ground, contact] if brings == "ground" and not found else [source]
         sketch.row_to(0, 1, *start, terminal(name), 0.25)
         note = f"It is on while its wire is grounded. If yours brings {volts} V, add "
         note += 'switches_to = "battery" and draw again.'
         reading = f"With the key on: under 1 V when {name} is on, and over 8 V when it is off."
-        if found:
+        if name in plan.installation.preset.factory_wires:
             reading = "Over 8 V with the key on. The car grounds it only for a moment."
     sketch.drop(0, 0, resistor(1000))
     sketch.rise(1, 1, diode("1N4148"))
@@ -207,10 +228,9 @@ def _at_pin(plan: Plan, name: str, value: float) -> MeterCheck:
     )
 
 
-def _thermistor(plan: Plan, sketch: Sketch, name: str, wire: ThermistorInput) -> Words:
+def thermistor_part(plan: Plan, name: str, wire: ThermistorInput) -> Part:
     kind = THERMISTORS[wire.sensor].title if wire.sensor else "with the curve in your file"
-    pullup_ohms, room_ohms = wire.pullup / 1000, wire.curve().ohms(20)
-    sensor = Part(
+    return Part(
         "thermistor",
         "sensor",
         f"Temperature sensor for {name}, two-wire: {kind}",
@@ -218,8 +238,20 @@ def _thermistor(plan: Plan, sketch: Sketch, name: str, wire: ThermistorInput) ->
         "car",
         {"input": name},
         trap="The wrong kind reads wrongly, and raises no fault. Check its ohms.",
-        parked_ma=plan.battery_ma(3300 / (pullup_ohms + room_ohms)),
+        parked_ma=plan.battery_ma(3300 / (wire.pullup / 1000 + wire.curve().ohms(20))),
     )
+
+
+def ohms_check(way_in: Part, sensor: Part, way_back: str, room_ohms: float) -> MeterCheck:
+    action = f'Take the wire off "{way_in.label}". Measure ohms from it to "{way_back}".'
+    reading = f"About {room_ohms:.0f} ohm at {degrees(20)}, and less when it is warmer."
+    other = sensor.leg(sensor.legs[1])
+    probe = Probe(way_in.leg("car"), True, other, 0.95 * room_ohms, 1.05 * room_ohms)
+    return MeterCheck(0, action, reading, probe)
+
+
+def _thermistor(plan: Plan, sketch: Sketch, name: str, wire: ThermistorInput) -> Words:
+    sensor, pullup_ohms = thermistor_part(plan, name, wire), wire.pullup / 1000
     sketch.drop(0, 0, sensor, SENSOR_GROUND)
     sketch.row(0, 0, way_in := terminal(name), 0.25, resistor(4700), 0.25)
     fault_v = plan.car.shorted_to_v - _RAIL_CLAMP_V
@@ -228,12 +260,10 @@ def _thermistor(plan: Plan, sketch: Sketch, name: str, wire: ThermistorInput) ->
     note = "Do not share it with a gauge or an ECU, and do not ground it to the engine."
     if fault_v / pullup_ohms > 0.09:
         note += " With so small a pull-up, a short from its wire to the battery harms the board."
-    action = f'Take the wire off "{name}". Measure ohms from it to "{SENSOR_GROUND}".'
-    reading = f"About {room_ohms:.0f} ohm at {degrees(20)}, and less when it is warmer."
-    probe = Probe(
-        way_in.leg("car"), True, sensor.leg(sensor.legs[1]), 0.95 * room_ohms, 1.05 * room_ohms
-    )
-    return note, [MeterCheck(0, action, reading, probe), _at_pin(plan, name, 200)]
+    return note, [
+        ohms_check(way_in, sensor, SENSOR_GROUND, wire.curve().ohms(20)),
+        _at_pin(plan, name, 200),
+    ]
 
 
 def _divider(plan: Plan, sketch: Sketch, x: float, wire: DividerInput | ThermistorInput) -> None:
@@ -280,7 +310,8 @@ def _transducer(
 def _pulses(plan: Plan, sketch: Sketch, name: str, wire: Wire) -> Words:
     start: list[Step] = [COMMAND_WIRE]
     if isinstance(wire, PulseInput):
-        start = [plan.car_wire("signal", f"pulse wire for {name}", input=name), terminal(name)]
+        buy = None if plan.in_a_car else _TACHOMETER
+        start = [plan.car_wire("signal", f"pulse wire for {name}", buy, input=name), terminal(name)]
     elif not isinstance(wire, CommandInput):
         start = [fan_wire(name.removeprefix("feedback_"))]
     if isinstance(wire, CommandInput) and wire.inverted:
@@ -305,6 +336,13 @@ def command_circuit(plan: Plan) -> Circuit:
     return Circuit("The ECU's wire", (sketch,), "The ECU only pulls it low, so this pulls it up.")
 
 
+def bus_wire(plan: Plan, line: str) -> Leg:
+    if not plan.installation.obd_inputs:
+        return plan.car_wire("bus", f"the car's CAN {line}")
+    plug = "OBD-II plug with bare leads. Go by pin numbers, and insulate pin 16, which is live"
+    return plan.car_wire("bus", *{"H": ("OBD pin 6", plug), "L": ("OBD pin 14", None)}[line])
+
+
 def can_circuit(plan: Plan) -> Circuit:
     can = plan.installation.settings.can
     spi = dict(zip(("SCK", "SI", "SO", "CS"), can.wires.values(), strict=True))
@@ -314,24 +352,19 @@ def can_circuit(plan: Plan) -> Circuit:
         f"MCP2515 CAN module for 3.3 V, with a crystal of {can.crystal // 1_000_000} MHz",
         (*spi, "3V", "GND", "H", "L"),
         rating=Rating(58),
-        trap="Ready-made: Adafruit's CAN FeatherWing is safe at 3.3 V, and needs can.crystal = "
-        '"16 MHz" (unconfirmed). The common blue module with a TJA1050 is not: it needs 5 V.',
+        trap="Ready-made: Adafruit's CAN FeatherWing is safe at 3.3 V. It has 16 MHz "
+        "(unconfirmed), as can.crystal must say. The common blue module with a TJA1050 "
+        "is not safe: it needs 5 V.",
         parked_ma=plan.battery_ma(10),
     )
     bus: dict[str, list[Step]] = {}
-    for line, obd_pin, gap in (("H", 6, 1), ("L", 14, 0.25)):  # The gaps keep their labels apart.
-        place = f"OBD pin {obd_pin}" if plan.installation.obd_inputs else f"the car's CAN {line}"
-        bus[line] = [plan.car_wire("bus", place), terminal(f"CAN {line}"), gap]
+    for line, gap in (("H", 1), ("L", 0.25)):  # The gaps keep their labels apart.
+        bus[line] = [bus_wire(plan, line), terminal(f"CAN {line}"), gap]
     pins: dict[str, list[Step]] = {leg: [plan.leg(wire.pin)] for leg, wire in spi.items()}
     sketch = Sketch()
     sketch.block(module, 0, 0, bus, pins | {"3V": [plan.leg("3V3")], "GND": [BOX_GROUND]})
     note = "Twist the CAN wires, and keep them short. On a car's own bus, fit no terminator."
-    check = MeterCheck(
-        0,
-        'Measure ohms from "CAN H" to "CAN L".',
-        "About 60 ohm. With 40, take the module's terminator out.",
-    )
-    return Circuit("CAN", (sketch,), note, (check,))
+    return Circuit("CAN", (sketch,), note, (BUS_CHECK,))
 
 
 def ads_circuit(plan: Plan) -> Circuit:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from radfan_tools.diagram.catalogue import fuse
+from radfan_tools.diagram.catalogue import diode, fuse, led, resistor, terminal
 from radfan_tools.diagram.circuits.drivers import contact, grounding_contact, wire_driver
 from radfan_tools.diagram.circuits.inputs import COMMAND_WIRE
 from radfan_tools.diagram.netlist import Circuit, Label, MeterCheck, Part, Sketch, Step
@@ -44,7 +44,7 @@ def switched_coils(
     grounding_contact(plan, sketch, 1.5, 0, slot.name)
     check = MeterCheck(
         1,
-        f'With {plan.words.key_on}, measure volts from the "{slot.name}" terminal to ground.',
+        f'With {plan.words.key_on}, measure volts from "{slot.name}" to ground.',
         "Battery voltage, through the coil."
         + (" It needs the engine running." if needs_engine(plan, slot.name) else ""),
     )
@@ -56,13 +56,23 @@ def switched_coils(
 def other_outputs(plan: Plan) -> Iterator[Circuit]:
     """The hold switch and the fans' power are drawn with the supply and the fans."""
     for slot in wired_outputs(plan.installation):
-        if slot.fan or slot.name in ("power_hold", "fan_wake"):
+        wire = plan.installation.outputs[slot.name]
+        on_the_board = wire.pin in plan.installation.board.fittings
+        if slot.fan or on_the_board or slot.name in ("power_hold", "fan_wake"):
             continue
         record, sketch = OUTPUTS.get(slot.name), Sketch()
         load, note = (record.switches, record.diagram_note) if record else ("a relay", "")
         facts = {"output": slot.name}
         if slot.name == "feedback":
             sketch = _feedback(plan, COMMAND_WIRE)
+        elif (
+            load == "a lamp"
+            and wire.drives == "led"
+            and not plan.installation.board.built_in(wire.pin)
+        ):
+            parts = resistor(220), diode("BAT46"), terminal(slot.name).reversed, led(**facts)
+            sketch.row(0, 0, plan.leg(wire.pin), *parts, plan.ground)
+            note = "The diode keeps a wire that touches a live one from the pin."
         elif load == "a lamp":
             buy = f"Lamp or buzzer, {plan.car.volts} V, 5 W at most"
             sketch.row_to(0, 0, KEY_COIL_FEED, Part("lamp", "lamp", buy, ("+", "-"), "car", facts))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from radfan_tools.diagram.catalogue import diode, fuse
 from radfan_tools.diagram.circuits import backup
 from radfan_tools.diagram.circuits.drivers import grounding_contact
-from radfan_tools.diagram.circuits.outputs import coils_label, needs_engine, switched_coils
+from radfan_tools.diagram.circuits.outputs import coils, coils_label, needs_engine, switched_coils
 from radfan_tools.diagram.netlist import Circuit, MeterCheck, Part, Piece, Probe, Sketch, Step
 from radfan_tools.diagram.plan import HELD_COIL_FEED, Plan
 from radfan_tools.presets import fan_check
@@ -15,10 +15,33 @@ from radfan_tools.presets.fans import normally_closed, wired_outputs
 from radfan_tools.presets.patterns import full_speed_lines
 from radfan_tools.schema.outputs import OutputSlot
 from radfan_tools.schema.sizes import MOST_A
-from radfan_tools.schema.units import degrees
 from radfan_tools.schema.wires import SwitchOutput
 
 _ROW = 0.85
+_TAP = FactorySocket(
+    relay="",
+    fuse="",
+    coolant_switch="the car's own control",
+    note="Only the wire from the coil to the board is new. An engine computer that works this "
+    "relay may store a code for it while the board runs the fan.",
+    meter_checks=(
+        (
+            "Pull the fan's relay out. With the key on and a cold engine, put a test lamp from "
+            "each of the coil's sockets, 85 and 86, to ground.",
+            "One lights it: that is the feed. The other is the switched wire. If neither does, "
+            "your car switches the live side, and this sheet does not suit it.",
+        ),
+        (
+            "Put the relay back. With hands clear, touch the switched wire to ground through a "
+            "2 A fuse.",
+            "The fan runs.",
+        ),
+    ),
+)
+_TAP_WITH_THE_KEY_OUT = (
+    "Do that again with the key out.",
+    "The fan runs. If it does not, this relay cannot give an after-run.",
+)
 
 
 def motor(plan: Plan, label: str, **facts: object) -> Part:
@@ -68,8 +91,8 @@ def relay_fan_circuits(plan: Plan, sensors: dict[str, Part]) -> Iterator[Circuit
     contacts = [contact for branch in branches for contact in branch.contacts]
     changeovers = {contact.relay for contact in contacts if contact.normally_closed}
     relays = {c.relay: plan.fan_relay(c.relay, c.relay in changeovers) for c in contacts}
-    if socket := preset.factory_socket:
-        yield _factory_circuit(plan, socket, branches, sensors)
+    if plan.installation.keeps_factory_control:
+        yield _factory_circuit(plan, branches, sensors)
         return
     lines = _backed_up_lines(plan)
     for slot in relay_slots(plan):
@@ -181,6 +204,8 @@ def _heavy_wiring(plan: Plan, branches: list[Branch], rows: list[list[Part | Pie
 
 def _backup(plan: Plan, lines: list[str]) -> Circuit:
     sketch, switch = Sketch(), backup.switch_to_ground(plan)
+    if plan.ready_made and lines[1:]:
+        return _backup_by_relays(plan, lines)
     for row, name in enumerate(lines):
         # Without its diode, each coil would be switched by the others' contacts too.
         sketch.row(0, 0.75 * row, coils_label(name), diode("1N4007", "car") if lines[1:] else 0.5)
@@ -204,35 +229,47 @@ def _backup(plan: Plan, lines: list[str]) -> Circuit:
     return Circuit(backup.TITLE, (sketch,), note, backup.meter_checks(switch))
 
 
-def _factory_circuit(
-    plan: Plan, socket: FactorySocket, branches: list[Branch], sensors: dict[str, Part]
-) -> Circuit:
+def _backup_by_relays(plan: Plan, lines: list[str]) -> Circuit:
+    """With a small relay in place of each diode, there is nothing to solder."""
+    sketch, switch = Sketch(), backup.switch_to_ground(plan)
+    pilots = [plan.light_relay(f"pilot {number}") for number, _ in enumerate(lines, 1)]
+    coils(sketch, backup.own_feed(plan), pilots)
+    sketch.row(1, 0, *switch)
+    for row, (name, pilot) in enumerate(zip(lines, pilots, strict=True)):
+        contact = pilot.between("87", "30", "switch")
+        sketch.row(4, 0.75 * row, coils_label(name), contact, plan.ground)
+    note = "Its relays ground the coils that give full speed."
+    return Circuit(backup.TITLE, (sketch,), note, backup.meter_checks(switch))
+
+
+def _factory_circuit(plan: Plan, branches: list[Branch], sensors: dict[str, Part]) -> Circuit:
+    """The board grounds the coils of the car's own relays, beside whatever does so already."""
+
     def kept(part: Part, label: str | None = None) -> Part:
         return replace(part, place="factory", buy=None, label=label or part.label)
 
-    slot = next(slot for slot in wired_outputs(plan.installation) if slot.fan)
-    relay = kept(plan.fan_relay(socket.relay))
-    rows = _rows(plan, branches, {socket.relay: relay}, sensors)
+    preset, sketch, relays = plan.installation.preset, Sketch(), {}
+    socket = preset.factory_socket or _TAP
+    for row, slot in enumerate(relay_slots(plan)):
+        name = next(c.relay for b in branches for c in b.contacts if c.output == slot.name)
+        relay = relays[name] = kept(plan.fan_relay(socket.relay or f"the car's {name} relay"))
+        live = "battery" if plan.after_run else "key"
+        feed = kept(plan.car_wire(live, "the factory's coil feed").part).leg()
+        switch = Part("switch", socket.coolant_switch, place="factory", facts={"input": "backup"})
+        label = preset.factory_wires.get(slot.name, f"the switched wire of the {name} relay's coil")
+        plug = Part("link", label, None, ("car", "wire"), "factory")
+        y = 2 * row
+        sketch.row(0, y, feed, relay.between("85", "86", "coil"), 0.5, plug)
+        sketch.drop(1.25, y, switch, plan.factory_ground())
+        grounding_contact(plan, sketch, 2.5, y, slot.name)
+    rows = _rows(plan, branches, relays, sensors)
     rows = [[kept(p) if isinstance(p, Part) else p for p in row] for row in rows]
-    rows[0][0] = fuse(2 * plan.gauge.fuse_a, "factory", label=f"factory fuse {socket.fuse}")
-
-    sketch = Sketch()
-    feed = kept(plan.car_wire("battery", "the factory's coil feed").part).leg()
-    switch = Part(
-        "switch",
-        f"{socket.coolant_switch}, {degrees(100)}",
-        place="factory",
-        facts={"input": "backup"},
-    )
-    label = plan.installation.preset.factory_wires[slot.name]
-    plug = Part("link", label, None, ("car", "wire"), "factory")
-    sketch.row(0, 0, feed, relay.between("85", "86", "coil"), 0.5, plug)
-    sketch.drop(1.25, 0, switch, plan.ground)
-    grounding_contact(plan, sketch, 2.5, 0, slot.name)
-    note = (
-        f"Only the wire from the socket to the box is new. The factory grounds terminal 86 of "
-        f"{socket.relay}, so never replace it with a relay that has a diode."
-    )
-    checks = tuple(MeterCheck(-1, *check) for check in socket.meter_checks)
+    for parts, branch in zip(rows, branches, strict=True):
+        if branch.start == BATTERY:
+            label = f"factory fuse {socket.fuse}".strip()
+            parts[0] = fuse(2 * plan.gauge.fuse_a, "factory", label=label)
+    checks = [MeterCheck(-1, *check) for check in socket.meter_checks]
+    if plan.after_run and socket is _TAP:
+        checks.append(MeterCheck(-1, *_TAP_WITH_THE_KEY_OUT))
     items = (sketch, _heavy_wiring(plan, branches, rows))
-    return Circuit(f"The factory's fan circuit ({slot.name})", items, note, checks)
+    return Circuit("The factory's fan circuit", items, socket.note, tuple(checks))

@@ -50,8 +50,9 @@ def feed_circuit(plan: Plan, used: Used) -> Circuit:
     )
     if BOX_FEED in used:
         sketch.rise(2.25, 0, 0.5, BOX_FEED)
-    sketch.drop(3.25, 0, catalogue.surge_diode(car).reversed, BOX_GROUND)
-    sketch.drop(4.25, 0, electrolytic(1000, car.capacitor_v), BOX_GROUND)
+    if plan.in_a_car:  # A bench has no alternator, and no starter.
+        sketch.drop(3.25, 0, catalogue.surge_diode(car).reversed, BOX_GROUND)
+        sketch.drop(4.25, 0, electrolytic(1000, car.capacitor_v), BOX_GROUND)
     rows: list[list[Step]] = [
         [
             plan.box_ground,
@@ -133,12 +134,10 @@ def hold_circuit(plan: Plan) -> Circuit:
 def _converter(plan: Plan, volts: int, *onward: Step) -> Sketch:
     sketch = Sketch()
     left: dict[str, list[Step]] = {"IN": [SUPPLY], "GND": [BOX_GROUND, 0.25]}
+    part = catalogue.converter(plan.car, volts, plan.load_ma() * 5 / volts)
+    on_a_bench = not plan.in_a_car and plan.car.volts == 12
     sketch.block(
-        catalogue.converter(plan.car, volts, plan.load_ma() * 5 / volts),
-        0,
-        0,
-        left,
-        {"OUT": onward},
+        catalogue.bench_converter(volts) if on_a_bench else part, 0, 0, left, {"OUT": onward}
     )
     return sketch
 
@@ -150,14 +149,22 @@ def board_supply_circuit(plan: Plan, used: Used) -> Circuit:
         if FIVE_VOLTS in used:
             sketch.rise(1.75, 0, 0.5, FIVE_VOLTS)
         note = (
-            "USB may stay plugged in."
-            if board.supply_leg == "VSYS"
-            else "While the car feeds it, use a USB cable whose 5 V wire is cut."
+            "While the car feeds it, use a USB cable whose 5 V wire is cut."
+            if plan.needs_cut_usb
+            else "USB may stay plugged in."
         )
+        reading = "4.6 V to 5.2 V."
+    elif board.most_volts >= (plan.car.load_dump_v if plan.in_a_car else plan.car.shorted_to_v):
+        sketches, note, reading = [sketch := Sketch()], "", "About 1 V under the battery."
+        sketch.row(2, 0, SUPPLY, 0.5, inlet)
     else:
-        sketches = [sketch := _converter(plan, 12, inlet)]
-        sketches += [_converter(plan, 5, FIVE_VOLTS)] if FIVE_VOLTS in used else []
-        note = "The converter keeps a load dump from the board. It may reset while cranking."
+        sketches, reading = [sketch := _converter(plan, 12, inlet)], "11 V to 12.5 V."
+        note = (
+            f"The board takes {board.most_volts:g} V at most, and a load dump brings "
+            f"{plan.car.load_dump_v:g} V. So it needs the converter. It may reset while cranking."
+        )
+    if board.supply_volts != 5 and FIVE_VOLTS in used:
+        sketches.append(_converter(plan, 5, FIVE_VOLTS))
     if "supply_leg" not in board.model_fields_set:
         note += (
             " WARNING: your board file does not say how this board is powered, so 5 V is assumed. "
@@ -165,7 +172,6 @@ def board_supply_circuit(plan: Plan, used: Used) -> Circuit:
         )
     sketch.row(2, 0.75, BOX_GROUND, 0.5, plan.leg("GND"))
     action = f"With {plan.words.key_on}, measure volts from the wire for {inlet.name} to ground."
-    reading = "4.6 V to 5.2 V." if board.supply_volts == 5 else "11 V to 12.5 V."
     checks = (
         MeterCheck(1, action, f"{reading} If it is more, do not fit the board."),
         MeterCheck(2, f"Measure volts from {plan.leg('3V3').name} to ground.", "3.2 V to 3.4 V."),
