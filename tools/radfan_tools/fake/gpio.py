@@ -91,7 +91,8 @@ class Rp2Adc(_Adc):
     """Twelve bits, as a share of the supply. It has no `read_uv`."""
 
     def __init__(self, source: "Pin | int") -> None:
-        super().__init__(source.pad.gpio if isinstance(source, Pin) else 26 + source)
+        first = self.chip.spec["adc_pins"][0]
+        super().__init__(source.pad.gpio if isinstance(source, Pin) else first + source)
         if isinstance(source, Pin):  # A channel number does not set up the pad.
             self._pad.mode, self._pad.pull = "adc", None
 
@@ -183,9 +184,14 @@ class Pwm:
         own = self._pad
         if self.chip.port != "rp2":
             return [own]
-        group = own.gpio % 16 // channels
+        group = _channel(own) // channels
         return [
             pad
             for pad in self.chip.pads.values()
-            if pad.mode == "pwm" and pad.gpio % 16 // channels == group
+            if pad.mode == "pwm" and _channel(pad) // channels == group
         ]
+
+
+def _channel(pad: Pad) -> int:
+    """An RP2350B's upper pins have eight channels of their own."""
+    return pad.gpio % 16 if pad.gpio < 32 else 16 + pad.gpio % 8

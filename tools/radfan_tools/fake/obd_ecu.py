@@ -32,6 +32,18 @@ class ObdEcu:
                 pid, data[:6] = 0x67, bytes((5, 0x41, 0x67, 1, data[3], 0))
             self.replies[pid] = bytes(data)
 
+    def long_reply(self, pids: list[int]) -> list[bytes]:
+        """The frames that answer a request for several. It makes up 0x10 and 0x11."""
+        made_up = {0x10: b"\x10\x05\x05", 0x11: b"\x11\x05"}
+        body = b"\x41"
+        for pid in pids:
+            reply = self.replies.get(pid)
+            body += reply[2 : 1 + reply[0]] if reply else made_up.get(pid, b"")
+        if len(body) < 8:
+            return [bytes([len(body)]) + body]
+        rest = [bytes([0x21 + i // 7]) + body[6 + i : 13 + i] for i in range(0, len(body) - 6, 7)]
+        return [bytes([0x10, len(body)]) + body[:6]] + rest
+
     def answer(self, key: int, data: bytes) -> "tuple[int, bytes] | None":
         own = 0x38DA00F1 | (self.key & 255) << 8 if self.key >> 29 else self.key - 8
         asked = key in (own, _EVERYONE[self.key >> 29]) and data[:2] == b"\x02\x01"

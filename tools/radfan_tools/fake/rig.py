@@ -48,6 +48,7 @@ class Rig(World):
             self.can = Mcp2515(can["crystal_hz"], CanWire(can["bitrate_kbps"]))
             self.chip.spi_pins, self.chip.spi_device = can["pins"], self.can
         self._pads: dict[int, Pad] = dict(self.chip.pads)
+        self._shares: dict[int, tuple[int, int]] = {}
         if ads := spec.get("ads1115"):
             self.ads = Ads1115(ads["address"], spec["chip"]["supply_uv"])
             self.chip.i2c_pins, self.chip.i2c_device = [ads["sda"], ads["scl"]], self.ads
@@ -85,8 +86,11 @@ class Rig(World):
             self.update_supply()
         elif kind == "pulses":
             self.chip.wire(stimulus[1], None, stimulus[2], PPM // 2)
-        elif kind == "microvolts":
-            self.pad(stimulus[1]).wired_uv = stimulus[2]
+        elif kind == "key" and self.supply:
+            self.supply.key_on = bool(stimulus[1])
+            self.update_supply()
+        elif kind in ("microvolts", "share"):
+            self._apply_to_an_adc(stimulus)
         elif kind == "command":
             self.signal_wires.command(stimulus[1], stimulus[2], stimulus[3])
         elif kind == "hold_low":
@@ -103,6 +107,15 @@ class Rig(World):
             raise Reset(POWER_ON)
         else:
             raise ValueError("unknown stimulus " + kind)
+
+    def _apply_to_an_adc(self, stimulus: "Sequence[Any]") -> None:
+        """A sensor that the battery feeds has a share, in millionths, of the battery's own pin."""
+        if stimulus[0] == "share":
+            self._shares[stimulus[1]] = stimulus[2], stimulus[3]
+        else:
+            self.pad(stimulus[1]).wired_uv = stimulus[2]
+        for pin, (share_ppm, battery_pin) in self._shares.items():
+            self.pad(pin).wired_uv = self.pad(battery_pin).wired_uv * share_ppm // PPM
 
     def _apply_to_the_bus(self, stimulus: "Sequence[Any]") -> None:
         now_us, wire = self.chip.now_us, self.can.wire

@@ -25,6 +25,8 @@ class SignalWires:
         high_ppm = self._chip.pads[output["pin"]].driven_high_ppm()
         if high_ppm is None:
             return int(output["undriven"]) if output["pwm"] or self.relays_fed else 0
+        if output.get("tone"):  # A buzzer is silent on a steady level.
+            return int(0 < high_ppm < PPM)
         on_ppm = PPM - high_ppm if output["inverted"] else high_ppm
         return (on_ppm + 500) // 1000 if output["pwm"] else on_ppm // PPM
 

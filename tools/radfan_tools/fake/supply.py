@@ -1,4 +1,4 @@
-"""A supply that ignition switches on, and that the board's own `power_hold` output keeps on."""
+"""A supply that the key switches on. `power_hold` or a delay-off relay may keep it on."""
 
 from .chip import NEVER_US, Chip
 
@@ -6,7 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# How long the circuit stays on once neither holds it. It must outlast a reset.
+# How long the hold switch stays on once neither holds it. It must outlast a reset.
 HOLD_UP_US = 4_000_000
 
 
@@ -14,9 +14,9 @@ class HeldSupply:
     def __init__(self, spec: "dict[str, Any]", chip: Chip) -> None:
         self._spec = spec
         self._chip = chip
-        self.hold_up_us = HOLD_UP_US
+        self.hold_up_us: int = spec["hold_up_us"]
         # The key feeds the supply by a wire of its own, which need not agree with the input's.
-        self.key_on: bool | None = None
+        self.key_on: bool | None = None if "ignition_pin" in spec else True
 
     def switched_on(self) -> bool:
         if self.key_on is not None:
@@ -25,8 +25,8 @@ class HeldSupply:
         return bool(level == self._spec["ignition_level"])
 
     def update(self, outputs: list[int]) -> None:
-        chip = self._chip
-        if self.switched_on() or outputs[self._spec["output"]]:
+        chip, holder = self._chip, self._spec.get("output")
+        if self.switched_on() or (holder is not None and outputs[holder]):
             chip.power_fails_us = NEVER_US
         elif chip.power_fails_us == NEVER_US:
             chip.power_fails_us = chip.now_us + self.hold_up_us

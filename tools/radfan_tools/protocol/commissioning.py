@@ -1,5 +1,6 @@
 """The guided bench test: every input, then every speed of every fan."""
 
+from radfan.core import reasons
 from radfan_tools.presets.fans import fan_names, speed_name, stage_names, wired_outputs
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.presets.patterns import speed_lines
@@ -31,8 +32,8 @@ _WAKES_S = 6
 _TO_SWITCH = {
     "ignition": ("Turn the key on", "Turn the key off"),
     "cranking": (
-        "Take the starter's wire off the box, and hold that terminal on the battery's +",
-        "Take it off the battery, and put the starter's wire back",
+        "Take the board's wire off the starter, and hold it on the battery's +",
+        "Take it off the battery, and put it back on the starter",
     ),
     "engine_running": ("Start the engine", "Stop the engine, and turn the key on again"),
     "ac": ("Switch the A/C on. Some cars need the engine running", "Switch the A/C off"),
@@ -43,6 +44,7 @@ _TO_SWITCH = {
 }
 
 STOPPED_TITLE = "The rest: it was stopped"
+CLEAR = "Are hands, tools and leads clear?"
 
 
 class Guide:
@@ -54,6 +56,13 @@ class Guide:
         self._console, self._installation, self._overrides = console, installation, overrides
 
     def whole(self) -> Script[None]:
+        switches = any(SIGNALS[name].wire is SwitchInput for name in self._installation.inputs)
+        if (
+            switches
+            and (yield Prompt(f"Working a switch can start the fans. {CLEAR}", "yn")) != "y"
+        ):
+            yield Step(STOPPED_TITLE, SKIPPED)
+            return
         yield from self.inputs()
         yield from self.outputs()
 
@@ -154,7 +163,7 @@ class Guide:
     def outputs(self) -> Script[None]:
         installation = self._installation
         fans = fan_names(installation)
-        if (yield Prompt("The fans will now run. Are hands, tools and leads clear?", "yn")) != "y":
+        if (yield Prompt(f"The fans will now run. {CLEAR}", "yn")) != "y":
             for fan in fans:
                 yield Step(f"{fan.capitalize()}: every speed", SKIPPED)
             return
@@ -171,6 +180,23 @@ class Guide:
             if key and all(step.verdict == PASS for step in steps):
                 self._console.ask(f"confirm {key}")
         self._overrides.release()
+        if installation.after_run and "after_run_trigger" in installation.inputs:
+            yield (yield from self._after_run())
+
+    def _after_run(self) -> Script[Step]:
+        """With the real key and the real trigger, so that it tries the permanent feed too."""
+        title = "After-run, from its trigger"
+        deed = "Turn the key on, and then off. Touch the trigger wire to ground for a second"
+        if (yield Prompt(f"{title}\n  {deed}. Done?", "ys")) != "y":
+            return Step(title, SKIPPED)
+        yield Wait(_SPIN_UP_S)
+        fan = next(iter(self._status()["fans"].values()))
+        if fan["reason"] != reasons.AFTER_RUN:
+            return Step(title, FAIL, f"The board would not do it: {fan['reason']}.")
+        remedy = "The fan relay's coil, and the fans, need a feed that is live with the key out."
+        step = yield from self._ask(title, "The fans should be running. Are they?", remedy)
+        yield Prompt("Turn the key on, which ends the after-run. Done?", "y")
+        return step
 
     def _speed(self, fan: str, level: int, motors: MotorCheck) -> Script[Step]:
         speed = speed_name(self._installation, level)

@@ -6,10 +6,12 @@ from functools import cache
 from itertools import takewhile
 from typing import Any
 
+from radfan_tools.fake.supply import HOLD_UP_US
 from radfan_tools.logs.drive import Drive, Stimulus, absent_value, first_values
 from radfan_tools.presets.fans import fan_names, wired_outputs
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.can.signals import CanSignal
+from radfan_tools.schema.channels import NOMINAL_MV
 from radfan_tools.schema.chips import ChipRecord
 from radfan_tools.schema.input_record import Value
 from radfan_tools.schema.inputs import SIGNALS
@@ -40,7 +42,7 @@ def bare_rig_spec(mcu: ChipRecord, supply_mv: int = 3300) -> Spec:
         "adc_span_uv": mcu.adc_span_uv,
         "supply_uv": supply_mv * 1000,
         "lowest_pwm_hz": mcu.lowest_pwm_hz,
-        "machine": f"Virtual board with {mcu.name.upper()}",
+        "machine": f"Virtual board with {mcu.family.upper()}",
         "scratch_address": mcu.scratch_address,
         "pull_down_works": mcu.pull_down_works,
         "boot_levels": list(mcu.boot_levels.items()),
@@ -56,9 +58,9 @@ def rig_spec(installation: AnyInstallation) -> Spec:
     board = installation.board
     bare = bare_rig_spec(board.mcu, installation.settings.sensors.supply)
     if board.micropython_build.endswith("_W"):
-        bare["chip"]["machine"] = f"Virtual Pico W with {board.chip.upper()}"
+        bare["chip"]["machine"] = f"Virtual Pico W with {board.mcu.family.upper()}"
     return bare | {
-        "outputs": [_output(installation.outputs[name]) for name in index],
+        "outputs": [_output(installation.outputs[name], board.buzzer) for name in index],
         "senses": [
             {
                 "pin": wire.pin,
@@ -78,6 +80,12 @@ def rig_spec(installation: AnyInstallation) -> Spec:
     }
 
 
+def car_spec(installation: AnyInstallation) -> Spec:
+    """As `rig_spec`, in a car. With no ignition input, the board's feed goes off with the key."""
+    switched = {"supply": {"hold_up_us": 0}} if installation.key_is_the_feed else {}
+    return rig_spec(installation) | switched
+
+
 def _can(installation: AnyInstallation) -> Spec | None:
     can = installation.settings.can
     if not installation.can_inputs:
@@ -88,16 +96,18 @@ def _can(installation: AnyInstallation) -> Spec | None:
 
 def _supply(installation: AnyInstallation, output_index: dict[str, int]) -> Spec | None:
     ignition = installation.inputs.get("ignition")
-    if "power_hold" not in output_index or not isinstance(ignition, SwitchInput):
+    if not (installation.held and isinstance(ignition, SwitchInput)):
         return None
+    relay_ms = installation.settings.wiring.hold_relay
     return {
-        "output": output_index["power_hold"],
+        "output": output_index.get("power_hold"),
+        "hold_up_us": 1000 * relay_ms if relay_ms else HOLD_UP_US,
         "ignition_pin": ignition.pin,
         "ignition_level": int(ignition.active == "high"),
     }
 
 
-def _output(wire: object) -> Spec:
+def _output(wire: object, buzzer: int | None) -> Spec:
     if isinstance(wire, PwmOutput):
         # A fan module pulls its own wire up.
         undriven = 1000 if isinstance(wire, FanSignalOutput) else 0
@@ -106,7 +116,8 @@ def _output(wire: object) -> Spec:
     assert isinstance(wire, SwitchOutput)
     closed = isinstance(wire, FanRelayOutput) and wire.normally_closed
     inverted = (wire.active == "low") != closed
-    return {"pin": wire.pin, "pwm": False, "inverted": inverted, "undriven": int(closed)}
+    spec = {"pin": wire.pin, "pwm": False, "inverted": inverted, "undriven": int(closed)}
+    return spec | {"tone": wire.pin == buzzer}
 
 
 def stimulus(installation: AnyInstallation, name: str, value: Value) -> Stimulus:
@@ -121,9 +132,9 @@ def stimulus(installation: AnyInstallation, name: str, value: Value) -> Stimulus
     wire = installation.wired_inputs[name]
     if isinstance(wire, SwitchInput):
         on_level = int(wire.active == "high")
-        lacks_pull = installation.board.mcu.lacks_pull(wire.pin, wire.active)
-        # An open contact floats, except on a pin that needs a pull resistor fitted outside.
-        off_level = 1 - on_level if lacks_pull else None
+        # An open contact floats, unless a resistor or the board's own circuit holds the pin.
+        is_held = installation.needs_pull_resistor(wire) or installation.terminal(wire)
+        off_level = 1 - on_level if is_held else None
         return ("level", wire.pin, on_level if value and value != "open" else off_level)
     if isinstance(wire, FeedbackInput):
         return ("hold_low", wire.pin, bool(value) and value != "open")
@@ -138,6 +149,10 @@ def stimulus(installation: AnyInstallation, name: str, value: Value) -> Stimulus
         pin_mv = channel.unplugged_mv if value == "open" else 0
     else:
         pin_mv = channel.pin_mv(value * SIGNALS[name].per_unit)
+    if installation.is_fed_by_the_battery(name):
+        nominal_mv = installation.channels["battery_v"].pin_mv(NOMINAL_MV)
+        battery_pin = installation.wired_inputs["battery_v"].pin
+        return ("share", wire.pin, round(1e6 * pin_mv / nominal_mv), battery_pin)
     return ("microvolts", wire.pin, round(pin_mv * 1000))
 
 
@@ -154,6 +169,9 @@ def _from_moments(installation: AnyInstallation, drive: Drive) -> Iterator[Stimu
     for moment in drive.moments:
         given |= moment.values
         ignition = given.get("ignition", 1)
+        if installation.key_is_the_feed and applied.get("ignition", 1) != ignition:
+            applied["ignition"] = ignition
+            yield (moment.time_ms, "key", int(ignition == 1))
         for name in installation.wired_inputs if drive.capture else installation.inputs:
             value = given.get(name, absent_value(name, ignition, installation.battery_scale))
             if applied.get(name) != value:

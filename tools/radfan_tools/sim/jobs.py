@@ -12,7 +12,7 @@ from radfan_tools.presets import fan_check
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.sim.capture import Capture
 from radfan_tools.sim.car.meter import Meter
-from radfan_tools.sim.electrics import rig_spec, stimuli
+from radfan_tools.sim.electrics import car_spec, stimuli
 from radfan_tools.sim.on_cpython import SourceFirmware
 from radfan_tools.sim.scenario import Scenario
 from radfan_tools.sim.simulate import simulate
@@ -47,7 +47,7 @@ def _require_a_car(installation: AnyInstallation) -> None:
 def play_drive(installation: AnyInstallation, drive: Drive, emit: Take) -> None:
     firmware = SourceFirmware(config_files(installation), has_console=False)
     moves = stimuli(installation, drive)
-    Tracer(rig_spec(installation), firmware, moves, lambda row: emit(Row(*row))).play()
+    Tracer(car_spec(installation), firmware, moves, lambda row: emit(Row(*row))).play()
 
 
 def replay_job(

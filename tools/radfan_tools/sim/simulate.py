@@ -10,7 +10,7 @@ from radfan_tools.logs.drive import Stimulus
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.input_record import Value
 from radfan_tools.sim.car.vehicle import Vehicle
-from radfan_tools.sim.electrics import rig_spec, stimulus
+from radfan_tools.sim.electrics import car_spec, stimulus
 from radfan_tools.sim.on_cpython import SourceFirmware
 from radfan_tools.sim.scenario import Scenario
 from radfan_tools.sim.trace import Row
@@ -39,7 +39,7 @@ class ClosedLoop(Tracer):
         self._wires: dict[str, Value] = {}
         self._emit_row = emit
         firmware = SourceFirmware(config_files(installation), has_console=False)
-        super().__init__(rig_spec(installation), firmware, _agenda(scenario), self._take)
+        super().__init__(car_spec(installation), firmware, _agenda(scenario), self._take)
         self._vehicle.set_outputs(self.outputs)
         self._update_wires()
 
@@ -51,8 +51,7 @@ class ClosedLoop(Tracer):
         if happening[0] == "obey":
             self._vehicle.obey(happening[1])
             if self.supply:
-                self.supply.key_on = self._vehicle.key_on
-                self.update_supply()
+                super().apply(("key", self._vehicle.key_on))
         self._vehicle.react(self.powered)
         self._update_wires()
 
