@@ -4,11 +4,10 @@ from collections.abc import Iterable
 from functools import cache
 from random import Random
 
-from radfan_tools.config.can_edit import choose_spi_pins
 from radfan_tools.config.ecus import find_ecu
 from radfan_tools.config.heap import LONGEST_PACKED_BYTES
 from radfan_tools.config.load import load, load_source
-from radfan_tools.config.pin_checks import pins_for
+from radfan_tools.config.placing import choose_spi_pins, pins_for
 from radfan_tools.logs.drive import Drive, Moment
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.input_record import Value

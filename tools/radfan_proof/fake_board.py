@@ -1,12 +1,13 @@
 """A booted board that can be stepped: set inputs, let time pass, look at the pins."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
 from greenlet import getcurrent, greenlet
 
-from radfan_tools.config.load import load
+from radfan_tools.api.building import init
+from radfan_tools.config.load import load, load_source
 from radfan_tools.config.pack import config_files
 from radfan_tools.fake.chip import NEVER_US
 from radfan_tools.fake.rig import Rig
@@ -14,13 +15,30 @@ from radfan_tools.logs.drive import absent_value
 from radfan_tools.presets.fans import wired_outputs
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.input_record import Value
+from radfan_tools.schema.source import Source
 from radfan_tools.sim.electrics import rig_spec, stimulus
 from radfan_tools.sim.on_cpython import SourceFirmware
 
 
+def load_setup(reference: str, overrides: Sequence[str] = ()) -> AnyInstallation:
+    """A preset's name, which may have options for `init`, as in "two-fans --board pico".
+
+    With "--bare", the overrides give the whole file.
+    """
+    preset, *words = reference.split()
+    if not words:
+        return load(preset, overrides)
+    text = f'format = 1\npreset = "{preset}"\n'
+    if words != ["--bare"]:
+        names = (word.removeprefix("--") + "_" * (word == "--with") for word in words[::2])
+        options: dict[str, Any] = dict(zip(names, words[1::2], strict=True))
+        text = init(preset, **options)
+    return load_source(Source(text), preset, overrides)
+
+
 @lru_cache(maxsize=256)
 def prepare(preset: str, overrides: tuple[str, ...]) -> tuple[AnyInstallation, dict[str, bytes]]:
-    installation = load(preset, overrides)
+    installation = load_setup(preset, overrides)
     return installation, config_files(installation)
 
 

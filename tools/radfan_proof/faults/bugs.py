@@ -21,7 +21,7 @@ class Method(NamedTuple):
 
 def methods(setup: Setup) -> list[Method]:
     """Every method that this installation loads, but for those that minimal mode stands on."""
-    car = FakeBoard(setup.preset, *setup.overrides)
+    car = FakeBoard(setup.reference, *setup.overrides)
     normal: list[ModuleType] = []
     car.source.on_load = normal.append
     car.wait(0.5)

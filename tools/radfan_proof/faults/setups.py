@@ -1,6 +1,7 @@
 """Draws an installation from all that a user can configure."""
 
 import json
+import tomllib
 from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
@@ -8,9 +9,9 @@ from typing import Any
 
 from radfan_proof.fake_board import prepare
 from radfan_proof.faults.oracle.user_file import STAGES, UserFile
+from radfan_tools.api.building import init
 from radfan_tools.config.boards import find_board
-from radfan_tools.config.can_edit import choose_spi_pins
-from radfan_tools.config.pin_checks import pins_for
+from radfan_tools.config.placing import choices, choose_spi_pins, pins_for
 from radfan_tools.errors import UserError
 from radfan_tools.presets import all_presets
 from radfan_tools.presets.base import AnyPreset
@@ -29,6 +30,7 @@ from radfan_tools.schema.wires import (
 
 MODULE, _TIMER = "jlr-module", "landrover-timer"
 BOARDS = ("pico", "esp32-devkit", "waveshare-esp32s3-relay-6ch")
+READY_MADE = ("cytron-iriv", "waveshare-rp2350-relay-6ch", "pimoroni-automation-2040w")
 PICOS = ("pico", "pico-w", "pico-2", "pico-2-w")
 # By the end of an input's name. Each reaches beyond what is plausible, as real signals do.
 _CAN_SCALES: dict[str, dict[str, Any]] = {
@@ -66,6 +68,11 @@ class Setup:
     kinds: frozenset[str]
     file: UserFile
 
+    @property
+    def reference(self) -> str:
+        """A preset's own wires may not fit a ready-made board."""
+        return self.preset + " --bare" * bool(self.kinds & {*READY_MADE})
+
 
 def cooling_presets() -> dict[str, AnyPreset]:
     return {name: preset for name, preset in all_presets().items() if preset.in_a_car}
@@ -78,6 +85,7 @@ def all_kinds() -> set[str]:
         *cooling_presets(),
         *BOARDS,
         *PICOS,
+        *READY_MADE,
         *OPTIONS,
         *(f"{name} {source}" for name in inputs for source in ("wired", "on CAN")),
         *(f"output {slot.name}" for preset in presets for slot in preset.outputs),
@@ -171,6 +179,28 @@ class _Draw:
             held_needs_key = slot.name == "power_hold" and not self.has("ignition")
             if not (slot.fan or held_needs_key):
                 self._add_output(slot.name, slot.wire, names)
+
+    def wire_up_as_init_does(self, board_name: str, rng: Random) -> bool:
+        """False, with nothing changed, if that board cannot do this preset."""
+        board, preset = find_board(board_name), self.preset
+        fits = [n for n in preset.all_inputs if choices(preset, board, f".{n}", SIGNALS[n].wire)]
+        wished = [name for name in fits if rng.random() < (0.8 if name in preset.inputs else 0.2)]
+        lacking = {*preset.all_inputs} - {*fits, *(_OBD_ENTRIES if board.can else ())}
+        wished = [n for n in wished if n not in ("fuel_c", "oil_c") or board.ads1115]
+        try:
+            ecu = "obd2" if board.can else None
+            text = init(preset.name, board_name, ecu=ecu, with_=wished, without=lacking)
+        except UserError:
+            return False
+        written = tomllib.loads(text)
+        self.tables |= {t: written[t] for t in (*self.tables, "can", "ads1115") if t in written}
+        self.board_name, self.board, self.volts = board_name, board, 1
+        self.kinds = {preset.name, board_name} | (self.kinds & {"real times"})
+        self.kinds |= {"OBD-II"} if ecu else set()
+        self.put("wiring", hold_relay="30 min" if self.real_times else "1 min")
+        if not self.has("ignition"):
+            del self.tables["wiring"]
+        return True
 
     def move_to_obd(self) -> None:
         inputs = self.tables["inputs"]
@@ -370,19 +400,20 @@ def draw_setup(number: int) -> Setup:
     for _ in range(2):
         setup = _draw_setup(number, rng)
         with suppress(UserError):
-            prepare(setup.preset, setup.overrides)
+            prepare(setup.reference, setup.overrides)
             return setup
     return _draw_setup(number, rng)
 
 
 def _draw_setup(number: int, rng: Random) -> Setup:
     draw = _Draw(number, rng)
-    draw.wire_up()
-    sources = Random(f"sources {number}")
-    if sources.random() < 0.25:
-        draw.move_to_obd()
-    if sources.random() < 0.15:
-        draw.move_to_an_ads1115()
+    sources, boards = Random(f"sources {number}"), Random(f"ready-made {number}")
+    if boards.random() > 0.12 or not draw.wire_up_as_init_does(boards.choice(READY_MADE), boards):
+        draw.wire_up()
+        if sources.random() < 0.25:
+            draw.move_to_obd()
+        if sources.random() < 0.15:
+            draw.move_to_an_ads1115()
     if "id" in (coolant := draw.tables["can_inputs"].get("coolant_c", {})):
         coolant |= {"mask": 0x1FFFFFFE} if sources.random() < 0.5 else {}
     if draw.option("a measured rail", 0.1):

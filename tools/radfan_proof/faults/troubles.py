@@ -20,7 +20,8 @@ from radfan_tools.schema.inputs import SIGNALS, is_switch
 from radfan_tools.schema.wires import SwitchInput
 
 _SLOW_WRITE_MS = 400
-_SCANS_EVERY_MS = 200
+_SCANS_EVERY_MS, _FRAME_GAP_MS = 200, 45
+_OTHER_PIDS = (0x10, 0x11)  # Of two bytes and of one.
 _UPDATE_TAKES_MS = 2500
 # How long a wire drops out, or comes on, and the gap between two such pulses.
 _PULSES_MS = {
@@ -133,7 +134,9 @@ def _adc(trouble: Trouble) -> bool:
         )
 
     name = "adc dead" if trouble.kind == "adc error" and error_rate == 1 else trouble.kind
-    world.note(f"{name} {trouble.target}", trouble.start_ms, trouble.end_ms)
+    fed = filter(installation.is_fed_by_the_battery, installation.inputs)
+    for target in (trouble.target, *(fed if trouble.target == "battery_v" else ())):
+        world.note(f"{name} {target}", trouble.start_ms, trouble.end_ms)
     trouble.during(
         lambda: setattr(pad, "adc_fault", noise if trouble.kind == "noise" else error),
         lambda: setattr(pad, "adc_fault", None),
@@ -159,24 +162,29 @@ def _ads1115(trouble: Trouble) -> bool:
 
 
 def _scan_tool(trouble: Trouble) -> bool:
-    """It asks for the board's own readings in turn, five times a second."""
+    """It asks for the board's own readings five times a second: in turn, or all at once."""
     world = trouble.world
     pids = [entry.pid or 0 for entry in world.installation.obd_inputs.values()]
     if not pids:
         return False
     trouble.end_ms = trouble.start_ms + trouble.rng.choice([1000, 8000, 20_000])
 
+    def send(key: int, data: bytes) -> None:
+        world.can.catch_up(world.chip.now_us)
+        world.can.wire.send(world.chip.now_us, key, data.ljust(8, b"\0"))
+
     def ask(pid: int) -> None:
-        wire, now_us = world.can.wire, world.chip.now_us
-        world.can.catch_up(now_us)
-        key, data = (
-            0x38DB33F1 if wire.ecus[0].key >> 29 else 0x7DF,
-            bytes([2, 1, pid, 0, 0, 0, 0, 0]),
-        )
-        if wire.ecus[0].awake:
-            world.note("scan tool", world.now_ms, world.now_ms + _SCANS_EVERY_MS)
-            wire.send(now_us, key, data)
-            wire.take(now_us, key, data)
+        if not (ecu := world.can.wire.ecus[0]).awake:
+            return
+        world.note("scan tool", world.now_ms, world.now_ms + _SCANS_EVERY_MS)
+        key = 0x38DB33F1 if ecu.key >> 29 else 0x7DF
+        if trouble.kind == "scan tool":
+            send(key, bytes([2, 1, pid]))
+            world.can.wire.take(world.chip.now_us, key, bytes([2, 1, pid, 0, 0, 0, 0, 0]))
+            return
+        send(key, bytes([3 + len(pids), 1, *_OTHER_PIDS, *pids]))
+        for number, frame in enumerate(ecu.long_reply([*_OTHER_PIDS, *pids]), 1):
+            world.at(world.now_ms + _FRAME_GAP_MS * number, partial(send, ecu.key, frame))
 
     for time_ms, pid in zip(range(trouble.start_ms, trouble.end_ms, _SCANS_EVERY_MS), cycle(pids)):
         world.at(time_ms, partial(ask, pid))
@@ -498,6 +506,7 @@ _KINDS: dict[str, tuple[Callable[[Trouble], bool], float]] = {
     **dict.fromkeys(("29-bit car", "250 kbit/s car", "car that outbids"), (_obd_car, 20)),
     "only PID 0x67": (_obd_car, 0),
     "second ECU": (_obd_car, 25),
+    "long replies": (_scan_tool, 0),
     **dict.fromkeys(("reset", "power_cycle", "hang", "crash"), (_event, 1.5)),
     "exception": (_exception, 1.5),
     **dict.fromkeys(("bug", "optional part raises"), (_bug, 4)),
@@ -514,6 +523,7 @@ _OF_ECUS = (
     "cooler sender",
     "only PID 0x67",
     "all ones",
+    "long replies",
 )
 # Of each group, a run has one kind at most: the rules do not say what two together would do.
 _EXCLUSIVE = (
@@ -522,7 +532,7 @@ _EXCLUSIVE = (
     {"bug", "optional part raises", "exception"},
     {"second ECU", "29-bit car"},
     {"only PID 0x67", "second ECU"},
-    {"only PID 0x67", "scan tool"},
+    {"only PID 0x67", "scan tool", "long replies"},
     {"corrupt flash", "set"},
     {"slow flash", "cut in a write"},
 )
@@ -549,6 +559,7 @@ def ecu_troubles(world: World, rng: Random, latest_ms: int, others: list[Trouble
     """What real ECUs do. These come on top of the others."""
     barred = _with_their_groups(others)
     kinds = [kind for kind in _OF_ECUS if rng.random() < 0.2 and kind not in barred]
+    kinds = [kind for kind in kinds if kind != "long replies" or "only PID 0x67" not in kinds]
     return cued_troubles(world, rng, [Cue(rng.randrange(latest_ms), k, "", None) for k in kinds])
 
 

@@ -9,20 +9,19 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from radfan.storage import drive_names
-from radfan_proof.fake_board import FakeBoard
+from radfan_proof.fake_board import FakeBoard, load_setup
 from radfan_proof.faults.setups import Setup
 from radfan_proof.faults.spans import span
 from radfan_proof.faults.transcript import CTRL_C, SILENT, Boot, Request, Sent, Transcript
-from radfan_tools.config.load import load
 from radfan_tools.config.pack import config_files
 from radfan_tools.errors import UserError
 from radfan_tools.fake.chip import POWER_ON, Chip, InjectedCrash
 from radfan_tools.fake.obd_ecu import ObdEcu
 from radfan_tools.history.archive import archive_of
 from radfan_tools.presets.fans import wired_outputs
+from radfan_tools.schema.ads1115 import is_ratiometric
 from radfan_tools.schema.input_record import Value
 from radfan_tools.schema.inputs import SIGNALS
-from radfan_tools.schema.wires import ThermistorInput
 from radfan_tools.sim.electrics import stimulus
 
 OnLoad = Callable[[ModuleType], None]  # Changes a module of the firmware as it loads.
@@ -40,7 +39,7 @@ class World(FakeBoard):
     def __init__(self, setup: Setup, keeps_outputs: bool, patch: OnLoad | None = None) -> None:
         self.boots = [Boot(0, POWER_ON)]
         self._rail = 1.0  # The 3.3 V rail, as a share of what the file says that it is.
-        super().__init__(setup.preset, *setup.overrides)
+        super().__init__(setup.reference, *setup.overrides)
         installation = self.installation
         self.setup = setup
         self._slots = wired_outputs(installation)
@@ -189,7 +188,7 @@ class World(FakeBoard):
         """Turn after-run off, or on again, in the configuration in flash, as `radfan set` does."""
         self._after_run = not self._after_run
         overrides = (*self.setup.overrides, f"after_run.enabled={str(self._after_run).lower()}")
-        self._config = config_files(load(self.setup.preset, overrides))[self.config_path]
+        self._config = config_files(load_setup(self.setup.reference, overrides))[self.config_path]
         self.flash.files[self.config_path] = self._config
 
     def glitch(self, name: str, value: Value, length_ms: int) -> None:
@@ -213,7 +212,7 @@ class World(FakeBoard):
 
     def _fed_by_the_rail(self, name: str) -> bool:
         wire = self.installation.inputs[name]
-        return isinstance(wire, ThermistorInput) and not wire.ecu_supply
+        return is_ratiometric(wire) and not self.installation.is_fed_by_the_battery(name)
 
     def _put(self, name: str, value: Value) -> None:
         ones = value in (NOT_AVAILABLE, ALL_ONES)
@@ -286,6 +285,7 @@ class World(FakeBoard):
         )
         # An RP2040 measures against the rail, and an ESP32 against a reference of its own.
         share = self._rail ** (self._fed_by_the_rail(name) - (self.chip.port == "rp2"))
+        share = 1 if installation.is_fed_by_the_battery(name) else share
         read_mv = pin_mv * share + self.chip.hardships.adc_error_uv / 1000
         exact = read_mv == pin_mv
         read_mv = round(read_mv) if self.chip.port == "esp32" else read_mv
@@ -307,8 +307,12 @@ class World(FakeBoard):
         for name, entry in on_can.items():
             if entry.key in stopped or self.bus_cuts or absent:
                 values[name] = SILENT
+        unfed = isinstance(values.get("battery_v"), str)
         for name, value in values.items():
-            self.transcript.wires[name].put(self.now_ms, self._as_read(name, value))
+            blind = unfed and self.installation.is_fed_by_the_battery(name)
+            self.transcript.wires[name].put(
+                self.now_ms, "short" if blind else self._as_read(name, value)
+            )
             if value != self.inputs[name]:
                 self.inputs[name] = value
                 self._put(name, value)

@@ -5,14 +5,20 @@ from concurrent.futures import Executor
 from copy import copy
 from dataclasses import dataclass, replace
 
+from radfan_proof.fake_board import load_setup
 from radfan_proof.figures import Figure
 from radfan_proof.spice.campaign import CHECKS
 from radfan_proof.spice.setups import CLOSED, HOLD, WAKE, Setup
 from radfan_proof.spice.simulator import Simulator
-from radfan_tools.config.load import load
 from radfan_tools.diagram.circuits import circuits_of
 from radfan_tools.diagram.netlist import Circuit, Label, Leg, Netlist, Part, Sketch
-from radfan_tools.diagram.plan import COIL_FEED, COIL_GROUND, SENSOR_GROUND, Plan
+from radfan_tools.diagram.plan import (
+    BOX_GROUND,
+    COIL_FEED,
+    COIL_GROUND,
+    SENSOR_GROUND,
+    Plan,
+)
 from radfan_tools.presets.circuit import BATTERY, GROUND, Branch, Contact, Motor
 
 
@@ -21,7 +27,7 @@ class Workshop:
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
-        self.plan = Plan(load(setup[0], setup[1:]))
+        self.plan = Plan(load_setup(setup[0], setup[1:]))
         self.circuits: list[Circuit] = circuits_of(self.plan)
 
     def _sketches(self, title: str) -> list[Sketch]:
@@ -61,10 +67,19 @@ class Workshop:
         )
         sketch.labels[i] = (new, *sketch.labels[i][1:])
 
+    def swap(self, title: str, first: str, second: str) -> None:
+        """Each of two resistors is in the other's place."""
+        ohms = [
+            s.pieces[i].part.facts["ohms"]
+            for s, i in (self._find(title, r) for r in (second, first))
+        ]
+        for label, value in zip((first, second), ohms, strict=True):
+            self.change(title, label, ohms=value)
+
     def build_for(self, *settings: str, circuit: tuple[Branch, ...] = ()) -> None:
         """The wiring is for other settings than the car and its board really have."""
         true, sizes = self.plan.installation, (self.plan.gauge, self.plan.relay_size)
-        other = load(self.setup[0], [*self.setup[1:], *settings])
+        other = load_setup(self.setup[0], [*self.setup[1:], *settings])
         if circuit:
             other.preset = copy(other.preset)
             other.preset.circuit = circuit
@@ -108,6 +123,7 @@ _ONE_RELAY = (
 )
 _SHARED = 'inputs.coolant_c={pin=26, sensor="gm", pullup="2.49k", ecu_supply="5 V"}'
 _LR, _RELAY, _GM, _PWM = ("landrover-v8",), ("single-relay",), ("gm-five-relay",), ("single-pwm",)
+_IRIV, _TIMER = ("single-relay --board cytron-iriv",), ("landrover-timer --board cytron-iriv",)
 
 
 @dataclass(frozen=True)
@@ -150,6 +166,21 @@ BROKEN = {
     "a backup signal for another fan": Broken(
         (*_PWM, "outputs.main.profile=bmw"), lambda s: s.build_for("outputs.main.profile=ford"),
         "dead board", "hot: main fan runs"),
+    "a grounded wire's common on ground": Broken(
+        _TIMER, lambda s: s.move("Switches", s.plan.leg("supply"), BOX_GROUND),
+        "inputs", "trigger's pin"),
+    "a 12 V wire's common on 12 V": Broken(
+        _TIMER, lambda s: s.move("Switches", BOX_GROUND, s.plan.leg("supply")),
+        "inputs", "ignition's pin"),
+    "the pull-up swapped with the resistor across the sensor": Broken(
+        _IRIV, lambda s: s.swap("Sensors", "2.2k", "4.7k"), "inputs", "coolant_c is 100"),
+    "the battery's resistor swapped with the one across the sensor": Broken(
+        _IRIV, lambda s: s.swap("Sensors", "22k", "4.7k"), "inputs", "battery_v is 12.6"),
+    "no zener on a plug-in ADS1115": Broken(
+        ("single-relay --board pimoroni-automation-2040w",),
+        lambda s: s.remove("Sensors", "zener"), "shorts", "rail reaches"),
+    "no diode for the dashboard's LED": Broken(
+        ("single-relay --board pico",), lambda s: s.bridge("lamp", "BAT46"), "shorts", "takes"),
     "0.1: an alternator lamp as a switch to ground": Broken(
         ("honda-l4",), lambda s: s.build_for("inputs.engine_running.switches_to=ground"),
         "inputs", "engine_running's pin"),

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 
+from radfan_proof.fake_board import load_setup
 from radfan_proof.figures import Figure
 from radfan_proof.spice import fault_checks, signal_checks
 from radfan_proof.spice.joints import loose_ends
 from radfan_proof.spice.setups import Setup, setups
 from radfan_proof.spice.simulator import NoSolutionError, Simulator, find_ngspice
-from radfan_tools.config.load import load
 from radfan_tools.diagram.circuits import circuits_of
 from radfan_tools.diagram.netlist import Netlist
 from radfan_tools.diagram.plan import Plan
@@ -26,7 +26,7 @@ CHECKS: dict[str, Callable[[Simulator], Iterator[str]]] = {
 
 
 def simulator_for(setup: Setup) -> Simulator:
-    plan = Plan(load(setup[0], setup[1:]))
+    plan = Plan(load_setup(setup[0], setup[1:]))
     return Simulator(plan, Netlist(circuits_of(plan)))
 
 

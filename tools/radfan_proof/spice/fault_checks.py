@@ -17,6 +17,7 @@ _MOST_BACK_FEED_V = 0.1
 _DEAD_RAIL_V = 1.0  # Too little to wake a chip.
 _FUSE_A2S_PER_A2 = 0.35  # A 2 A blade fuse melts at about 1.4 A²s.
 _HEAVY_SHORT_OHMS = 0.04
+_GROUNDS = ("box ground", "relay ground", "ground")
 _RESET_S = 3.5
 # By the battery's scale: reversed, a jump start, and a suppressed load dump.
 _EVENTS_V = {1: (-14, 26, 35), 2: (-28, 36, 58)}
@@ -72,7 +73,7 @@ def dead_board(simulator: Simulator) -> Iterator[str]:
 def parked(simulator: Simulator) -> Iterator[str]:
     plan, usual = simulator.plan, key_out(simulator, "parked")
     # How the factory feeds its own switch with the key out is not known.
-    for hot in (False,) if plan.installation.preset.factory_socket else (False, True):
+    for hot in (False,) if plan.installation.keeps_factory_control else (False, True):
         state = replace(usual, name="parked, hot" if hot else "parked", hot=hot)
         solution = simulator.solve(state)
         if (volts := solution.node("key")[-1]) > _MOST_BACK_FEED_V:
@@ -93,7 +94,7 @@ def parked(simulator: Simulator) -> Iterator[str]:
 def _drain(simulator: Simulator, solution: Solution) -> Iterator[str]:
     """Into the box, since a fan's own drain is only an owner's figure."""
     terminals = (part for part in simulator.netlist.parts if part.symbol == "terminal")
-    feeds = [part for part in terminals if part.label in ("box feed", "key feed")]
+    feeds = [part for part in terminals if part.label in ("box feed", "key feed", "feed", "key")]
     found_ma = 1000 * sum(solution.amps(part.leg("car"))[-1] for part in feeds)
     said_ma = outlook.box_parked_ma(simulator.plan, simulator.netlist)
     if abs(found_ma - said_ma) > 0.02 + 0.3 * said_ma:
@@ -125,7 +126,7 @@ def shorts(simulator: Simulator) -> Iterator[str]:
     ]
     for terminal in simulator.netlist.parts:
         # A live wire on a ground wire is a fault of the circuit that it comes from.
-        if terminal.symbol != "terminal" or terminal.label in ("box ground", "relay ground"):
+        if terminal.symbol != "terminal" or terminal.label in _GROUNDS:
             continue
         for state in states:
             for volts in (0, plan.car.shorted_to_v):
@@ -189,7 +190,12 @@ def supply(simulator: Simulator) -> Iterator[str]:
             key=key,
             starts_on=False,
         )
-        yield from _in_the_box(simulator, simulator.solve(state))
+        if plan.ready_made:  # It has no diode in its feed, so the surge diode blows the fuse.
+            yield from _survives(simulator, state)
+        else:
+            yield from _in_the_box(simulator, simulator.solve(state))
+    if not plan.in_a_car:
+        return
     jump = simulator.solve(replace(usual, name="jump start", battery_v=jump_v))
     yield from _in_the_box(simulator, jump)
     volts = situations.CHARGING_V * plan.installation.battery_scale
@@ -212,7 +218,7 @@ def supply(simulator: Simulator) -> Iterator[str]:
     for solution in (jump, dump):
         if min(solution.volts(plan.leg("3V3"))) < 3.1:
             yield f"{solution.state.name}: the board loses its supply"
-    if plan.held:
+    if "power_hold" in plan.installation.outputs:
         yield from _hold(simulator)
 
 

@@ -21,7 +21,8 @@ def loose_ends(netlist: Netlist) -> Iterator[str]:
     own_relays = {part.facts["pin"] for part in netlist.parts if part.symbol == "board relay"}
     for board in (part for part in netlist.parts if part.symbol == "board"):
         for pin in board.facts["used"] - own_relays:
-            if board.leg(board.facts["legs"][str(pin)]) not in joined:
+            marks = board.facts["screws"].get(pin, [board.facts["legs"][str(pin)]])
+            if not {*map(board.leg, marks)} <= joined:
                 yield f"GPIO {pin} is not drawn"
     for part in netlist.parts:
         for leg in map(part.leg, part.legs):

@@ -7,6 +7,7 @@ from radfan_proof.spice.state import State, Wave
 from radfan_tools.diagram.netlist import Part
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.inputs import SWITCHES
+from radfan_tools.schema.terminals import Terminal
 from radfan_tools.schema.wires import SwitchInput, ThermistorInput, TransducerInput
 
 LIBRARY = """
@@ -19,6 +20,7 @@ LIBRARY = """
 .model dMBR40100PT D(IS=5u N=1.3 RS=0.005 BV=100)
 .model dpin D(IS=1e-14 N=1.1 RS=20)
 .model dled D(IS=1e-13 N=1.8 RS=2 BV=20)
+.model dred D(IS=1e-18 N=2 RS=10 BV=20)
 .model dbody D(IS=1p N=1.1 RS=0.01 BV=110)
 .model dideal D(IS=1p N=0.02)
 .model contact SW(VT=0.5 VH=0.05 RON=0.003 ROFF=1e10)
@@ -165,6 +167,46 @@ def _board_relay(placed: Placed) -> str:
     return f"Rin@ {pin} {rail} 4.7k\n{_small_relay(signal, nodes['supply'], nodes['GND'], 1.8)}"
 
 
+def _behind(terminal: Terminal, nodes: Mapping[str, str]) -> str:
+    """What a ready-made board's file says is between this terminal and its pin."""
+    alike, name = terminal.alike, f"t{terminal.pin}"
+    screw, common = (nodes[f"terminal {mark}"] for mark in (terminal.name, terminal.common))
+    pin, rail, ground = nodes[str(terminal.pin)], nodes["3V3"], nodes["GND"]
+    if alike.kind == "analogue":
+        return f"""Rtop{name} {screw} tap{name} {alike.top_ohms}
+Rbottom{name} tap{name} {common} {alike.bottom_ohms}
+Voffset{name} {pin} tap{name} {alike.offset_volts}
+Rcommon{name} {common} {ground} 0.002"""
+    low, high = (rail, ground) if alike.active == "low" else (ground, rail)
+    if alike.kind == "input":
+        # Between its two figures it is neither on nor off. Its 4.7k is a guess.
+        span_v = (alike.on_volts or 0) - (alike.off_volts or 0)
+        on = f"max(min((abs(V({screw},{common})) - {alike.off_volts}) / {span_v}, 1), 0)"
+        return f"""Rin{name} {screw} {common} 4.7k
+Bon{name} on{name} {low} V = {on} * V({high},{low})
+Ron{name} on{name} {pin} 1k"""
+    return f"""Bpull{name} pull{name} 0 V = abs(V({pin},{low})) / 3.3
+Rin{name} {pin} {low} 4.7k
+S{name} {screw} {common} pull{name} 0 contact"""
+
+
+def _plug_in(placed: Placed) -> str:
+    nodes, legs = placed.context.board_nodes, placed.part.legs
+    inputs = [f"R{i}@ {{{i}}} {nodes['GND']} 6Meg" for i in range(len(legs))]
+    if "VDD" not in legs:
+        return "\n".join(inputs)
+    return "\n".join([*inputs, f"Rup@ {{0}} {nodes['3V3']} 0.05", f"R@ {{1}} {nodes['GND']} 0.05"])
+
+
+def _hold_relay(placed: Placed) -> str:
+    """Its legs are feed, trigger, output and ground. A steady state says whether its time is up."""
+    state = placed.context.state
+    running_out = int(state.starts_on and state.board == "on")
+    return f"""Rin@ {{1}} {{3}} 10k
+Bpull@ pull@ 0 V = max(V({{1}},{{3}}) / 10, {running_out})
+S@ {{0}} {{2}} pull@ 0 contact"""
+
+
 def _board(placed: Placed) -> str:
     installation, state, pulls, nodes = placed.context
     facts, (supply, ground, rail) = placed.part.facts, (nodes[r] for r in ("supply", "GND", "3V3"))
@@ -186,6 +228,8 @@ def _board(placed: Placed) -> str:
     wires = installation.wired_inputs | installation.outputs
     for gpio in {wire.pin for wire in wires.values()}:
         pin = nodes[str(gpio)]
+        if terminal := installation.board.by_pin.get(gpio):
+            lines.append(_behind(terminal, nodes))
         lines += [
             f"Vup{gpio} {pin} up{gpio} 0\nDup{gpio} up{gpio} {rail} dpin",
             f"Vdown{gpio} {ground} down{gpio} 0\nDdown{gpio} down{gpio} {pin} dpin",
@@ -311,6 +355,9 @@ MODELS: dict[str, Callable[[Placed], str]] = {
     "module": _module,
     "board relay": _board_relay,
     "board": _board,
+    "plug-in": _plug_in,
+    "hold relay": _hold_relay,
+    "led": lambda p: "D@ {0} {1} dred",
     "can": lambda p: "R@ {4} {5} 330\nRh@ {6} {5} 20k\nRl@ {7} {5} 20k",
     "ads1115": lambda p: "\n".join(
         ["R@ {0} {1} 15k", *(f"Ra{i}@ {{{i}}} {{1}} 6Meg" for i in range(2, len(p.part.legs)))]

@@ -2,7 +2,7 @@
 
 from array import array
 from base64 import b64decode
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from radfan_proof.spice import situations
@@ -75,7 +75,10 @@ def _raw(simulator: Simulator, state: State, name: str) -> float:
     reference = plan.leg("ADC_VREF" if own else "3V3")
     reference_mv = round(1000 * solution.volts(reference, plan.leg("AGND"))[-1])
     raw_per_mv = installation.converter(name).raw_per_mv(max(reference_mv, 1))
-    return min(max(1000 * _pin_v(simulator, solution, pin) * raw_per_mv, 0), 65535)
+    raw = min(max(1000 * _pin_v(simulator, solution, pin) * raw_per_mv, 0), 65535)
+    if nominal_raw := simulator.specs[pin].get("nominal_raw"):
+        return float(min(raw * nominal_raw / _raw(simulator, state, "battery_v"), 65535))
+    return raw
 
 
 def _readings(simulator: Simulator, name: str) -> Iterator[str]:
@@ -93,14 +96,28 @@ def _readings(simulator: Simulator, name: str) -> Iterator[str]:
         tried, error = _READINGS[kind_of(name)]
         low, high = installation.channels[name].measurable()
         states = {v: replace(usual, inputs={name: v}) for v in tried if low < v < high}
+        for battery_v in (11, 15) if installation.is_fed_by_the_battery(name) else ():
+            yield from _misread(
+                simulator,
+                name,
+                table,
+                error,
+                {v: replace(s, battery_v=battery_v) for v, s in states.items()},
+            )
         for fault in ("open", "short"):
             if least_raw <= _raw(simulator, replace(usual, inputs={name: fault}), name) <= most_raw:
                 yield f"{name} is {fault}, and reads as good"
+    yield from _misread(simulator, name, table, error, states)
+
+
+def _misread(
+    simulator: Simulator, name: str, table: Sequence[int], error: int, states: dict[int, State]
+) -> Iterator[str]:
     for value, state in states.items():
         index, part = divmod(_raw(simulator, state, name) / 256, 1)
         read = table[int(index)] + part * (table[int(index) + 1] - table[int(index)])
         if abs(read - value) > error:
-            show = installation.channels[name].show
+            show = simulator.plan.installation.channels[name].show
             yield f"{name} is {show(value)}, and reads {show(read)}"
 
 
@@ -116,6 +133,8 @@ def inputs(simulator: Simulator) -> Iterator[str]:
     yield from _ecu_grounds(simulator)
     for name, wire in simulator.plan.installation.wired_inputs.items():
         spec = simulator.specs[wire.pin]
+        if wire.pin in simulator.plan.installation.board.fittings:
+            continue
         if isinstance(wire, SwitchInput):
             for state, on in _switch_states(simulator, name):
                 yield from _level(simulator, state, name, on != spec["active_low"])
@@ -208,7 +227,7 @@ def _other_loads(simulator: Simulator) -> Iterator[str]:
     loads = [
         (p.facts["output"], p.leg())
         for p in simulator.netlist.parts
-        if p.symbol in ("lamp", "ECU input", "load")
+        if p.symbol in ("lamp", "led", "ECU input", "load")
     ]
     command = [p.leg() for p in simulator.netlist.parts if p.facts.get("input") == "command_pct"]
     loads += [

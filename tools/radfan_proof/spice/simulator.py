@@ -138,7 +138,11 @@ class Simulator:
             leg, volts = state.short
             lines.append(f"Vshort short 0 {rising(volts, 1)}")
             lines.append(f"Rshort short {self._nets[leg]} {state.short_ohms}")
-        if self.plan.held and state.starts_on and state.board == "on":
+        if (
+            "power_hold" in self.plan.installation.outputs
+            and state.starts_on
+            and state.board == "on"
+        ):
             hold = next(i for i, net in enumerate(self.netlist.nets) if net.name == HOLD)
             lines.append(f".{'ic' if settle else 'nodeset'} V(n{hold})=5")
         lines.append(f".options rshunt=1e9 abstol=1n vntol=10u itl1=300 {options}")

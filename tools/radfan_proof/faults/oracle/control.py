@@ -42,6 +42,8 @@ def restarts_have_a_cause(x: Expected) -> Checks:
     causes |= board.leaving | (board.minimal | board.degraded) & new_drive
     causes = within(around(causes, 30), 600)
     let_go = ~run.on("power_hold") if "power_hold" in x.file.outputs else 0
+    if relay_ms := x.file["wiring.hold_relay"]:
+        let_go = held(~run.truth["key"].where(bool), relay_ms - 50)
     for boot in run.boots[1:]:
         yield Check("a reset", at(boot.reset_ms - 10), causes | let_go & -boot.powered_on)
     failed, end_ms = run.failed("crash", "hang"), run.end_ms

@@ -11,6 +11,7 @@ _SWITCH_MS, _BREAK_MS = 60, 500  # To see a switch move, and a sensor break.
 _FRAME_MS, _ROUND_MS = 140, 1100  # More for a broadcast, and for an OBD-II reading's turn.
 _OBD_TIMEOUT_MS, _OBD_STARTS_MS = 4000, 2400
 _WAKES_MS, _RECOVERS_MS = 5000, 2000  # An ECU's time, from key-on and from cranking.
+_DIP_V, _HOLD_MS = 10.6, 4000
 # By the end of an input's name: how far out a reading may be, how late, and what is plausible.
 _TOLERANCES = {"c": 0.5, "v": 0.06, "kpa": 10, "kmh": 4, "a": 0.3, "rpm": 70}
 _LAGS_MS = {"kmh": 1200, "rpm": 1200, "logic_temp_c": 400, "power_temp_c": 400}
@@ -126,6 +127,11 @@ class Sensor(Input):
         self.short = self.sees(short, _BREAK_MS).doubted(erratic)
         self.open = self.sees(opened, _BREAK_MS).sure_only(~erratic)
 
+        # A sensor that the battery feeds may be held at the start of a dip.
+        fed = kind == "c" and "series" in file.wired.get("battery_v", {})
+        dip = board.run.wires["battery_v"].where(lambda v: not isinstance(v, str) and v < _DIP_V)
+        self._held = dip & within(~dip | board.away, _HOLD_MS + SLACK_MS) if fed else 0
+
         self.sleeps = self.on_can or "ecu_supply" in file.wired.get(name, {})
         self.unread = self.hushed.possibly if self.on_can else ~watched.surely & -self.sleeps
         bad, watched = self.short | self.open | untrue, watched if self.sleeps else ALWAYS
@@ -147,7 +153,9 @@ class Sensor(Input):
         error, good = 0 if exact else self.tolerance, union(self.values.values())
         over = self.shows(lambda value: value > limit + error)
         under = self.shows(lambda value: value < limit - error)
-        seen_over, seen_under = (self.sees(mask, self._lag_ms).surely for mask in (over, under))
+        seen_over, seen_under = (
+            self.sees(mask & ~self._held, self._lag_ms).surely for mask in (over, under)
+        )
         return Maybe(latch(seen_over, good & ~over), latch(good & ~under, seen_under & self._true))
 
     def above(self, limit: float, exact: bool = False) -> Maybe:
