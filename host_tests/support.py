@@ -8,8 +8,9 @@ import pytest
 
 from radfan.storage import record
 from radfan_proof.fake_board import FakeBoard
-from radfan_proof.faults.setups import cooling_presets
+from radfan_proof.faults.setups import READY_MADE, cooling_presets
 from radfan_proof.search.explore import idle_board
+from radfan_tools.config.boards import board_names
 from radfan_tools.config.load import load
 from radfan_tools.config.pack import config_files
 from radfan_tools.fake.chip import InjectedCrash
@@ -22,6 +23,8 @@ FACTORY = [LR, GM, PWM, MODULE, HONDA]
 PRESETS, TESTER = list(cooling_presets()), "fan-tester"
 VEHICLES = [name for name, preset in all_presets().items() if "coolant_c" in preset.inputs]
 CHIP_BOARDS = ["board=pico", "board=esp32-devkit", "board=waveshare-esp32s3-relay-6ch"]
+IRIV, WAVESHARE, AUTOMATION = READY_MADE
+BARE_BOARDS = [name for name in board_names() if name not in READY_MADE]
 AFTER_RUN = "after_run.enabled=true"
 NO_RECORDER = "recorder.enabled=false"  # For a test that counts or times the other writes.
 

@@ -37,8 +37,8 @@ def test_a_car_with_after_run_passes_every_check():
 
 def test_every_preset_and_board_is_simulated():
     assert {(preset,) for preset in PRESETS} <= set(setups())
-    boards = {s for setup in setups() for s in setup} | {"board=pico"}
-    assert {f"board={name}" for name in board_names()} <= boards
+    words = " ".join(word for setup in setups() for word in setup).replace("=", " ").split()
+    assert {*board_names()} <= {"pico", *words}
 
 
 def test_every_check_has_a_broken_circuit_to_catch():

@@ -35,7 +35,7 @@ def started(preset):
 def test_however_it_is_sliced_it_does_what_replay_does(wait, slice_s):
     trace = io.StringIO()
     api.replay(api.init(GM), "time_s,coolant_c\n0,85\n5,110\n9,\n", trace=trace)
-    assert trace.getvalue().splitlines()[-1].endswith("1,1,1,coolant hot,")
+    assert trace.getvalue().splitlines()[-1].endswith("1,1,1,0,coolant hot,")
     demo, board = started(GM)
     assert wait(demo, 5, slice_s) == ["off"]
     demo.set("coolant_c", 110)
@@ -64,7 +64,7 @@ def test_any_preset_can_be_installed_over_another(wait, preset):
 def test_a_guided_test_that_is_stopped_is_incomplete(wait):
     _, board = started(RELAY)
     test = board.guided_test()
-    assert test.next().choices == "ys"
+    assert test.next().choices == "yns"
     assert test.next("s").verdict == commissioning.SKIPPED
     verdict, steps = test.result()
     assert (verdict, steps[-1].title) == ("INCOMPLETE", commissioning.STOPPED_TITLE)

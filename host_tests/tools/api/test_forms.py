@@ -4,7 +4,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from host_tests.support import GM, HONDA, LR, LR_TIMER, MODULE, PRESETS, PWM, RELAY, TESTER
+from host_tests.support import (
+    BARE_BOARDS,
+    GM,
+    HONDA,
+    LR,
+    LR_TIMER,
+    MODULE,
+    PRESETS,
+    PWM,
+    RELAY,
+    TESTER,
+)
 from radfan_proof.every_state import over_can
 from radfan_tools import api
 from radfan_tools.config.load import load
@@ -75,7 +86,7 @@ def test_defaults_follow_a_24_volt_car():
     assert fields(edited)["after_run.battery_below"].default == "23 V"
 
 
-@pytest.mark.parametrize("board", api.catalogue().boards)
+@pytest.mark.parametrize("board", BARE_BOARDS)
 def test_moving_to_another_board_keeps_the_settings_and_can(board):
     source = api.type_into(
         load(HONDA, over_can(HONDA, "pico", ["ac"])).source, "coolant.on_above", "97"

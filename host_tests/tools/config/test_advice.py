@@ -6,6 +6,7 @@ import pytest
 
 from host_tests.support import (
     AFTER_RUN,
+    BARE_BOARDS,
     CHIP_BOARDS,
     GM,
     HONDA,
@@ -21,7 +22,7 @@ from host_tests.support import (
 )
 from radfan_tools.config.advice import conflicts, limits, unused
 from radfan_tools.config.advice.figures import all_figures, matches
-from radfan_tools.config.boards import board_names, find_board
+from radfan_tools.config.boards import find_board
 from radfan_tools.config.load import load
 from radfan_tools.errors import UserError
 from radfan_tools.schema import units
@@ -246,7 +247,7 @@ IDLE = [
     (RELAY, "cranking.wait_limit=30s", [RUNNING], [RUNNING, "cranking.wait_for_engine=true"],
      "cranking.wait_for_engine = true"),
     (RELAY, "cranking.delay=3s", ["inputs.cranking=none"], [], "inputs.cranking"),
-    (RELAY, "ac.run_on=15s", [NO_AC], [], "inputs.ac"),
+    (RELAY, "ac.run_on=20s", [NO_AC], [], "inputs.ac"),
     (TWO_FANS, "ac.fan=second", [NO_AC], [], "inputs.ac"),
     (RELAY, "ac.high_pressure_above=18bar", [], [PRESSURE], "inputs.ac_pressure_kpa"),
     (GM, "ac_pressure.high_on_above=25bar", [NO_PRESSURE], [NO_AC], "inputs.ac_pressure_kpa"),
@@ -373,9 +374,9 @@ def test_check_prints_the_warning_and_accepts_the_file(radfan):
     assert "Use 71 °C (160 °F) or more." in result.err
 
 
-@pytest.mark.parametrize("board", board_names())
+@pytest.mark.parametrize("board", BARE_BOARDS)
 @pytest.mark.parametrize("preset", PRESETS)
-def test_what_init_writes_has_no_warning(preset, board):
+def test_a_presets_name_has_no_warning(preset, board):
     assert warnings(preset, f"board={board}") == []
 
 

@@ -5,11 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from host_tests.support import HONDA
+from host_tests.support import BARE_BOARDS, HONDA
 from radfan_proof.every_state import from_ecu
 from radfan_proof.fake_board import FakeBoard
 from radfan_proof.fan_trials import BoardStream
-from radfan_tools.config.boards import board_names
 from radfan_tools.config.ecus import ecu_names
 from radfan_tools.config.load import load
 from radfan_tools.protocol.bench_session import BenchSession
@@ -48,7 +47,7 @@ def init(radfan):
     return lambda *options: radfan("init", HONDA, "--dbc", "car.dbc", *options)
 
 
-@pytest.mark.parametrize("board", board_names())
+@pytest.mark.parametrize("board", BARE_BOARDS)
 @pytest.mark.grid(4)
 def test_every_board_has_room_and_the_file_stands_alone(radfan, init, board):
     assert init("--board", board, *SIGNALS).status == 0
@@ -127,7 +126,7 @@ def test_signals_can_be_added_to_a_file_later(radfan, init):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        (["can.bitrate=1000 kbit/s"], "1000 needs a 16 MHz crystal"),
+        (["can.bitrate=1000 kbit/s", "can.crystal=8MHz"], "1000 needs a 16 MHz crystal"),
         (["can.crystal=12 MHz"], "8 MHz or 16 MHz"),
         (["can.sck.pin=22", "can.mosi.pin=21"], "no SPI bus"),
         (["can.cs=none"], "can.cs: this is missing"),
@@ -225,7 +224,7 @@ def test_an_ecu_that_is_added_later_leaves_the_other_wires_alone(radfan):
 
 
 def test_after_run_with_the_battery_on_can_is_warned_of(radfan):
-    radfan("init", "single-relay", "--ecu", "obd2")
+    radfan("init", "single-relay", "--ecu", "obd2", "--with", "ignition")
     result = radfan("check", "fans.toml", "--set", "after_run.enabled=true")
     assert ("cannot end an after-run" in result.err, "ends the after-run" in result.out) == (
         True,

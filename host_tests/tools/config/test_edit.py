@@ -91,7 +91,7 @@ def test_only_the_factorys_figure_is_called_that(value, is_said):
 
 
 def test_a_board_relays_number_follows_the_pin_and_the_board():
-    old = api.init(LR, RELAY_BOARD)
+    old = api.init(LR, RELAY_BOARD, without="warning_lamp,power_hold")
     moved = [api.edit(old, {"outputs.fan_relay.pin": pin}) for pin in (21, 20, 22)]
     comments = [text.rpartition("coils")[2] for text in (*moved, api.move_to(old, "pico").text)]
     assert comments == [", board relay 1\n", ", board relay 2\n", "\n", "\n"]

@@ -16,7 +16,7 @@ MISTAKES = {
     "inputs.fuel_c.sensor": ('27, sensor = "landrover"', '27, sensor = "rover 75"'),
     "inputs.battery_v.top": ('top = "100k"', 'top = "100 C"'),
     "inputs.coolant_c.pullup": ('"1k" }  # Coolant', '"1x" }  # Coolant'),
-    "outputs.fan_relay.active": ('active = "high"', 'active = "up"'),
+    "outputs.fan_relay.active": ('10, active = "high"', '10, active = "up"'),
 }
 
 

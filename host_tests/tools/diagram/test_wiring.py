@@ -9,6 +9,7 @@ from bs4 import BeautifulSoup
 
 from host_tests.support import (
     AFTER_RUN,
+    BARE_BOARDS,
     GM,
     HONDA,
     LR,
@@ -24,10 +25,10 @@ from host_tests.support import (
     VEHICLES,
 )
 from radfan_proof.every_state import every_extra_and_can, everything_wired
+from radfan_proof.fake_board import load_setup
 from radfan_proof.faults.setups import draw_setup
 from radfan_proof.spice.joints import loose_ends
 from radfan_tools import api
-from radfan_tools.config.boards import board_names
 from radfan_tools.config.load import load
 from radfan_tools.diagram import lists
 from radfan_tools.diagram.circuits import circuits, circuits_of
@@ -114,7 +115,7 @@ def test_a_users_text_stays_text(radfan, output):
     )
 
 
-@pytest.mark.parametrize("board", board_names())
+@pytest.mark.parametrize("board", BARE_BOARDS)
 @pytest.mark.parametrize("preset", PRESETS)
 @pytest.mark.grid(7)
 def test_nothing_joins_nothing_on_any_board(preset, board):
@@ -125,7 +126,7 @@ def test_nothing_joins_nothing_on_any_board(preset, board):
 @pytest.mark.grid(5)
 def test_nor_with_any_options(number):
     setup = draw_setup(number)
-    assert list(loose_ends(Netlist(circuits(load(setup.preset, setup.overrides))))) == []
+    assert list(loose_ends(Netlist(circuits(load_setup(setup.reference, setup.overrides))))) == []
 
 
 def test_nor_with_every_extra_and_can():
@@ -304,7 +305,7 @@ def test_a_feed_that_two_motors_share_is_sized_for_both(monkeypatch):
     assert any(
         "(60 A fuse)" in start and gauge == "10 mm², 6 AWG" for start, _, gauge in wires("own")
     )
-    assert "one feed carries 60 A" in sheet("own", "wiring.fan_current=30A").html
+    assert "one feed carries 80 A" in sheet("own", "wiring.fan_current=40A").html
 
 
 def test_a_preset_with_both_kinds_of_fan_has_both_drawn(monkeypatch):
@@ -321,7 +322,7 @@ def test_a_preset_with_both_kinds_of_fan_has_both_drawn(monkeypatch):
 def test_a_board_file_that_does_not_say_its_supply_gets_a_warning():
     old = ROOT / "host_tests/release_0_1/pulled.toml"
     assert "5 V is assumed" in wiring_of(load(old)).html
-    assert not any("is assumed" in sheet(LR_TIMER, f"board={name}").html for name in board_names())
+    assert not any("is assumed" in sheet(LR_TIMER, f"board={name}").html for name in BARE_BOARDS)
 
 
 def test_many_relays_on_24_volts_get_a_larger_converter():

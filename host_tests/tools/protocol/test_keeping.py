@@ -50,7 +50,7 @@ def test_a_saved_file_replaces_no_other_and_is_not_saved_twice(tmp_path):
 def test_flash_shows_and_saves_what_it_replaces_and_update_needs_no_file(quick, radfan):
     quick(LR, "coolant.on_above=97C")
     Path("car").mkdir()
-    radfan("init", LR, "-o", "car/fans.toml")
+    radfan("init", LR, "-o", "car/fans.toml", "--without", "warning_lamp,power_hold")
     assert "saved" not in radfan("flash", "car/fans.toml", "--set", "coolant.on_above=97C").out
     radfan("service")  # With radfan not answering, the file is read from flash.
     said = radfan("flash", "car/fans.toml").out
