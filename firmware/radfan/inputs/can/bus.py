@@ -95,7 +95,7 @@ class CanBus(Job):
                 signal.silent_ms = signal.timeout_ms
             if signal.silent_ms >= signal.timeout_ms:
                 signal.try_another_sender()
-        if overflowed and signal.silent_ms * signal.patience >= _OVERDUE_MS:
+        if overflowed and (signal.silent_ms + signal.earlier_ms) * signal.patience >= _OVERDUE_MS:
             self._drain_ms = _DRAIN_FOR_MS
         return signal.silent_ms >= signal.timeout_ms
 
