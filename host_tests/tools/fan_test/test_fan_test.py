@@ -1,5 +1,6 @@
 """The fan tester, against made-up fans. `make verify` draws 200 more."""
 
+import csv
 import json
 import signal
 import subprocess
@@ -331,11 +332,28 @@ def test_the_command(radfan, quick):
     board.rig.fan = fan_named("plain healthy")
     board.rig.reset()
     radfan("init", RELAY, "-o", "car.toml")
-    result = radfan("test-fan", "--plain", "--yes", "-o", "a.html", "--write", "car.toml")
+    assert "not a log of fan tests" in radfan("test-fan", "--log", "car.toml").err
+    job = "--job", "=Öl <b>, 7"
+    result = radfan("test-fan", "--plain", "--yes", "-o", "a.html", "--write", "car.toml", *job)
     assert (result.status, "PASS. The fan is healthy" in result.out) == (0, True)
     amps = json.loads(Path("a.json").read_text())["running_a"]
     assert load("car.toml").settings.wiring.fan_current == round(10 * amps)
-    assert "Coast-down" in Path("a.html").read_text("utf-8")
+    assert "Job or part: =Öl &lt;b&gt;, 7." in Path("a.html").read_text("utf-8")
+    (row,) = csv.DictReader(Path("fan-tests.csv").read_text("utf-8-sig").splitlines())
+    assert (row["Job or part"], row["Verdict"]) == ("'=Öl <b>, 7", "PASS")
+    assert float(row["Running (A)"]) == pytest.approx(amps, abs=0.06)
+
+
+@pytest.mark.parametrize(
+    ("job", "cell"), [("A-12", "A-12"), ("4711", "4711"), ("007", "'007"), ("3-12", "'3-12")]
+)
+def test_a_log_that_a_spreadsheet_has_saved_gets_a_row_in_its_own_style(job, cell):
+    result = api.with_job(api.FanResult(1, "plain", running_a=12.5), job)
+    saved = "Our fans\n" + api.fan_log("", api.FanResult(1, "pwm"), "then").replace(",", ";") + "\n"
+    *before, row = api.fan_log(saved, result, "now").splitlines()
+    assert before == saved.splitlines()[:-1]
+    assert row.startswith(f"now;{cell};INCOMPLETE;")
+    assert ";12,5;" in row
 
 
 @pytest.mark.long

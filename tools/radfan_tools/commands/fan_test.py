@@ -6,16 +6,27 @@ from typing import Annotated
 
 import typer
 
-from radfan_tools.api.fan_test import FanVerdict, fan_result, fan_sheet, fan_verdict, with_fan
+from radfan_tools.api.fan_test import (
+    FanVerdict,
+    fan_log,
+    fan_result,
+    fan_sheet,
+    fan_verdict,
+    with_fan,
+    with_job,
+)
 from radfan_tools.commands.common import Port, say, table, warn
 from radfan_tools.commands.on_board import ask_user, open_board, overriding, run_to_its_end
 from radfan_tools.commands.running import Force, check_outputs
 from radfan_tools.config.load import load
 from radfan_tools.errors import UserError
+from radfan_tools.fan_test.log import separator_of
 from radfan_tools.fan_test.profiles import signal_output, why_not_written
 from radfan_tools.fan_test.result import LIMIT_MB, READY, FanResult, Kind
 from radfan_tools.files import read_text, refuse_overwrite, replacing
 from radfan_tools.protocol.script import FAIL, PASS
+
+_LOG_LIMIT_MB = 20
 
 
 def _unattended(question: str, choices: str) -> str:
@@ -25,6 +36,10 @@ def _unattended(question: str, choices: str) -> str:
     if "s" not in choices:
         raise UserError("With no sensor, the test needs your answers. Leave --yes out.")
     return "s"
+
+
+def _text_of(log: Path) -> str:
+    return read_text(log, _LOG_LIMIT_MB) if log.exists() else ""
 
 
 def test_fan(
@@ -38,6 +53,12 @@ def test_fan(
     json_file: Annotated[
         Path | None, typer.Option("--json", metavar="OUT.json", help="The result, to keep.")
     ] = None,
+    job: Annotated[
+        str, typer.Option(metavar="TEXT", help="A job or part number, for the page and the log.")
+    ] = "",
+    log: Annotated[
+        Path, typer.Option(metavar="FANS.csv", help="The log that gets a row for each fan.")
+    ] = Path("fan-tests.csv"),
     compare: Annotated[
         Path | None, typer.Option(metavar="GOOD.json", help="A known good fan's result.")
     ] = None,
@@ -60,6 +81,10 @@ def test_fan(
     json_file = json_file or report.with_suffix(".json")
     check_outputs(json_file, report, compare, write, force=force, start="{")
     refuse_overwrite(write, compare)
+    refuse_overwrite(log, report, json_file)
+    separator_of(_text_of(log), str(log))
+    if not log.parent.is_dir():
+        raise UserError(f"Cannot write {log}: there is no folder {log.parent}.")
     good = fan_result(read_text(compare, LIMIT_MB), str(compare)) if compare else None
     kind: Kind | None = None if pwm is None else "pwm" if pwm else "plain"
     if yes and not kind:
@@ -71,11 +96,15 @@ def test_fan(
         signal_output(car, kind, fan)
     # Both files are opened first, so that a wrong name does not waste the test.
     with replacing(report) as page, replacing(json_file) as data:
-        result = _run(port, kind, good, yes)
+        result = with_job(_run(port, kind, good, yes), job)
         page.write(fan_sheet(result, good, f"Tested {now:%Y-%m-%d %H:%M}."))
         data.write(result.to_json())
     _say_verdict(fan_verdict(result, good))
     say(f"The page to print is {report}, and the figures are in {json_file}.")
+    rows = fan_log(_text_of(log), result, f"{now:%Y-%m-%d %H:%M}", str(log))
+    with replacing(log) as file:
+        file.write("\ufeff" + rows)  # Without that mark, Excel misreads accents.
+    say(f"{log} has a row for it.")
     if write and car and (why := why_not_written(result)):
         warn(why)
     elif write and car:

@@ -66,6 +66,7 @@ class FanResult:
     relay: str | None = None
     wire: str | None = None
     took_s: float = 0
+    job: str = ""  # The workshop's own job or part number.
 
     def to_json(self) -> str:
         return TypeAdapter(FanResult).dump_json(self, indent=1).decode() + "\n"

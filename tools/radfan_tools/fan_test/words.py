@@ -178,7 +178,7 @@ def figure(result: FanResult, good: FanResult | None) -> Json | None:
 
 def render_page(result: FanResult, good: FanResult | None, subtitle: str) -> str:
     body = [
-        page.paragraph(subtitle),
+        page.paragraph(f"Job or part: {result.job}. {subtitle}" if result.job else subtitle),
         f"<h2>{escape(headline(result))}</h2>",
         *map(page.paragraph, remarks(result)),
         page.table(HEADINGS[: 2 + bool(good)], rows(result, good)),
