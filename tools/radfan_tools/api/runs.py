@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, TextIO
 
 from radfan_tools.api.common import Config, Progress, ignore, loaded, plain_text
+from radfan_tools.config.differences import Difference, differences
 from radfan_tools.history.overview import History
 from radfan_tools.report.figure import figure
 from radfan_tools.report.page import render_page
@@ -20,6 +21,10 @@ from radfan_tools.sim.trace import Row
 
 # It is told each line as that is known: a column that was taken, a warning, or a fan's change.
 Tell = Callable[[Literal["column", "warning", "change"], str], object]
+_LOG_CAUTION = (
+    "The temperatures are the log's, so they do not show what other settings would do to the "
+    "engine. The current is an estimate, from each file's wiring.fan_current."
+)
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,9 @@ class Run:
     peaks: dict[str, float]  # By trace column, in its unit.
     running_s: dict[str, float]  # By fan.
     starts: dict[str, int]
+    speed_s: dict[str, dict[str, float]]  # By fan: the time at each speed.
+    mean_speed_pct: dict[str, float]
+    basis: str  # Where its figures come from.
     notes: list[str]  # Which column was taken for what, what was assumed, and any warnings.
     duration_s: float
     _job: Job = field(repr=False)
@@ -71,6 +79,9 @@ def run_of(
         summary.peaks,
         {name: fan.running_ms / 1000 for name, fan in summary.fans.items()},
         {name: fan.starts for name, fan in summary.fans.items()},
+        {n: {s: ms / 1000 for s, ms in fan.ms_by_speed.items()} for n, fan in summary.fans.items()},
+        {name: fan.mean_pct for name, fan in summary.fans.items()},
+        job.basis,
         [*job.installation.warnings, *taken, *job.warnings],
         job.duration_ms / 1000,
         job,
@@ -151,33 +162,50 @@ class Comparison:
     title: str
     figures: dict[str, tuple[str, str]]
     basis: str
+    differences: list[Difference]  # Each setting, as the first has it and as the second has.
+    notes: list[str]
 
 
 def comparison(
     a: Config,
     b: Config,
-    scenario: str | Path,
+    scenario: str | Path | None = None,
     *,
-    duration: str | None = None,
+    log: str | bytes | Path | None = None,
     units: str | None = None,
     progress: Progress = ignore,
-    tell: Tell = ignore,
+    **options: Any,
 ) -> Comparison:
-    """Two files in one scenario, side by side, in the first one's units."""
-    run = partial(simulate, scenario=scenario, duration=duration, tell=tell, charted=False)
+    """Two files side by side, in the first one's units, in one scenario or on one log.
+
+    `options` are those of `simulate`, or of `replay`.
+    """
+    run: Callable[..., Run]
+    if scenario is not None and log is None:
+        run = partial(simulate, scenario=scenario, charted=False, **options)
+    elif log is not None and scenario is None:
+        run = partial(replay, log=log, **options)
+    else:
+        raise TypeError("give either a scenario or a log")
     with loaded(a, units) as first, loaded(b, first.units) as second:
         runs = (
             run(first, progress=lambda share: progress(share / 2)),
             run(second, progress=lambda share: progress(0.5 + share / 2)),
         )
         left, right = (one._record.summary.for_comparison() for one in runs)
-    return Comparison(
-        runs[0].title, {name: (left[name], right[name]) for name in left}, MODEL_CAUTION
-    )
+        last = ("Energy", "Faults")
+        names = sorted(left | right, key=lambda name: name in last)
+        return Comparison(
+            runs[0].title,
+            {name: (left.get(name, ""), right.get(name, "")) for name in names},
+            MODEL_CAUTION if log is None else _LOG_CAUTION,
+            differences(first, second),
+            list(dict.fromkeys(runs[0].notes + runs[1].notes)),
+        )
 
 
 def compare(
-    a: Config, b: Config, scenario: str | Path, **options: Any
+    a: Config, b: Config, scenario: str | Path | None = None, **options: Any
 ) -> dict[str, tuple[str, str]]:
     """The figures of their `comparison`."""
     return comparison(a, b, scenario, **options).figures
@@ -192,7 +220,7 @@ def chart(run: Run) -> dict[str, object]:
 def report(run: Run, title: str = "radfan") -> str:
     """One web page, which needs no network."""
     with shown_in(run._job.installation.units):
-        return render_page(title, run._job.basis, run._record.summary, run._record.series)
+        return render_page(title, run.basis, run._record.summary, run._record.series)
 
 
 def trends_chart(history: History) -> dict[str, object] | None:

@@ -10,6 +10,8 @@ import typer
 from radfan_tools.api.runs import replay as replay_log
 from radfan_tools.commands.common import Config, SetOption, Units, assignments, load_and_warn, say
 from radfan_tools.commands.running import (
+    Columns,
+    ColumnUnits,
     Force,
     Report,
     Trace,
@@ -34,14 +36,8 @@ def replay(
     ],
     trace: Trace = None,
     report: Report = None,
-    column: Annotated[
-        list[str] | None,
-        typer.Option(metavar="INPUT=NAME", help="Take an input from this column, or from none."),
-    ] = None,
-    unit: Annotated[
-        list[str] | None,
-        typer.Option(metavar="[INPUT=]UNIT", help="A column's unit, such as coolant_c=F, or F."),
-    ] = None,
+    column: Columns = None,
+    unit: ColumnUnits = None,
     can_log: Annotated[
         Path | None, typer.Option(metavar="BUS.log", help="A capture that feeds the CAN inputs.")
     ] = None,

@@ -21,6 +21,14 @@ Force = Annotated[bool, typer.Option("--force", help="Replace even a file of ano
 Report = Annotated[
     Path | None, typer.Option(metavar="OUT.html", help="Draw the run on one web page.")
 ]
+Columns = Annotated[
+    list[str] | None,
+    typer.Option(metavar="INPUT=NAME", help="Take an input from this column, or from none."),
+]
+ColumnUnits = Annotated[
+    list[str] | None,
+    typer.Option(metavar="[INPUT=]UNIT", help="A column's unit, such as coolant_c=F, or F."),
+]
 
 _LOG_EVERY_S = 5
 

@@ -1,7 +1,7 @@
 """sim, compare and scenario."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -11,16 +11,20 @@ from radfan_tools.commands.common import (
     Config,
     SetOption,
     Units,
+    assignments,
+    err,
     load_and_warn,
     say,
     table,
+    words,
 )
 from radfan_tools.commands.running import (
+    Columns,
+    ColumnUnits,
     Force,
     Report,
     Trace,
     check_outputs,
-    only_warn,
     present,
     say_where,
     share_done,
@@ -28,7 +32,9 @@ from radfan_tools.commands.running import (
     writing,
 )
 from radfan_tools.config.load import units_of
-from radfan_tools.files import write_new
+from radfan_tools.errors import UserError
+from radfan_tools.files import read_bytes, write_new
+from radfan_tools.logs.table import LIMIT_MB
 from radfan_tools.schema.units import System, show_in
 from radfan_tools.sim.scenario import scenario_path, scenario_text
 
@@ -68,30 +74,54 @@ def sim(
     say_where(report)
 
 
+def _is_a_scenario(name: str) -> bool:
+    path = Path(name)
+    if path.suffix:
+        return path.suffix.lower() == ".toml"
+    return not path.is_file() or b"[[at]]" in read_bytes(path, LIMIT_MB)
+
+
 def compare(
     a: Annotated[str, typer.Argument(metavar="A", help="A TOML file, or the name of a preset.")],
     b: Annotated[str, typer.Argument(metavar="B", help="Another, or the same with --set-b.")],
-    scenario_name: ScenarioName,
+    drive: Annotated[
+        str, typer.Argument(metavar="SCENARIO|LOG", help="A scenario, a log or a recorded drive.")
+    ],
     set_a: Annotated[list[str] | None, typer.Option(metavar="KEY=VALUE", help="Change A.")] = None,
     set_b: Annotated[list[str] | None, typer.Option(metavar="KEY=VALUE", help="Change B.")] = None,
     duration: Duration = None,
+    column: Columns = None,
+    unit: ColumnUnits = None,
     units: Units = None,
 ) -> None:
-    """Run two configurations through one scenario, and set the results side by side."""
+    """Run two configurations through one drive, and set the results side by side."""
+    source: dict[str, Any]
+    if _is_a_scenario(drive):
+        source = {"scenario": scenario_path(drive), "duration": duration}
+    else:
+        source = {"log": Path(drive), "columns": assignments(column)}
+        source["column_units"] = assignments(unit)
+    if duration if "log" in source else column or unit:
+        raise UserError("--duration is for a scenario, and --column and --unit are for a log.")
     first, second = load_and_warn(a, set_a, units), load_and_warn(b, set_b, units)
     with share_done("Running") as show:
         found = comparison(
             first,
             second,
-            scenario_path(scenario_name),
-            duration=duration,
             units=System.US if System.US in (first.units, second.units) else System.METRIC,
             progress=show,
-            tell=only_warn,
+            **source,
         )
+    for note in found.notes:
+        if note not in (*first.warnings, *second.warnings):
+            err.print(words(note), style="yellow")
     say(f"{found.title}\n")
-    headings = (" ".join([Path(c).name, *(sets or ())]) for c, sets in ((a, set_a), (b, set_b)))
+    headings = f"A: {Path(a).name}", f"B: {Path(b).name}"
     table(("", *headings), ((name, *pair) for name, pair in found.figures.items()))
+    if found.differences:
+        table(("Settings that differ", "A", "B"), found.differences)
+    else:
+        say("No setting differs.")
     say(found.basis)
 
 

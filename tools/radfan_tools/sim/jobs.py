@@ -10,6 +10,7 @@ from radfan_tools.fake.tracer import Tracer
 from radfan_tools.logs.drive import Drive, first_values
 from radfan_tools.presets import fan_check
 from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.schema.units import show_current
 from radfan_tools.sim.capture import Capture
 from radfan_tools.sim.car.meter import Meter
 from radfan_tools.sim.electrics import car_spec, stimuli
@@ -23,7 +24,7 @@ Take = Callable[[Row], None]
 MODEL_CAUTION = "The car is a simple model, not yours: use it to compare settings."
 _REPLAY_BASIS = (
     "The temperatures are the file's, so these fans do not change them. The current is an "
-    "estimate, for fans of 18 A."
+    "estimate, for fans of {}."
 )
 
 
@@ -77,7 +78,8 @@ def replay_job(
             "stuck sensor (P0125), and run the fans."
         )
     run, meter = partial(play, installation, drive), Meter(installation)
-    return Job(installation, drive.duration_ms, run, _REPLAY_BASIS, unused, warnings, meter.measure)
+    basis = _REPLAY_BASIS.format(show_current(installation.settings.wiring.fan_current))
+    return Job(installation, drive.duration_ms, run, basis, unused, warnings, meter.measure)
 
 
 def scenario_job(installation: AnyInstallation, scenario: Scenario) -> Job:

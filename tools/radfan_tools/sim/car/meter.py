@@ -16,15 +16,14 @@ class Meter:
         self._charge_ah = self._energy_wh = 0.0
 
     def measure(self, row: Row) -> Row:
-        motors = self._motors
+        motors, scale = self._motors, self._installation.battery_scale
         if row.time_ms > self._time_ms:
             charge_ah = motors.run((row.time_ms - self._time_ms) / 1000) / 3600
             self._charge_ah += charge_ah
-            self._energy_wh += charge_ah * motors.supply_v
+            self._energy_wh += charge_ah * motors.supply_v * scale
             self._time_ms = row.time_ms
         if not self._readers[0].names:
             motors.duties = [(reader.level(row.outputs) or 0) / 1000 for reader in self._readers]
-        scale = self._installation.battery_scale
         battery_v = column_values(self._installation, row).get("battery_v", scale * RATED_V)
         motors.connect(row.outputs, battery_v / scale, 0)
         totals = {"charge_ah": self._charge_ah, "energy_wh": self._energy_wh}

@@ -22,10 +22,11 @@ class Motors:
         self._circuit = installation.preset.wired_circuit(installation)
         self._outputs = [slot.name for slot in wired_outputs(installation)]
         self.count = sum(bool(b.motor) for b in self._circuit) or len(fan_names(installation))
-        running_ohms = RATED_V / (car.fan_current / 10)
+        self.rated_a: float = (car.fan_current or installation.settings.wiring.fan_current) / 10
+        running_ohms = RATED_V / self.rated_a
         self._winding_ohms = running_ohms / _INRUSH
         self._emf_ohms = running_ohms - self._winding_ohms
-        self._dropper_ohms = car.fan_resistor / 1000
+        self._dropper_ohms = car.fan_resistor / 1000 if car.fan_resistor else running_ohms / 3
         self._responses: dict[tuple[object, ...], Response] = {}
         self._emf_v = [0.0] * self.count
         self._setting: tuple[object, ...] = ()

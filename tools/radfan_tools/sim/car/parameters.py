@@ -31,9 +31,15 @@ class CarParameters(Section):
         "The road speed that moves as much air as the fans",
         Range(units.ROAD_SPEED, "5 km/h", "300 km/h"),
     )
-    fan_current: int = setting("18 A", "Of one fan at 13.5 V", Range(units.CURRENT, "1 A", "100 A"))
-    fan_resistor: int = setting(
-        "0.25 ohm", "In series with a fan", Range(units.RESISTANCE, "0.01 ohm", "10 ohm")
+    fan_current: int | None = setting(
+        None,
+        "Of one fan, in place of your wiring.fan_current",
+        Range(units.CURRENT, "1 A", "100 A"),
+    )
+    fan_resistor: int | None = setting(
+        None,
+        "In series with a fan, if it is not a third of the fan's own resistance",
+        Range(units.RESISTANCE, "0.01 ohm", "10 ohm"),
     )
     battery: int = setting("70 Ah", "Its capacity", Range(units.CHARGE, "2 Ah", "1000 Ah"))
     battery_charge: int = setting("90 %", "At the start", DUTY)

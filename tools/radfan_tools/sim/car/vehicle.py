@@ -29,7 +29,6 @@ class Vehicle:
         }
         # A 24 V car is modelled as a 12 V one, whose battery reads twice as much.
         self._battery_scale = installation.battery_scale
-        self._rated_a = scenario.car.fan_current / 10
         self._thermal = Thermal(scenario.car, scenario.ambient / 10, scenario.start_coolant / 10)
         self._battery = Battery(scenario.car)
         self._motors = Motors(installation, scenario.car)
@@ -100,7 +99,7 @@ class Vehicle:
         self._battery.step(seconds, charge_as)
         thermal.step(seconds, sum(map(motors.speed, range(motors.count))) / motors.count)
         for heat, amps, health in zip(self._heats, motors.amps, motors.health, strict=False):
-            heat.step(seconds, thermal.bay_c, amps / self._rated_a, health == "overheating")
+            heat.step(seconds, thermal.bay_c, amps / self._motors.rated_a, health == "overheating")
 
     def react(self, board_powered: bool) -> None:
         """The parts of the car that have logic of their own take a turn."""
@@ -169,7 +168,7 @@ class Vehicle:
             "heat_to_air_kw": thermal.to_air_w / 1000,
             "current_a": motors.battery_a,
             "charge_ah": self._charge_as / 3600,
-            "energy_wh": self._energy_j / 3600,
+            "energy_wh": self._energy_j * self._battery_scale / 3600,
             "battery_pct": 100 * self._battery.charge_share,
         }
         for i in range(motors.count):
