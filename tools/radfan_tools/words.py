@@ -93,6 +93,11 @@ class Remedy(Enum):
     STATUS = ("`radfan status`", "the Watch screen")
     SHEET = ("that `radfan wiring` draws", "on the wiring sheet")
     SET = ("run `radfan set {}={}`", "set {} to {}")
+    KEEP_SHIFT = (
+        "run `radfan set --from-button`",
+        "choose “Write it into the set-up”",
+        "pass its `changes` to `change`",
+    )
     BENCH = ("run `radfan bench`", "run the bench test")
     SWEEP = ("`radfan bench --sweep {}`", "“radfan bench --sweep {}” (on the command line)")
     CALIBRATE = ("`radfan calibrate --write`", "“radfan calibrate --write” (on the command line)")

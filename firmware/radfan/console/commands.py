@@ -178,6 +178,8 @@ class Commands:
         after_run = controller.supervisor.after_run
         if after_run and (after_run.watching() or after_run.running()):
             yield "after_run_ms" if after_run.running() else "watching_ms", after_run.left_ms
+        if shift_dc := controller.fans[0].strategy.shift_dc:
+            yield "shift_dc", shift_dc
         if self._overrides and self._overrides.active:
             yield "overridden", True
 

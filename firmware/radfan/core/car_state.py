@@ -15,6 +15,7 @@ class CarState:
         self.sparing = False  # The key is on, and the battery is flat.
         self.overheating = False  # For a fan module: in a thermal stop.
         self.guard_counts = False  # Fans have not yet made up for a boot or a wait.
+        self.wading = False  # The fans-off switch is obeyed.
         self.honoured = 0  # The kinds of demand that may run a fan now, ORed together.
 
         # What follows from the decision.

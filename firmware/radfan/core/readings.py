@@ -25,6 +25,8 @@ _SWITCHES = (
     "fans_on",
     "ac_trinary",
     "bonnet_open",
+    "fans_off",
+    "button",
 )
 
 
@@ -61,6 +63,8 @@ class Readings:
         self.fans_on = False
         self.ac_trinary = False
         self.bonnet_open = False
+        self.fans_off = False
+        self.button = False
         self.coolant_dc = Reading()
         self.fuel_dc = Reading()
         self.oil_dc = Reading()

@@ -16,3 +16,4 @@ class Kit(InputKit):
         self.outputs = outputs
         self.fans: list[Fan] = []
         self.sensors: list[Sensor] = []
+        self.confirm_blinks = 0  # For the lamp to give, once.

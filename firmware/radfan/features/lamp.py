@@ -9,6 +9,7 @@ _SELF_TEST_MS = const(1000)
 _BLINK_MS = const(600)
 _PAUSE_MS = const(2400)
 _ALARM_BLINK_MS = const(200)
+_CONFIRM_BLINK_MS = const(400)
 _ALARM = const(1)  # It never pauses.
 _NO_FAULT = const(99)
 
@@ -16,12 +17,13 @@ _NO_FAULT = const(99)
 class Lamp(Job):
     def __init__(self, spec: dict, kit: Kit) -> None:
         self._output = kit.outputs[spec["output"]]
+        self._kit = kit
         self._car = kit.car
         self._faults = kit.faults
         self._blinks_by_code: dict[str, int] = spec["blinks"]
         self._blinks = 0  # In the pattern now showing; 0 during the self-test.
         self._most_urgent = _NO_FAULT  # The blinks for that, of the faults that are active.
-        self._shown_ms = self._changes_seen = 0
+        self._shown_ms = self._changes_seen = self._confirm_ms = 0
 
     def drop(self) -> None:
         self._output.release()
@@ -35,9 +37,16 @@ class Lamp(Job):
             if self._blinks == 0 and not car.in_use:
                 self._blinks = _NO_FAULT  # The self-test is for a driver, not for a charger.
             on = self._show(self._most_urgent, elapsed_ms)
+            on = on or (car.wading and self._blinks != _ALARM)
         else:
             # Dark and silent while parked, and ready to show that it works at key-on.
             self._blinks = self._shown_ms = 0
+        if blinks := self._kit.confirm_blinks:
+            self._kit.confirm_blinks = 0
+            self._confirm_ms = blinks * _CONFIRM_BLINK_MS + _CONFIRM_BLINK_MS // 2
+        if self._confirm_ms > 0:  # It begins and ends dark, to stand out from a fault's blinks.
+            on = (self._confirm_ms - 1) % _CONFIRM_BLINK_MS >= _CONFIRM_BLINK_MS // 2
+            self._confirm_ms -= elapsed_ms
         self._output.drive(on, elapsed_ms)
 
     def _find_most_urgent(self) -> None:

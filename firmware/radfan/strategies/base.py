@@ -12,8 +12,15 @@ class Strategy:
 
     def __init__(self, spec: dict) -> None:
         self.full_level: int = spec["full_level"]
+        self.quiet_level: int = spec.get(
+            "quiet_level", self.full_level
+        )  # An ordinary demand's most.
         # The circuit feeds this fan only while the key is on and the engine runs.
         self.needs_engine: bool = spec.get("needs_engine", False)
+        # A strategy reads its coolant's thresholds from these very lists, so they can be moved.
+        self._bands_dc: list[list[int]] = spec.get("coolant_dc", ())
+        self._curve_dc: list[list[int]] = spec.get("coolant_curve", ())
+        self.shift_dc = 0
         self.cooling_level = 0
         self.cooling_reason = reasons.COOLANT
         self.ac_level = 0
@@ -23,6 +30,15 @@ class Strategy:
     def update(self, readings: Readings) -> None:
         """Set the levels and their reasons. It must not allocate."""
         raise NotImplementedError
+
+    def shift_coolant(self, shift_dc: int) -> None:
+        """From where the configuration has its thresholds."""
+        by_dc, self.shift_dc = shift_dc - self.shift_dc, shift_dc
+        for band in self._bands_dc:
+            band[0] += by_dc
+            band[1] += by_dc
+        for point in self._curve_dc:
+            point[0] += by_dc
 
 
 class Stages:

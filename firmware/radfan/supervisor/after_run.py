@@ -1,4 +1,4 @@
-"""Runs the fans for a fixed time after key-off, once per key cycle."""
+"""Runs the fans for a time after key-off, once per key cycle."""
 
 from micropython import const
 
@@ -34,6 +34,7 @@ _LEFT_OUT = const(0)
 _HOT = const(1)
 _COOL = const(2)
 
+_COOL_FOR_MS = const(10_000)
 _KEY_ON_KEEPS_MS = const(10_000)  # After a longer pause, what was read with the key on is stale.
 
 
@@ -53,6 +54,7 @@ class AfterRun:
         # An ADC that saturates gives this for a cut wire too, so it says nothing against a run.
         self._fuel_floor_dc: int | None = spec.get("fuel_floor_dc")
         self._duration_ms: int = spec["duration_ms"]
+        self._stop_below_dc: int | None = spec.get("stop_below_dc")
         self._window_ms: int = spec["window_ms"]
         self._trigger_grace_ms: int = spec["trigger_grace_ms"]
         self._battery_below_mv: int = spec["battery_below_mv"]
@@ -83,7 +85,7 @@ class AfterRun:
         if self.phase < _ASKING and self._is_due(readings):
             self._enter(_ASKING)
         if self.phase >= _ASKING:
-            self._run()
+            self._run(readings.coolant_dc.value, elapsed_ms)
         return self.phase == _RUNNING
 
     def _begin_cycle(self, readings: Readings, key_on: bool) -> None:
@@ -118,11 +120,14 @@ class AfterRun:
             self._enter(_WAITING)
         return self._coolant | self._fuel == _HOT
 
-    def _run(self) -> None:
+    def _run(self, coolant_dc: int | None, elapsed_ms: int) -> None:
         if self._low_battery_ms >= self._battery_delay_ms:
             self._enter(_LOW_BATTERY)
         elif self.phase == _RUNNING:
-            if self.left_ms <= 0:
+            limit_dc = self._stop_below_dc
+            cool = limit_dc is not None and coolant_dc is not None and coolant_dc < limit_dc
+            self._cool_ms: int = held(self._cool_ms, cool, elapsed_ms)
+            if self.left_ms <= 0 or self._cool_ms >= _COOL_FOR_MS:
                 self._enter(_OVER)
         else:
             granted = self._key_seen or self.runs.take()
@@ -132,6 +137,7 @@ class AfterRun:
 
     def _enter(self, phase: int) -> None:
         self.phase = phase
+        self._cool_ms = NOT_HELD
         self.reason = _REASONS[phase]
         self._battery_fault.active = phase == _LOW_BATTERY
 

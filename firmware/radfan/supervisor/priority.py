@@ -36,8 +36,9 @@ def weigh(fan: Fan, readings: Readings, car: CarState, now: Situation, elapsed_m
             continue
         if one.kind & honoured:
             kinds |= one.kind
-            if one.level > level:
-                level = one.level
+            most = one.level if one.kind == demand.GUESS else fan.strategy.quiet_level
+            if min(one.level, most) > level:
+                level = min(one.level, most)
                 reason = one.reason
         else:
             dropped = True
@@ -84,7 +85,9 @@ def choose(fan: Fan, readings: Readings, car: CarState, now: Situation) -> None:
     elif now.guard_reason and (now.guard_due or not fan.resting_from_jam):
         level = strategy.full_level
         reason = now.guard_reason
-    # The starter needs the battery, and a jammed motor its rest.
+    # Blades break in water, the starter needs the battery, and a jammed motor its rest.
+    elif car.wading:
+        reason = reasons.FANS_OFF
     elif now.starter_busy:
         reason = reasons.CRANKING
     elif fan.resting_from_jam:

@@ -13,6 +13,7 @@ from radfan.supervisor.priority import Situation, choose, weigh
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from radfan.supervisor.ram_air import RamAir
+    from radfan.supervisor.wading import Wading
 
 
 class VehicleSupervisor(Supervisor):
@@ -26,7 +27,8 @@ class VehicleSupervisor(Supervisor):
         self._ignition_fault = kit.faults.add("P2534")
         self._overheat_fault = kit.faults.add("P0217")
         self._battery_fault = kit.faults.add("P2535")
-        ram_air, after_run = spec["ram_air"], spec["after_run"]
+        ram_air, after_run, wading = spec["ram_air"], spec["after_run"], spec["wading"]
+        self._wading: Wading | None = wading and part(wading)()
         self._ram_air: RamAir | None = ram_air and part(ram_air)(ram_air, kit.faults)
         self.after_run = after_run and part(after_run)(after_run, kit.faults)
 
@@ -73,6 +75,10 @@ class VehicleSupervisor(Supervisor):
         now.guard_due = judge.guard.due
         if self._engine_wait_ms:
             now.waiting_for_engine = self._waits_for_engine(readings, elapsed_ms)
+        if self._wading:
+            car.wading = self._wading.stops_fans(
+                readings.fans_off, judge.guard.overrides, judge.may_need_fans, elapsed_ms
+            )
         if self._ram_air:
             now.ram_air_is_enough = self._ram_air.is_enough(readings)
         if after_run := self.after_run:

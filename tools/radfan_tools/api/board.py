@@ -18,6 +18,7 @@ from radfan_tools.fan_test.result import FanResult, Kind
 from radfan_tools.history.overview import History, history_of
 from radfan_tools.logs.read import read_drive
 from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.presets.shift import Shift, shift_of
 from radfan_tools.protocol.bench_session import BenchSession
 from radfan_tools.protocol.commissioning import Guide
 from radfan_tools.protocol.connection import Connection
@@ -95,6 +96,13 @@ class Board:
         with self._shown() as installation:
             return dashboard_of(self.status(), installation)
 
+    def shift(self) -> Shift | None:
+        """What the button has done to the file's settings, if anything."""
+        if not (shift_dc := self._connection.console.ask("status").get("shift_dc")):
+            return None
+        with self._shown() as installation:
+            return shift_of(installation, shift_dc)
+
     def ohms(self, sensor: str) -> float | None:
         """A temperature sensor's resistance now. None if that is out of range."""
         return measure_ohms(self._connection.console, self._connection.installation, sensor)
@@ -118,7 +126,12 @@ class Board:
         with self._shown() as installation:
             archive = open_archive(self._connection.console)
             drives = archive.drives(progress)
-            return history_of(drives, installation, archive.is_recording, archive.short_of_room)
+            found = history_of(drives, installation, archive.is_recording, archive.short_of_room)
+            found.notes[:0] = self._shift_notes()
+            return found
+
+    def _shift_notes(self) -> list[str]:
+        return [shift.words] if (shift := self.shift()) else []
 
     def drive(
         self,
@@ -134,6 +147,7 @@ class Board:
             if trace:
                 recording.write_csv(trace)
             job = recorded_job(installation, recording)
+            job.warnings.extend(self._shift_notes())
             return run_of(job, f"Drive {recording.number}", [], None, ignore, tell)
 
     def install(

@@ -52,6 +52,10 @@ def _written(value: object) -> str:
     return "none" if value is None else json.dumps(value, ensure_ascii=False)
 
 
+def as_overrides(changes: Mapping[str, object]) -> list[str]:
+    return [f"{key}={_written(value)}" for key, value in changes.items()]
+
+
 def load_changed(
     config: Config, changes: Mapping[str, object], units: str | None
 ) -> AnyInstallation:
@@ -59,10 +63,8 @@ def load_changed(
     if isinstance(config, Installation) and not changes:
         return replace(config, units=system or config.units)
     text, board_text = source_of(config)
-    assignments = [f"{key}={_written(value)}" for key, value in changes.items()]
-    return check_document(
-        Document(text, UNNAMED, "as changed"), assignments, None, board_text, system
-    )
+    document = Document(text, UNNAMED, "as changed")
+    return check_document(document, as_overrides(changes), None, board_text, system)
 
 
 @contextmanager

@@ -14,7 +14,14 @@ from radfan_tools.api.building import (
 )
 from radfan_tools.api.common import Cancelled, Config, Progress
 from radfan_tools.api.demo import DemoBoard, DemoView
-from radfan_tools.api.fan_test import FanVerdict, fan_result, fan_verdict, with_fan
+from radfan_tools.api.fan_test import (
+    FanVerdict,
+    fan_log,
+    fan_result,
+    fan_verdict,
+    with_fan,
+    with_job,
+)
 from radfan_tools.api.files import Check, check, differences, edit
 from radfan_tools.api.forms import (
     connect,
@@ -25,7 +32,17 @@ from radfan_tools.api.forms import (
     text_of,
     type_into,
 )
-from radfan_tools.api.runs import Run, chart, compare, replay, report, simulate, trends_chart
+from radfan_tools.api.runs import (
+    Comparison,
+    Run,
+    chart,
+    compare,
+    comparison,
+    replay,
+    report,
+    simulate,
+    trends_chart,
+)
 from radfan_tools.api.signals import Imported, dbc_signals, with_ecu, with_signal
 from radfan_tools.api.steps import GuidedTest
 from radfan_tools.api.steps import Test as FanTest
@@ -40,6 +57,7 @@ from radfan_tools.fan_test.result import FanResult
 from radfan_tools.history.drives import DriveSummary
 from radfan_tools.history.overview import History
 from radfan_tools.history.trends import Trend
+from radfan_tools.presets.shift import Shift
 from radfan_tools.protocol.dashboard import Dashboard
 from radfan_tools.protocol.fault_memory import FaultMemory, StoredFault
 from radfan_tools.protocol.install import ForeignMain
@@ -54,80 +72,15 @@ from radfan_tools.sim.response import Response
 from radfan_tools.words import Key, Message, Reader, Remedy, worded
 
 __all__ = [
-    "Board",
-    "Cancelled",
-    "Catalogue",
-    "Check",
-    "Config",
-    "Dashboard",
-    "DemoBoard",
-    "DemoView",
-    "Difference",
-    "DriveSummary",
-    "FanResult",
-    "FanTest",
-    "FanVerdict",
-    "FaultMemory",
-    "ForeignMain",
-    "Form",
-    "GuidedTest",
-    "History",
-    "Imported",
-    "Key",
-    "Message",
-    "NoBoard",
-    "NoMicroPython",
-    "PinUse",
-    "Problem",
-    "Progress",
-    "Prompt",
-    "Quantity",
-    "Question",
-    "Reader",
-    "Remedy",
-    "Response",
-    "Run",
-    "Setting",
-    "Source",
-    "Status",
-    "Step",
-    "StoredFault",
-    "Stream",
-    "Trend",
-    "UserError",
-    "Wait",
-    "Wiring",
-    "Work",
-    "build",
-    "builds",
-    "catalogue",
-    "chart",
-    "check",
-    "compare",
-    "connect",
-    "dbc_signals",
-    "differences",
-    "edit",
-    "fan_result",
-    "fan_verdict",
-    "firmware",
-    "form",
-    "init",
-    "micropython_steps",
-    "move_to",
-    "questions",
-    "replay",
-    "report",
-    "response",
-    "settings",
-    "simulate",
-    "text_of",
-    "trends_chart",
-    "type_into",
-    "wiring",
-    "with_ecu",
-    "with_fan",
-    "with_signal",
-    "worded",
-    "work",
+    "Board", "Cancelled", "Catalogue", "Check", "Comparison", "Config", "Dashboard", "DemoBoard",
+    "DemoView", "Difference", "DriveSummary", "FanResult", "FanTest", "FanVerdict", "FaultMemory",
+    "ForeignMain", "Form", "GuidedTest", "History", "Imported", "Key", "Message", "NoBoard",
+    "NoMicroPython", "PinUse", "Problem", "Progress", "Prompt", "Quantity", "Question", "Reader",
+    "Remedy", "Response", "Run", "Setting", "Shift", "Source", "Status", "Step", "StoredFault",
+    "Stream", "Trend", "UserError", "Wait", "Wiring", "Work", "build", "builds", "catalogue",
+    "chart", "check", "compare", "comparison", "connect", "dbc_signals", "differences", "edit",
+    "fan_log", "fan_result", "fan_verdict", "firmware", "form", "init", "micropython_steps",
+    "move_to", "questions", "replay", "report", "response", "settings", "simulate", "text_of",
+    "trends_chart", "type_into", "wiring", "with_ecu", "with_fan", "with_job", "with_signal",
+    "worded", "work",
 ]  # fmt: skip

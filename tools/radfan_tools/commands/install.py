@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from radfan_tools.api.common import as_overrides
 from radfan_tools.commands.common import (
     DEFAULT_FILE,
     Port,
@@ -33,7 +34,7 @@ def pull(
 ) -> None:
     """Recover the configuration file from a board."""
     with open_board(port) as board:
-        files = files_of(board.configuration(), output)
+        files, shift = files_of(board.configuration(), output), board.shift()
     for path, text in files.items():
         if path.exists() and not force and read_text(path, 1).splitlines() != text.splitlines():
             raise UserError(f"{path} already exists. Choose another name with -o, or add --force.")
@@ -41,18 +42,26 @@ def pull(
         with replacing(path) as file:
             file.write(text)
         say(f"Wrote {path}.")
+    if shift:
+        warn(shift.words)
 
 
 def set_(
-    changes: Annotated[list[str], typer.Argument(metavar="[CONFIG] KEY=VALUE...")],
+    given: Annotated[list[str] | None, typer.Argument(metavar="[CONFIG] KEY=VALUE...")] = None,
     config: Annotated[
         Path | None, typer.Option("--config", "-c", help="Your file, if it is not fans.toml.")
     ] = None,
+    from_button: Annotated[
+        bool, typer.Option("--from-button", help="Keep the temperatures that the button has set.")
+    ] = False,
     port: Port = None,
     units: Units = None,
 ) -> None:
     """Change settings on the board and in your file."""
-    if len(changes) > 1 and "=" not in changes[0]:
+    changes = given or []
+    if not (changes or from_button):
+        raise UserError("Name a setting to change, such as coolant.on_above=98C.")
+    if changes and (from_button or len(changes) > 1) and "=" not in changes[0]:
         config, changes = Path(changes[0]), changes[1:]
     path = config or (DEFAULT_FILE if DEFAULT_FILE.exists() else None)
     changed = load(path, changes, units) if path else None
@@ -62,6 +71,11 @@ def set_(
                 f"The board's settings differ from those in {path}. Run `radfan flash {path}` to "
                 "use the file's, or `radfan pull` to get the board's."
             )
+        if from_button:
+            if not (shift := board.shift()):
+                raise UserError("The button has moved nothing, so there is nothing to keep.")
+            changes = [*as_overrides(shift.changes), *changes]
+            changed = load(path, changes, units) if path else None
         changed = changed or load_source(board.configuration(), BOARDS_FILE, changes, units)
         for warning in changed.warnings:
             warn(warning)

@@ -85,7 +85,7 @@ def _minimal(installation: AnyInstallation, full: Spec) -> Spec:
     return minimal | {
         "failed": [SIGNALS["coolant_c"].reading],
         "fans": [fan | {"strategy": _idle(fan), "ac": None, "extras": []} for fan in full["fans"]],
-        "supervisor": full["supervisor"] | {"after_run": None, "ram_air": None},
+        "supervisor": full["supervisor"] | dict.fromkeys(("after_run", "ram_air", "wading")),
     }
 
 

@@ -203,6 +203,12 @@ def new_entry(kind: type[Wire], pin: int, preset: AnyPreset, board: Board, name:
     entry |= circuit_keys(kind, pin, board, THERMISTORS[preset.sensor].curve)
     if "points" in fields and fields["points"].default:
         entry["points"] = fields["points"].default
+    terminal = board.by_pin.get(pin)
+    own_contact = name in SWITCHES and SWITCHES[name].brings == "ground"
+    if own_contact and terminal and terminal.common == board.ground_leg:
+        entry["switches_to"] = (
+            "battery"  # It can be wired either way, and this board sees only one.
+        )
     entry |= preset.entries.get(name, {})
     pairs = (f"{key} = {as_toml(value)}" for key, value in entry.items() if value is not None)
     return "{ " + ", ".join(pairs) + " }"

@@ -2,6 +2,7 @@
 
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.presets.vehicle_settings import VehicleSettings
+from radfan_tools.schema.settings import named_fan
 from radfan_tools.schema.wires import Spec
 
 _CURVE_BAND_KPA = 300  # A curve has no figure of its own at which high pressure ends.
@@ -9,9 +10,13 @@ _CURVE_BAND_KPA = 300  # A curve has no figure of its own at which high pressure
 
 def with_demands(fan: Spec, installation: AnyInstallation) -> Spec:
     settings, strategy = installation.settings, fan["strategy"]
-    fan = fan | {"extras": installation.preset.extras(installation), "ac": None}
+    own = (None, fan["name"])
+    extras = [one for one in installation.preset.extras(installation) if one.get("fan") in own]
+    fan = fan | {"extras": extras, "ac": None}
     if not isinstance(settings, VehicleSettings):
         return fan
+    if named_fan(settings.ac) not in own:  # High pressure still runs it.
+        strategy = fan["strategy"] = strategy | {"ac_base_level": 0}
     own_band = pressure_band(strategy)
     if own_band and pressure_acts_alone(installation):
         fan["strategy"] = strategy | {"pressure_alone": own_band}

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
+from radfan_tools.presets.fans import fan_names
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema import outputs, units
 from radfan_tools.schema.extra_inputs import EXTRA_INPUTS, RoadSpeed
 from radfan_tools.schema.inputs import SENSORS, SWITCHES
 from radfan_tools.schema.outputs import EXTRA_OUTPUTS
-from radfan_tools.schema.settings import Problem
+from radfan_tools.schema.settings import Problem, named_fan
 from radfan_tools.schema.wires import Spec
 from radfan_tools.words import Key, Message
 
@@ -70,6 +71,8 @@ def problems(installation: AnyInstallation) -> Iterator[Problem]:
         words = "the engine overheats before this. Keep it below {} ({})."
         limit = units.degrees(settings.overheat.starts_at / 10)
         yield Problem("road_speed.hot_above", Message(words, limit, Key("overheat.starts_at")))
+    if (fan := named_fan(settings.oil)) and fan not in fan_names(installation):
+        yield Problem("oil.fan", f"the {fan} fan is not wired, so hot oil would get none.")
     for name, rule in _RULES.items():
         if rule.needs and _is_wired(installation, name) and rule.needs.input_name not in inputs:
             yield rule.needs.problem(f"{'inputs' if name in inputs else 'outputs'}.{name}")

@@ -1,5 +1,5 @@
 from collections.abc import Iterator
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from radfan_tools.presets.base import fan_spec
 from radfan_tools.presets.choosing import (
@@ -10,6 +10,7 @@ from radfan_tools.presets.installation import Installation
 from radfan_tools.presets.patterns import any_pattern
 from radfan_tools.presets.vehicle import SPARE_OUTPUTS, VehiclePreset, describe_band
 from radfan_tools.presets.vehicle_settings import StaggeredTiming, VehicleSettings
+from radfan_tools.schema.extra_inputs import Oil
 from radfan_tools.schema.outputs import OutputSlot, PressureWindow
 from radfan_tools.schema.settings import COOLANT, REFRIGERANT, Section, section, setting
 from radfan_tools.schema.units import show_pressure, show_time
@@ -33,10 +34,15 @@ class AcPressure(PressureWindow):
     keep_fans_on: bool = setting(False, "True keeps the fans on above cut_above, to cool it down")
 
 
+class HondaOil(Oil):
+    fan: Literal["radiator", "condenser", "both"] = setting("both", "The fan that hot oil runs")
+
+
 class Settings(VehicleSettings):
     coolant: Coolant = section()
     ac_pressure: AcPressure = section()
     timing: StaggeredTiming = section()
+    oil: HondaOil = section()
 
 
 class HondaL4(VehiclePreset[Settings]):

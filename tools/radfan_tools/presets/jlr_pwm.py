@@ -1,3 +1,5 @@
+from typing import Literal
+
 from radfan_tools.presets.choosing import (
     FACTORY,
     OWN_FANS,
@@ -6,12 +8,18 @@ from radfan_tools.presets.choosing import (
 from radfan_tools.presets.patterns import any_pattern
 from radfan_tools.presets.pwm import FAN_WAKE, FanCurve, PwmPreset, PwmSettings, pwm_output
 from radfan_tools.presets.vehicle import SPARE_OUTPUTS
-from radfan_tools.schema.settings import section
+from radfan_tools.schema.extra_inputs import Oil
+from radfan_tools.schema.settings import section, setting
+
+
+class JlrOil(Oil):
+    fan: Literal["main", "aux", "both"] = setting("both", "The fan that hot oil runs")
 
 
 class Settings(PwmSettings):
     main_fan: FanCurve = section()
     aux_fan: FanCurve = section()
+    oil: JlrOil = section()
 
 
 class JlrPwm(PwmPreset[Settings]):

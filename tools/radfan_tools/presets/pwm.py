@@ -45,6 +45,9 @@ class FanCurve(Section):
     start_speed: int = setting("25 %", "Its speed up to on_above", SPEED, shown=True)
     full_at: int = setting("106 C", "Speed rises in a line to full here", COOLANT, shown=True)
     ac_speed: int = setting("40 %", "Its least speed with the A/C on", SPEED, shown=True)
+    max_speed: int = setting(
+        "100 %", "For quiet: its top speed, except in an overheat or with a fault", SPEED
+    )
     ac_rises_from: int = setting("1600 kPa", "That rises from this pressure", REFRIGERANT)
     ac_full_at: int = setting("2700 kPa", "...to full at this one", REFRIGERANT)
     curve: list[tuple[int, int]] | None = setting(
@@ -164,9 +167,12 @@ class PwmPreset(VehiclePreset[PwmT]):
                 "coolant_curve": curve.coolant_points,
                 "pressure_curve": curve.pressure_points,
             }
+            if curve.max_speed < FULL_PERMILLE:
+                strategy["quiet_level"] = curve.max_speed
             ramp = {"ramp_permille_per_s": settings.timing.ramp}
             output = installation.output_spec(name) | ramp
-            fans.append(fan_spec(name, strategy, output, settings.after_run.speed))
+            after_run_level = min(settings.after_run.speed, curve.max_speed)
+            fans.append(fan_spec(name, strategy, output, after_run_level))
         return fans
 
     def problems(self, installation: Installation[PwmT]) -> Iterator[Problem]:
@@ -213,6 +219,11 @@ class PwmPreset(VehiclePreset[PwmT]):
                     speeds = f"at {_along(curve.pressure_points, show_pressure)}"
                     speeds += "; full if the sensor fails"
                 yield f"{fan} runs with the A/C on, {speeds}."
+            if curve.max_speed < FULL_PERMILLE:
+                yield (
+                    f"{fan} is held to {show_percent(curve.max_speed)} in all of this, but not in "
+                    "an overheat, with a failed sensor, or to cover for a failed fan."
+                )
             if f"feedback_{name}" in inputs and "aux" in installation.outputs:
                 yield f"If the {name} fan reports a fault, the other runs at full in its place."
 

@@ -19,19 +19,27 @@ from radfan_tools.presets.staged import (
 )
 from radfan_tools.presets.vehicle import SPARE_OUTPUTS, Aftermarket
 from radfan_tools.presets.vehicle_settings import Ac, StaggeredTiming
+from radfan_tools.schema.extra_inputs import Oil
 from radfan_tools.schema.outputs import OutputSlot
 from radfan_tools.schema.settings import section, setting
 from radfan_tools.schema.wires import Spec
 
+Fan = Literal["first", "second", "both"]
+
 
 class TwoFanAc(Ac):
-    fan: Literal["first", "second"] = setting("first", "The fan that the A/C runs: first or second")
+    fan: Fan = setting("first", "The fan that the A/C runs: first, second or both")
+
+
+class TwoFanOil(Oil):
+    fan: Fan = setting("both", "The fan that hot oil runs: first, second or both")
 
 
 class Settings(TwoStageSettings):
     ac: TwoFanAc = section()
     coolant: TwoStageCoolant = section()
     timing: StaggeredTiming = section()
+    oil: TwoFanOil = section()
 
 
 class TwoFans(Aftermarket, StagedPreset[Settings]):
@@ -54,11 +62,10 @@ class TwoFans(Aftermarket, StagedPreset[Settings]):
         settings = installation.settings
         low, high = self.coolant_bands(settings)
         pressure = self.pressure_bands(settings)
-        # The A/C runs one fan, and high pressure both.
         return [
             fan_spec(
                 name,
-                staged_strategy([band], pressure) | {"ac_base_level": int(name == settings.ac.fan)},
+                staged_strategy([band], pressure) | {"ac_base_level": 1},
                 installation.output_spec(f"{name}_relay"),
                 after_run_level,
             )
@@ -72,7 +79,7 @@ class TwoFans(Aftermarket, StagedPreset[Settings]):
         yield from super().describe_demands(installation)
         ac_fan = installation.settings.ac.fan
         if "ac" in installation.inputs and ac_fan != "first":
-            yield f"The A/C's low speed is the {ac_fan} fan alone."
+            yield f"The A/C runs {'both fans' if ac_fan == 'both' else 'the second fan alone'}."
 
 
 PRESET = TwoFans()

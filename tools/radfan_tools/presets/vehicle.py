@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TypeVar
 
 from radfan.core.timing import MOST_UNCOOLED_MS
-from radfan_tools.presets import extras, fan_check
+from radfan_tools.presets import extras, fan_check, shift
 from radfan_tools.presets.base import WARNING_LAMP, Preset
 from radfan_tools.presets.demands import pressure_acts_alone, pressure_band
 from radfan_tools.presets.fans import normally_closed
@@ -76,11 +76,12 @@ class VehiclePreset(Preset[VehicleT]):
         return list(extras.demands(installation))
 
     def supervisor(self, installation: Installation[VehicleT]) -> Spec:
-        settings = installation.settings
+        settings, wades = installation.settings, "fans_off" in installation.inputs
         return {
             "type": "supervisor.vehicle:VehicleSupervisor",
             "engine_wait_ms": settings.cranking.wait_limit * waits_for_engine(installation),
             "ram_air": extras.ram_air(installation),
+            "wading": {"type": "supervisor.wading:Wading"} if wades else None,
             "pacing": {
                 "min_run_ms": settings.timing.minimum_run,
                 "rest_ms": settings.timing.rest,
@@ -95,6 +96,8 @@ class VehiclePreset(Preset[VehicleT]):
         jobs = list(extras.jobs(installation))
         if "coolant_c" in installation.inputs:
             jobs.append({"type": "features.plausibility:Plausibility"})
+        if "button" in installation.inputs:
+            jobs.append(shift.button_spec(installation))
         return jobs + list(fan_check.jobs(installation, len(self.fans(installation)), self.staged))
 
     def overheat_limits(self, settings: VehicleT) -> list[tuple[str, int]]:
@@ -237,6 +240,8 @@ class VehiclePreset(Preset[VehicleT]):
                 "After key-on they wait for the engine to run, for "
                 f"{show_time(settings.cranking.wait_limit)} at most. An overheat does not wait."
             )
+        if "button" in inputs:
+            yield shift.describe_button(installation)
         if (run_on_ms := settings.ac.run_on) and "ac" in inputs:
             yield f"They go on for {show_time(run_on_ms)} after the A/C goes off."
         band = pressure_band(self.fans(installation)[0]["strategy"])
@@ -267,6 +272,9 @@ class VehiclePreset(Preset[VehicleT]):
             f"After key-off, {self.after_run_action(installation.settings)} once, for "
             f"{show_time(after_run.duration)}, if {', or if '.join(causes)}."
         )
+        if after_run.stop_below and "coolant_c" in inputs:
+            cool = show_temperature(after_run.stop_below)
+            yield f"It ends early once the coolant has been below {cool} for 10 s."
         for name in ("coolant_c", "fuel_c"):
             if name in installation.can_inputs or getattr(inputs.get(name), "ecu_supply", None):
                 yield f"{name} is lost when the ECU sleeps, so after-run has only its last reading."
@@ -352,4 +360,4 @@ def _after_run_spec(settings: VehicleSettings) -> Spec:
         "battery_below_mv": after_run.battery_below,
         "battery_delay_ms": after_run.battery_delay,
         "power_on_runs": after_run.power_on_runs,
-    }
+    } | ({"stop_below_dc": after_run.stop_below} if after_run.stop_below else {})

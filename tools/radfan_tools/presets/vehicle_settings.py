@@ -125,6 +125,7 @@ class AfterRun(Section):
     coolant_above: int = setting("110 C", "Starts if coolant is above this", COOLANT, shown=True)
     fuel_above: int = setting("70 C", "...and fuel is above this, if it has a sensor", FUEL)
     duration: int = setting("10 min", "Runs this long", AFTER_RUN_TIME, shown=True)
+    stop_below: int | None = setting(None, "...or until the coolant is below this", COOLANT)
     window: int = setting(
         "10 min", "Heat soak is watched for this long", time_between("0 s", "60 min")
     )
@@ -134,6 +135,8 @@ class AfterRun(Section):
     battery_below: int = setting("11.5 V", "A battery below this ends it", BATTERY)
     battery_delay: int = setting("5 s", "...after this long", time_between("1 s", "1 min"))
     power_on_runs: int = setting(2, "Runs allowed after a power-on, until ignition is next on")
+
+    rising: ClassVar = (("stop_below", "coolant_above"),)
 
 
 class VehicleSettings(Settings):

@@ -40,6 +40,7 @@ _TO_SWITCH = {
     "blower": ("Switch the heater blower on", "Switch the blower off"),
     "coolant_switch": ("Bridge the two wires of the coolant switch", "Take the bridge off"),
     "after_run_trigger": ("Hold the after-run trigger wire on ground", "Take it off ground"),
+    "fans_off": ("Turn the wading switch on", "Turn it off"),
     "bonnet_open": ("Open the bonnet", "Close the bonnet, or hold its switch down"),
 }
 
@@ -64,7 +65,7 @@ class Guide:
             yield Step(STOPPED_TITLE, SKIPPED)
             return
         yield from self.inputs()
-        yield from self.outputs()
+        yield from self.outputs(whole=True)
 
     def _status(self) -> Status:
         return read_status(self._console, self._installation)
@@ -79,7 +80,7 @@ class Guide:
         for name in self._installation.inputs:
             if name in on_can:
                 yield self._arrival(name, name not in silent)
-            if name in silent:
+            if name in silent or name == "button":  # To hold that would change the settings.
                 continue
             if SIGNALS[name].wire is SwitchInput:
                 yield (yield from self._switch(name))
@@ -160,7 +161,7 @@ class Guide:
         remedy = f"It always reads {stuck}. Check the wire to {place}, and its ground."
         return Step(title, FAIL, remedy)
 
-    def outputs(self) -> Script[None]:
+    def outputs(self, whole: bool = False) -> Script[None]:
         installation = self._installation
         fans = fan_names(installation)
         if (yield Prompt(f"The fans will now run. {CLEAR}", "yn")) != "y":
@@ -180,8 +181,27 @@ class Guide:
             if key and all(step.verdict == PASS for step in steps):
                 self._console.ask(f"confirm {key}")
         self._overrides.release()
-        if installation.after_run and "after_run_trigger" in installation.inputs:
+        if whole:
+            yield from self._real_runs()
+
+    def _real_runs(self) -> Script[None]:
+        inputs = self._installation.inputs
+        if self._installation.after_run and "after_run_trigger" in inputs:
             yield (yield from self._after_run())
+        if "button" in inputs:
+            yield (yield from self._button())
+
+    def _button(self) -> Script[Step]:
+        place = self._installation.place("button")
+        title = f"{SIGNALS['button'].title}, {place}"
+        deed = "With the key on, press it briefly. The fans will run for a minute"
+        if (yield Prompt(f"{title}\n  {deed}. Done?", "ys")) != "y":
+            return Step(title, SKIPPED)
+        yield Wait(_SPIN_UP_S)
+        reason = next(iter(self._status()["fans"].values()))["reason"]
+        if reason == reasons.BUTTON:
+            return Step(title, PASS)
+        return Step(title, FAIL, f"The board says: {reason}. Check the wire to {place}.")
 
     def _after_run(self) -> Script[Step]:
         """With the real key and the real trigger, so that it tries the permanent feed too."""

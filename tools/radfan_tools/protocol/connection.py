@@ -10,7 +10,6 @@ from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.protocol import install
 from radfan_tools.protocol.board_files import RESTART, BoardFiles, paused
 from radfan_tools.protocol.console import ANSWER_S, Console, NotRunning, Refused
-from radfan_tools.protocol.polarity import polarity_warnings
 from radfan_tools.protocol.raw_repl import RawRepl
 from radfan_tools.protocol.status import Status, read_status
 from radfan_tools.protocol.stream import Clock, Disconnected, NoBoard, Stream
@@ -211,5 +210,5 @@ class Connection:
 
     def confirm(self, installation: AnyInstallation) -> list[str]:
         """Wait until the restarted board controls with this, for good. Returns any warnings."""
-        hello = install.confirm_control(self.console, installation)
-        return [*self._warnings, *polarity_warnings(installation, hello)]
+        install.confirm_control(self.console, installation)
+        return [*self._warnings, *read_status(self.console, installation)["warnings"]]

@@ -10,7 +10,7 @@ from radfan_tools.errors import UserError
 from radfan_tools.files import MAIN_PY
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.protocol.board_files import BoardFiles, FlashFull, Identity
-from radfan_tools.protocol.console import Console, NotRunning, Reply
+from radfan_tools.protocol.console import Console, NotRunning
 from radfan_tools.schema.board import Board
 from radfan_tools.schema.chips import CHIPS
 from radfan_tools.schema.source import Source
@@ -160,7 +160,7 @@ def replace_config(board: BoardFiles, slot: str, installation: AnyInstallation) 
     _replace(board, f"{slot}/{record.CONFIG_FILE}", packed_config(installation))
 
 
-def confirm_control(console: Console, installation: AnyInstallation) -> Reply:
+def confirm_control(console: Console, installation: AnyInstallation) -> None:
     """Wait until this very firmware and configuration are controlling, and are there to stay."""
     deadline = console.clock.monotonic() + _TRIAL_S
     while console.hello["radfan"]["on_trial"] and console.clock.monotonic() < deadline:
@@ -178,4 +178,3 @@ def confirm_control(console: Console, installation: AnyInstallation) -> Reply:
         raise UserError(f"The board is not controlling: {hello['mode']}. Try again.")
     if hello["radfan"]["on_trial"]:
         raise UserError("The board could not make the new firmware permanent. Is its flash full?")
-    return hello

@@ -6,6 +6,7 @@ from typing import NotRequired, TypedDict
 
 from radfan_tools.presets.fans import fan_names, speed_name
 from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.presets.shift import shift_of
 from radfan_tools.protocol.console import Console
 from radfan_tools.protocol.polarity import polarity_warnings
 from radfan_tools.schema import units
@@ -47,6 +48,7 @@ class Status(TypedDict):
     after_run_left_s: float | None
     heat_soak_left_s: float | None
     overridden: bool
+    shift_c: float  # By which the button has moved the coolant's on and off points.
     arriving: dict[str, bool]  # For each input on CAN.
     obd: str | None  # A key of OBD_STATES, if the board asks the car.
     faults: list[str]
@@ -65,7 +67,8 @@ def in_column_units(readings: dict[str, int | None]) -> dict[str, float | None]:
 def read_status(console: Console, installation: AnyInstallation) -> Status:
     reply = console.ask("status")
     inputs = in_column_units(reply.get("readings", {}))
-    fans = reply.get("fans", {})
+    fans, shift_dc = reply.get("fans", {}), reply.get("shift_dc", 0)
+    shifted = [shift_of(installation, shift_dc).words] if shift_dc else []
     return {
         "preset": installation.preset.name,
         "board": installation.settings.board,
@@ -82,6 +85,7 @@ def read_status(console: Console, installation: AnyInstallation) -> Status:
         "after_run_left_s": _seconds(reply.get("after_run_ms")),
         "heat_soak_left_s": _seconds(reply.get("watching_ms")),
         "overridden": reply.get("overridden", False),
+        "shift_c": shift_dc / 10,
         "arriving": {
             name: SIGNALS[name].reading in reply["arriving"]
             if "arriving" in reply
@@ -90,7 +94,7 @@ def read_status(console: Console, installation: AnyInstallation) -> Status:
         },
         "obd": reply.get("obd"),
         "faults": reply["faults"],
-        "warnings": list(polarity_warnings(installation, console.hello)),
+        "warnings": [*shifted, *polarity_warnings(installation, console.hello)],
     }
 
 

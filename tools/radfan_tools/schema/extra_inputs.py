@@ -6,13 +6,17 @@ from radfan.core import reasons
 from radfan_tools.schema import units
 from radfan_tools.schema.input_record import TEMP, Input, Sensor, Switch
 from radfan_tools.schema.rule import Need, Rule
-from radfan_tools.schema.settings import COOLANT, Range, Section, setting
+from radfan_tools.schema.settings import COOLANT, Range, Section, named_fan, setting
 from radfan_tools.schema.units import show_road_speed, show_temperature
 from radfan_tools.schema.wires import SpeedInput, SwitchInput, ThermistorInput
 
 _OIL = Range(units.TEMPERATURE, "40 C", "160 C")
 
 _ROAD = Range(units.ROAD_SPEED, "20 km/h", "250 km/h")
+_WADING = (
+    "The wading switch stops them at once, for 10 min at most, and lights the lamp. An overheat or "
+    "a failed coolant sensor starts them again after 5 s."
+)
 
 
 class Oil(Section):
@@ -32,9 +36,10 @@ class RoadSpeed(Section):
 
 
 def _oil_says(oil: Oil) -> str:
+    fan = f" for the {name} fan" if (name := named_fan(oil)) else ""
     return (
-        f"Full speed when the oil is above {show_temperature(oil.on_above)}, until it is below "
-        f"{show_temperature(oil.off_below)}, or if its sensor fails."
+        f"Full speed{fan} when the oil is above {show_temperature(oil.on_above)}, until it is "
+        f"below {show_temperature(oil.off_below)}, or if its sensor fails."
     )
 
 
@@ -66,6 +71,7 @@ EXTRA_INPUTS: tuple[Input, ...] = (
             part=lambda oil: {
                 "type": "strategies.extras.oil:Oil",
                 "oil_dc": [[oil.on_above, oil.off_below]],
+                "fan": named_fan(oil),
             },
             says=_oil_says,
             needs=None,
@@ -146,5 +152,33 @@ EXTRA_INPUTS: tuple[Input, ...] = (
             says=lambda _: "With the key off, never while the bonnet is open.",
             needs=Need("ignition", "this acts only with the key off. Wire inputs.ignition.", False),
         ),
+    ),
+    Switch(
+        "fans_off",
+        SwitchInput,
+        "Wading switch: fans off",
+        "fans_off",
+        brings="ground",
+        if_lost=False,
+        if_asleep=False,
+        heat_reason=None,
+        log_names=(),
+        absent=0,
+        simulated_as=None,
+        rule=Rule(table=None, part=None, says=lambda _: _WADING, needs=None),
+    ),
+    Switch(
+        "button",
+        SwitchInput,
+        "Button: tests and adjusts the fans",
+        "button",
+        brings="ground",
+        if_lost=False,
+        if_asleep=False,
+        heat_reason=None,
+        log_names=(),
+        absent=0,
+        simulated_as=None,
+        rule=Rule(table=None, part=None, says=None, needs=None),
     ),
 )

@@ -148,7 +148,7 @@ class Section(BaseModel):
         """Whatever is wrong between settings that are each valid alone."""
         for keys in self.rising:
             for lower, higher in pairwise(keys):
-                if getattr(self, lower) < getattr(self, higher):
+                if getattr(self, lower) is None or getattr(self, lower) < getattr(self, higher):
                     continue
                 # Blame the one that the user wrote.
                 key, side, other = lower, "below", higher
@@ -164,8 +164,15 @@ class Section(BaseModel):
     def quantities(self, unit: Unit) -> Iterator[tuple[str, int]]:
         for name, field in type(self).model_fields.items():
             details = about(field)
-            if details and details.range and details.range.unit is unit:
-                yield name, getattr(self, name)
+            measured = details and details.range and details.range.unit is unit
+            if measured and (value := getattr(self, name)) is not None:
+                yield name, value
+
+
+def named_fan(table: Section) -> str | None:
+    """The one fan that this table's demand is for, if it is not for all."""
+    fan = getattr(table, "fan", "both")
+    return None if fan == "both" else fan
 
 
 def section() -> Any:

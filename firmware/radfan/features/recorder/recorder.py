@@ -45,7 +45,8 @@ class Recorder(Job):
         self._dip_mv: int = spec["dip_mv"]
         self._sample_ms: int = spec["sample_ms"]
         self._most_follow_ups: int = spec["follow_ups"]
-        self._tuning: int = spec["tuning"]
+        self._own_tuning: int = spec["tuning"]
+        self._strategy = kit.fans[0].strategy
         channels = self._channels = Channels(spec, kit)
         self._tape = Tape(len(channels.least_moves))
         self._tally = Tally(kit.readings, kit.car, kit.fans)
@@ -64,13 +65,16 @@ class Recorder(Job):
         latest, self._next_number = drive_files.read_latest()
         self._stored = latest
         self._summary: list[int] | None = None  # Of the drive that is being recorded.
-        same = latest and latest[s.LAYOUT : s.TUNING + 1] == [self._layout_id, self._tuning]
+        same = latest and latest[s.LAYOUT : s.TUNING + 1] == [self._layout_id, self._tuning()]
         if latest and same and event != "power_cycle":
             self._summary = list(latest)
             self._summary[s.RESETS] += 1
             self._time_ms = latest[s.TICKS] * s.TICK_MS + downtime_ms
             self._off_ms = NOT_HELD if latest[s.KEY_IS_ON] else _NEW_DRIVE_AFTER_MS
             self._save_at_ms = _FIRST_SAVE_MS
+
+    def _tuning(self) -> int:
+        return (self._own_tuning + self._strategy.shift_dc) & 0x1FFF
 
     @property
     def saving(self) -> bool:
@@ -168,7 +172,7 @@ class Recorder(Job):
 
     def _begin_drive(self) -> None:
         self._cut()
-        self._summary = s.blank(self._next_number, self._layout_id, self._tuning)
+        self._summary = s.blank(self._next_number, self._layout_id, self._tuning())
         self._summary[s.RESETS] = int(self._event > 1)
         self._next_number += 1
         self._time_ms = self._next_sample_ms = self._unseen_ms = 0

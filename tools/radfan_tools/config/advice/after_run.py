@@ -32,6 +32,13 @@ def after_run_warnings(installation: AnyInstallation, figures: list[Figure]) -> 
             "this stops with the key, so a flat battery cannot end an after-run. Delete it, and "
             "wire inputs.battery_v to a pin.",
         )
+    coolant = installation.inputs.get("coolant_c")
+    sleeps = "coolant_c" in installation.can_inputs or getattr(coolant, "ecu_supply", None)
+    if sleeps and select(figures, "after_run.stop_below"):
+        message = (
+            "the coolant cannot be read once the ECU sleeps, so after-run lasts its full time."
+        )
+        yield warning("after_run.stop_below", f"{message} Fit a sensor of its own, or delete this.")
     long = any(f.value > _LONGEST_UNWATCHED_MS for f in select(figures, "after_run.duration"))
     if long and "battery_v" not in installation.wired_inputs:
         yield warning(

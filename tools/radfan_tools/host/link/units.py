@@ -22,7 +22,11 @@ _UNITS = {
     "module": ("supervisor.module", "strategies.jlr_module", "inputs.command"),
     "ratio": ("inputs.ratio",),
     "tester": ("supervisor.tester", "features.probe"),
-    "extras": ("features", "strategies.extras", "inputs.converter", "inputs.tachometer"),
+    "button": ("features.button",),
+    "extras": (
+        *("features", "strategies.extras", "supervisor.wading"),
+        *("inputs.converter", "inputs.tachometer"),
+    ),
 }
 
 

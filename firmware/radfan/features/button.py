@@ -1,0 +1,88 @@
+"""One button: a press tests the fans, a hold sets where they start, and a long hold undoes that."""
+
+from micropython import const
+
+from radfan.core import demand, reasons
+from radfan.core.demand import Demand
+from radfan.core.job import Job
+from radfan.core.readings import LIVE, Readings
+from radfan.core.timing import NOT_HELD, held
+from radfan.features.kit import Kit
+from radfan.hal import flash
+from radfan.storage import record
+
+_FILE = const("radfan.shift")
+_KIND = const("radfan-shift 1")
+_TEST_MS = const(60_000)
+_SETS_MS = const(3000)
+_UNDOES_MS = const(10_000)
+_STUCK_MS = const(30_000)
+
+
+class _TestRun(Demand):
+    def __init__(self, button: "Button", full_level: int) -> None:
+        super().__init__(demand.DASHBOARD)
+        self._button = button
+        self._full_level = full_level
+        self.reason = reasons.BUTTON
+
+    def update(self, readings: Readings, elapsed_ms: int) -> None:
+        self.level = self._full_level if self._button.test_left_ms > 0 else 0
+
+
+class Button(Job):
+    """It acts when it is let go, so one that sticks does nothing."""
+
+    def __init__(self, spec: dict, kit: Kit) -> None:
+        self._kit = kit
+        # A shift belongs to the coolant settings that it was made with.
+        self._points_dc: list[int] = spec["points_dc"]
+        self._first_on_dc: int = spec["first_on_dc"]
+        self._least_dc, self._most_dc = spec["limits_dc"]
+        self._held_ms = _STUCK_MS  # A hold that began before the boot is of unknown length.
+        self.test_left_ms = self._shift_dc = 0
+        self._stored_dc: int | None = 0
+        if stored := record.unpack(_KIND, flash.read(_FILE)):
+            ours = stored["points_dc"] == self._points_dc
+            self._stored_dc = stored["shift_dc"] if ours else None
+        self._move_to(self._stored_dc or 0)
+        for fan in kit.fans:
+            fan.demands.append(_TestRun(self, fan.strategy.full_level))
+
+    def drop(self) -> None:
+        self.test_left_ms = 0
+        self._move_to(0)
+
+    def _move_to(self, shift_dc: int) -> None:
+        self._shift_dc = min(max(shift_dc, self._least_dc), self._most_dc)
+        for fan in self._kit.fans:
+            fan.strategy.shift_coolant(self._shift_dc)
+
+    def after_decision(self, elapsed_ms: int) -> None:
+        readings, key_on = self._kit.readings, self._kit.car.key_on
+        if self.test_left_ms > 0:
+            self.test_left_ms -= elapsed_ms if key_on else self.test_left_ms
+        held_ms = self._held_ms
+        self._held_ms = min(held(held_ms, readings.button, elapsed_ms), _STUCK_MS)
+        let_go = held_ms != NOT_HELD and not readings.button
+        if let_go and held_ms < _STUCK_MS and key_on and readings.signals["button"] == LIVE:
+            self._act(held_ms + elapsed_ms, readings.coolant_dc.value)
+
+    def _act(self, held_ms: int, coolant_dc: int | None) -> None:
+        if held_ms < _SETS_MS:
+            self.test_left_ms = _TEST_MS
+            self._kit.confirm_blinks = 1
+        elif held_ms >= _UNDOES_MS:
+            self._move_to(0)
+            self._kit.confirm_blinks = 3
+        elif coolant_dc is not None:
+            self._move_to(coolant_dc - 1 - self._first_on_dc)  # Fans start above their point.
+            self._kit.confirm_blinks = 2
+
+    def chore(self, may_write: bool) -> None:
+        if may_write and self._shift_dc != self._stored_dc:
+            content = {"points_dc": self._points_dc, "shift_dc": self._shift_dc}
+            if not flash.write(_FILE, record.pack(_KIND, content)):
+                self._move_to(self._stored_dc or 0)  # It would be lost without a word.
+                self._kit.confirm_blinks = 0
+            self._stored_dc = self._shift_dc
