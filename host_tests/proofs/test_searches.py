@@ -7,6 +7,7 @@ from radfan_proof.circuit_rules import five_relay_breach
 from radfan_proof.figures import Figure, report
 from radfan_proof.mutation import scope
 from radfan_proof.search.after_run import AfterRunSearch
+from radfan_proof.search.button import ButtonSearch
 from radfan_proof.search.five_relay import FiveRelaySearch
 from radfan_proof.search.joined import LARGE_SETUPS, SETUPS, JoinedSearch
 from radfan_proof.search.thermal import ThermalSearch
@@ -51,6 +52,19 @@ def test_the_after_run_search_sees_a_run_that_never_starts():
     assert "did not start" in search.run().breach
 
 
+def test_the_after_run_search_sees_a_run_that_ignores_a_cool_engine():
+    search = AfterRunSearch(stops_when_cool=True)
+    search.after_run_class._run.__globals__["_COOL_FOR_MS"] *= 2
+    assert "too long" in search.run().breach
+
+
+@pytest.mark.parametrize("figure", ["_SETS_MS", "_UNDOES_MS", "_STUCK_MS", "_TEST_MS"])
+def test_the_button_search_sees_a_time_that_is_a_second_out(figure):
+    search = ButtonSearch()
+    vars(search.module)[figure] += 1000
+    assert search.run().breach
+
+
 def test_the_thermal_search_sees_a_stop_that_a_reset_forgets():
     search = ThermalSearch()
     search.load("supervisor.module").ModuleSupervisor.remember = lambda self: None
@@ -68,6 +82,9 @@ BREAKS = [  # The set-up, the breach, and an edit to a file of the supervisor.
     ("after-run", "parked car", "vehicle", "self.after_run.save() if", "129 if"),
     ("stages", "minimum run", "pacer", "(stopping or self._staged)", "stopping"),
     ("two fans", "together", "pacer", "left_ms = self._stagger_ms", "left_ms = 0"),
+    ("wading", "switch on", "wading", "self._overridden and in_need", "self._overridden"),
+    ("wading", "no fan", "wading", " and self._on_ms < _LAPSES_MS", ""),
+    ("quiet", "its cap", "priority", "fan.strategy.quiet_level", "1000"),
     ("real key", "minimum run", "wires", "const(2000)", "const(1000)"),
     ("real starter", "inside its rest", "pacer", "left_ms = self._rest_ms", "left_ms = 0"),
     ("real guard", "uncooled", "guard", "const(2000)", "const(1000)"),

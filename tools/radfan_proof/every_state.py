@@ -42,7 +42,7 @@ def _sweep(name: str, values: Iterable[float], seconds_each: float) -> list[Step
 # fmt: off
 _CAR: list[Step] = [
     (2, {"ignition": 1, "engine_running": 0, "battery_v": 12.4, "cranking": 0, "ac": 0,
-         "fans_on": 0, "ac_trinary": 0, "bonnet_open": 0,
+         "fans_on": 0, "ac_trinary": 0, "bonnet_open": 0, "fans_off": 0, "button": 0,
          "blower": 0, "after_run_trigger": 0, "feedback_main": 0, "feedback_aux": 0}),
     (2, {"cranking": 1}),
     (5, {"cranking": 0, "engine_running": 1, "battery_v": 13.8}),
@@ -57,6 +57,8 @@ _CAR: list[Step] = [
     (3, {"ac_trinary": 0, "fans_on": 1}),
     (3, {"fans_on": 0, "oil_c": 120}),
     (3, {"oil_c": 90, "speed_kmh": 0}),
+    (2, {"fans_off": 1}), (4, {"fans_off": 0, "button": 1}), (2, {"button": 0}),
+    (11, {"button": 1}), (2, {"button": 0}), (1, {"button": 1}), (2, {"button": 0}),
     (4, {"feedback_main": 1}),
     (4, {"feedback_main": 0, "feedback_aux": 1}),
     (12, {"feedback_aux": 0, "ac": 0}),
@@ -192,7 +194,7 @@ def every_extra_and_can(preset: str) -> tuple[str, ...]:
     """A car with every input and output that its preset takes, and six CAN messages."""
     settings = [*over_can(preset, "esp32-devkit"), "after_run.enabled=true", "ac.run_on=5s"]
     settings.append("cranking.wait_for_engine=true")
-    switches = ("after_run_trigger", "fans_on", "ac_trinary", "bonnet_open")
+    switches = ("after_run_trigger", "fans_on", "ac_trinary", "bonnet_open", "fans_off", "button")
     settings += [f"can_inputs.{name}={{id=0x200, start={i}}}" for i, name in enumerate(switches)]
     car = load(preset, settings)
     taken = {

@@ -14,6 +14,7 @@ from radfan_proof.figures import Figure, report
 from radfan_proof.micropython32 import find_micropython32
 from radfan_proof.run_measurement import run_measurement
 from radfan_proof.search.after_run import AfterRunSearch
+from radfan_proof.search.button import ButtonSearch
 from radfan_proof.search.explore import Outcome
 from radfan_proof.search.five_relay import FiveRelaySearch
 from radfan_proof.search.joined import LARGE_SETUPS, SETUPS, JoinedSearch
@@ -38,6 +39,8 @@ def _searches(full: bool) -> Iterator[Figure]:
     for name, setup in (SETUPS | LARGE_SETUPS if full else SETUPS).items():
         yield from _search_figures(f"Joined, {name}", JoinedSearch(setup).run())
     yield from _search_figures("After-run", AfterRunSearch().run())
+    yield from _search_figures("After-run that stops when cool", AfterRunSearch(True).run())
+    yield from _search_figures("Button", ButtonSearch().run())
     yield from _search_figures("Thermal stops", ThermalSearch().run())
     relays = FiveRelaySearch()
     outcome = relays.run()

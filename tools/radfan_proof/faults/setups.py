@@ -11,7 +11,7 @@ from radfan_proof.fake_board import prepare
 from radfan_proof.faults.oracle.user_file import STAGES, UserFile
 from radfan_tools.api.building import init
 from radfan_tools.config.boards import find_board
-from radfan_tools.config.placing import choices, choose_spi_pins, pins_for
+from radfan_tools.config.placing import choices, choose_spi_pins, new_entry, pins_for
 from radfan_tools.errors import UserError
 from radfan_tools.presets import all_presets
 from radfan_tools.presets.base import AnyPreset
@@ -56,7 +56,9 @@ OPTIONS = (
     *("A/C run-on", "A/C on second fan", "pressure alone", "keep fans on", "own curve"),
     *("one fan of two", "a retired setting", "long window", "normally closed relay"),
     *("OBD-II", "ADS1115", "a measured rail"),
+    *("after-run stops when cool", "a fan for the oil", "a quiet fan"),
 )
+_OWNERS_SWITCHES = ("fans_off", "button")
 
 Tables = dict[str, dict[str, Any]]
 
@@ -149,7 +151,9 @@ class _Draw:
             spare = [name for name in names if name not in ("coolant_c", "command_pct")]
             names = [name for name in names if name not in rng.sample(spare, 2)]
         share = rng.choice([0.1, 0.25, 0.45])
-        extras = [name for name in preset.all_inputs if name not in preset.inputs]
+        extras = [
+            name for name in preset.all_inputs if name not in preset.inputs + _OWNERS_SWITCHES
+        ]
         chances = {"engine_running": 0.5, "ac_pressure_kpa": 0.6, "coolant_switch": 0.6}
         names += [name for name in extras if rng.random() < chances.get(name, share)]
         if "coolant_switch" in names and rng.random() < 0.2:
@@ -184,8 +188,13 @@ class _Draw:
         """False, with nothing changed, if that board cannot do this preset."""
         board, preset = find_board(board_name), self.preset
         fits = [n for n in preset.all_inputs if choices(preset, board, f".{n}", SIGNALS[n].wire)]
+        fits = [name for name in fits if name not in _OWNERS_SWITCHES]
         wished = [name for name in fits if rng.random() < (0.8 if name in preset.inputs else 0.2)]
-        lacking = {*preset.all_inputs} - {*fits, *(_OBD_ENTRIES if board.can else ())}
+        lacking = {*preset.all_inputs} - {
+            *fits,
+            *_OWNERS_SWITCHES,
+            *(_OBD_ENTRIES if board.can else ()),
+        }
         wished = [n for n in wished if n not in ("fuel_c", "oil_c") or board.ads1115]
         try:
             ecu = "obd2" if board.can else None
@@ -383,6 +392,32 @@ class _Draw:
         if self.preset.name in ("gm-five-relay", "two-speed"):
             self.vary("timing", "dead_time", "ms", None, None, 150, 600)
 
+    def add_owners_options(self, rng: Random) -> None:
+        self.rng, tables = rng, self.tables
+        wires = (w for table in tables.values() for w in table.values() if isinstance(w, dict))
+        self.taken |= {wire.get("pin", -1) for wire in wires}
+        for bit, name in enumerate(_OWNERS_SWITCHES):
+            pins = [pin for pin in pins_for(SwitchInput, self.board, name) if pin not in self.taken]
+            if (
+                any("id" in entry for entry in tables["can_inputs"].values())
+                and rng.random() < 0.15
+            ):
+                tables["can_inputs"][name] = {"id": 0x130, "start": bit, "period": "60 ms"}
+                self.kinds.add(f"{name} on CAN")
+            elif pins and rng.random() < 0.12:
+                tables["inputs"][name] = tomllib.loads(
+                    f"entry = {new_entry(SwitchInput, pins[0], self.preset, self.board, name)}"
+                )["entry"]
+                self.taken.add(pins[0])
+                self.kinds.add(f"{name} wired")
+        if "after-run" in self.kinds and self.option("after-run stops when cool", 0.1):
+            self.put("after_run", stop_below="85 C", duration="40 s")
+        fans = [s.fan for s in self.preset.outputs if s.fan and s.name in tables["outputs"]]
+        if len({*fans}) > 1 and self.has("oil_c") and self.option("a fan for the oil", 0.5):
+            self.put("oil", fan=rng.choice(fans))
+        if self.preset.name.endswith("pwm") and self.option("a quiet fan", 0.25):
+            self.vary(f"{rng.choice(fans)}_fan", "max_speed", "%", 65, 80)
+
     def module_settings(self) -> None:
         self.vary("motor", "feedback_delay", "s", *((None,) if self.real_times else (4, 9)))
         if self.option("moved thresholds", 0.5):
@@ -420,6 +455,7 @@ def _draw_setup(number: int, rng: Random) -> Setup:
         draw.vary("sensors", "supply", "V", 3.2, 3.4)
     if draw.is_car:
         draw.car_settings()
+        draw.add_owners_options(Random(f"owners {number}"))
     else:
         draw.module_settings()
     tables = (f"{name}={_toml(table)}" for name, table in draw.tables.items())

@@ -48,7 +48,7 @@ _MARKS = {
 }
 _AT_REST = {
     **dict.fromkeys(("key", "engine", "cranking", "bus", "speed_kmh", "after_run_trigger"), 0),
-    **dict.fromkeys(_SWITCHES, 0),
+    **dict.fromkeys((*_SWITCHES, "fans_off", "button"), 0),
     **{"blower": 1, "coolant_c": 70, "fuel_c": 55, "oil_c": 85, "ac_pressure_kpa": 1000},
     **{"command_pct": 6, "logic_temp_c": 80, "power_temp_c": 80},
 }
@@ -261,6 +261,19 @@ class _CarWriter(_Writer):
         if self.scene("long drive", 0.2 if self.loaded_v < 13 else 0.01):
             self.set(coolant_c=rng.choice([70, self.overheat_c + 3]), ac=1)
             self.wait(36)
+        if "fans_off" in self.inputs:
+            self.set(fans_off=1)
+            self.wait(0.5, 4)
+            self.set(coolant_c=self.overheat_c + rng.choice([-3, 3]))
+            self.wait(4, 22)
+            self.set(fans_off=rng.random() < 0.2)
+        for _ in range(2 if "button" in self.inputs else 0):
+            self.set(coolant_c=self.marks("coolant_c")[0] + rng.choice([-15, -3, 2, 9]), button=1)
+            self.wait(rng.choice([0.8, 4, 4, 4, 12, 32]))
+            self.set(button=0)
+            self.wait(3)
+            self.cross("coolant_c")
+            self.wait(8)
         if self.scene("jumping reading", 0.02):
             self.play([60, 78] * 9, 0.8, "P0119")
         elif self.scene("swinging reading", 0.02):
@@ -420,6 +433,9 @@ class _CarWriter(_Writer):
         if briefly:
             length_ms = rng.randrange(2000, 14_000)
         end_ms = self.story.end_ms + length_ms
+        if file["after_run.stop_below"]:
+            self.wait(3)
+            self.set(coolant_c=file["after_run.stop_below"] + rng.choice([-1, -1, 1]))
         if self.after_run and self.scene("restart while parked", 0.12):
             self.wait(1.5, 3)
             self.act(rng.choice(["reset", "reset", "hang", "crash"]))

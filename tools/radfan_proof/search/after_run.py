@@ -53,8 +53,9 @@ class Witness(NamedTuple):
     unattended: bool = True  # No ignition since power-on.
     unattended_starts: int = 0
     flash_failed: bool = False  # Since boot. A write that fails is not tried again.
+    cool_steps: int = 0  # Of the run, with `stop_below`.
 
-    def after(self, move: Move, running: bool, runs_left: bool) -> "Witness":
+    def after(self, move: Move, running: bool, runs_left: bool, stops: bool) -> "Witness":
         trigger_age = 0 if move.trigger else min(self.trigger_age + 1, 3)
         if move.key != "off":
             require(not running, "it ran with the key on")
@@ -73,6 +74,7 @@ class Witness(NamedTuple):
         due = self.due or (hot and self.window_steps < _WINDOW_STEPS) or trigger_age <= 2
         low_steps = min(self.low_steps + 1, 2) if move.battery_low else 0
         forbidden = low_steps == 2 or (self.unattended and (self.flash_failed or not runs_left))
+        cool_steps = self.cool_steps + 1 if stops and self.running and move.coolant == _COOL else 0
         started = running and not self.running
         starts = self.starts + started
         excused = not starts and (self.excused or (due and forbidden))
@@ -91,16 +93,18 @@ class Witness(NamedTuple):
             self.unattended,
             self.unattended_starts + (started and self.unattended),
             self.flash_failed,
+            cool_steps * running,
         )
         require(now.starts <= 1, "it ran twice in one key cycle")
-        require(now.ran_ms <= _SPEC["duration_ms"], "it ran too long")
+        duration_ms = _SPEC["duration_ms"] + stops * _STEP_MS
+        require(now.ran_ms <= duration_ms and now.cool_steps < 2, "it ran too long")
         require(due or not running, "it started without a cause")
         # After a power-on it is counted in flash first, which takes a step.
         require(now.overdue_steps <= self.unattended, "it was due and did not start")
         require(low_steps < 2 or not running, "it ran on a low battery")
         require(now.unattended_starts <= _POWER_ON_RUNS, "power cuts gave too many runs")
         if self.running and not running:
-            require(now.ran_ms == _SPEC["duration_ms"] or low_steps == 2, "it stopped early")
+            require(now.ran_ms == duration_ms or 2 in (low_steps, cool_steps), "it stopped early")
         if due:  # The cause no longer matters, and dropping it keeps the search small.
             now = now._replace(coolant=_FAILED, fuel=_FAILED, window_steps=_WINDOW_STEPS)
         return now
@@ -123,18 +127,23 @@ def _counted_runs(stored: bytes | None) -> int:
 
 
 class AfterRunSearch(Search):
-    def __init__(self) -> None:
+    def __init__(self, stops_when_cool: bool = False) -> None:
+        self._spec = _SPEC | (
+            {"stop_below_dc": 1101, "duration_ms": 300} if stops_when_cool else {}
+        )
+        self._moves = [move for move in _MOVES if not (stops_when_cool and move.battery_low)]
         car = idle_board("landrover-v8")
         self._flash, load = car.flash, car.source.load
         load("radfan.core.timing").FOREVER_MS = 2 * _STEP_MS
         self._readings = load("radfan.core.readings").Readings()
         self._faults_class = load("radfan.core.faults").Faults
+        load("radfan.supervisor.after_run")._COOL_FOR_MS -= 10_000 - _STEP_MS
         self.after_run_class = load("radfan.supervisor.after_run").AfterRun
         self._subject = self._boot(0)
         super().__init__(self._subject)
 
     def _boot(self, saved: int) -> Any:
-        subject = self.after_run_class(_SPEC, self._faults_class())
+        subject = self.after_run_class(self._spec, self._faults_class())
         subject.restore(saved, 0)
         return subject
 
@@ -146,14 +155,14 @@ class AfterRunSearch(Search):
         return self._state(Witness(), self._boot(0))
 
     def moves(self, state: Any) -> list[Move]:
-        return _MOVES
+        return self._moves
 
     def step(self, state: Any, move: Move) -> Any:
         saved, stored, self._flash.full, witness = state
         self.restore(saved)
         self._flash.files = {"radfan.runs": stored} if stored else {}
         if move.event == "reset":
-            witness = witness._replace(low_steps=0, overdue_steps=0, trigger_age=3)
+            witness = witness._replace(low_steps=0, cool_steps=0, overdue_steps=0, trigger_age=3)
             return self._state(witness, self._boot(self._subject.save()))
         if move.event == "power cut":
             return self._state(Witness(unattended_starts=witness.unattended_starts), self._boot(0))
@@ -174,4 +183,5 @@ class AfterRunSearch(Search):
         self._subject.runs.chore(True)
         # Once ignition has been on, nothing waits for the count.
         failed = (witness.flash_failed or any(writes)) and witness.unattended
-        return self._state(witness._replace(flash_failed=failed).after(move, running, runs_left))
+        witness = witness._replace(flash_failed=failed)
+        return self._state(witness.after(move, running, runs_left, "stop_below_dc" in self._spec))

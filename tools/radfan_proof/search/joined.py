@@ -22,6 +22,8 @@ _ENDS = (_FLAT, _CHARGING)
 
 
 class Setup:
+    """Settings may follow the name of its preset."""
+
     def __init__(self, times: Times, preset: str = "landrover-v8", **inputs: Any) -> None:
         """`inputs` has the values that each field of a `Move` may take."""
         self.times, self.preset = times, preset
@@ -49,6 +51,9 @@ SETUPS = {
                        battery_mv=_ENDS),
     "stages": Setup(_RAW, "gm-five-relay", cranking=_BOTH, coolant_dc=(_COOL, 1010, 1050, _HOT)),
     "two fans": Setup(_RAW, "two-fans", ac=_BOTH, coolant_dc=_HEAT, battery_mv=_ENDS),
+    "wading": Setup(_RAW._replace(wading=4), "landrover-v8 inputs.fans_off.pin=9", fans_off=_BOTH,
+                    coolant_dc=_HEAT, battery_mv=_ENDS),
+    "quiet": Setup(_RAW, "single-pwm main_fan.max_speed=60%", cranking=_BOTH, coolant_dc=_HEAT),
     "real key": Setup(Times(), coolant_dc=(_WARM,)),
     "real starter": Setup(_REAL, key=(True,), cranking=_BOTH, coolant_dc=(_WARM,)),
     "real guard": Setup(_REAL, key=(True,), jam=_BOTH, coolant_dc=(_COOL, _HOT)),
@@ -66,7 +71,7 @@ LARGE_SETUPS = {
 
 class JoinedSearch(Search):
     def __init__(self, setup: Setup) -> None:
-        car = idle_board(setup.preset)
+        car = idle_board(*setup.preset.split())
         self.load: Callable[[str], Any] = lambda name: car.source.load("radfan." + name)
         self._times, self._config = setup.times, compile_config(car.installation)
         self._cut_times()
@@ -89,7 +94,8 @@ class JoinedSearch(Search):
         self._first = boots[-2]
         self._readings = cache(self._read)
         self._subject, self._fans = self._build(self.load("storage.backup").Backup())
-        self._circuit = Circuit(self._fans[0].strategy.full_level, setup.preset == "honda-l4")
+        full, staged = self._fans[0].strategy.full_level, "pwm" not in setup.preset
+        self._circuit = Circuit(full, staged, full if staged else 600, setup.preset == "honda-l4")
         super().__init__(self._subject)
 
     def _cut_times(self) -> None:
@@ -97,7 +103,7 @@ class JoinedSearch(Search):
         times, spec = self._times, self._config["supervisor"]
         timing = vars(self.load("core.timing"))
         timing["MOST_UNCOOLED_MS"] += (times.guard - Times().guard) * _STEP_MS
-        timing["FOREVER_MS"] = max(times.wait, 2) * _STEP_MS
+        timing["FOREVER_MS"] = max(times.wait, times.wading if spec["wading"] else 0, 2) * _STEP_MS
         wires, judge = vars(self.load("supervisor.wires")), spec["judge"]
         wires["FOREVER_MS"] = (times.crank_limit + 2) * _STEP_MS
         for name, (home, key) in {
@@ -106,6 +112,7 @@ class JoinedSearch(Search):
             "crank_trust": (wires, "_TRUST_AFTER_MS"),
             "crank_delay": (judge["cranking"], "delay_ms"),
             "crank_limit": (judge["cranking"], "limit_ms"),
+            "wading": (vars(self.load("supervisor.wading")), "_LAPSES_MS"),
             "min_run": (spec["pacing"], "min_run_ms"),
             "rest": (spec["pacing"], "rest_ms"),
             "doubt": (judge, "doubt_ms"),
@@ -134,6 +141,7 @@ class JoinedSearch(Search):
         readings.ignition, readings.cranking, readings.engine_running = move[:3]
         readings.coolant_switch, readings.ac = move.switch, move.ac
         readings.after_run_trigger, readings.settled = move.trigger, not move.boot
+        readings.fans_off = move.fans_off
         readings.coolant_dc.wired = self._has_sensor
         for name in ("coolant_dc", "battery_mv"):
             reading, value = getattr(readings, name), getattr(move, name)

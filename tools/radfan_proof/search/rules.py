@@ -28,6 +28,7 @@ class Times(NamedTuple):
     flat: int = 60
     after_run: int = 0
     wait: int = 0  # For the engine, and for idle-up.
+    wading: int = 600
     reset: int = 1
     hang: int = 4
 
@@ -41,6 +42,7 @@ class Move(NamedTuple):
     battery_mv: int | str = ASLEEP
     ac: bool = False
     trigger: bool = False
+    fans_off: bool = False
     jam: bool = False  # The first fan is resting from one.
     boot: str = ""  # After a "reset" or a "hang".
 
@@ -100,6 +102,8 @@ class Car(NamedTuple):
     counts: bool = False  # The engine is in need, or is not yet known not to be.
     excused: bool = False  # The starter is really turning.
     guarded: bool = False
+    waded: int = -1  # Since the fans-off switch went on.
+    overridden: bool = False  # The guard has fired, and the need has not passed.
 
     def after(self, move: Move, cooled: bool, times: Times) -> "Car":
         """`cooled`: a fan has run since the last move."""
@@ -137,7 +141,21 @@ class Car(NamedTuple):
             excused = self.excused and not (engine.on or charging)
         uncooled = min(uncooled, times.guard)
         return Car(
-            key, engine, starter, mode, lasted, heat, uncooled, relieved, counts, excused, guarded
+            *(
+                key,
+                engine,
+                starter,
+                mode,
+                lasted,
+                heat,
+                uncooled,
+                relieved,
+                counts,
+                excused,
+                guarded,
+            ),
+            min(self.waded + 1, times.wading) if move.fans_off else -1,
+            times.wading < Times().wading and (guarded or (self.overridden and counts)),
         )
 
     def _heat(self, move: Move) -> str:
@@ -185,6 +203,8 @@ def _below(reading: int | str, limit: int) -> bool:
 
 class Circuit(NamedTuple):
     full: int  # The top level.
+    staged: bool  # Otherwise a speed may fall at once.
+    quiet: int  # The top level for an ordinary demand.
     second_needs_engine: bool  # That fan is fed only with the key on and the engine running.
 
 
@@ -231,12 +251,16 @@ class Fans(NamedTuple):
                 require(not level, "a fan ran that its circuit does not feed")
             elif car.guarded and (car.uncooled == times.guard or not jam):
                 require(is_served, "an engine in need went uncooled")
+            elif 0 <= car.waded < times.wading and not car.overridden:
+                require(not level, "a fan ran with the fans-off switch on")
             elif jam or car.starter.holds:
                 require(not level, "a fan ran through cranking, or through a jam's rest")
             elif urgent:
                 require(is_served, "an overheat or a failed sensor waited")
             else:
-                require(level >= last or not must_run_on, "a fan slowed inside its minimum run")
+                keeps_on = level >= (last if circuit.staged else min(last, 1))
+                require(keeps_on or not must_run_on, "a fan slowed inside its minimum run")
+                require(level <= max(circuit.quiet, last * (run > 0)), "a fan passed its cap")
                 owed = asked and not (times.wait or move.boot) and (last or (its_turn and not rest))
                 require(level or not owed, "a demand got no fan")
                 runs_on = live and (run > 0 or started)
@@ -248,7 +272,7 @@ class Fans(NamedTuple):
             require(its_turn or not level, "two motors started together")
             started = started or level > last == 0
             rests.append(times.rest if last > level == 0 else rest)
-        if any(map(int.__gt__, levels, self.levels)):
+        if started or (circuit.staged and any(map(int.__gt__, levels, self.levels))):
             run = times.min_run
         parked = times.after_run > 0 and not key
         return Fans(levels, tuple(rests), run, after_run, parked, live or in_doubt)

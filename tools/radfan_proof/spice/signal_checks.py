@@ -24,7 +24,7 @@ _BATTERY_ERROR_MV = 100
 _CRANKING_V = 6.5
 _FULL_SHARE = 0.95
 _MOST_ECU_GROUND_A = 0.001
-_NEEDED_WITH_THE_KEY_OUT = ("after_run_trigger", "bonnet_open", "coolant_switch")
+_NEEDED_WITH_THE_KEY_OUT = ("after_run_trigger", "bonnet_open", "coolant_switch", "fans_off")
 
 
 def _pin_v(simulator: Simulator, solution: Solution, pin: int) -> float:

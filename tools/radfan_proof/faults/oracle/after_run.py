@@ -51,6 +51,8 @@ class AfterRun:
         was_away = latch(away & started.possibly, new_cycle.surely)
         over = started.lasted(file["after_run.duration"], _SLACK_MS) & ~was_away
         over |= started.lasted(file["after_run.duration"], _AFTER_RESET_SLACK_MS) & was_away
+        if cool_c := file["after_run.stop_below"]:
+            over |= board.car_timer(car.coolant.below(cool_c) & started, 10_000).until(new_cycle)
         low = car.battery.below(file["after_run.battery_below"]) & ~key_on
         flat = board.car_timer(low, file["after_run.battery_delay"]) & started & ~over
         self.battery_ended = flat.until(new_cycle) & parked

@@ -11,6 +11,7 @@ from radfan_proof.faults.transcript import SILENT
 COOLED_MS = 2000  # A shorter run does not clear the guard's count.
 _GUARD_FIRES_MS, _TRUSTED_MS = 5000, 10_000
 _DROP_MS, _STEADY_MS, _CONSOLE_MS = 2000, 60_000, 60_000
+_WADES_MS = 600_000
 _DEAD_C, _COLD_C, _WARM_C, _RISE_C = 0, 40, 60, 3
 
 
@@ -72,6 +73,9 @@ class Car:
         drained = board.car_timer(self.flat & ~recovers, file["guess.battery_delay"])
         self.sparing = drained.until(recovers | charging | board.forgets)
         self.may_guess = self.in_use & ~self.sparing | perhaps(self.heat_counts & engine)
+        switched = self.switch("fans_off").on
+        overridden = latch(self.may_fire, ~within(self.may_need, 500) | board.unpowered)
+        self.wading = (switched & ~board.timer(switched, _WADES_MS)).sure_only(~overridden)
 
     def _fell(self, coolant: Sensor) -> Maybe:
         """From warm to a dead sensor's value in one step, with no time-out or key-off between."""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from radfan_proof.faults.maybe import ALWAYS, NEVER, Maybe, any_of, exactly, perhaps
 from radfan_proof.faults.oracle.board import POLL_MS, SLACK_MS
+from radfan_proof.faults.oracle.button import Button
 from radfan_proof.faults.oracle.car import Car
 from radfan_proof.faults.oracle.fans import Fan
 from radfan_proof.faults.oracle.readings import Sensor
@@ -29,12 +30,14 @@ def along(points: Points, x: float) -> int:
     return round(points[-1][1])
 
 
-def on_curve(name: str, sensor: Sensor, points: Points, when: Maybe) -> Iterator[Demand]:
-    """A floor and a ceiling for each value that the sensor had."""
+def on_curve(
+    name: str, sensor: Sensor, points: Points, when: Maybe, least: float = 0, most: float = 0
+) -> Iterator[Demand]:
+    """A floor and a ceiling for each value that the sensor had. The curve may have been shifted."""
     for value in sensor.values if when.possibly else ():
         reached = sensor.above(value - 0.001, exact=True) & when
-        yield Demand(name, along(points, value - sensor.tolerance), exactly(reached.surely))
-        yield Demand(name, along(points, value + sensor.tolerance), perhaps(reached))
+        yield Demand(name, along(points, value - most - sensor.tolerance), exactly(reached.surely))
+        yield Demand(name, along(points, value - least + sensor.tolerance), perhaps(reached))
 
 
 def outside_window(pressure: Sensor, table: str, high_counts: bool = True) -> Maybe:
@@ -43,16 +46,18 @@ def outside_window(pressure: Sensor, table: str, high_counts: bool = True) -> Ma
     return pressure.below(low).until(~pressure.below(back)) | too_high
 
 
-def _coolant(car: Car, fan: Fan) -> Iterator[Demand]:
+def _coolant(car: Car, button: Button, fan: Fan) -> Iterator[Demand]:
     file, table = car.file, f"{fan.name}_fan"
     if fan.is_pwm:
         start = file[f"{table}.on_above"], file[f"{table}.start_speed"]
         points = file[f"{table}.curve"] or [start, (file[f"{table}.full_at"], fan.full)]
-        yield from on_curve("coolant", car.coolant, points, car.coolant.band(table))
+        band = button.band(table)
+        for when, *ends_c in button.shifts():
+            yield from on_curve("coolant", car.coolant, points, band & when, *ends_c)
         return
     stages = [f"{stage}_" for stage in file.stages] or [""]
     for level, stage in enumerate(stages[fan.name == "second" :][: fan.full], 1):
-        band = car.coolant.band("coolant", f"{stage}on_above", f"{stage}off_below")
+        band = button.band("coolant", f"{stage}on_above", f"{stage}off_below")
         yield Demand("coolant", level, band)
 
 
@@ -109,11 +114,12 @@ def stops(car: Car, fan: Fan) -> Iterator[Demand]:
     may_be_open = bonnet.silent & ~car.overheat & ~perhaps(car.may_fire) & bonnet.present
     yield Demand("an open bonnet", 0, (bonnet.on | may_be_open) & ~car.key & ~car.engine)
     yield Demand("the starter", 0, car.starter.sure_only(~car.may_fire))
+    yield Demand("the wading switch", 0, car.wading)
     if fan.name == "condenser":
         yield Demand("a stopped engine", 0, ~car.key | car.engine_stopped)
 
 
-def demands(car: Car, fan: Fan) -> Iterator[Demand]:
+def demands(car: Car, button: Button, fan: Fan) -> Iterator[Demand]:
     """The highest of them wins. After-run and the cover for a failed fan are added later."""
     board, oil, full = car.board, car.sensor("oil_c"), fan.full
     trinary, switch = car.switch("ac_trinary"), car.switch("coolant_switch")
@@ -123,12 +129,15 @@ def demands(car: Car, fan: Fan) -> Iterator[Demand]:
     yield Demand("a dropped part", full, board.timer(hot & board.blinded, 7000) & car.may_guess)
     yield Demand("coolant switch", full, switch.on & car.heat_counts | switch.lost & car.may_guess)
     yield Demand("the guard", full, perhaps((car.key | car.keyless) & car.may_fire))
+    for_oil = -(car.file["oil.fan"] in ("both", fan.name))
     ordinary = [
-        *(one._replace(when=one.when & car.heat_counts) for one in _coolant(car, fan)),
+        *(one._replace(when=one.when & car.heat_counts) for one in _coolant(car, button, fan)),
         *_air_conditioning(car, fan),
-        Demand("hot oil", full, oil.band("oil") & car.heat_counts),
-        Demand("failed oil sensor", full, oil.failed & car.may_guess),
-        Demand("trinary switch", full, trinary.on & car.key | trinary.lost & car.may_guess),
+        Demand("hot oil", full, oil.band("oil") & car.heat_counts & for_oil),
+        Demand("failed oil sensor", full, oil.failed & car.may_guess & for_oil),
+        Demand("trinary switch", full, trinary.on & car.key),
+        Demand("failed trinary switch", full, trinary.lost & car.may_guess),
+        Demand("the button", full, button.testing),
         Demand("dashboard switch", full, car.switch("fans_on").on & car.key),
     ]
     faulty = board.run.shows()
@@ -138,4 +147,5 @@ def demands(car: Car, fan: Fan) -> Iterator[Demand]:
     cut &= ~any_of(one.when for one in ordinary if one.name not in _MET_BY_RAM_AIR)
     free = (~car.waiting_for_engine()).sure_only(~board.benched)
     for name, level, when in ordinary:
+        level = level if name.startswith("failed") else min(level, fan.quiet)
         yield Demand(name, level, when & free & (~cut if name in _MET_BY_RAM_AIR else ALWAYS))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from radfan_proof.faults.maybe import Maybe, any_of, perhaps
 from radfan_proof.faults.oracle.after_run import AfterRun
 from radfan_proof.faults.oracle.board import POLL_MS, Board
+from radfan_proof.faults.oracle.button import Button
 from radfan_proof.faults.oracle.car import Car
 from radfan_proof.faults.oracle.demands import Demand, demands, stops
 from radfan_proof.faults.oracle.fans import Fan
@@ -34,12 +35,13 @@ class Expected:
         self.sequence_ms: int = file["timing.dead_time"] + file["timing.step"]
         self.car = car = Car(board, self.running)
         self.module = module = Module(car)
+        self.button = Button(car)
         self.demands: dict[Fan, list[Demand]] = {}
         self.caps: dict[Fan, list[Demand]] = {}  # Each is a level that the fan must not pass.
         for fan in self.fans:
             self.caps[fan] = [*(module.caps() if file.is_module else stops(car, fan))]
             self.demands[fan] = [
-                *(module.demands() if file.is_module else demands(car, fan)),
+                *(module.demands() if file.is_module else demands(car, self.button, fan)),
                 Demand("minimal mode", fan.full, car.may_guess & board.minimal),
                 Demand("the bench", fan.full, perhaps(board.benched)),
             ]
@@ -53,7 +55,7 @@ class Expected:
             if file.stages:
                 level = file.stages.index(file["after_run.speed"]) + 1 - (fan.name == "second")
             running = self.after_run.running.sure_only(~board.benched) & -bool(level)
-            self.demands[fan].append(Demand("after-run", min(level, fan.full), running))
+            self.demands[fan].append(Demand("after-run", min(level, fan.quiet), running))
             # The cover for a failed fan goes by the codes that are shown, which are judged too.
             own = union(self.suspect(motor) for motor in (0, 1) if self.fan_of(motor) is fan)
             stalled, free = run.shows("P0483", "P0484"), ~car.waiting_for_engine().possibly

@@ -21,6 +21,7 @@ class Fan:
         self.name, self.wire = name, file.outputs[lines[0]]
         self.is_pwm = "driver" in self.wire
         self.full = FULL if self.is_pwm else len(lines)
+        self.quiet: int = file[f"{name}_fan.max_speed"] if self.is_pwm else self.full
         self._stages = PATTERNS.get(file.preset, {(0,): 0, (1,): 1})
         self._profile = DEFAULTS["profile"].get(self.wire.get("profile"))
         self._tolerance = 8 if self.is_pwm else 0

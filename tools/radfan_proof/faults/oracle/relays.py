@@ -8,6 +8,7 @@ from radfan_proof.faults.oracle.fans import NO_SIGNAL
 from radfan_proof.faults.spans import around, at, held, in_all, latch, rises, union, within
 
 _NEAR_MS = 500  # A start or a stop this near to something that skips the pacing may be its doing.
+_MOTORS = ("fan_", "fan2")
 _TRANSIT_MS, _JAM_STOPS_MS = 1500, 9000
 
 
@@ -40,10 +41,10 @@ def relays_do_not_chatter(x: Expected) -> Checks:
     file, car, near_ms = x.file, x.car, _NEAR_MS + x.file["timing.dead_time"]
     unpaced = around(x.board.forgets.possibly, _NEAR_MS)
     hurried = within(car.may_need | x.after_run.running.possibly, near_ms)
-    wires = [wire for name, wire in x.run.wires.items() if not name.startswith(("batt", "fan"))]
+    wires = [wire for name, wire in x.run.wires.items() if not name.startswith(("batt", *_MOTORS))]
     touched = union(at(time_ms) for wire in wires for time_ms, _ in wire.changes)
     left_alone = ~(car.key.possibly | unpaced | within(touched, 1000))
-    motors = {name[:4] for name in file.inputs if name.startswith("fan") and name != "fans_on"}
+    motors = {name[:4] for name in file.inputs if name.startswith(_MOTORS)}
     for fan in x.fans if not file.is_module else ():
         cut_short = union(cap.when.possibly for cap in x.caps[fan]) | ~car.key.surely
         cut_short = around(cut_short | x.after_run.running.possibly, _NEAR_MS) | unpaced
