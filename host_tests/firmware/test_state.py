@@ -31,7 +31,7 @@ MAY_BE_NONE = {
     *("after_run", "blocked_reason", "forced_level", "_answer", "_ram_air", "_wire"),
     *("value", "raw", "engine_running", "on", "_if_lost", "_if_asleep", "_speed", "_level_dc"),
     *("peak_coolant_dc", "bench", "_stopwatch", "_settings", "_kit", "fault_memory", "recorder"),
-    *("_senders", "_unplugged_raw", "_read_key", "_engine"),
+    *("_senders", "_unplugged_raw", "_read_key", "_engine", "_wading", "_stop_below_dc"),
 }
 
 

@@ -11,12 +11,12 @@ from radfan.features.kit import Kit
 from radfan.hal import flash
 from radfan.storage import record
 
-_FILE = const("radfan.shift")
 _KIND = const("radfan-shift 1")
 _TEST_MS = const(60_000)
 _SETS_MS = const(3000)
 _UNDOES_MS = const(10_000)
 _STUCK_MS = const(30_000)
+_WARM_DC = const(400)  # On a colder engine, a hold is only a test that was pressed too long.
 
 
 class _TestRun(Demand):
@@ -42,7 +42,7 @@ class Button(Job):
         self._held_ms = _STUCK_MS  # A hold that began before the boot is of unknown length.
         self.test_left_ms = self._shift_dc = 0
         self._stored_dc: int | None = 0
-        if stored := record.unpack(_KIND, flash.read(_FILE)):
+        if stored := record.unpack(_KIND, flash.read(record.SHIFT_FILE)):
             ours = stored["points_dc"] == self._points_dc
             self._stored_dc = stored["shift_dc"] if ours else None
         self._move_to(self._stored_dc or 0)
@@ -75,14 +75,16 @@ class Button(Job):
         elif held_ms >= _UNDOES_MS:
             self._move_to(0)
             self._kit.confirm_blinks = 3
-        elif coolant_dc is not None:
+        elif coolant_dc is not None and coolant_dc >= _WARM_DC:
             self._move_to(coolant_dc - 1 - self._first_on_dc)  # Fans start above their point.
             self._kit.confirm_blinks = 2
 
     def chore(self, may_write: bool) -> None:
         if may_write and self._shift_dc != self._stored_dc:
             content = {"points_dc": self._points_dc, "shift_dc": self._shift_dc}
-            if not flash.write(_FILE, record.pack(_KIND, content)):
+            if not self._shift_dc:
+                flash.remove(record.SHIFT_FILE)  # Even a full flash can do that.
+            elif not flash.write(record.SHIFT_FILE, record.pack(_KIND, content)):
                 self._move_to(self._stored_dc or 0)  # It would be lost without a word.
                 self._kit.confirm_blinks = 0
             self._stored_dc = self._shift_dc

@@ -10,6 +10,7 @@ _BLINK_MS = const(600)
 _PAUSE_MS = const(2400)
 _ALARM_BLINK_MS = const(200)
 _CONFIRM_BLINK_MS = const(400)
+_CHIRP_EVERY_MS = const(4000)
 _ALARM = const(1)  # It never pauses.
 _NO_FAULT = const(99)
 
@@ -23,7 +24,8 @@ class Lamp(Job):
         self._blinks_by_code: dict[str, int] = spec["blinks"]
         self._blinks = 0  # In the pattern now showing; 0 during the self-test.
         self._most_urgent = _NO_FAULT  # The blinks for that, of the faults that are active.
-        self._shown_ms = self._changes_seen = self._confirm_ms = 0
+        self._shown_ms = self._changes_seen = self._confirm_ms = self._waded_ms = 0
+        self._is_a_buzzer = not self._output.relays  # The board's own, which takes a tone.
 
     def drop(self) -> None:
         self._output.release()
@@ -37,10 +39,12 @@ class Lamp(Job):
             if self._blinks == 0 and not car.in_use:
                 self._blinks = _NO_FAULT  # The self-test is for a driver, not for a charger.
             on = self._show(self._most_urgent, elapsed_ms)
-            on = on or (car.wading and self._blinks != _ALARM)
         else:
             # Dark and silent while parked, and ready to show that it works at key-on.
             self._blinks = self._shown_ms = 0
+        if car.wading and car.fans_powered and (self._blinks == _NO_FAULT or not car.in_use):
+            self._waded_ms = (self._waded_ms + elapsed_ms) % _CHIRP_EVERY_MS
+            on = not self._is_a_buzzer or self._waded_ms <= _ALARM_BLINK_MS
         if blinks := self._kit.confirm_blinks:
             self._kit.confirm_blinks = 0
             self._confirm_ms = blinks * _CONFIRM_BLINK_MS + _CONFIRM_BLINK_MS // 2

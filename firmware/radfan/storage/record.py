@@ -6,6 +6,7 @@ from binascii import crc32
 
 SLOT_FILE = "radfan.slot"
 CONFIG_FILE = "radfan.cfg"
+SHIFT_FILE = "radfan.shift"
 CONFIG_KIND = "radfan-config 1"
 CONFIG_LAYOUT = 4  # Of its compiled part, which only the firmware in the same slot reads.
 

@@ -71,6 +71,15 @@ def test_the_wading_switch_stops_fans_at_once_and_lights_the_lamp(preset):
     assert car.outputs == [*FULL[preset], 0]
 
 
+def test_the_lamp_shows_that_it_is_stopping_an_after_run_and_a_buzzer_only_chirps():
+    car = running(RELAY, AFTER_RUN, WADING, LAMP, coolant_c=112, fans_off=1)
+    car.wait(5, ignition=0)
+    assert car.outputs == [0, 1]
+    car = running(f"{RELAY} --board {IRIV} --with wading", coolant_c=70, fans_off=1)
+    car.wait(8)
+    assert [bool(duty) for _, duty in car.changes("warning_lamp", 15)] in ([1, 0] * 2, [0, 1] * 2)
+
+
 def test_it_lapses_after_10_minutes_until_it_is_switched_again():
     car = running(RELAY, WADING, LAMP, coolant_c=100)
     car.wait(620, fans_off=1)
@@ -176,7 +185,7 @@ def test_a_hold_moves_a_pwm_fans_whole_curve():
 
 @pytest.mark.parametrize(
     ("preset", "coolant_c", "shift"),
-    [(RELAY, 40, -100), (RELAY, 112, 100), (GM, 112, 69), (RELAY, "open", 0)],
+    [(RELAY, 41, -100), (RELAY, 39, 0), (RELAY, 112, 100), (GM, 112, 69), (RELAY, "open", 0)],
 )
 def test_the_shift_stays_inside_its_limits(preset, coolant_c, shift):
     car = running(preset, BUTTON, coolant_c=coolant_c)
@@ -193,7 +202,9 @@ def test_the_shift_is_stored_until_a_long_hold_or_new_coolant_settings():
     restart(car, 3, "power_cycle")
     car.wait(3, coolant_c=87)
     assert car.outputs == [1]
+    car.flash.full = True
     hold(car, 11)
+    car.flash.full = False
     restart(car, 3, "power_cycle")
     assert car.outputs == [0]
     hold(car, 4)

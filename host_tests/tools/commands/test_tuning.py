@@ -65,10 +65,16 @@ def test_the_shift_is_shown_everywhere_and_can_be_written_into_the_file(ok, radf
     for command in (["status"], ["history"], ["pull", "-o", "pulled.toml"]):
         said = ok(*command)
         assert "start to 85 °C (185 °F), from the file's 95 °C" in said.out + said.err
+        assert "radfan set --from-button" in said.out + said.err
     ok("set", "--from-button")
     coolant = load("fans.toml").settings.coolant
     assert (coolant.on_above, coolant.off_below) == (850, 800)
     assert "The button has moved" not in ok("status").out
+    board.set("button=1")
+    board.sleep(4)
+    board.set("button=0")
+    ok("set", "inputs.button=none")
+    assert "radfan.shift" not in board.rig.files
 
 
 @pytest.mark.parametrize(

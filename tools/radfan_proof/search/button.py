@@ -8,7 +8,7 @@ from radfan_proof.search.explore import Search, idle_board, require
 _STEP_MS = 1000
 _SETS, _UNDOES, _STUCK, _TEST = 3, 10, 30, 2  # In steps. Only the last is cut.
 _SPEC = {"points_dc": [900, 950], "first_on_dc": 950, "limits_dc": [-100, 60]}
-_SHIFTS = {None: None, 700: -100, 931: -20, 1140: 60}  # By reading.
+_SHIFTS = {None: None, 399: None, 400: -100, 931: -20, 1140: 60}  # By reading.
 
 
 class Move(NamedTuple):
@@ -31,7 +31,7 @@ class Witness(NamedTuple):
         shift_dc: int | None = None
         if move.key and 0 < self.held <= _STUCK:
             testing = _TEST if self.held < _SETS else testing
-            if self.held >= _SETS and not move.flash_full:
+            if self.held >= (_UNDOES if move.flash_full else _SETS):
                 shift_dc = 0 if self.held >= _UNDOES else _SHIFTS[move.coolant_dc]
         return Witness(0, testing, self.shift_dc if shift_dc is None else shift_dc)
 

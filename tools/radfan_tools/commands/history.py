@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from radfan_tools.api.board import Board
-from radfan_tools.commands.common import Port, Units, say, say_list, table
+from radfan_tools.commands.common import Port, Units, say, say_list, table, words
 from radfan_tools.commands.on_board import open_board
 from radfan_tools.commands.running import (
     Force,
@@ -79,4 +79,4 @@ def _say_history(found: History) -> None:
         heading = f"{trend.title}: {'DRIFTED' if trend.state == DRIFTED else trend.state}"
         say_list(heading, filter(None, [trend.words, trend.check]))
     for note in found.notes:
-        say(f"\n{note}")
+        say(f"\n{words(note)}")

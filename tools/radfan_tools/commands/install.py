@@ -14,6 +14,7 @@ from radfan_tools.commands.common import (
     Units,
     out,
     say,
+    say_list,
     warn,
 )
 from radfan_tools.commands.flash import restart_with
@@ -74,6 +75,7 @@ def set_(
         if from_button:
             if not (shift := board.shift()):
                 raise UserError("The button has moved nothing, so there is nothing to keep.")
+            say_list("The button has set", (f"{key} = {to}" for key, to in shift.changes.items()))
             changes = [*as_overrides(shift.changes), *changes]
             changed = load(path, changes, units) if path else None
         changed = changed or load_source(board.configuration(), BOARDS_FILE, changes, units)

@@ -169,7 +169,9 @@ class Connection:
             self._warnings = install.check_board(board, installation)
             if not source and (source := install.stored_source(board)):
                 keep(source)
-            return install.install_slot(board, files, replace_main, progress)
+            kept_as = install.install_slot(board, files, replace_main, progress)
+            install.drop_unused_shift(board, installation)
+            return kept_as
 
     def _running_source(self) -> Source | None:
         """Asking the firmware costs the fans no time, as reading its files would."""
@@ -207,6 +209,7 @@ class Connection:
         with self._paused() as board:
             install.check_board(board, installation)
             install.replace_config(board, slot, installation)
+            install.drop_unused_shift(board, installation)
 
     def confirm(self, installation: AnyInstallation) -> list[str]:
         """Wait until the restarted board controls with this, for good. Returns any warnings."""

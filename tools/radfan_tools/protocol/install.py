@@ -160,6 +160,12 @@ def replace_config(board: BoardFiles, slot: str, installation: AnyInstallation) 
     _replace(board, f"{slot}/{record.CONFIG_FILE}", packed_config(installation))
 
 
+def drop_unused_shift(board: BoardFiles, installation: AnyInstallation) -> None:
+    """Or it would come back, unasked, with the next file that has a button."""
+    if "button" not in installation.inputs:
+        board.wipe(record.SHIFT_FILE)
+
+
 def confirm_control(console: Console, installation: AnyInstallation) -> None:
     """Wait until this very firmware and configuration are controlling, and are there to stay."""
     deadline = console.clock.monotonic() + _TRIAL_S

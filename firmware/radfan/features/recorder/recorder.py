@@ -189,6 +189,7 @@ class Recorder(Job):
             return
         tick = summary[s.TICKS] = self._time_ms // s.TICK_MS
         summary[s.KEY_IS_ON] = int(self._off_ms == NOT_HELD)
+        summary[s.TUNING] = self._tuning()
         tape.add(tick, self._channels.values(), self._channels.least_moves, True)
         first_tick, overflowed, rows = tape.cut()
         codes = self._channels.take_codes()

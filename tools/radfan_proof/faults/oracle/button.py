@@ -7,7 +7,7 @@ from radfan_proof.faults.oracle.car import Car
 from radfan_proof.faults.spans import at, held, latch, later, length_ms, span, stretches, within
 
 _SETS_MS, _UNDOES_MS, _STUCK_MS, _TEST_MS, _SLACK_MS = 3000, 10_000, 30_000, 60_000, 300
-_MOST_C = 10
+_MOST_C, _WARM_C = 10, 40
 
 
 class Button:
@@ -56,7 +56,7 @@ class Button:
     ) -> list[tuple[float, float]]:
         file, coolant, now = car.file, self._coolant, span(time_ms - 2000, time_ms + 100)
         values = [value for value, mask in coolant.values.items() if mask & now]
-        if now & ~coolant.known.surely or not values:
+        if now & ~coolant.known.surely or min(values, default=0) < _WARM_C + 1:
             return [was, (-_MOST_C, _MOST_C)]
         tables = [f"{fan}_fan" for fan in ("main", "aux") if fan in file.outputs]
         starts = [file[f"{table}.on_above"] for table in tables] or [

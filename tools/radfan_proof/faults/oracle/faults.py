@@ -100,16 +100,14 @@ def the_lamp_warns(x: Expected) -> Checks:
     testing = within(in_use.possibly & within(~in_use.surely | board.down, 50), 1500)
     faulty = within(around(x.run.shows() | board.dark, POLL_MS), _LAMP_CYCLE_MS)
     confirming, wading = within(later(x.button.released, -300), 2200), x.car.wading
-    may_light = (
-        awake & (testing | faulty | wading.possibly) | confirming | board.frozen | board.paused
-    )
+    waded = wading.possibly & (awake | x.after_run.running.possibly | board.benched)
+    may_light = awake & (testing | faulty) | waded | confirming | board.frozen | board.paused
     yield Check("dark", ~within(may_light, 300), ~lit)
     yield Check("minimal mode", held(in_use.surely & board.minimal & ~board.down, 500), lit)
     watched = in_use.surely & ~board.away & ~board.minimal & ~board.degraded & ~confirming
-    yield Check("wading", held(watched & ~board.stalled & wading.surely & ~faulty, 300), lit)
+    yield Check("wading", held(watched & wading.surely & ~faulty, 8000), within(lit, 4500))
     key_on = later(rises(in_use.surely) & within(held(~awake & ~board.down, SLACK_MS), 500), 500)
     yield Check("self-test", key_on & held(watched & ~board.down, 500), within(lit, 500))
     for case, codes, gap_ms in (("a fault", (), 4000), ("an alarm", ("P0217", "P0634"), 1000)):
         showing = held(watched & ~board.stalled & x.run.shows(*codes), 2 * gap_ms)
-        showing &= -1 if codes else ~within(wading.possibly, gap_ms)
         yield Check(case, showing, within(lit, gap_ms) & within(~lit, gap_ms))
