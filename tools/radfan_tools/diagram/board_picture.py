@@ -13,7 +13,7 @@ _GREY = "#777777"
 
 def caption(plan: Plan) -> str:
     if plan.ready_made:
-        return "Find each terminal by its printed name. An orange square is a lever connector."
+        return "Find each terminal by its printed name. Orange squares are lever connectors."
     if plan.header:
         return f"From above, with the USB socket at the top. {plan.header.caution}"
     return "This is not their order on the board. Find each by what is printed beside it."

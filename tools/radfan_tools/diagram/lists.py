@@ -156,5 +156,5 @@ def _sundries(plan: Plan) -> Iterator[str]:
         box = "Sealed box with cable glands" if plan.in_a_car else "A board to screw it all to"
         yield f"{box}, stripboard, and sockets for the board"
     if plan.ready_made and not plan.installation.preset.factory_socket:
-        yield "Fuse tap for the switched feed, to suit your car's blades"
+        yield "Fuse tap for the switched feed, to suit your car's blades. Its fuses may share it"
     yield "Set of crimp terminals (ring and spade) and heat-shrink sleeve"

@@ -255,6 +255,10 @@ def _references(parts: list[Part]) -> dict[Part, str]:
     counts: Counter[str] = Counter()
     references = {}
     factory_names = {part.label.split()[-1] for part in parts if part.place == "factory"}
+    # A ready-made board may have a terminal called "R1 NO".
+    factory_names |= {
+        leg.split()[0] for part in parts if part.symbol == "board" for leg in part.legs
+    }
     for part in parts:
         if part.place != "factory" and (
             letter := part.facts.get("letter") or _LETTER.get(part.symbol)

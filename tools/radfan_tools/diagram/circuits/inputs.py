@@ -52,11 +52,6 @@ from radfan_tools.schema.wires import (
 )
 
 COMMAND_WIRE = "command wire"
-BUS_CHECK = MeterCheck(
-    0,
-    'Measure ohms from "CAN H" to "CAN L".',
-    "About 60 ohm. With 40, take the module's terminator out. With 120, put it in.",
-)
 _TACHOMETER = (
     "Tachometer for a fan with no speed wire: a reflective sensor with an open-collector output, "
     "such as a TCRT5000 module, and reflective tape for two blades"
@@ -64,6 +59,11 @@ _TACHOMETER = (
 
 _RAIL_CLAMP_V = 3.4
 _PULL_OHMS = {"10k": 10_000, "4.7k": 4700}
+_TO_BUY = {
+    "fans_on": "Latching switch, for fans_on",
+    "fans_off": "Latching switch for wading (fans_off)",
+    "button": "Push button that springs back",
+}
 # Where to find a wire that the preset does not name.
 _FIND = {
     "ignition": "ignition, as the car gives it",
@@ -147,7 +147,8 @@ def switch_source(plan: Plan, name: str, wire: SwitchInput) -> tuple[bool, list[
     source = plan.car_wire("signal", place, input=name)
     if not is_grounded(name, wire.switches_to):
         return False, [source, fuse(1)]
-    contact = Part("switch", name, f"Switch for {name}", place="car", facts={"input": name})
+    buy = _TO_BUY.get(name, f"Switch for {name}")
+    contact = Part("switch", name, buy, place="car", facts={"input": name})
     return True, [plan.ground, contact] if brings == "ground" and not found else [source]
 
 
@@ -170,7 +171,9 @@ def _switch(plan: Plan, sketch: Sketch, name: str, wire: SwitchInput) -> Words:
                 "that goes to an ECU does not suit."
             )
         else:
-            note += ' If yours switches to ground, add switches_to = "ground" and draw again.'
+            note += (
+                " If yours switches to ground, say so in your set-up (switches_to), and draw again."
+            )
         sketch.row_to(0, 0, *feed, limiter)
         sketch.label(BOX_GROUND, (0, 1), "down")
     else:
@@ -178,8 +181,8 @@ def _switch(plan: Plan, sketch: Sketch, name: str, wire: SwitchInput) -> Words:
         shared = brings == "the car's ground" and name != "ignition"
         sketch.row_to(0, 0, plan.key_feed if shared else SUPPLY, diode("1N4007"), limiter)
         sketch.row_to(0, 1, *start, terminal(name), 0.25)
-        note = f"It is on while its wire is grounded. If yours brings {volts} V, add "
-        note += 'switches_to = "battery" and draw again.'
+        note = f"It is on while its wire is grounded. If yours brings {volts} V, say so in your "
+        note += "set-up (switches_to), and draw again."
         reading = f"With the key on: under 1 V when {name} is on, and over 8 V when it is off."
         if name in plan.installation.preset.factory_wires:
             reading = "Over 8 V with the key on. The car grounds it only for a moment."
@@ -336,6 +339,13 @@ def command_circuit(plan: Plan) -> Circuit:
     return Circuit("The ECU's wire", (sketch,), "The ECU only pulls it low, so this pulls it up.")
 
 
+def bus_check(plan: Plan) -> MeterCheck:
+    reading = "About 60 ohm. With 40, take the module's terminator out. With 120, put it in."
+    if plan.installation.obd_inputs:
+        reading = "60 or 120 ohm, with the module's terminator out. If open, look for a loose wire."
+    return MeterCheck(0, 'Measure ohms from "CAN H" to "CAN L".', reading)
+
+
 def bus_wire(plan: Plan, line: str) -> Leg:
     if not plan.installation.obd_inputs:
         return plan.car_wire("bus", f"the car's CAN {line}")
@@ -364,7 +374,7 @@ def can_circuit(plan: Plan) -> Circuit:
     sketch = Sketch()
     sketch.block(module, 0, 0, bus, pins | {"3V": [plan.leg("3V3")], "GND": [BOX_GROUND]})
     note = "Twist the CAN wires, and keep them short. On a car's own bus, fit no terminator."
-    return Circuit("CAN", (sketch,), note, (BUS_CHECK,))
+    return Circuit("CAN", (sketch,), note, (bus_check(plan),))
 
 
 def ads_circuit(plan: Plan) -> Circuit:

@@ -75,7 +75,9 @@ def other_outputs(plan: Plan) -> Iterator[Circuit]:
             note = "The diode keeps a wire that touches a live one from the pin."
         elif load == "a lamp":
             buy = f"Lamp or buzzer, {plan.car.volts} V, 5 W at most"
-            sketch.row_to(0, 0, KEY_COIL_FEED, Part("lamp", "lamp", buy, ("+", "-"), "car", facts))
+            lamp = Part("lamp", "lamp", buy, ("+", "-"), "car", facts)
+            # With no fuse of its own, a chafed lamp wire would take the fans' coils out.
+            sketch.row_to(0, 0, KEY_COIL_FEED, fuse(1), lamp)
             grounding_contact(plan, sketch, 0, 0, slot.name)
         elif load == "an ECU's input":
             place = f"the ECU's {slot.name.replace('_', '-')} input"

@@ -106,8 +106,9 @@ def input_circuits(plan: Plan) -> Iterator[Circuit]:
         )
     if switches.labels:
         note = (
-            "A wire that brings 12 V needs its common on ground, and one that is grounded needs it "
-            "on 12 V. If yours is the other kind, set switches_to, and draw this again."
+            f"For a wire that brings 12 V, its common ({', '.join(commons)}) goes to ground. For "
+            "one that is grounded, it goes to 12 V. If yours is the other kind, say so in your "
+            "set-up (switches_to), and draw again."
         )
         note = note if commons.keys() - {plan.installation.board.ground_leg} else ""
         yield Circuit("Switches", (switches,), note, tuple(switch_checks))
@@ -172,4 +173,4 @@ def can_circuit(plan: Plan) -> Circuit:
     for y, line in enumerate("HL"):
         way_in = plan.terminal(f"CAN {line}")
         sketch.row(0, 0.75 * y, inputs.bus_wire(plan, line), way_in, 0.25, module.leg(line))
-    return Circuit("CAN", (sketch,), "Twist the two wires together.", (inputs.BUS_CHECK,))
+    return Circuit("CAN", (sketch,), "Twist the two wires together.", (inputs.bus_check(plan),))

@@ -271,5 +271,6 @@ def _factory_circuit(plan: Plan, branches: list[Branch], sensors: dict[str, Part
     checks = [MeterCheck(-1, *check) for check in socket.meter_checks]
     if plan.after_run and socket is _TAP:
         checks.append(MeterCheck(-1, *_TAP_WITH_THE_KEY_OUT))
+    checks.append(MeterCheck(3, "Run radfan's bench test.", "Each fan runs, and then stops."))
     items = (sketch, _heavy_wiring(plan, branches, rows))
     return Circuit("The factory's fan circuit", items, socket.note, tuple(checks))
