@@ -1,5 +1,7 @@
 """Boards that have their supply, their inputs and their terminals built in."""
 
+import re
+
 import pytest
 
 from host_tests.support import (
@@ -17,6 +19,7 @@ from host_tests.support import (
     started,
 )
 from radfan_proof.fake_board import load_setup
+from radfan_proof.faults.setups import READY_MADE
 from radfan_proof.spice.joints import loose_ends
 from radfan_tools import api
 from radfan_tools.config.boards import find_board
@@ -206,3 +209,21 @@ def test_a_large_fan_gets_its_sizes():
 def test_each_borrowed_image_is_named():
     builds = [find_board(name).micropython_build for name in (IRIV, WAVESHARE, AUTOMATION)]
     assert builds == ["CYTRON_MOTION_2350_PRO", "WAVESHARE_RP2350B_CORE", "RPI_PICO_W"]
+
+
+@pytest.mark.parametrize("board", READY_MADE)
+@pytest.mark.parametrize("preset", ["landrover-v8", "landrover-timer", "two-fans", "single-pwm"])
+@pytest.mark.parametrize("wishes", [{}, {"ecu": "obd2", "with_": "ac"}])
+@pytest.mark.grid(3)
+def test_every_way_out_that_a_refusal_names_works(preset, board, wishes):
+    try:
+        api.init(preset, board, **wishes)
+    except api.UserError as error:
+        for other in re.findall(r"The board (\S+) can take it", str(error)):
+            assert api.check(api.init(preset, other, **wishes)).valid
+        for names in re.findall(r'without="(.*)"', str(error)):
+            assert api.check(api.init(preset, board, without=names, **wishes)).valid
+
+
+def test_a_sheet_that_has_the_fuses_out_ends_with_them_back_in():
+    assert "Fit the fans&#x27; fuses" in api.wiring(api.init("landrover-timer", IRIV)).html

@@ -1,8 +1,9 @@
 """A new configuration, and what is built from one: its wiring sheet and its firmware."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from radfan_tools.api.common import (
@@ -18,6 +19,7 @@ from radfan_tools.config.ecus import ecu_names, find_ecu
 from radfan_tools.config.first_file import Wishes, first_file, names_in
 from radfan_tools.config.load import DEFAULT_BOARD
 from radfan_tools.config.pack import board_content
+from radfan_tools.config.placing import NoPin
 from radfan_tools.config.reference import Setting, all_settings
 from radfan_tools.diagram.sheet import Wiring, wiring_of
 from radfan_tools.diagram.work import Work, work_of
@@ -29,6 +31,7 @@ from radfan_tools.schema.thermistors import THERMISTORS
 from radfan_tools.schema.units import shown_in
 from radfan_tools.schema.wires import FanSignalOutput
 from radfan_tools.sim.scenario import load_scenario, shipped_scenarios
+from radfan_tools.words import Message, Remedy, joined
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,10 @@ def settings(preset: str, units: str = "metric") -> list[Setting]:
         return all_settings(find_preset(preset))
 
 
+def _names(given: str | Iterable[str]) -> list[str]:
+    return names_in([given] if isinstance(given, str) else given)
+
+
 def init(
     preset: str,
     board: str = DEFAULT_BOARD,
@@ -79,13 +86,55 @@ def init(
     `signals` are inputs on CAN, as `dbc_entries` gives them. `profile` is a PWM fan's signal.
     `with_` and `without` add and remove inputs, outputs and "after_run".
     """
+    add, drop = _names(with_), _names(without)
+    wishes: dict[str, Any] = {"ecu": ecu, "signals": signals, "profile": profile, "backup": backup}
+    attempt: Callable[..., str] = partial(_init, preset, units=units, add=add, drop=drop, **wishes)
+    try:
+        return attempt(board, board_text)
+    except NoPin as error:
+        ways = joined(" ", _ways_out(attempt, board, board_text, drop, error.names))
+        raise UserError(Message("{} {}", error.cause, ways) if ways else error.message) from None
+
+
+def _ways_out(
+    attempt: Callable[..., str], board: str, text: str | None, drop: list[str], lacking: list[str]
+) -> Iterator[str]:
+    """Only those that have been tried, and work."""
+
+    def works(*board: str | None, **changes: object) -> bool:
+        with suppress(UserError):
+            return bool(attempt(*board, **changes))
+        return False
+
+    if other := next((n for n in board_names() if find_board(n).ready_made and works(n, None)), ""):
+        yield f"The board {other} can take it."
+    elif works(DEFAULT_BOARD, None):
+        yield f"That needs a soldered box, on a board such as {DEFAULT_BOARD}."
+    if "coolant_c" in lacking:
+        yield from [Message("Or {}.", Remedy.FROM_AN_ECU)] * works(board, text, ecu="obd2")
+    elif lacking and works(board, text, drop=[*drop, *lacking]):
+        yield Message("Or {}.", Message(Remedy.WITHOUT, ",".join(lacking)))
+
+
+def _init(
+    preset: str,
+    board: str,
+    board_text: str | None,
+    *,
+    units: str = "metric",
+    ecu: str | None = None,
+    signals: Mapping[str, str] = {},
+    profile: str | None = None,
+    add: Collection[str] = (),
+    drop: Collection[str] = (),
+    backup: str | None = None,
+) -> str:
     if board_text is None and not is_board_name(board):
         raise UserError(f'There is no board "{board}". {suggest(board.lower(), board_names())}')
     if board_text is not None and is_board_name(board):
         raise UserError('Give the board file a name of its own, such as board="mine.toml".')
     own = find_board(board) if board_text is None else parse_board(plain_text(board_text), board)
     system = find_preset(preset)
-    add, drop = (names_in([n] if isinstance(n, str) else n) for n in (with_, without))
     settings = {"wiring.backup": backup.strip().lower()} if backup else {}
     wishes = Wishes(add, drop, find_ecu(ecu) if ecu else None, signals, settings)
     source = Source(first_file(system, board, own, wishes, system_named(units)), board_text)
@@ -106,10 +155,11 @@ def work(config: Config) -> Work:
 def builds(preset: str, ready_made_only: bool = False, **wishes: Any) -> dict[str, Work]:
     """The boards that can take what `init` is given here, from the least work to the most."""
     found = {}
+    add, drop = (_names(wishes.pop(key, ())) for key in ("with_", "without"))
     for board in board_names():
         if find_board(board).ready_made or not ready_made_only:
             with suppress(UserError):
-                found[board] = work(init(preset, board, **wishes))
+                found[board] = work(_init(preset, board, None, add=add, drop=drop, **wishes))
     return dict(sorted(found.items(), key=lambda build: build[1]))
 
 

@@ -76,7 +76,8 @@ def init(
     installation = warn_of(Source(text, own), output)
     write_new(output, text, force)
     quoted = (list2cmdline if platform.system() == "Windows" else shlex.join)([str(output)])
-    wires = [*installation.inputs, *installation.outputs]
+    wires = [*installation.wired_inputs, *installation.outputs]
+    wires += [f"{name} (from the ECU)" for name in installation.can_inputs]
     say(f"It has {', '.join(wires)}. --with and --without change that.")
     say(f"To build: {(own_work := work(installation))}.")
     for other, less in list(builds(preset, True, **wishes).items())[:1]:

@@ -6,20 +6,27 @@ from dataclasses import dataclass, field
 from radfan_tools.config.can_edit import add_signals, ecu_entries, with_ecu_settings
 from radfan_tools.config.document import normal_key
 from radfan_tools.config.ecus import Ecu
-from radfan_tools.config.placing import NoPin, assign_pins, choices, choose_spi_pins, jobs_of
+from radfan_tools.config.placing import (
+    assign_pins,
+    choices,
+    choose_spi_pins,
+    jobs_of,
+    pins_for,
+)
 from radfan_tools.config.template import render_template
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.presets import extras
 from radfan_tools.presets.base import AnyPreset
 from radfan_tools.schema.board import Board
+from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.units import System
-from radfan_tools.words import Message, Remedy
 
 AFTER_RUN = "after_run"  # It is asked for as a wire is.
 # With these, after-run cannot flatten the battery.
 AFTER_RUN_BRINGS = ("ignition", "power_hold", "battery_v")
 # The longest that a common delay-off relay gives, and a watch for heat soak that fits in it.
 HOLD_RELAY = {"wiring.hold_relay": "15 min", "after_run.window": "3 min"}
+_ALSO_CALLED = {"a/c": "ac", "wading": "fans_off", "lamp": "warning_lamp", "oil": "oil_c"}
 _NEEDS = extras.NEEDS | {
     AFTER_RUN: "ignition",
     "fuel_c": AFTER_RUN,
@@ -41,7 +48,7 @@ class Wishes:
 def names_in(written: Iterable[str]) -> list[str]:
     """From lists such as "ac, AC-trinary"."""
     names = (name for each in written for name in each.replace(",", " ").replace(";", " ").split())
-    return [normal_key(name).rpartition(".")[2].replace("a/c", "ac") for name in names]
+    return [_ALSO_CALLED.get(key := normal_key(name).rpartition(".")[2], key) for name in names]
 
 
 def possible(preset: AnyPreset) -> list[str]:
@@ -82,11 +89,12 @@ def _chosen(preset: AnyPreset, wishes: Wishes) -> list[str]:
     return [name for name in known if name in names]
 
 
-def _on_can(preset: AnyPreset, names: list[str], wishes: Wishes) -> dict[str, str]:
+def _on_can(preset: AnyPreset, board: Board, names: list[str], wishes: Wishes) -> dict[str, str]:
     if not (ecu := wishes.ecu):
         return dict(wishes.signals)
-    # Asking for what the ECU gives anyway is asking for a wire.
-    left_out = {*wishes.drop, *(set(wishes.add) ^ set(ecu.on_request))}
+    # An A/C that is asked for may not go through the ECU, so it gets a wire if there is a place.
+    wired = [n for n in wishes.add if n in ("ac", "battery_v") and pins_for(SIGNALS[n].wire, board)]
+    left_out = {*wishes.drop, *wired, *(set(ecu.on_request) - set(wishes.add))}
     if AFTER_RUN in names:  # It must see a flat battery while the ECU sleeps.
         left_out.add("battery_v")
     return ecu_entries(preset, ecu, left_out)
@@ -97,7 +105,7 @@ def first_file(
 ) -> str:
     """`reference` is the board's name, or the path to its file."""
     names = _chosen(preset, wishes)
-    on_can = _on_can(preset, names, wishes)
+    on_can = _on_can(preset, board, names, wishes)
     settings = dict(preset.first_settings)
     if AFTER_RUN in names:
         settings |= {} if _runs_on_by_default(preset) else {"after_run.enabled": True}
@@ -121,26 +129,11 @@ def first_file(
     # What is optional goes last, so that it never moves another's pin.
     last = ("outputs.warning_lamp", "outputs.power_hold")
     jobs = dict(sorted(jobs.items(), key=lambda job: job[0] in last))
-    try:
-        pins = assign_pins(preset, board, jobs, spi.values())
-    except NoPin as error:
-        raise _with_a_way_out(error, preset, board) from None
+    pins = assign_pins(preset, board, jobs, spi.values())
     settings |= wishes.settings
     text = render_template(preset, reference, board, pins, settings, system)
     text = add_signals(text, on_can, spi, board) if on_can else text
     return with_ecu_settings(text, wishes.ecu) if wishes.ecu and on_can else text
-
-
-def _with_a_way_out(error: NoPin, preset: AnyPreset, board: Board) -> UserError:
-    names = [key.partition(".")[2] for key in error.keys]
-    if "coolant_c" in names and board.can:
-        return UserError(Message("{} Or {}.", error.message, Remedy.FROM_AN_ECU))
-    needed = {"coolant_c", *(slot.name for slot in preset.outputs if slot.fan)}
-    if needed.isdisjoint(names) and set(names) <= set(possible(preset)):
-        return UserError(
-            Message("{} Or {}.", error.message, Message(Remedy.WITHOUT, ",".join(names)))
-        )
-    return error
 
 
 def stock_file(preset: AnyPreset, reference: str, board: Board) -> str:

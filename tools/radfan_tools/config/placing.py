@@ -43,10 +43,10 @@ _STOPPED_ALTERNATOR_V = 2
 
 class NoPin(UserError):  # noqa: N818
     def __init__(self, board: Board, keys: list[str], remedy: str) -> None:
-        names = ", ".join(key.partition(".")[2] for key in keys)
-        what = "terminal" if board.ready_made else "pin"
-        super().__init__(f"This board has no {what} left for {names}. {remedy}")
-        self.keys = keys
+        self.names = [key.partition(".")[2] for key in keys]
+        what = f"{'terminal' if board.ready_made else 'pin'} left for {', '.join(self.names)}"
+        self.cause = f"This board has no {what if keys else 'CAN'}."
+        super().__init__(f"{self.cause} {remedy}")
 
 
 def jobs_of(preset: AnyPreset) -> dict[str, type[Wire]]:
@@ -163,7 +163,7 @@ def choose_spi_pins(board: Board, taken: Collection[int]) -> dict[str, int]:
     if board.can:
         return dict(zip(SPI_KEYS, board.can.pins, strict=True))
     if board.ready_made:
-        raise UserError(f"This board has no CAN. {board_that_can(SpiOutput, '')}")
+        raise NoPin(board, [], board_that_can(SpiOutput, ""))
     free = [pin for pin in pins_for(SpiOutput, board) if pin not in taken]
     for pins in ([pin for pin in free if pin not in board.analogue], free):
         for chosen in product(pins, repeat=len(SPI_KEYS)):
@@ -204,7 +204,7 @@ def new_entry(kind: type[Wire], pin: int, preset: AnyPreset, board: Board, name:
     if "points" in fields and fields["points"].default:
         entry["points"] = fields["points"].default
     terminal = board.by_pin.get(pin)
-    own_contact = name in SWITCHES and SWITCHES[name].brings == "ground"
+    own_contact = name in SWITCHES and SWITCHES[name].rule  # An extra, which the user fits.
     if own_contact and terminal and terminal.common == board.ground_leg:
         entry["switches_to"] = (
             "battery"  # It can be wired either way, and this board sees only one.

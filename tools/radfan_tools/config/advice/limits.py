@@ -28,6 +28,7 @@ _STARTS_BY_PRESSURE = "*on_above *.ac_rises_from *.ac_full_at *.ac_curve ac.high
 _LOW_BATTERY_CUTS = "after_run.battery_below guess.battery_below"
 
 AT_LEAST = (
+    Limit("*_fan.max_speed", None, "40 %", "so slow a fan will leave the work to the overheat"),
     Limit("after_run.fuel_above", None, "30 C", "fuel is nearly always warmer than this"),
     Limit("*off_below *ends_below", "coolant_c", "71 C", _NEVER_ENDS),
     Limit(
