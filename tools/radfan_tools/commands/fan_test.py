@@ -42,6 +42,16 @@ def _text_of(log: Path) -> str:
     return read_text(log, _LOG_LIMIT_MB) if log.exists() else ""
 
 
+def _add_to_log(log: Path, result: FanResult, tested: str) -> None:
+    try:
+        rows = fan_log(_text_of(log), result, tested, str(log))
+        with replacing(log) as file:
+            file.write("\ufeff" + rows)  # Without that mark, Excel misreads accents.
+        say(f"{log} has a row for it.")
+    except (UserError, OSError) as error:  # It may be open in a spreadsheet.
+        warn(f"{error}\nThis row is not in {log}:\n{fan_log('', result, tested).splitlines()[-1]}")
+
+
 def test_fan(
     pwm: Annotated[
         bool | None,
@@ -101,10 +111,7 @@ def test_fan(
         data.write(result.to_json())
     _say_verdict(fan_verdict(result, good))
     say(f"The page to print is {report}, and the figures are in {json_file}.")
-    rows = fan_log(_text_of(log), result, f"{now:%Y-%m-%d %H:%M}", str(log))
-    with replacing(log) as file:
-        file.write("\ufeff" + rows)  # Without that mark, Excel misreads accents.
-    say(f"{log} has a row for it.")
+    _add_to_log(log, result, f"{now:%Y-%m-%d %H:%M}")
     if write and car and (why := why_not_written(result)):
         warn(why)
     elif write and car:

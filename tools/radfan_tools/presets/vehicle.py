@@ -23,6 +23,7 @@ VehicleT = TypeVar("VehicleT", bound=VehicleSettings)
 
 _MOST_POWER_ON_RUNS = 5
 _WARMED_UP_DC = 400
+_HEAT = {"coolant_c", "coolant_switch", "oil_c"}
 # A figure is compared with the one of these that has its unit, unless its table is an extra's own.
 _MAIN_SENSORS = ("coolant_c", "ac_pressure_kpa", "battery_v", "fan_current_a", "fan2_current_a")
 # Tables with no figure that those must be able to read.
@@ -210,8 +211,8 @@ class VehiclePreset(Preset[VehicleT]):
         if "battery_v" in inputs:
             charging = show_voltage(settings.broken_ignition.charging_above)
             signs.append(f"the battery is above {charging}")
-        if not installation.permanent:
-            return  # The ignition wire is also the board's feed.
+        if not (installation.permanent and inputs.keys() & _HEAT):
+            return  # The ignition wire is also the board's feed, or nothing would show the heat.
         if "coolant_c" in (asked := installation.obd_inputs):
             if "engine_running" in asked:
                 yield (
@@ -338,7 +339,7 @@ def _describe_guard(installation: Installation[VehicleT]) -> Iterator[str]:
 
 def _describe_flat_battery(installation: Installation[VehicleT]) -> Iterator[str]:
     inputs, guess = installation.inputs, installation.settings.guess
-    if "battery_v" in inputs:
+    if "battery_v" in inputs and inputs.keys() & {*_HEAT, "ac"}:
         stopped = " with the engine stopped" if "engine_running" in inputs else ""
         resting = show_voltage(installation.settings.broken_ignition.charging_ends_below)
         dropped = "a failed sensor or the A/C switch" if "ac" in inputs else "a failed sensor"

@@ -14,8 +14,9 @@ _OIL = Range(units.TEMPERATURE, "40 C", "160 C")
 
 _ROAD = Range(units.ROAD_SPEED, "20 km/h", "250 km/h")
 _WADING = (
-    "The wading switch stops them at once, for 10 min at most, and lights the lamp. An overheat or "
-    "a failed coolant sensor starts them again after 5 s."
+    "The wading switch stops them at once, for 10 min at most, and the lamp or buzzer says so. "
+    "An overheat or a failed coolant sensor starts them again after 5 s. It cannot stop the "
+    "backup, or the car's own fan control: either can still start a fan in the water."
 )
 
 
