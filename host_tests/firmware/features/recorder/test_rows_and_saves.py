@@ -39,7 +39,10 @@ class Parts:
         self.coolant = Some(name="coolant_dc", shown=NOTHING_YET)
         kit.sensors.append(self.coolant)
         for full_level in (1000, 3, 50):
-            demands, strategy = [Some(level=0) for _ in range(4)], Some(full_level=full_level)
+            demands, strategy = (
+                [Some(level=0) for _ in range(4)],
+                Some(shift_dc=0, full_level=full_level),
+            )
             kit.fans.append(Some(level=0, reason="other", demands=demands, strategy=strategy))
         kit.car.key_on = True
         self.recorder = self.load("features.recorder.recorder").Recorder(
