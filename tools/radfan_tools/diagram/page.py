@@ -24,6 +24,7 @@ p, ul { margin: .25em 0; }
 .warning { border: 1.5pt solid #b3261e; padding: .3em .6em; font-weight: bold; }
 figure { margin: 0; break-inside: avoid; border-bottom: .5pt solid #bbb; padding-bottom: .3em; }
 svg { max-width: 100%; height: auto; vertical-align: middle; overflow: visible; }
+@media screen and (max-width: 700px) { figure { overflow-x: auto; } svg { max-width: none; } }
 table { border-collapse: collapse; width: 100%; font-size: 9pt; }
 th, td { text-align: left; vertical-align: top; padding: .15em .4em;
          border-bottom: .5pt solid #bbb; overflow-wrap: break-word; white-space: pre-line; }

@@ -1,13 +1,14 @@
 """Small charts, one above another, each with axes of its own."""
 
 from collections.abc import Mapping, Sequence
+from textwrap import wrap
 from typing import NamedTuple
 
-from radfan_tools.report.figure import Json
+from radfan_tools.report.figure import LINE_CHARS, Json
 
 _COLOURS = ("#0072b2", "#d55e00")
 _DASHES = ("solid", "dot")  # So that colour is never the only signal.
-_HEIGHT_PX, _GAP_PX = 105, 75
+_HEIGHT_PX, _GAP_PX = 105, 85
 
 
 class Chart(NamedTuple):
@@ -25,7 +26,7 @@ def charts_figure(charts: Sequence[Chart]) -> Json | None:
     data: list[Json] = []
     layout: Json = {
         "height": total_px + 20,
-        "margin": {"t": 10, "b": 10, "l": 60, "r": 20},
+        "margin": {"t": 20, "b": 10, "l": 60, "r": 20},
         "font": {"family": "system-ui, sans-serif", "size": 12},
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
         "annotations": [],
@@ -42,7 +43,8 @@ def charts_figure(charts: Sequence[Chart]) -> Json | None:
             "rangemode": "tozero",
         }
         layout["annotations"].append(
-            {"text": f"<b>{chart.title}</b>", "x": 0, "y": top, "showarrow": False}
+            {"text": f"<b>{'<br>'.join(wrap(chart.title, LINE_CHARS))}</b>", "showarrow": False}
+            | {"x": 0, "y": top, "align": "left"}
             | {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
         )
         for (name, points), colour, dash in zip(

@@ -46,7 +46,8 @@ _BELOW = (
 _TURNING = {"fan1_pct": "fan 1 turns at", "fan2_pct": "fan 2 turns at"}
 _MEASURED = [name for *_, lines in _ABOVE + _BELOW for name in lines]
 COLUMNS = [*_MEASURED, *(f"true_{name}" for name in _MEASURED), *_TURNING]
-_GAP_PX, _LANE_PX = 38, 20
+_GAP_PX, _LANE_PX, _LINE_PX = 38, 28, 16
+LINE_CHARS = 42  # Of a title, so that it fits a phone.
 
 
 @dataclass
@@ -93,7 +94,13 @@ def _thresholds(series: Series, name: str, colour: str, unit: str) -> Iterator[J
             "mode": "lines",
             "line": {"color": colour, "width": 0.8, "dash": "dot"},
             "hoverinfo": "skip",
+            "showlegend": False,
+            "meta": f"{round(level, 1):g} {shown_unit}: {_in_words(names)}",
         }
+
+
+def _in_words(keys: list[str]) -> str:
+    return "; ".join(keys).replace("_", " ").replace(".", ", ")
 
 
 def _measured(
@@ -146,14 +153,29 @@ def _lanes(title: str, lanes: dict[str, list[list[int]]], colours: tuple[str, ..
             "base": [_minutes(start_ms) for start_ms, _ in spans],
             "x": [_minutes(end_ms - start_ms) for start_ms, end_ms in spans],
             "marker": {"color": colour, "line": {"color": colour, "width": 1}},
-            "width": 0.6,
+            "width": 0.3,
+            "offset": 0,  # Under its label.
             "showlegend": False,
             "hoverinfo": "skip",
         }
         for (name, spans), colour in zip(lanes.items(), cycle(colours), strict=False)
     ]
-    axis = {"type": "category", "range": [len(lanes) - 0.5, -0.5], "dtick": 1}
+    axis = {"type": "category", "range": [len(lanes) - 0.6, -0.6], "dtick": 1}
+    axis |= {"ticklabelposition": "inside top", "ticklabeloverflow": "allow", "showgrid": False}
     return _Panel(title, _LANE_PX * len(lanes), traces, axis)
+
+
+def _heading(panel: _Panel) -> list[str]:
+    """Its title and its lines' names. A legend would take a narrow screen's whole width."""
+    rows, length = [f"<b>{panel.title}</b>"], len(panel.title)
+    named = [trace for trace in panel.traces if trace.get("showlegend", True)]
+    for trace in named:
+        if (length := length + len(trace["name"]) + 4) > LINE_CHARS:
+            rows.append("")
+            length = len(trace["name"]) + 4
+        mark = "┅" if trace["line"].get("dash") in ("dash", "dot") else "━"
+        rows[-1] += f'  <span style="color:{trace["line"]["color"]}">{mark}</span> {trace["name"]}'
+    return rows
 
 
 def figure(series: Series) -> Json:
@@ -167,14 +189,15 @@ def figure(series: Series) -> Json:
         *(_measured(series, *panel) for panel in _BELOW),
     ]
     panels = [panel for panel in panels if panel.traces]
-    for panel in panels:  # Room for its legend.
-        entries = sum(trace.get("showlegend", True) for trace in panel.traces)
-        panel.height_px = max(panel.height_px, 19 * entries)
-    total_px = sum(panel.height_px + _GAP_PX for panel in panels)
+    gaps_px = [_GAP_PX + _LINE_PX * (len(_heading(panel)) - 1) for panel in panels]
+    total_px = sum(gaps_px) + sum(panel.height_px for panel in panels)
+    dotted = [trace["meta"] for panel in panels for trace in panel.traces if "meta" in trace]
     grid = {"gridcolor": "#e8e8e8", "zeroline": False}
     layout: Json = {
         "height": total_px + 70,
-        "margin": {"t": 20, "b": 50, "l": 60, "r": 20},
+        "margin": {"t": 20, "b": 50, "l": 52, "r": 10},
+        "showlegend": False,
+        "meta": dotted,  # For a key under the chart.
         "font": {"family": "system-ui, sans-serif", "size": 12},
         "hovermode": "x",
         "hoversubplots": "axis",
@@ -192,15 +215,20 @@ def figure(series: Series) -> Json:
         },
     }
     data, top_px = [], total_px
-    for number, panel in enumerate(panels, 1):
+    for number, (panel, gap_px) in enumerate(zip(panels, gaps_px, strict=True), 1):
         suffix = "" if number == 1 else str(number)
-        top, top_px = (top_px - _GAP_PX) / total_px, top_px - _GAP_PX - panel.height_px
-        placing = {"domain": [top_px / total_px, top], "fixedrange": True, "automargin": True}
+        top, top_px = (top_px - gap_px) / total_px, top_px - gap_px - panel.height_px
+        placing = {"domain": [top_px / total_px, top], "fixedrange": True}
         layout[f"yaxis{suffix}"] = grid | placing | panel.axis
-        layout[f"legend{suffix}"] = {"x": 1.005, "y": top, "yanchor": "top", "font": {"size": 11}}
         layout["annotations"].append(
-            {"text": f"<b>{panel.title}</b>", "x": 0, "y": top, "showarrow": False}
-            | {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
+            {"text": "<br>".join(_heading(panel)), "x": 0, "y": top, "showarrow": False}
+            | {
+                "align": "left",
+                "xref": "paper",
+                "yref": "paper",
+                "xanchor": "left",
+                "yanchor": "bottom",
+            }
         )
-        data += [t | {"yaxis": f"y{suffix}", "legend": f"legend{suffix}"} for t in panel.traces]
+        data += [t | {"yaxis": f"y{suffix}"} for t in panel.traces]
     return {"data": data, "layout": layout}

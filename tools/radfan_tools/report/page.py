@@ -50,6 +50,11 @@ def page_of(title: str, body: str, drawn: Json | None, printed: bool = False) ->
             "modeBarButtons": [["zoom2d", "pan2d", "resetScale2d", "toImage"]],
         },
     )
+    key = (
+        "".join(f"<li>{escape(line)}</li>" for line in drawn["layout"].get("meta", ()))
+        if drawn
+        else ""
+    )
     return f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -59,5 +64,6 @@ def page_of(title: str, body: str, drawn: Json | None, printed: bool = False) ->
 <h1>{escape(title)}</h1>
 {body}
 {chart or ""}
+{key and f"<p>The dotted lines:</p><ul>{key}</ul>"}
 </html>
 """
