@@ -135,7 +135,7 @@ class DemoBoard:
         self._rig.reset()
 
     def drive_for_a_season(self, trouble: str) -> None:
-        """Made-up summaries take the place of its drives. The board restarts."""
+        """Made-up summaries follow its own drives, and have no recordings. The board restarts."""
         add_season(self._rig.files, self._rig.installation, trouble, _SEASON_SEED)
         self._rig.reset()
 

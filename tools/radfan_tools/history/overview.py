@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from radfan_tools.history.archive import SHORT_OF_ROOM
 from radfan_tools.history.drives import HEADINGS, DriveSummary, drive_rows
 from radfan_tools.history.trends import Trend, comparable, trends
+from radfan_tools.presets import fan_check
 from radfan_tools.presets.fans import stage_names
 from radfan_tools.presets.installation import AnyInstallation
 
@@ -38,6 +39,11 @@ def history_of(
     found = []
     if drives and "coolant_c" in installation.inputs:
         found = trends(drives, stage_names(installation) is None)
+        if not installation.inputs.keys() & fan_check.INPUTS:
+            words = "This needs a current sensor or a tachometer on the fan."
+            found.append(
+                Trend("motor", "Whether a fan is tiring", "cannot tell", words, "", "", [])
+            )
         if left_out := len(drives) - len(comparable(drives)):
             notes.append(
                 f"The trends leave out {left_out} of the drives, which had other fan settings, a "

@@ -47,7 +47,7 @@ Air = dict[int, float]  # °C, by drive.
 class Trend:
     name: str
     title: str
-    state: str  # STEADY, DRIFTED or TOO_FEW.
+    state: str  # STEADY, DRIFTED, TOO_FEW or "cannot tell".
     words: str
     check: str  # Empty unless it has drifted.
     unit: str

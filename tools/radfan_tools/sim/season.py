@@ -66,7 +66,6 @@ class Season:
         for index in range(DRIVES):
             summary = s.blank(index + 1, 0, tuning)
             self._drive(summary, index / (DRIVES - 1))
-            summary[s.TICKS] = summary[s.KEY_S] * 1000 // s.TICK_MS
             yield summary
 
     def _wear(self, trouble: str, through: float, least: float, most: float) -> float:
@@ -125,11 +124,16 @@ def _run(fan: Fan, readings: Readings) -> float:
 def add_season(
     files: dict[str, bytes], installation: AnyInstallation, trouble: str, seed: int
 ) -> None:
-    """Replaces the drives in a fake board's flash with a season's summaries."""
-    *earlier, latest = map(s.pack, Season(installation, trouble, seed).summaries())
-    folder = drive_names.FOLDER
-    for path in [path for path in files if path.startswith(f"{folder}/")]:
-        del files[path]
+    """Puts a season's summaries after a fake board's own drives, in place of any other season."""
+    folder, season = drive_names.FOLDER, list(Season(installation, trouble, seed).summaries())
+    starts = tuple(f"{folder}/{name}" for name in (drive_names.SUMMARIES, drive_names.LATEST))
+    stored = [
+        one for path in [*files] if path.startswith(starts) for one in s.find(files.pop(path))
+    ]
+    recorded = sorted({one[s.NUMBER]: one for one in sorted(stored) if one[s.TICKS]}.values())
+    for summary in season:
+        summary[s.NUMBER] += recorded[-1][s.NUMBER] if recorded else 0
+    *earlier, latest = map(s.pack, recorded + season)
     files[f"{folder}/{drive_names.LATEST}"] = latest
     for number, first in enumerate(range(0, len(earlier), _SUMMARIES_IN_A_FILE)):
         content = b"".join(earlier[first : first + _SUMMARIES_IN_A_FILE])
