@@ -95,7 +95,7 @@ class Remedy(Enum):
     SET = ("run `radfan set {}={}`", "set {} to {}")
     KEEP_SHIFT = (
         "run `radfan set --from-button`",
-        "choose “Write it into the set-up”",
+        "choose “Write it into the set-up”, under Watch",
         "pass its `changes` to `change`",
     )
     BENCH = ("run `radfan bench`", "run the bench test")
@@ -117,7 +117,7 @@ class Remedy(Enum):
     SIGNAL_UNIT = ("add --unit {}=UNIT", "fill in Unit", "pass its unit")
     GIVE_CAPTURE = (
         "Give it as a capture, with --can-log",
-        "Choose it as a CAN capture",
+        "Choose it together with a log",
         "Pass it as `capture`",
     )
     NAME_COLUMN = (

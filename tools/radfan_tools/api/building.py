@@ -109,7 +109,7 @@ def _ways_out(
     if other := next((n for n in board_names() if find_board(n).ready_made and works(n, None)), ""):
         yield f"The board {other} can take it."
     elif works(DEFAULT_BOARD, None):
-        yield f"That needs a soldered box, on a board such as {DEFAULT_BOARD}."
+        yield f"It fits in a soldered box, on a board such as {DEFAULT_BOARD}."
     if "coolant_c" in lacking:
         yield from [Message("Or {}.", Remedy.FROM_AN_ECU)] * works(board, text, ecu="obd2")
     elif lacking and works(board, text, drop=[*drop, *lacking]):

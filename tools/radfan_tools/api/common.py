@@ -1,12 +1,11 @@
 """The arguments that the API's functions share."""
 
-import json
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from radfan_tools.config.document import UNNAMED, Document
+from radfan_tools.config.document import UNNAMED, Document, as_overrides
 from radfan_tools.config.load import check_document
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.presets.installation import AnyInstallation, Installation
@@ -43,17 +42,6 @@ def source_of(config: Config) -> Source:
         return config.source
     text, board_text = config if isinstance(config, Source) else Source(config)
     return Source(plain_text(text), board_text and plain_text(board_text))
-
-
-def _written(value: object) -> str:
-    if isinstance(value, Mapping):
-        pairs = (f"{key} = {_written(item)}" for key, item in value.items() if item is not None)
-        return "{" + ", ".join(pairs) + "}"
-    return "none" if value is None else json.dumps(value, ensure_ascii=False)
-
-
-def as_overrides(changes: Mapping[str, object]) -> list[str]:
-    return [f"{key}={_written(value)}" for key, value in changes.items()]
 
 
 def load_changed(

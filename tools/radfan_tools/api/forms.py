@@ -1,6 +1,7 @@
 """For a program that lets a person edit a file. Between edits, the file need not be valid."""
 
 from radfan_tools.api.common import Config, loaded, source_of
+from radfan_tools.api.files import differences
 from radfan_tools.config.document import LIMIT_MB, UNNAMED
 from radfan_tools.config.draft import Draft
 from radfan_tools.config.form import Form, form_of
@@ -31,12 +32,23 @@ def type_into(config: Config, key: str, text: str) -> Source:
     return Draft(source_of(config), UNNAMED).typed(key, text, shown)
 
 
-def connect(config: Config, key: str) -> Source:
-    """With an input or output, such as "inputs.oil_c", on the best pin that is free."""
+def connect(config: Config, key: str, before: Config | None = None) -> Source:
+    """With an input or output, such as "inputs.oil_c": as it was `before`, or on the best pin."""
     draft = Draft(source_of(config), UNNAMED)
     if key not in draft.kinds():
         raise UserError(f'There is no "{key}". {suggest(key, draft.kinds())}')
-    return draft.wired(key)
+    return draft.wired(key, Draft(source_of(before), UNNAMED) if before else None)
+
+
+def without_ecu(config: Config) -> Source:
+    draft = Draft(source_of(config), UNNAMED)
+    return draft.without_ecu() if draft.ecu() else draft.source
+
+
+def with_changes(config: Config, old: Config, new: Config) -> Source:
+    """With the changes that made `new` of `old`, and any edits of its own."""
+    keys = [difference.key for difference in differences(old, new)]
+    return Draft(source_of(config), UNNAMED).following(Draft(source_of(new), UNNAMED), keys)
 
 
 def move_to(config: Config, board: str) -> Source:

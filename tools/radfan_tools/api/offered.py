@@ -12,6 +12,7 @@ from radfan_tools.api.building import (
     wiring,
     work,
 )
+from radfan_tools.api.choosing import Asked, Interview, interview
 from radfan_tools.api.common import Cancelled, Config, Progress
 from radfan_tools.api.demo import DemoBoard, DemoView
 from radfan_tools.api.fan_test import (
@@ -31,6 +32,8 @@ from radfan_tools.api.forms import (
     response,
     text_of,
     type_into,
+    with_changes,
+    without_ecu,
 )
 from radfan_tools.api.runs import (
     Comparison,
@@ -38,6 +41,7 @@ from radfan_tools.api.runs import (
     chart,
     compare,
     comparison,
+    is_capture,
     replay,
     report,
     simulate,
@@ -72,15 +76,16 @@ from radfan_tools.sim.response import Response
 from radfan_tools.words import Key, Message, Reader, Remedy, worded
 
 __all__ = [
-    "Board", "Cancelled", "Catalogue", "Check", "Comparison", "Config", "Dashboard", "DemoBoard",
-    "DemoView", "Difference", "DriveSummary", "FanResult", "FanTest", "FanVerdict", "FaultMemory",
-    "ForeignMain", "Form", "GuidedTest", "History", "Imported", "Key", "Message", "NoBoard",
-    "NoMicroPython", "PinUse", "Problem", "Progress", "Prompt", "Quantity", "Question", "Reader",
-    "Remedy", "Response", "Run", "Setting", "Shift", "Source", "Status", "Step", "StoredFault",
-    "Stream", "Trend", "UserError", "Wait", "Wiring", "Work", "build", "builds", "catalogue",
-    "chart", "check", "compare", "comparison", "connect", "dbc_signals", "differences", "edit",
-    "fan_log", "fan_result", "fan_verdict", "firmware", "form", "init", "micropython_steps",
-    "move_to", "questions", "replay", "report", "response", "settings", "simulate", "text_of",
-    "trends_chart", "type_into", "wiring", "with_ecu", "with_fan", "with_job", "with_signal",
-    "worded", "work",
+    "Asked", "Board", "Cancelled", "Catalogue", "Check", "Comparison", "Config", "Dashboard",
+    "DemoBoard", "DemoView", "Difference", "DriveSummary", "FanResult", "FanTest", "FanVerdict",
+    "FaultMemory", "ForeignMain", "Form", "GuidedTest", "History", "Imported", "Interview", "Key",
+    "Message", "NoBoard", "NoMicroPython", "PinUse", "Problem", "Progress", "Prompt", "Quantity",
+    "Question", "Reader", "Remedy", "Response", "Run", "Setting", "Shift", "Source", "Status",
+    "Step", "StoredFault", "Stream", "Trend", "UserError", "Wait", "Wiring", "Work", "build",
+    "builds", "catalogue", "chart", "check", "compare", "comparison", "connect", "dbc_signals",
+    "differences", "edit", "fan_log", "fan_result", "fan_verdict", "firmware", "form", "init",
+    "interview", "is_capture", "micropython_steps", "move_to", "questions", "replay", "report",
+    "response", "settings", "simulate", "text_of", "trends_chart", "type_into", "wiring",
+    "with_changes", "with_ecu", "with_fan", "with_job", "with_signal", "without_ecu", "worded",
+    "work",
 ]  # fmt: skip

@@ -15,7 +15,7 @@ from radfan_tools.report.run_data import RunData
 from radfan_tools.report.trends import trends_figure
 from radfan_tools.schema.units import shown_in
 from radfan_tools.sim.jobs import MODEL_CAUTION, Job, play_drive, replay_job, scenario_job
-from radfan_tools.sim.replay_files import File, read_files
+from radfan_tools.sim.replay_files import File, is_a_capture, read_files
 from radfan_tools.sim.scenario import Scenario, load_scenario
 from radfan_tools.sim.trace import Row
 
@@ -93,6 +93,11 @@ def file_of(content: str | bytes | Path, name: str) -> File:
     if isinstance(content, Path):
         return File(content)
     return File(Path(name), content if isinstance(content, bytes) else plain_text(content))
+
+
+def is_capture(content: bytes) -> bool:
+    """Of a CAN bus. Anything else may be a log."""
+    return is_a_capture(file_of(content, "the file"))
 
 
 def replay(

@@ -7,7 +7,6 @@ from typing import Annotated
 
 import typer
 
-from radfan_tools.api.common import as_overrides
 from radfan_tools.commands.common import (
     DEFAULT_FILE,
     Port,
@@ -19,6 +18,7 @@ from radfan_tools.commands.common import (
 )
 from radfan_tools.commands.flash import restart_with
 from radfan_tools.commands.on_board import open_board
+from radfan_tools.config.document import as_overrides
 from radfan_tools.config.load import BOARDS_FILE, files_of, load, load_source
 from radfan_tools.errors import UserError
 from radfan_tools.files import read_text, replacing

@@ -1,5 +1,6 @@
 """A TOML file as the user wrote it, and errors that point into it."""
 
+import json
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
@@ -39,6 +40,17 @@ _REMEDIES = {
 
 def normal_key(key: str) -> str:
     return re.sub(r"[- ]", "_", key.strip().lower())
+
+
+def as_value(value: object) -> str:
+    if isinstance(value, Mapping):
+        pairs = (f"{key} = {as_value(item)}" for key, item in value.items() if item is not None)
+        return "{" + ", ".join(pairs) + "}"
+    return "none" if value is None else json.dumps(value, ensure_ascii=False)
+
+
+def as_overrides(changes: Mapping[str, object]) -> list[str]:
+    return [f"{key}={as_value(value)}" for key, value in changes.items()]
 
 
 def parse_override(override: str) -> tuple[list[str], object]:

@@ -7,9 +7,10 @@ from contextlib import suppress
 from typing import Any
 
 from radfan_tools.config.boards import find_board, is_board_name, parse_board
-from radfan_tools.config.document import UNNAMED, Document, parse_override
+from radfan_tools.config.document import UNNAMED, Document, as_overrides, as_value, parse_override
+from radfan_tools.config.ecus import ecu_names, find_ecu
 from radfan_tools.config.edit import edit_text
-from radfan_tools.config.first_file import AFTER_RUN_BRINGS, HOLD_RELAY
+from radfan_tools.config.first_file import AFTER_RUN_BRINGS, HOLD_RELAY, usual
 from radfan_tools.config.placing import (
     I2C_JOBS,
     NoPin,
@@ -26,7 +27,7 @@ from radfan_tools.errors import UserError, suggest
 from radfan_tools.presets import all_presets
 from radfan_tools.schema import units
 from radfan_tools.schema.board import Board
-from radfan_tools.schema.can.settings import SPI_KEYS
+from radfan_tools.schema.can.settings import SPI_KEYS, SpiInput, SpiOutput
 from radfan_tools.schema.source import Source
 from radfan_tools.schema.thermistors import THERMISTORS
 from radfan_tools.schema.wires import ADS_PINS, SwitchInput, SwitchOutput, Wire, ads_pin, pin_name
@@ -34,6 +35,7 @@ from radfan_tools.schema.wires import ADS_PINS, SwitchInput, SwitchOutput, Wire,
 _NUMBER = r"[-+]?[\d.,]+"
 _AFTER_RUN_ON = ("after_run.enabled", True)
 _HOLD = "outputs.power_hold"
+BUS_JOBS = {f"can.{k}": SpiInput if k == "miso" else SpiOutput for k in SPI_KEYS} | I2C_JOBS
 
 
 class Draft:
@@ -75,9 +77,8 @@ class Draft:
 
     def pins(self) -> dict[str, int]:
         """By key, for those that have one."""
-        buses = [*(f"can.{key}" for key in SPI_KEYS), *I2C_JOBS]
         pins = {}
-        for key in (*self.kinds(), *buses):
+        for key in (*self.kinds(), *BUS_JOBS):
             written = str(self.written(f"{key}.pin"))
             if number := re.search(r"\d+$", written):
                 pins[key] = ads_pin(written) or int(number[0])
@@ -129,11 +130,19 @@ class Draft:
             return draft.source
         return draft._with(*(f'{k}="{v}"' for k, v in HOLD_RELAY.items() if not self.written(k)))
 
-    def wired(self, key: str) -> Source:
-        """With this input or output on the best pin that is free, and no longer on CAN."""
-        kind = self.kinds()[key]
-        pin = assign_pins(self.preset, self.board, {key: kind}, self.pins().values())[key]
+    def wired(self, key: str, before: "Draft | None" = None) -> Source:
+        """With this input or output on the best pin that is free, and no longer on CAN.
+
+        If it was wired `before`, on this board, it gets its parts back, and its pin if it can.
+        """
+        kind, taken = self.kinds()[key], self.pins().values()
+        pin = assign_pins(self.preset, self.board, {key: kind}, taken)[key]
         entry = new_entry(kind, pin, self.preset, self.board, key.partition(".")[2])
+        if before and before.board == self.board and key in before.pins():
+            pin = pin if before.pins()[key] in taken else before.pins()[key]
+            entry = as_value(
+                before.written(key) | {"pin": pin_name(pin) if pin in ADS_PINS else pin}
+            )
         changes = [f"{key}={entry}"]
         if self.written(f"can_{key}"):
             changes.append(f"can_{key}=none")
@@ -141,7 +150,28 @@ class Draft:
 
     def pins_for(self, key: str) -> list[int]:
         """Best first."""
-        return choices(self.preset, self.board, key, self.kinds()[key])
+        return choices(self.preset, self.board, key, (self.kinds() | BUS_JOBS)[key])
+
+    def ecu(self) -> str:
+        """The one that the file names, if it still reads any of its signals."""
+        name = str(self.written("can.ecu")).strip().lower()
+        signals = find_ecu(name).signals if name in ecu_names() else {}
+        return name if any(self.written(f"can_inputs.{one}") for one in signals) else ""
+
+    def without_ecu(self) -> Source:
+        """What the preset usually has goes back on a pin."""
+        names = [n for n in find_ecu(self.ecu()).signals if self.written(f"can_inputs.{n}")]
+        others = self.written("can_inputs").keys() - {*names}
+        gone = ["can.ecu", *(f"can_inputs.{n}" for n in names)] if others else ["can", "can_inputs"]
+        draft = self._again(self._with(*(f"{key}=none" for key in gone)))
+        for name in usual(self.preset):
+            draft = self._again(draft.wired(f"inputs.{name}")) if name in names else draft
+        return draft.source
+
+    def following(self, new: "Draft", keys: Iterable[str]) -> Source:
+        """With these keys as that file has them."""
+        values = {key: new.written(key) for key in keys}
+        return self._with(*as_overrides({k: v for k, v in values.items() if v != self.written(k)}))
 
     def on_board(self, name: str) -> Source:
         """A pin that suits that board stays, since its wire may be made already."""
@@ -196,7 +226,7 @@ class Draft:
 
     def shown(self, value: object) -> str:
         with units.shown_in(self.units):
-            value = units.as_written(value)
+            value = units.as_written(value) if self.units == "us" else units.in_metric(value)
         if value is None or isinstance(value, str):
             return value or ""
         return json.dumps(value, ensure_ascii=False, default=str)

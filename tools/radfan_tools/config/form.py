@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from radfan_tools.config.draft import Draft
+from radfan_tools.config.draft import BUS_JOBS, Draft
+from radfan_tools.config.pin_checks import BUS_CHIPS
 from radfan_tools.config.reference import Setting, all_settings, settings_of
 from radfan_tools.schema.can.settings import CanInput
 from radfan_tools.schema.fan_profiles import FAN_PROFILES
@@ -70,6 +71,7 @@ class Form:
     board: str
     board_title: str
     units: str
+    ecu: str  # The one whose signals it reads, or nothing.
     tables: list[Table]
     connections: list[Connection]
     legs: tuple[list[BoardLeg], list[BoardLeg]]  # Down the left, and down the right.
@@ -101,7 +103,7 @@ def _fields(draft: Draft, settings: Iterable[Setting], subject: str = "") -> lis
             is_switch,
             setting.usual or (name in _USUAL_KEYS and bool(subject)),
         )
-        if name != "pin" and not isinstance(value, dict):
+        if name not in ("pin", "ecu") and not isinstance(value, dict):
             fields.append(field)
     return fields
 
@@ -153,11 +155,19 @@ def form_of(draft: Draft) -> Form:
             connections.append(
                 Connection(key, titles[key], fields, wired, key in required, pins.get(key), usable)
             )
+    for key in BUS_JOBS if not draft.board.ready_made else ():
+        table, _, line = key.partition(".")
+        if any(one.key == table for one in tables):
+            title = f"The {BUS_CHIPS[table]}'s {line.upper()}"
+            connections.append(
+                Connection(key, title, [], True, True, pins.get(key), draft.pins_for(key))
+            )
     return Form(
         preset.title,
         draft.board_name,
         draft.board.title,
         draft.units,
+        draft.ecu(),
         tables,
         connections,
         _legs(draft),

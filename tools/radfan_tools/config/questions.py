@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from radfan_tools.presets import all_presets
-from radfan_tools.presets.choosing import FIRST_QUESTION, OTHER
+from radfan_tools.presets.choosing import FACTORY, FIRST_QUESTION, OTHER, OWN_FANS
 
 
 @dataclass(frozen=True)
@@ -27,4 +27,7 @@ def questions() -> Question:
             assert isinstance(following, Question)
             question = following
         question.answers[answer] = name
+    factory = first.answers[FACTORY.answer]
+    assert isinstance(factory, Question)
+    factory.answers["Another car"] = first.answers[OWN_FANS.answer]
     return first

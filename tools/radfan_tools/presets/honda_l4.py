@@ -31,7 +31,7 @@ class AcPressure(PressureWindow):
     return_above: int = setting("225 kPa", "...until above this", REFRIGERANT, "unconfirmed", True)
     cut_above: int = setting("3140 kPa", "No A/C request above this", REFRIGERANT, "factory", True)
     return_below: int = setting("2550 kPa", "...until below this", REFRIGERANT, "unconfirmed", True)
-    keep_fans_on: bool = setting(False, "True keeps the fans on above cut_above, to cool it down")
+    keep_fans_on: bool = setting(False, "Keep the fans on at over-pressure, to cool it down")
 
 
 class HondaOil(Oil):

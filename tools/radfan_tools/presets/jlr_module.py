@@ -55,7 +55,7 @@ class Logic(Section):
 
 class PowerStage(Section):
     derate_at: int = setting("135 C", "Top speed falls from here", _INTERNAL, "factory", True)
-    derate_to: int = setting("50 %", "...to this, at stop_at", SPEED, shown=True)
+    derate_to: int = setting("50 %", "...to this, just before it stops", SPEED, shown=True)
     stop_at: int = setting("145 C", "The motor stops from here up", _INTERNAL, "factory", True)
     resume_at: int = setting("135 C", "...until it falls to this", _INTERNAL, "factory", True)
 

@@ -42,7 +42,7 @@ _CURVES = {
 class FanCurve(Section):
     on_above: int = setting("92 C", "Starts when coolant is above this", COOLANT, shown=True)
     off_below: int = setting("89 C", "Stops below this", COOLANT, shown=True)
-    start_speed: int = setting("25 %", "Its speed up to on_above", SPEED, shown=True)
+    start_speed: int = setting("25 %", "Its speed as it starts", SPEED, shown=True)
     full_at: int = setting("106 C", "Speed rises in a line to full here", COOLANT, shown=True)
     ac_speed: int = setting("40 %", "Its least speed with the A/C on", SPEED, shown=True)
     max_speed: int = setting(
@@ -53,7 +53,7 @@ class FanCurve(Section):
     curve: list[tuple[int, int]] | None = setting(
         None,
         Message(
-            'In place of start_speed and full_at: [["{}", "25 %"], ["{}", "50 %"], ...]',
+            'Your own curve, in place of the line: [["{}", "25 %"], ["{}", "50 %"], ...]',
             *(units.degrees(celsius, "C") for celsius in (92, 100)),
         ),
     )

@@ -34,7 +34,7 @@ def _points(installation: AnyInstallation) -> list[tuple[str, int]]:
     ]
 
 
-def _first_on_dc(installation: AnyInstallation) -> int:
+def first_on_dc(installation: AnyInstallation) -> int:
     return min((dc for key, dc in _points(installation) if key.endswith("on_above")), default=0)
 
 
@@ -54,14 +54,14 @@ def button_spec(installation: AnyInstallation) -> Spec:
     return {
         "type": "features.button:Button",
         "points_dc": sorted(value_dc for _, value_dc in _points(installation)),
-        "first_on_dc": _first_on_dc(installation),
+        "first_on_dc": first_on_dc(installation),
         "limits_dc": limits_dc(installation),
     }
 
 
 def describe_button(installation: AnyInstallation) -> str:
     words = "With the key on, a press of the button runs the fans for a minute."
-    least, most = (_first_on_dc(installation) + dc for dc in limits_dc(installation))
+    least, most = (first_on_dc(installation) + dc for dc in limits_dc(installation))
     if least == most:
         return words
     return (
@@ -80,7 +80,7 @@ def shift_of(installation: AnyInstallation, shift_dc: int) -> Shift:
     for name, table in _tables(installation):
         if curve := getattr(table, "curve", None):
             changes[f"{name}.curve"] = [[moved(dc), f"{speed / 10:g} %"] for dc, speed in curve]
-    first_dc = _first_on_dc(installation)
+    first_dc = first_on_dc(installation)
     words = Message(
         "The button has moved the fans' start to {}, from the file's {}. To write that into the "
         "file, {}. To undo it, hold the button for 10 s.",

@@ -50,7 +50,7 @@ class Cranking(Section):
     delay: int = setting("2 s", "Fans return this long after it", time_between("0 s", "30 s"))
     limit: int = setting("30 s", "Longer than this is a fault", time_between("5 s", "2 min"))
     wait_for_engine: bool = setting(
-        False, "With engine_running wired: after key-on, the fans wait until the engine runs"
+        False, "With an engine-running input: after key-on, the fans wait until the engine runs"
     )
     wait_limit: int = setting("60 s", "...but no longer than this", time_between("10 s", "5 min"))
 

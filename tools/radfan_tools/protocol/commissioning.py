@@ -180,6 +180,7 @@ class Guide:
             key = polarity_keys(installation).get(fan)
             if key and all(step.verdict == PASS for step in steps):
                 self._console.ask(f"confirm {key}")
+                self._console.hello["confirmed"].append(key)
         self._overrides.release()
         if whole:
             yield from self._real_runs()

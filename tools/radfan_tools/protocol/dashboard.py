@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from radfan_tools.presets.fans import stage_names
 from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.presets.shift import first_on_dc
 from radfan_tools.protocol.status import Status, show_value
 from radfan_tools.schema.column_units import own_unit, usual_span
 from radfan_tools.schema.fault_codes import FAULTS
@@ -19,6 +20,7 @@ class Gauge:
     value: float | None  # In `unit`. A switch is 0 or 1, and has no unit and no span.
     unit: str
     span: tuple[float, float] | None
+    marks: dict[str, float]  # In `unit`, by what happens there.
 
 
 @dataclass(frozen=True)
@@ -46,18 +48,26 @@ class Dashboard:
     overridden: bool
     notes: list[str]
     is_tester: bool
+    shifted: bool  # The button has moved the coolant's points.
 
 
-def gauge(installation: AnyInstallation, name: str, value: float | None) -> Gauge:
+def gauge(
+    installation: AnyInstallation, name: str, value: float | None, shift_c: float = 0
+) -> Gauge:
     title, text = SIGNALS[name].title, show_value(name, value)
     if name not in SENSORS:
-        return Gauge(name, title, text, value, "", None)
+        return Gauge(name, title, text, value, "", None, {})
     own = own_unit(name)
     low, high = (
         round(convert(end, own)[0]) for end in usual_span(name, installation.battery_scale)
     )
     shown = None if value is None else convert(value, own)[0]
-    return Gauge(name, title, text, shown, convert(0, own)[1], (low, high))
+    unit, marks_c = convert(0, own)[1], {}
+    if name == "coolant_c":
+        marks_c["Fans on"] = first_on_dc(installation) / 10 + shift_c
+        marks_c["Overheat"] = installation.settings.overheat.starts_at / 10
+    marks = {words: round(convert(at_c, own)[0], 1) for words, at_c in marks_c.items()}
+    return Gauge(name, title, text.partition(" (")[0], shown, unit, (low, high), marks)
 
 
 def dashboard_of(status: Status, installation: AnyInstallation) -> Dashboard:
@@ -71,7 +81,7 @@ def dashboard_of(status: Status, installation: AnyInstallation) -> Dashboard:
             notes.append(f"{title}: {clock(round(left_s * 1000))[:-2]} left.")
     return Dashboard(
         f"{installation.preset.title}. radfan {status['version']}",
-        [gauge(installation, name, value) for name, value in status["inputs"].items()],
+        [gauge(installation, *each, status["shift_c"]) for each in status["inputs"].items()],
         [
             FanView(
                 name,
@@ -86,4 +96,5 @@ def dashboard_of(status: Status, installation: AnyInstallation) -> Dashboard:
         status["overridden"],
         [*notes, *status["warnings"]],
         not installation.preset.in_a_car,
+        bool(status["shift_c"]),
     )

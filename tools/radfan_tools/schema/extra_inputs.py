@@ -21,14 +21,14 @@ _WADING = (
 
 
 class Oil(Section):
-    on_above: int = setting("115 C", "With oil_c wired: full speed above this", _OIL)
+    on_above: int = setting("115 C", "With an oil sensor: full speed above this", _OIL)
     off_below: int = setting("108 C", "...until below this", _OIL)
 
     rising: ClassVar = (("off_below", "on_above"),)
 
 
 class RoadSpeed(Section):
-    cut_above: int = setting("80 km/h", "With speed_kmh wired: no fans above this", _ROAD)
+    cut_above: int = setting("80 km/h", "With a road speed: no fans above this", _ROAD)
     return_below: int = setting("70 km/h", "...until below this", _ROAD)
     hot_above: int = setting("105 C", "Coolant above this runs them anyway", COOLANT)
     hot_ends_below: int = setting("100 C", "...until below this", COOLANT)

@@ -223,6 +223,17 @@ def as_written(value: Any, rounding: Callable[[float], int] = round) -> Any:
     return value
 
 
+def in_metric(value: Any) -> Any:
+    """A setting's value, or a list of such, with no US unit left in it."""
+    if isinstance(value, list):
+        return [in_metric(item) for item in value]
+    for unit, name in ((TEMPERATURE, "C"), (PRESSURE, "kPa"), (ROAD_SPEED, "km/h")):
+        if re.search(r"(?i)(f|fahrenheit|psig?|mph)\s*$", str(value)):
+            with suppress(ValueError):
+                return f"{unit.parse(value) / unit.parse(f'1 {name}'):g} {name}"
+    return value
+
+
 def show_temperature(value_dc: float) -> Quantity:
     return Quantity(value_dc / 10, "°C", _with_us)
 

@@ -84,7 +84,7 @@ class FeedbackInput(Wire):
 
 
 class CommandInput(Wire):
-    inverted: bool = setting(False, "True if the pin is high while the wire is low")
+    inverted: bool = setting(False, "The pin is high while the wire is low")
 
 
 class AnalogueInput(Wire):
@@ -98,9 +98,9 @@ class ThermistorInput(AnalogueInput):
         ..., "The resistor from the pin to 3.3 V, or from a board's terminal to 12 V", RESISTOR
     )
     across: int | None = setting(None, "On a board's terminal: a resistor across it", RESISTOR)
-    sensor: str | None = setting(None, Message("A sensor {}", Remedy.LIST))
+    sensor: str | None = setting(None, Message("Which sensor you have, {}", Remedy.LIST))
     points: list[tuple[int, int]] | None = setting(None, "Your own temperatures and resistances")
-    beta: int | None = setting(None, "Your own sensor's beta, with resistance_at_25c")
+    beta: int | None = setting(None, "Your own sensor's beta")
     resistance_at_25c: int | None = setting(None, "Your own sensor's resistance", RESISTOR)
 
     ecu_supply: int | None = setting(
@@ -239,7 +239,7 @@ class SwitchOutput(Wire):
 
 class FanRelayOutput(SwitchOutput):
     normally_closed: bool = setting(
-        False, "True if the board's relay pulls in to stop the fan, so that a dead board runs it"
+        False, "The board's relay pulls in to stop the fan, so that a dead board runs it"
     )
 
     def spec(self) -> Spec:
@@ -276,7 +276,7 @@ class FanSignalOutput(PwmOutput):
     driver: Literal["inverting", "direct"] = setting(
         "inverting", "inverting: a high pin pulls the wire low, as one transistor to ground does"
     )
-    profile: str = setting(DEFAULT_PROFILE, Message("A fan {}", Remedy.LIST))
+    profile: str = setting(DEFAULT_PROFILE, Message("Which signal your fan takes, {}", Remedy.LIST))
     frequency: int = setting(..., "PWM frequency", Range(units.FREQUENCY, "1 Hz", "50 kHz"))
     polarity: Literal["high", "low"] = setting(..., "The level of the wire that duties measure")
     off_duty: int = setting(..., "The duty that stops the fan", DUTY)

@@ -19,7 +19,7 @@ class File(NamedTuple):
     content: str | bytes | None = None  # If this is given, `path` only names it.
 
 
-def _is_a_capture(file: File) -> bool:
+def is_a_capture(file: File) -> bool:
     if file.content is None and not file.path.is_file():  # A pipe has been used up.
         return False
     try:
@@ -43,7 +43,7 @@ def read_files(
     try:
         drive = read_drive(log.path, installation, columns, units, captured, log.content, progress)
     except UserError:
-        if bus or not _is_a_capture(log):
+        if bus or not is_a_capture(log):
             raise
         capture = Capture(log.path, installation, log.content, progress)
         note = f"{log.path} is a capture of a CAN bus. The key is taken to be on throughout."

@@ -42,7 +42,7 @@ class CanSettings(Section):
         shown=True,
     )
     acknowledge: bool = setting(
-        False, "True if the ECU may be alone on its bus. Never on a car's own bus", shown=True
+        False, "The ECU may be alone on its bus. Never say so of a car's own bus", shown=True
     )
     timeout: int = setting(
         "1 s", "A signal that is silent this long has failed", time_between("0.5 s", "5 s")
