@@ -10,7 +10,7 @@ from playwright.sync_api import Playwright
 
 PAGE = Path(__file__).parents[2] / "build/radfan.html"
 WIDE: Any = {"width": 1280, "height": 800}
-PHONE: Any = {"width": 375, "height": 700}
+SIZES: list[Any] = [{"width": 390, "height": 750}, {"width": 1024, "height": 768}, WIDE]
 
 _QUIET = ("--disable-background-networking", "--disable-component-update", "--disable-gpu")
 

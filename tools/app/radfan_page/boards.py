@@ -43,12 +43,14 @@ class FanVerdict(NamedTuple):
     rows: list[tuple[str, ...]]
     chart: dict[str, object] | None
     text: str  # The result, as it is saved.
+    log: str  # With its row.
 
 
 class Drives(NamedTuple):
     trends: list[api.Trend]
     headings: Sequence[str]
     rows: list[tuple[str, ...]]
+    recorded: list[int]  # The drives that are more than a summary.
     notes: list[str]
     chart: dict[str, object] | None
 
@@ -126,9 +128,17 @@ class Boards:
     def release(self) -> None:
         self._board.release()
 
-    def begin_test(self) -> None:
+    def shifted(self) -> api.Source:
+        """The board's file, with what the button has set."""
+        source, shift = self._board.configuration(), self._board.shift()
+        return source._replace(text=api.edit(source, shift.changes)) if shift else source
+
+    def lacks_polarity(self) -> bool:
+        return self._board.polarity_test() is not None
+
+    def begin_test(self, polarity: bool) -> None:
         self._test = None  # If it cannot begin, the last one's result must not pass for its own.
-        self._test = self._board.guided_test()
+        self._test = self._board.polarity_test() if polarity else self._board.guided_test()
 
     def next_in_test(self, answer: str | None) -> api.Prompt | api.Wait | api.Step | None:
         return self._test.next(answer) if self._test else None
@@ -140,18 +150,19 @@ class Boards:
         self._test, self._good = None, api.fan_result(good, name) if good else None
         self._test = self._board.fan_test(good=self._good)
 
-    def fan_test_result(self) -> FanVerdict | None:
+    def fan_test_result(self, job: str, log: str, tested: str) -> FanVerdict | None:
         if not (isinstance(self._test, api.FanTest) and self._test.result):
             return None
-        found = api.fan_verdict(self._test.result, self._good)
+        found = api.fan_verdict(api.with_job(self._test.result, job), self._good)
         words = found.headline, found.remarks, found.headings, found.rows
-        return FanVerdict(*words, found.chart, found.result.to_json())
+        log = api.fan_log(log, found.result, tested)
+        return FanVerdict(*words, found.chart, found.result.to_json(), log)
 
     def history(self) -> Drives:
         found = self._board.history(self._tell)
-        return Drives(
-            found.trends, found.headings, found.rows, found.notes, api.trends_chart(found)
-        )
+        recorded = [drive.number for drive in found.drives if drive.recorded_s]
+        words = found.trends, found.headings, found.rows
+        return Drives(*words, recorded, found.notes, api.trends_chart(found))
 
     def drive(self, number: int) -> Run:
         trace = io.StringIO()

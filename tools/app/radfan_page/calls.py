@@ -30,7 +30,7 @@ class Calls:
     def call(self, name: str, arguments: str, content: Any = None) -> str:
         """`content` is a file's bytes, as JavaScript has them."""
         given = json.loads(arguments)
-        for key in given.keys() & {"source", "other"}:
+        for key in given.keys() & {"source", "other", "new"}:
             given[key] = api.Source(**given[key])
         if content:
             given["content"] = content.to_bytes()

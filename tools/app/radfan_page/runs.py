@@ -2,7 +2,8 @@
 
 import gc
 import io
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from radfan_page.outside import Outside
 from radfan_tools import api
@@ -13,13 +14,17 @@ _PROGRESS_STEP = 0.01
 class Run(NamedTuple):
     figures: dict[str, str]
     timeline: list[str]
+    basis: str
     notes: list[str]
     chart: dict[str, object]
     trace: str
 
 
+Outcome = Run | api.Comparison
+
+
 def run_result(run: api.Run, trace: io.StringIO) -> Run:
-    return Run(run.figures, run.timeline, run.notes, api.chart(run), trace.getvalue())
+    return Run(run.figures, run.timeline, run.basis, run.notes, api.chart(run), trace.getvalue())
 
 
 class Runs:
@@ -31,39 +36,37 @@ class Runs:
             self._told = share
             self._outside.tell("progress", str(share))
 
-    def simulate(self, source: api.Source, scenario: str, duration: str) -> Run:
+    def _run(self, source: api.Source, other: api.Source | None, **given: Any) -> Outcome:
         gc.collect()  # The last run is full of cycles, and WebAssembly's heap never shrinks.
-        trace, lasting = io.StringIO(), duration.strip() or None
-        run = api.simulate(source, scenario, duration=lasting, trace=trace, progress=self._progress)
-        return run_result(run, trace)
+        if other:
+            return api.comparison(source, other, progress=self._progress, **given)
+        trace = io.StringIO()
+        play: Callable[..., api.Run] = api.simulate
+        play = api.replay if "log" in given else play
+        return run_result(play(source, trace=trace, progress=self._progress, **given), trace)
 
-    def compare(
-        self, source: api.Source, other: api.Source, scenario: str, duration: str
-    ) -> dict[str, tuple[str, str]]:
-        gc.collect()
-        lasting = duration.strip() or None
-        return api.compare(source, other, scenario, duration=lasting, progress=self._progress)
+    def simulate(
+        self, source: api.Source, scenario: str, duration: str, other: api.Source | None = None
+    ) -> Outcome:
+        return self._run(source, other, scenario=scenario, duration=duration.strip() or None)
 
     def replay(
         self,
         source: api.Source,
-        name: str,
+        sizes: list[tuple[str, int]],
         columns: dict[str, str],
         units: dict[str, str],
-        log_bytes: int,
+        other: api.Source | None = None,
         content: bytes = b"",
-    ) -> Run:
-        """`content` is the log, and then any capture of the bus."""
-        gc.collect()
-        trace = io.StringIO()
-        run = api.replay(
-            source,
-            content[:log_bytes],
-            name=name,
-            capture=content[log_bytes:] or None,
-            columns=columns,
-            column_units=units,
-            trace=trace,
-            progress=self._progress,
+    ) -> Outcome:
+        """`content` is one file, or a log and a capture in either order."""
+        stream = io.BytesIO(content)
+        files = [(name, stream.read(size)) for name, size in sizes]
+        captures = [file for file in files if len(files) > 1 and api.is_capture(file[1])]
+        if len(files) != len(captures) + 1 or len(captures) > 1:
+            raise api.UserError("Choose one log, or one CAN capture, or one of each.")
+        name, log = next(file for file in files if file not in captures)
+        given = {"name": name, "columns": columns, "column_units": units}
+        return self._run(
+            source, other, log=log, capture=captures[0][1] if captures else None, **given
         )
-        return run_result(run, trace)

@@ -1,6 +1,6 @@
 import { useEffect, useRef } from "preact/hooks";
 import { BoardBar } from "./parts/BoardBar";
-import { FileButton, Message } from "./parts/controls";
+import { Button, FileButton, Message, UnreadText } from "./parts/controls";
 import { DemoPanel } from "./parts/DemoPanel";
 import { Bench } from "./screens/Bench";
 import { Choose } from "./screens/Choose";
@@ -12,9 +12,21 @@ import { Simulate } from "./screens/Simulate";
 import { Watch } from "./screens/Watch";
 import { Wiring } from "./screens/Wiring";
 import { attempt, notice } from "./state/notice";
-import { SCREENS, type Screen, screen } from "./state/screen";
+import { replay } from "./state/runs";
+import { go, SCREENS, type Screen, screen } from "./state/screen";
 import { storageWorks } from "./state/stored";
-import { earlier, fileName, library, open, redo, save, undo, undone, work } from "./state/work";
+import {
+  earlier,
+  fileName,
+  library,
+  open,
+  redo,
+  save,
+  undo,
+  undone,
+  unread,
+  work,
+} from "./state/work";
 
 const BOARD_SCREENS = {
   install: Install,
@@ -45,6 +57,7 @@ function Body({ shown }: { shown: Screen }) {
     );
   }
   const Shown = SETUP_SCREENS[shown];
+  if (unread.value && shown !== "setup") return <UnreadText />;
   if (setup) return <Shown setup={setup} />;
   return (
     <p>
@@ -59,16 +72,10 @@ function Header({ shown }: { shown: Screen }) {
       <div class="bar">
         <strong class="brand">radfan</strong>
         <span class="file-name">{work.setup.value ? fileName.value : ""}</span>
-        <FileButton label="Open" multiple onFiles={(files) => attempt(() => open(files))} />
-        <button type="button" disabled={!work.setup.value} onClick={() => attempt(save)}>
-          Save
-        </button>
-        <button type="button" disabled={!earlier.value.length} onClick={() => attempt(undo)}>
-          Undo
-        </button>
-        <button type="button" disabled={!undone.value.length} onClick={() => attempt(redo)}>
-          Redo
-        </button>
+        <FileButton label="Open" multiple onFiles={open} />
+        <Button label="Save" disabled={!work.setup.value} onClick={() => attempt(save)} />
+        <Button label="Undo" disabled={!earlier.value.length} onClick={() => attempt(undo)} />
+        <Button label="Redo" disabled={!undone.value.length} onClick={() => attempt(redo)} />
       </div>
       <nav aria-label="Screens">
         {Object.entries(SCREENS).map(([name, title]) => (
@@ -97,11 +104,25 @@ function Footer() {
   );
 }
 
-// A file that is dropped in the wrong place would otherwise take the page's place.
+async function isSetup(file: File) {
+  const start = await file
+    .slice(0, 4000)
+    .text()
+    .catch(() => "");
+  return /\.toml$/i.test(file.name) || /^\s*preset\s*=/im.test(start);
+}
+
+async function take(files: File[]) {
+  if ((await Promise.all(files.map(isSetup))).some(Boolean)) return attempt(() => open(files));
+  if (work.setup.value) go("simulate");
+  await replay(files);
+}
+
+// A file that is dropped would otherwise take the page's place.
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
   const files = [...(event.dataTransfer?.files ?? [])];
-  if (files.length && !event.defaultPrevented) void attempt(() => open(files));
+  if (files.length) void take(files);
   event.preventDefault();
 });
 

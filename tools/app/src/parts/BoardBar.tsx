@@ -4,8 +4,8 @@ import { whyNoSerial } from "../engine/serial";
 import { changing, connect, disconnect, link, lookAgain, startDemo } from "../state/board";
 import { attempt } from "../state/notice";
 import { screen } from "../state/screen";
-import { adopt, work } from "../state/work";
-import { Message } from "./controls";
+import { adopt, unread, work } from "../state/work";
+import { Button, Message } from "./controls";
 
 const SAMPLE_CAR = "gm-five-relay";
 const SAMPLE_TESTER = "fan-tester";
@@ -19,14 +19,15 @@ const STATES = {
 async function tryDemo() {
   if (screen.value === "fantest") {
     // It leaves the user's set-up alone, which is most likely a car's.
-    return startDemo((await engine.call("init", { preset: SAMPLE_TESTER })).source);
+    return startDemo((await engine.call("sample", { preset: SAMPLE_TESTER })).source);
   }
   let setup = await work.settled();
   if (!setup) {
-    setup = await engine.call("init", { preset: SAMPLE_CAR });
+    setup = await engine.call("sample", { preset: SAMPLE_CAR });
     adopt(setup);
   }
-  if (!setup.valid) throw new Failure("The demo board runs your set-up, so put that right first.");
+  if (!setup.valid || unread.value)
+    throw new Failure("The demo board runs your set-up, so put that right first.");
   await startDemo(setup.source);
 }
 
@@ -38,17 +39,13 @@ export function BoardBar() {
         <p>Plug your board in with a USB cable that carries data. With no board, try the demo.</p>
         {whyNoSerial && <Message tone="warning" text={`${whyNoSerial} All the rest works here.`} />}
         <div class="buttons">
-          <button
-            type="button"
-            class="primary"
+          <Button
+            label="Connect to a board"
+            primary
             disabled={!!whyNoSerial}
             onClick={() => attempt(connect)}
-          >
-            Connect to a board
-          </button>
-          <button type="button" onClick={() => attempt(tryDemo)}>
-            Use the demo board
-          </button>
+          />
+          <Button label="Use the demo board" onClick={() => attempt(tryDemo)} />
         </div>
       </section>
     );
@@ -60,19 +57,13 @@ export function BoardBar() {
         {changing.value ? `${changing.value}…` : STATES[now.state]}
       </span>
       {now.state === "quiet" && !changing.value && (
-        <button type="button" onClick={lookAgain}>
-          Look again
-        </button>
+        <Button label="Look again" onClick={lookAgain} />
       )}
       {/* A browser forgets some USB adapters whenever they are unplugged. */}
       {now.state === "lost" && !now.demo && (
-        <button type="button" onClick={() => attempt(connect)}>
-          Choose it again
-        </button>
+        <Button label="Choose it again" onClick={() => attempt(connect)} />
       )}
-      <button type="button" disabled={!!changing.value} onClick={() => attempt(disconnect)}>
-        Disconnect
-      </button>
+      <Button label="Disconnect" disabled={!!changing.value} onClick={() => attempt(disconnect)} />
     </section>
   );
 }

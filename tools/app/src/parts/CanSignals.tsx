@@ -3,9 +3,9 @@ import { useState } from "preact/hooks";
 import { engine } from "../engine/engine";
 import type { Setup, Titles } from "../engine/types";
 import { bytesOf } from "../state/files";
-import { attempt, notice } from "../state/notice";
+import { notice } from "../state/notice";
 import { library, work } from "../state/work";
-import { FileButton, Fold, Select } from "./controls";
+import { Button, FileButton, Fold, Select } from "./controls";
 
 type Dbc = { file: File; signals: Titles };
 
@@ -33,7 +33,8 @@ function FromDbc({ setup: { form }, dbc }: { setup: Setup; dbc: Dbc }) {
       const { setup, warnings } = await engine.call("with_signal", given, await bytesOf(dbc.file));
       said = warnings;
       return setup;
-    });
+    }, `can_inputs.${key}`);
+    said.push(...(notice.value?.tone === "warning" ? [notice.value.text] : []));
     if (said.length) notice.value = { tone: "warning", text: said.join("\n") };
   };
   const text = (label: string, value: string, set: (text: string) => void, placeholder: string) => (
@@ -59,9 +60,7 @@ function FromDbc({ setup: { form }, dbc }: { setup: Setup; dbc: Dbc }) {
         {text("Unit", unit, setUnit, "The file's own")}
       </div>
       <div class="buttons">
-        <button type="button" disabled={!signal} onClick={take}>
-          Use this signal
-        </button>
+        <Button label="Use this signal" disabled={!signal} onClick={take} />
       </div>
     </>
   );
@@ -69,26 +68,21 @@ function FromDbc({ setup: { form }, dbc }: { setup: Setup; dbc: Dbc }) {
 
 export function CanSignals({ setup }: { setup: Setup }) {
   const [dbc, setDbc] = useState<Dbc | null>(null);
-  const fields = setup.form.tables.flatMap((table) => table.fields);
-  const ecu = fields.find(({ key }) => key === "can.ecu")?.value ?? "";
-  const open = ([file]: File[]) =>
-    attempt(async () => {
-      if (!file) return;
-      setDbc({
-        file,
-        signals: await engine.call("dbc_signals", { name: file.name }, await bytesOf(file)),
-      });
-    });
+  const open = async ([file]: File[]) => {
+    if (!file) return;
+    const signals = await engine.call("dbc_signals", { name: file.name }, await bytesOf(file));
+    setDbc({ file, signals });
+  };
   return (
     <Fold title="Readings from an ECU, over CAN">
-      <p>
-        The board then needs an MCP2515 module. After you change ECU, see below what is still wired.
-      </p>
+      <p>The board then needs a CAN module.</p>
       <Select
         label="ECU"
-        value={ecu}
-        options={{ ...(!ecu && { "": "None" }), ...library.value?.ecus }}
-        onPick={(name) => work.change((source) => engine.call("with_ecu", { source, ecu: name }))}
+        value={setup.form.ecu}
+        options={{ "": "None", ...library.value?.ecus }}
+        onPick={(name) =>
+          work.change((source) => engine.call("with_ecu", { source, ecu: name }), "can.ecu")
+        }
       />
       <div class="buttons">
         <FileButton label="Open a DBC file" onFiles={open} />

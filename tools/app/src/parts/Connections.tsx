@@ -1,10 +1,13 @@
 /** The inputs and outputs, with the picture of the board that their pins are chosen on. */
 import { useEffect, useRef, useState } from "preact/hooks";
 import { engine } from "../engine/engine";
-import type { BoardLeg, Connection, Form, Setup } from "../engine/types";
+import type { BoardLeg, Connection, Form, Setup, Source } from "../engine/types";
 import { work } from "../state/work";
-import { Fold, Problems } from "./controls";
-import { Fields, isAbout } from "./Fields";
+import { Button, Fold, isAbout, Problems } from "./controls";
+import { Fields } from "./Fields";
+
+/** So that ticking a row again brings back its sensor and its resistors. */
+const lastWired = new Map<string, Source>();
 
 const shortName = (key: string) => key.slice(key.indexOf(".") + 1);
 
@@ -62,9 +65,7 @@ function PinDialog(props: { form: Form; choosing: Connection; onClose: () => voi
     <dialog ref={dialog} onClose={onClose} aria-labelledby="pin-title">
       <div class="bar">
         <h2 id="pin-title">Choose a pin: {choosing.title}</h2>
-        <button type="button" onClick={() => dialog.current?.close()}>
-          Cancel
-        </button>
+        <Button label="Cancel" onClick={() => dialog.current?.close()} />
       </div>
       <BoardPicture form={form} choosing={choosing} onPick={pick} />
     </dialog>
@@ -80,8 +81,12 @@ function Row(props: { setup: Setup; connection: Connection; onChoose: () => void
   const place = [...setup.form.legs.flat(), ...setup.form.ads_legs].find(
     (leg) => pin !== null && leg.gpio === pin,
   );
-  const toggle = () =>
-    wired ? work.type(key, "") : work.change((source) => engine.call("connect", { source, key }));
+  const toggle = () => {
+    if (wired) lastWired.set(key, setup.source);
+    if (wired) return work.type(key, "");
+    const other = lastWired.get(key) ?? setup.source;
+    return work.change((source) => engine.call("connect", { source, key, other }), key);
+  };
   return (
     <div class="connection">
       <div class="bar">
@@ -96,7 +101,7 @@ function Row(props: { setup: Setup; connection: Connection; onChoose: () => void
               void toggle();
             }}
           />{" "}
-          {title} <code>{shortName(key)}</code>
+          {title}
         </label>
         {wired && (
           <button
@@ -108,7 +113,7 @@ function Row(props: { setup: Setup; connection: Connection; onChoose: () => void
           </button>
         )}
       </div>
-      <Problems problems={own.filter((problem) => !inFields.includes(problem))} />
+      <Problems problems={own.filter((problem) => !inFields.includes(problem))} under={key} />
       <Fields fields={fields.filter((field) => field.usual)} editor={work} problems={own} />
       {rest.length > 0 && (
         <Fold

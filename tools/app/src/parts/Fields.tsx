@@ -2,11 +2,9 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Field, Problem } from "../engine/types";
 import type { Editor } from "../state/editor";
-import { Problems } from "./controls";
+import { isAbout, Problems } from "./controls";
 
 const PAUSE_MS = 150;
-
-export const isAbout = (problem: Problem, key: string) => `${problem.key}.`.startsWith(`${key}.`);
 
 type InputProps = { field: Field; editor: Editor; common: Record<string, unknown> };
 
@@ -90,15 +88,16 @@ export function Fields({ fields, editor, problems }: Props) {
         };
         return (
           <div class="field" key={field.key}>
-            <label for={field.key}>{field.meaning}</label>
+            <label for={field.key} title={`In the file: ${field.key}`}>
+              {field.meaning}
+            </label>
             <Input field={field} editor={editor} common={common} />
             <div class="about" id={`${field.key}-about`}>
               <small>
                 <span class={field.origin}>{origin(field)}</span>{" "}
-                {field.limits && `From ${field.limits[0]} to ${field.limits[1]}.`}{" "}
-                <code>{field.key}</code>
+                {field.limits && `From ${field.limits[0]} to ${field.limits[1]}.`}
               </small>
-              <Problems problems={own} />
+              <Problems problems={own} under={field.key} />
             </div>
           </div>
         );

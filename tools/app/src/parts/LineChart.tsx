@@ -1,6 +1,7 @@
 /** A small chart that is cheap to draw again. Its lines differ by dashes as well as colour. */
 import type { Point } from "../engine/types";
 
+/** A point whose height is NaN is a gap. */
 export type Line = { name: string; points: Point[] };
 
 type Props = {
@@ -28,6 +29,13 @@ export function LineChart({ title, lines, across, up, height = 170 }: Props) {
   const share = (value: number, [low, high]: Point) => (value - low) / (high - low || 1);
   const x = (value: number) => LEFT + share(value, across.span) * (WIDTH - LEFT - RIGHT);
   const y = (part: number) => height - BOTTOM - part * (height - BOTTOM - TOP);
+  const path = (points: Point[]) =>
+    points
+      .map(([a, b], i) => {
+        const move = Number.isNaN(points[i - 1]?.[1] ?? Number.NaN) ? "M" : "L";
+        return Number.isNaN(b) ? "" : `${move}${x(a)} ${y(share(b, up.span))}`;
+      })
+      .join("");
   return (
     <figure class="chart">
       <svg viewBox={`0 0 ${WIDTH} ${height}`} role="img" aria-label={title}>
@@ -54,11 +62,11 @@ export function LineChart({ title, lines, across, up, height = 170 }: Props) {
           {across.label}
         </text>
         {lines.map(({ name, points }, i) => (
-          <polyline
+          <path
             key={name}
             class={`line line-${i % DASHES.length}`}
             stroke-dasharray={DASHES[i % DASHES.length]}
-            points={points.map(([a, b]) => `${x(a)},${y(share(b, up.span))}`).join(" ")}
+            d={path(points)}
           />
         ))}
       </svg>

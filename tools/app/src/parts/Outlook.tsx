@@ -1,7 +1,7 @@
 /** What the fans will do, in a picture and in words. It stays in view beside the form. */
 import { useRef } from "preact/hooks";
 import type { Response, Setup } from "../engine/types";
-import { Fold, Lines, Message, SidePanel, sentence } from "./controls";
+import { Fold, Lines, Problems, SidePanel, sentence } from "./controls";
 import { LineChart } from "./LineChart";
 
 function Picture({ response: { across, speeds, fans } }: { response: Response }) {
@@ -27,16 +27,9 @@ export function Outlook({ setup }: { setup: Setup }) {
   const { response, explanation } = lastValid.current;
   const [first, ...others] = Object.entries(explanation);
   const error = setup.problems.find((problem) => !problem.warning);
-  const fields = [...setup.form.tables, ...setup.form.connections].flatMap((table) => table.fields);
-  const place = fields.find(({ key, meaning }) => key === error?.key && !meaning.startsWith("..."));
   return (
-    <SidePanel title="What the fans will do">
-      {error && (
-        <Message
-          tone="error"
-          text={`${place?.meaning ?? (error.key || "The file")}: ${error.message}`}
-        />
-      )}
+    <SidePanel title="What the fans will do" pinned>
+      {error && <Problems problems={[error]} />}
       {error && first && <p>Until that is put right, this is out of date.</p>}
       <div class={error ? "outlook stale" : "outlook"}>
         {response && <Picture response={response} />}

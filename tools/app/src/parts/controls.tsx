@@ -1,8 +1,9 @@
 /** Small pieces that every screen uses. */
+import type { Signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { Difference, Problem, Titles } from "../engine/types";
-import type { Notice } from "../state/notice";
+import { attempt, type Notice } from "../state/notice";
 
 // So that colour is never the only signal.
 const TONES = { good: "✓ Done.", warning: "! Warning.", error: "✕ Problem." };
@@ -31,21 +32,69 @@ export function Message(props: Notice & { id?: string; onClose?: () => void }) {
   );
 }
 
-export function Problems({ problems, named }: { problems: Problem[]; named?: boolean }) {
+const isUnder = (key = "", table: string) => `${key}.`.startsWith(`${table}.`);
+
+/** A problem shows on every row that it speaks of, since any of them may have just been changed. */
+export const isAbout = (problem: Problem, key: string) =>
+  problem.keys.some((one) => isUnder(one, key));
+
+/** One that is not about the row that it is `under` names its own. */
+export function Problems({ problems, under }: { problems: Problem[]; under?: string }) {
   return (
     <>
-      {problems.map(({ key, message, warning }) => (
+      {problems.map(({ keys, place, message, warning }) => (
         <Message
-          key={key + message}
+          key={place + message}
           tone={warning ? "warning" : "error"}
-          text={named && key ? `${key}: ${message}` : sentence(message)}
+          text={
+            place && !(under && isUnder(keys[0], under))
+              ? `${place}: ${message}`
+              : sentence(message)
+          }
         />
       ))}
     </>
   );
 }
 
-type FileProps = { label: string; multiple?: boolean; onFiles: (files: File[]) => void };
+type FileProps = {
+  label: string;
+  multiple?: boolean;
+  onFiles: (files: File[]) => Promise<unknown>;
+};
+
+type ButtonProps = { label: string; primary?: boolean; disabled?: boolean; onClick: () => void };
+
+export function Button({ label, primary, disabled, onClick }: ButtonProps) {
+  return (
+    <button
+      type="button"
+      class={primary ? "primary" : ""}
+      disabled={disabled}
+      onClick={() => onClick()}
+    >
+      {label}
+    </button>
+  );
+}
+
+type TypedProps = { label: string; placeholder?: string; text: Signal<string> };
+
+export function Typed({ label, placeholder, text }: TypedProps) {
+  return (
+    <label class="labelled">
+      <span>{label}</span>
+      <input
+        type="text"
+        placeholder={placeholder}
+        value={text.value}
+        onInput={(event) => {
+          text.value = event.currentTarget.value;
+        }}
+      />
+    </label>
+  );
+}
 
 export function FileButton({ label, multiple, onFiles }: FileProps) {
   const input = useRef<HTMLInputElement>(null);
@@ -62,7 +111,7 @@ export function FileButton({ label, multiple, onFiles }: FileProps) {
         onChange={({ currentTarget }) => {
           const files = [...(currentTarget.files ?? [])];
           currentTarget.value = ""; // So that the same file can be chosen again.
-          if (files.length) onFiles(files);
+          if (files.length) void attempt(() => onFiles(files));
         }}
       />
     </>
@@ -137,9 +186,13 @@ export function Grid({ headings, rows }: { headings: string[]; rows: string[][] 
   );
 }
 
-export function Changes({ changes }: { changes: Difference[] }) {
-  const rows = changes.map((change) => [change.key, change.old, change.new]);
-  return <Grid headings={["Setting", "On the board", "New"]} rows={rows} />;
+type ChangesProps = { changes: Difference[]; headings?: string[] };
+
+export function Changes({ changes, headings = ["Setting", "On the board", "New"] }: ChangesProps) {
+  const named = (key: string) => sentence(key.replaceAll(".", ": ").replaceAll("_", " "));
+  return (
+    <Grid headings={headings} rows={changes.map((one) => [named(one.key), one.old, one.new])} />
+  );
 }
 
 export function NeedsValid({ problems }: { problems: Problem[] }) {
@@ -148,17 +201,26 @@ export function NeedsValid({ problems }: { problems: Problem[] }) {
       <p>
         Your set-up has a problem. <a href="#setup">Put it right</a> first.
       </p>
-      <Problems problems={problems.filter((problem) => !problem.warning)} named />
+      <Problems problems={problems.filter((problem) => !problem.warning)} />
     </>
   );
 }
 
-type SideProps = { title: string; children: ComponentChildren };
-
-/** It stays in view: beside the screen, or below it on a phone, where it can be folded away. */
-export function SidePanel({ title, children }: SideProps) {
+export function UnreadText() {
   return (
-    <aside class="side card" aria-label={title}>
+    <p>
+      The text that you typed for your set-up cannot be used as it is.{" "}
+      <a href="#setup">Put it right</a> first.
+    </p>
+  );
+}
+
+type SideProps = { title: string; pinned?: boolean; children: ComponentChildren };
+
+/** It stays in view beside the screen. On a phone it is below, and stays in view only if `pinned`. */
+export function SidePanel({ title, pinned, children }: SideProps) {
+  return (
+    <aside class={pinned ? "side card pinned" : "side card"} aria-label={title}>
       <details open>
         <summary>
           <h2>{title}</h2>

@@ -26,15 +26,24 @@ export function Fan({ fan }: { fan: FanView }) {
   );
 }
 
-export function Dial({ gauge: { name, title, text, value, span } }: { gauge: Gauge }) {
+export function Dial({ gauge: { name, title, text, value, span, unit, marks } }: { gauge: Gauge }) {
   const [low, high] = span ?? [0, 1];
-  const percent = 100 * Math.min(Math.max(((value ?? low) - low) / (high - low), 0), 1);
+  const share = (at: number) => Math.min(Math.max((at - low) / (high - low), 0), 1);
+  const percent = 100 * share(value ?? low);
   const arc = "M10 52A42 42 0 0 1 94 52";
   return (
     <div class="dial card" data-input={name}>
       <svg viewBox="0 0 104 68" aria-hidden="true">
         <path d={arc} class="track" />
         <path d={arc} class="level" pathLength={100} stroke-dasharray={`${percent} 200`} />
+        {Object.entries(marks).map(([words, at], i) => (
+          <path
+            key={words}
+            d="M2 52H18"
+            class={`mark-${i}`}
+            transform={`rotate(${180 * share(at)} 52 52)`}
+          />
+        ))}
         <text x="10" y="65">
           {low}
         </text>
@@ -44,6 +53,11 @@ export function Dial({ gauge: { name, title, text, value, span } }: { gauge: Gau
       </svg>
       <div class={value === null ? "reading missing" : "reading"}>{text}</div>
       {title}
+      {Object.entries(marks).map(([words, at], i) => (
+        <small key={words} class={`mark-${i}`}>
+          {words}: {at} {unit}
+        </small>
+      ))}
     </div>
   );
 }

@@ -1,15 +1,24 @@
 /** What every screen that runs a fan has. */
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Prompt } from "../engine/types";
 import { active, answer, stop } from "../state/bench";
 import { link } from "../state/board";
 
 const ANSWERS: Record<string, string> = { y: "Yes", n: "No", s: "Skip" };
 
-/** The focus goes to the question, so that leaning on Enter confirms nothing. */
-export function Asking({ asked }: { asked: Prompt }) {
+const DOUBLE_CLICK_MS = 700;
+
+type Props = { asked: Prompt; onAnswer?: (choice: string) => void };
+
+/** Neither leaning on Enter nor the second half of a double click can answer it. */
+export function Asking({ asked, onAnswer = answer }: Props) {
   const question = useRef<HTMLParagraphElement>(null);
-  useEffect(() => question.current?.focus(), [asked]);
+  const [read, setRead] = useState<Prompt | null>(null);
+  useEffect(() => {
+    question.current?.focus();
+    const timer = setTimeout(() => setRead(asked), DOUBLE_CLICK_MS);
+    return () => clearTimeout(timer);
+  }, [asked]);
   return (
     <>
       <p class="question" ref={question} tabIndex={-1}>
@@ -17,7 +26,12 @@ export function Asking({ asked }: { asked: Prompt }) {
       </p>
       <div class="buttons">
         {[...asked.choices].map((choice) => (
-          <button type="button" key={choice} onClick={() => answer(choice)}>
+          <button
+            type="button"
+            key={choice}
+            disabled={read !== asked}
+            onClick={() => onAnswer(choice)}
+          >
             {ANSWERS[choice] ?? choice}
           </button>
         ))}

@@ -1,7 +1,8 @@
 import type { Step } from "../engine/types";
 import { NotRunning } from "../parts/BoardBar";
-import { Grid, sentence } from "../parts/controls";
+import { Button, Grid, sentence } from "../parts/controls";
 import { Fan } from "../parts/instruments";
+import { Result } from "../parts/Result";
 import { Asking, StopBar } from "../parts/testing";
 import { active, hold, prompt, report, runTest, steps } from "../state/bench";
 import { dashboard } from "../state/board";
@@ -15,20 +16,16 @@ function Steps({ list }: { list: Step[] }) {
   return list.length ? <Grid headings={["Result", "Step", "What to check"]} rows={rows} /> : null;
 }
 
-function Result() {
+function Verdict() {
   const result = report.value;
   if (!result) return null;
   return (
-    <section class="card printed" aria-label="Result">
-      <h2>Bench test: {marked(result.verdict)}</h2>
+    <Result title={`Bench test: ${marked(result.verdict)}`} of={result}>
       <p>
         {result.title}. {result.date}.{result.demo && " This was the demo board, not a real one."}
       </p>
       <Steps list={result.steps} />
-      <button type="button" onClick={() => print()}>
-        Print the result
-      </button>
-    </section>
+    </Result>
   );
 }
 
@@ -43,9 +40,12 @@ function Tests() {
         {!testing && (
           <>
             <p>It checks each input with you, and then runs each fan at each speed.</p>
-            <button type="button" class="primary" disabled={!!active.value} onClick={runTest}>
-              Start the test
-            </button>
+            <Button
+              label="Start the test"
+              primary
+              disabled={!!active.value}
+              onClick={() => runTest()}
+            />
           </>
         )}
         {testing &&
@@ -77,7 +77,7 @@ function Tests() {
 export function Bench() {
   return (
     <>
-      <Result />
+      <Verdict />
       <Tests />
       <StopBar />
     </>

@@ -1,58 +1,67 @@
+import { signal } from "@preact/signals";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { engine } from "../engine/engine";
-import type { Question, Titles } from "../engine/types";
+import type { Asked } from "../engine/types";
+import { Button } from "../parts/controls";
 import { attempt } from "../state/notice";
 import { go } from "../state/screen";
-import { adopt, library, work } from "../state/work";
+import { recall, remember } from "../state/stored";
+import { adopt, work } from "../state/work";
 
-export const UNITS = { metric: "°C, kPa and km/h", us: "°F, psi and mph" };
+const talk = signal<{ answers: string[]; asked: Asked[] } | null>(null);
+const thinking = signal(false);
 
-const OWN_SENSOR = "sensor";
-const OWN_PWM_FAN = "single-pwm";
+function give(answers: string[]) {
+  thinking.value = true;
+  return attempt(async () => {
+    const { asked, text } = await engine.call("interview", { answers });
+    talk.value = { asked, answers: answers.slice(0, asked.length - 1) };
+    remember("answers", talk.value.answers);
+    if (text === null) return;
+    adopt(await engine.call("examine", { source: { text, board_text: null } }));
+    go("setup");
+  }).finally(() => {
+    thinking.value = false;
+  });
+}
 
-type Asked = { text: string; options: Titles };
+function Question({ asked, onAnswer }: { asked: Asked; onAnswer: (answer: string) => void }) {
+  const [ticked, setTicked] = useState<string[]>([]);
+  const heading = useRef<HTMLHeadingElement>(null);
+  useEffect(() => void (talk.value?.answers.length && heading.current?.focus()), []);
+  const tick = (one: string) =>
+    setTicked(ticked.includes(one) ? ticked.filter((other) => other !== one) : [...ticked, one]);
+  return (
+    <fieldset class="card answers" disabled={thinking.value}>
+      <h2 ref={heading} tabIndex={-1}>
+        {asked.text}
+      </h2>
+      {Object.entries(asked.options).map(([answer, title]) =>
+        asked.many ? (
+          <label key={answer}>
+            <input type="checkbox" checked={ticked.includes(answer)} onClick={() => tick(answer)} />{" "}
+            {title}
+          </label>
+        ) : (
+          <Button key={answer} label={title} onClick={() => onAnswer(answer)} />
+        ),
+      )}
+      {asked.many && <Button label="That is all" primary onClick={() => onAnswer(ticked.join())} />}
+    </fieldset>
+  );
+}
 
-/** The questions that these answers have met, with the next one last, and what they have chosen. */
-function follow(from: NonNullable<typeof library.value>, answers: string[]) {
-  const asked: Asked[] = [];
-  let at: Question | string | undefined = from.questions;
-  while (typeof at === "object") {
-    const texts: string[] = Object.keys(at.answers);
-    asked.push({ text: at.text, options: Object.fromEntries(texts.map((text) => [text, text])) });
-    at = at.answers[answers[asked.length - 1] ?? ""];
-  }
-  if (!at) return { asked, chosen: null };
-  const next = (text: string, options: Titles) => answers[asked.push({ text, options }) - 1];
-  const signals = { ...from.fan_profiles, unchosen: "I do not know yet: only simulate it" };
-  const profile = at === OWN_PWM_FAN ? next("Which signal does your fan take?", signals) : "";
-  if (profile === undefined) return { asked, chosen: null };
-  const sources = { [OWN_SENSOR]: "From a sensor that is wired to the board", ...from.ecus };
-  const source = from.read_coolant.includes(at)
-    ? next("Where will the coolant temperature come from? An ECU needs a CAN module.", sources)
-    : OWN_SENSOR;
-  const board = source && next("Which board will you use? You can change it later.", from.boards);
-  const units = board && next("Which units do you use?", UNITS);
-  const ecu = source === OWN_SENSOR ? "" : source;
-  return { asked, chosen: units ? { preset: at, board, units, ecu, profile } : null };
+function said({ options, many }: Asked, answer: string) {
+  const titles = (many ? answer.split(",") : [answer]).flatMap((one) => options[one] ?? []);
+  return titles.join(". ") || "Nothing";
 }
 
 export function Choose() {
-  const [answers, setAnswers] = useState<string[]>([]);
-  const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
-    if (answers.length) heading.current?.focus();
-  }, [answers]);
-  const from = library.value;
-  if (!from) return null;
-  const { asked } = follow(from, answers);
-  const pick = (answer: string) => {
-    const { chosen } = follow(from, [...answers, answer]);
-    if (!chosen) return setAnswers([...answers, answer]);
-    return attempt(async () => {
-      adopt(await engine.call("init", chosen));
-      go("setup");
-    });
-  };
+    // Answers that were stored may lead nowhere in this release.
+    if (!talk.value) void give(recall("answers") ?? []).then(() => void (talk.value || give([])));
+  }, []);
+  const { answers, asked } = talk.value ?? { answers: [], asked: [] };
   return (
     <div class="narrow">
       <p>
@@ -60,29 +69,19 @@ export function Choose() {
         set-up for yours. You need no board to try it.
       </p>
       {work.setup.value && <p>A new set-up replaces the one you have. Undo brings that back.</p>}
-      {asked.map(({ text, options }, i) =>
+      {asked.map((one, i) =>
         i < answers.length ? (
-          <div class="card bar" key={text}>
+          <div class="card bar" key={one.text}>
             <span>
-              {text} <b>{options[answers[i] ?? ""]}</b>
+              {one.text} <b>{said(one, answers[i] ?? "")}</b>
             </span>
-            <button type="button" onClick={() => setAnswers(answers.slice(0, i))}>
-              Change
-            </button>
+            <Button label="Change" onClick={() => give(answers.slice(0, i))} />
           </div>
         ) : (
-          <section class="card answers" key={text}>
-            <h2 ref={heading} tabIndex={-1}>
-              {text}
-            </h2>
-            {Object.entries(options).map(([answer, title]) => (
-              <button type="button" key={answer} onClick={() => pick(answer)}>
-                {title}
-              </button>
-            ))}
-          </section>
+          <Question key={one.text} asked={one} onAnswer={(answer) => give([...answers, answer])} />
         ),
       )}
+      {thinking.value && <p role="status">Working…</p>}
     </div>
   );
 }

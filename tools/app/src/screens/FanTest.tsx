@@ -1,13 +1,14 @@
 import { signal } from "@preact/signals";
 import { engine } from "../engine/engine";
 import { NotRunning } from "../parts/BoardBar";
-import { FileButton, Grid, Lines, Select } from "../parts/controls";
+import { Button, FileButton, Grid, Lines, Select, Typed } from "../parts/controls";
 import { Plot } from "../parts/Plot";
+import { Result } from "../parts/Result";
 import { Asking, StopBar } from "../parts/testing";
-import { active, fanReport, prompt, runFanTest, steps } from "../state/bench";
+import { active, fanReport, job, prompt, runFanTest, steps } from "../state/bench";
 import { dashboard, link } from "../state/board";
 import { download, readSetup, textOf } from "../state/files";
-import { attempt, notice } from "../state/notice";
+import { notice } from "../state/notice";
 
 const FANS = { main: "The main fan, or the only one", aux: "The auxiliary fan" };
 
@@ -32,29 +33,30 @@ async function writeInto(files: File[], text: string) {
   notice.value = { tone: "good", text: `${name}, with this fan's figures, is in your downloads.` };
 }
 
-function Result() {
+function Verdict() {
   const result = fanReport.value;
   if (!result) return null;
+  const saves = (
+    <>
+      <Button label="Save the result" onClick={() => download("fan.json", result.text)} />
+      <Button
+        label="Save the log of all your fans"
+        onClick={() => download("fan-tests.csv", `\ufeff${result.log}`, "text/csv")}
+      />
+    </>
+  );
   return (
     <>
-      <section class="card printed" aria-label="Result">
-        <h2>Fan test: {result.headline}</h2>
+      <Result title={`Fan test: ${result.headline}`} of={result} buttons={saves}>
         <p>
+          {result.job && `Job or part: ${result.job}. `}
           {result.date}.{result.demo && " This was a made-up fan, on the demo board."}
         </p>
         <Lines lines={result.remarks} />
         <Grid headings={result.headings} rows={result.rows} />
-        {result.chart && <Plot chart={result.chart} narrow />}
-      </section>
+        {result.chart && <Plot chart={result.chart} />}
+      </Result>
       <section class="card">
-        <div class="buttons">
-          <button type="button" onClick={() => print()}>
-            Print the result
-          </button>
-          <button type="button" onClick={() => download("fan.json", result.text)}>
-            Save the result
-          </button>
-        </div>
         <Select
           label="In your car it will be"
           value={whichFan.value}
@@ -66,7 +68,7 @@ function Result() {
         <FileButton
           label="Write it into my car's file"
           multiple
-          onFiles={(files) => attempt(() => writeInto(files, result.text))}
+          onFiles={(files) => writeInto(files, result.text)}
         />
       </section>
     </>
@@ -98,24 +100,18 @@ function Test() {
   return (
     <section class="card">
       <p>It measures the fan on your tester, and gives a verdict in five minutes at most.</p>
+      <Typed label="Job or part number, if you have one" text={job} />
       {good.value && <p>It will be compared with {good.value.name}.</p>}
       <div class="buttons">
-        <button type="button" class="primary" onClick={() => runFanTest(good.value)}>
-          Test the fan
-        </button>
-        <FileButton
-          label="Compare with a good fan's result"
-          onFiles={(files) => attempt(() => chooseGood(files))}
-        />
+        <Button label="Test the fan" primary onClick={() => runFanTest(good.value)} />
+        <FileButton label="Compare with a good fan's result" onFiles={chooseGood} />
         {good.value && (
-          <button
-            type="button"
+          <Button
+            label="Do not compare"
             onClick={() => {
               good.value = null;
             }}
-          >
-            Do not compare
-          </button>
+          />
         )}
       </div>
     </section>
@@ -126,7 +122,7 @@ export function FanTest() {
   return (
     <>
       <Test />
-      <Result />
+      <Verdict />
       <StopBar />
     </>
   );

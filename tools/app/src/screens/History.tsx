@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Drives, Run, Trend } from "../engine/types";
 import { NotRunning } from "../parts/BoardBar";
-import { Fold, Lines, Message } from "../parts/controls";
+import { Button, Fold, Lines, Message } from "../parts/controls";
 import { Plot } from "../parts/Plot";
 import { RunReport } from "../parts/RunReport";
 import { ask, generation, link, progress } from "../state/board";
@@ -41,9 +41,15 @@ function List({ drives, show }: { drives: Drives; show?: (number: number) => voi
             {rows.slice(0, all ? undefined : FIRST_ROWS).map(([number, ...cells]) => (
               <tr key={number}>
                 <td>
-                  <button type="button" disabled={!show} onClick={() => show?.(Number(number))}>
-                    Show {number}
-                  </button>
+                  {drives.recorded.includes(Number(number)) ? (
+                    <Button
+                      label={`Show ${number}`}
+                      disabled={!show}
+                      onClick={() => show?.(Number(number))}
+                    />
+                  ) : (
+                    number
+                  )}
                 </td>
                 {cells.map((cell, column) => (
                   <td key={drives.headings[column + 1]}>{cell}</td>
@@ -69,33 +75,28 @@ function Recorded() {
   const reading = (job: () => Promise<void>) =>
     attempt(async () => {
       setIdle(false);
+      setDrive(null);
       progress.value = 0;
       await job().finally(() => setIdle(true));
     });
   const refresh = () => reading(async () => setDrives(await ask("history", {})));
   const show = (number: number) =>
-    reading(async () => {
-      setDrive({ number, run: await ask("drive", { number }) });
-      scrollTo(0, 0);
-    });
-  useEffect(() => {
-    setDrive(null);
-    void refresh();
-  }, [generation.value]);
+    reading(async () => setDrive({ number, run: await ask("drive", { number }) }));
+  useEffect(() => void refresh(), [generation.value]);
   return (
     <>
       <div class="buttons">
-        <button type="button" disabled={!idle} onClick={refresh}>
-          Read again
-        </button>
+        <Button label="Read again" disabled={!idle} onClick={refresh} />
         {!idle && <progress aria-label="Reading the board" value={progress.value ?? 0} />}
       </div>
       {drive && (
-        <section class="card" aria-label="Result">
-          <h2>Drive {drive.number}</h2>
+        <RunReport
+          title={`Drive ${drive.number}`}
+          run={drive.run}
+          file={`drive-${drive.number}.csv`}
+        >
           <p>To try other settings on it, save its trace, and drop that in under Simulate.</p>
-          <RunReport run={drive.run} file={`drive-${drive.number}.csv`} />
-        </section>
+        </RunReport>
       )}
       {drives && (
         <section class="card" aria-label="Trends">
@@ -108,7 +109,7 @@ function Recorded() {
           <Lines lines={drives.notes} />
           {drives.chart && (
             <Fold title="Charts, drive by drive">
-              <Plot chart={drives.chart} narrow />
+              <Plot chart={drives.chart} />
             </Fold>
           )}
         </section>

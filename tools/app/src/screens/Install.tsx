@@ -1,12 +1,12 @@
 import { useEffect, useState } from "preact/hooks";
 import { engine } from "../engine/engine";
 import type { Difference, Setup, Source } from "../engine/types";
-import { Changes, Fold, Message, NeedsValid } from "../parts/controls";
+import { Button, Changes, Fold, Message, NeedsValid, UnreadText } from "../parts/controls";
 import { ask, changing, generation, link, progress } from "../state/board";
 import { ending, install, KEPT_NAME, kept, saveKept, stopInstall, update } from "../state/install";
 import { attempt } from "../state/notice";
 import { go } from "../state/screen";
-import { adopt, work } from "../state/work";
+import { adopt, unread, work } from "../state/work";
 
 function MicroPython({ steps }: { steps: string[] }) {
   const linked = (step: string) =>
@@ -69,9 +69,7 @@ function Writing() {
             : "Waiting for it to restart."}{" "}
         Do not unplug it.
       </span>
-      <button type="button" disabled={share === 1} onClick={stopInstall}>
-        Cancel
-      </button>
+      <Button label="Cancel" disabled={share === 1} onClick={stopInstall} />
     </div>
   );
 }
@@ -87,9 +85,10 @@ function Ending({ setup }: { setup: Setup | null }) {
       ))}
       {ended.kind === "blank" && <p>If this is the right port, follow the steps below.</p>}
       {ended.kind === "foreign main" && setup && (
-        <button type="button" onClick={() => install(setup.source, true)}>
-          Replace it, and keep a copy on the board
-        </button>
+        <Button
+          label="Replace it, and keep a copy on the board"
+          onClick={() => install(setup.source, true)}
+        />
       )}
       {ended.tone === "good" && (
         <a class="button" href="#bench">
@@ -107,7 +106,7 @@ const openAsWork = (name: string, find: () => Promise<Source>) =>
   });
 
 export function Install() {
-  const setup = work.setup.value;
+  const setup = unread.value ? null : work.setup.value;
   const state = link.value?.state;
   const ready = state === "running" || state === "quiet";
   return (
@@ -118,7 +117,8 @@ export function Install() {
           The fans are not controlled while it is written. If anything goes wrong, the board goes on
           with what it had.
         </p>
-        {!setup && (
+        {unread.value && <UnreadText />}
+        {!work.setup.value && (
           <p>
             First <a href="#choose">choose a set-up</a>.
           </p>
@@ -129,24 +129,22 @@ export function Install() {
           <Writing />
         ) : (
           <div class="buttons">
-            <button
-              type="button"
-              class="primary"
+            <Button
+              label="Install"
+              primary
               disabled={!ready || !setup?.valid}
               onClick={() => setup && install(setup.source)}
-            >
-              Install
-            </button>
-            <button type="button" disabled={!ready} onClick={update}>
-              Update radfan, and keep the board's settings
-            </button>
-            <button
-              type="button"
+            />
+            <Button
+              label="Update radfan, and keep the board's settings"
+              disabled={!ready}
+              onClick={update}
+            />
+            <Button
+              label="Open the board's settings"
               disabled={state !== "running"}
               onClick={() => openAsWork("fans.toml", () => ask("configuration", {}))}
-            >
-              Open the board's settings
-            </button>
+            />
           </div>
         )}
         <Ending setup={setup} />
@@ -158,12 +156,11 @@ export function Install() {
             <Fold key={date} title={date}>
               <Changes changes={changes} />
               <div class="buttons">
-                <button type="button" onClick={() => saveKept(source)}>
-                  Save them
-                </button>
-                <button type="button" onClick={() => openAsWork(KEPT_NAME, async () => source)}>
-                  Open them
-                </button>
+                <Button label="Save them" onClick={() => saveKept(source)} />
+                <Button
+                  label="Open them"
+                  onClick={() => openAsWork(KEPT_NAME, async () => source)}
+                />
               </div>
             </Fold>
           ))}

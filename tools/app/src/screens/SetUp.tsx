@@ -3,13 +3,14 @@ import { engine } from "../engine/engine";
 import type { Setup } from "../engine/types";
 import { CanSignals } from "../parts/CanSignals";
 import { Connections } from "../parts/Connections";
-import { Fold, Message, Problems, Select } from "../parts/controls";
-import { Fields, isAbout } from "../parts/Fields";
+import { Button, Fold, isAbout, Message, Problems, Select } from "../parts/controls";
+import { Fields } from "../parts/Fields";
 import { Outlook } from "../parts/Outlook";
 import type { Editor } from "../state/editor";
-import { notice, noticeOf } from "../state/notice";
-import { keepUnread, library, unread, work } from "../state/work";
-import { UNITS } from "./Choose";
+import { noticeOf } from "../state/notice";
+import { keepTyped, keepUnread, library, unread, work } from "../state/work";
+
+const UNITS = { metric: "°C, kPa and km/h", us: "°F, psi and mph" };
 
 type Props = { setup: Setup; editor: Editor };
 
@@ -65,7 +66,8 @@ async function takeText(text: string) {
 function AsText({ setup }: { setup: Setup }) {
   const [typed, setTyped] = useState<string | null>(null);
   const finish = async () => {
-    if (typed !== null) await takeText(typed);
+    const text = typed ?? unread.value?.text;
+    if (text !== undefined) await takeText(text);
     setTyped((now) => (now === typed ? null : now));
   };
   return (
@@ -75,12 +77,13 @@ function AsText({ setup }: { setup: Setup }) {
         spellcheck={false}
         rows={22}
         value={typed ?? unread.value?.text ?? setup.source.text}
-        onInput={(event) => setTyped(event.currentTarget.value)}
+        onInput={({ currentTarget: { value } }) => {
+          setTyped(value);
+          keepTyped(value);
+        }}
         onBlur={finish}
       />
-      <button type="button" onClick={finish}>
-        Use this text
-      </button>
+      <Button label="Use this text" onClick={finish} />
     </>
   );
 }
@@ -90,25 +93,15 @@ function Unread({ setup, why }: { setup: Setup; why: string }) {
   return (
     <section class="card">
       <Message tone="error" text={why} />
-      <p>Until you mend this text, the other screens use the set-up as it was before.</p>
+      <p>Until you mend this text, it cannot be simulated, drawn or installed.</p>
       <AsText setup={setup} />{" "}
-      <button type="button" onClick={() => keepUnread(null)}>
-        Throw this text away
-      </button>
+      <Button label="Throw this text away" onClick={() => keepUnread(null)} />
     </section>
   );
 }
 
-async function moveTo(board: string) {
-  const before = await work.settled();
-  await work.change((source) => engine.call("move_to", { source, board }));
-  const pinBefore = (key: string) => before?.form.connections.find((one) => one.key === key)?.pin;
-  const moved = work.setup.value?.form.connections.filter(({ key, pin }) => pin !== pinBefore(key));
-  if (moved?.length) {
-    const list = moved.map(({ title, pin }) => `${title}: GPIO ${pin}.`).join("\n");
-    notice.value = { tone: "warning", text: `This board needs other pins.\n${list}` };
-  }
-}
+const moveTo = (board: string) =>
+  work.change((source) => engine.call("move_to", { source, board }), "board");
 
 export function SetUp({ setup }: { setup: Setup }) {
   if (unread.value) return <Unread setup={setup} why={unread.value.why} />;
@@ -130,7 +123,7 @@ export function SetUp({ setup }: { setup: Setup }) {
               onPick={(units) => work.type("units", units)}
             />
           </div>
-          <Problems problems={homeless} named />
+          <Problems problems={homeless} />
           <UsualSettings setup={setup} editor={work} />
           <CanSignals setup={setup} />
         </section>

@@ -1,14 +1,36 @@
 import { signal } from "@preact/signals";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { engine } from "../engine/engine";
-import type { Setup, Source, Titles } from "../engine/types";
-import { FileButton, Fold, Grid, Message, NeedsValid, Select } from "../parts/controls";
+import type { Setup, Titles } from "../engine/types";
+import {
+  Button,
+  Changes,
+  FileButton,
+  Fold,
+  Grid,
+  Lines,
+  Message,
+  NeedsValid,
+  Select,
+  Typed,
+} from "../parts/controls";
 import { warmUpPlots } from "../parts/Plot";
+import { Result } from "../parts/Result";
 import { RunReport } from "../parts/RunReport";
-import { bytesOf, readSetup, textOf } from "../state/files";
-import { attempt } from "../state/notice";
-import { cancel, outcome, perform, progress, warmUp } from "../state/runs";
-import { fileName, library } from "../state/work";
+import { readSetup, textOf } from "../state/files";
+import {
+  cancel,
+  compareWith,
+  log,
+  outcome,
+  progress,
+  replay,
+  rival,
+  rivals,
+  simulate,
+  warmUp,
+} from "../state/runs";
+import { library } from "../state/work";
 
 const PINNED = "The set-up that you pinned";
 
@@ -16,199 +38,109 @@ const PINNED = "The set-up that you pinned";
 const scenario = signal("traffic-jam");
 const ownScenario = signal<{ name: string; text: string } | null>(null);
 const duration = signal("");
-const rival = signal("");
-const rivals = signal<Record<string, Source>>({});
-const log = signal<File | null>(null);
-const capture = signal<File | null>(null);
-const columns = signal<Titles>({});
-const units = signal<Titles>({});
 
-function Scenarios({ setup }: { setup: Setup }) {
-  const { source, form } = setup;
-  const [titles, setTitles] = useState<Titles>({});
-  useEffect(() => {
-    void engine.call("scenarios", { units: form.units }).then(setTitles);
-  }, [form.units]);
-  const own = ownScenario.value;
-  const options = { ...titles, ...(own && { [own.text]: own.name }) };
-  const plan = { source, scenario: scenario.value, duration: duration.value };
-  const length = duration.value.trim() && `, run for ${duration.value}`;
-  const title = (options[scenario.value] ?? scenario.value) + length;
-  const presets = library.value?.presets ?? {};
-  const others = {
-    "": "Nothing",
-    ...Object.fromEntries(Object.keys(rivals.value).map((name) => [name, name])),
-    ...presets,
-  };
-  const addRival = (name: string, other: Source) => {
-    rivals.value = { ...rivals.value, [name]: other };
-    rival.value = name;
-  };
-  const run = () =>
-    perform(async (runner) => {
-      const name = rival.value;
-      if (!name) return { title, run: await runner.call("simulate", plan) };
-      const stock = () => engine.call("init", { preset: name, units: form.units });
-      const other = rivals.value[name] ?? (await stock()).source;
-      const comparison = await runner.call("compare", { ...plan, other });
-      return { title, comparison, names: [fileName.value, presets[name] ?? name] };
-    });
+async function openScenario([file]: File[]) {
+  if (!file) return;
+  ownScenario.value = { name: file.name, text: await textOf(file) };
+  scenario.value = ownScenario.value.text;
+}
+
+async function openRival(files: File[]) {
+  const { name, setup } = await readSetup(files);
+  compareWith(`The file ${name}`, setup.source);
+}
+
+function Rival({ setup }: { setup: Setup }) {
+  const own = Object.fromEntries(Object.keys(rivals.value).map((name) => [name, name]));
+  const options = { "": "Nothing", ...own, ...library.value?.presets };
   return (
     <section class="card">
-      <h2>A made-up drive</h2>
-      <Select
-        label="Drive"
-        value={scenario.value}
-        options={options}
-        onPick={(name) => {
-          scenario.value = name;
-        }}
-      />
-      <div class="pair">
-        <label class="labelled">
-          <span>Length, such as 20 min</span>
-          <input
-            type="text"
-            placeholder="The drive's own"
-            value={duration.value}
-            onInput={(event) => {
-              duration.value = event.currentTarget.value;
-            }}
-          />
-        </label>
-        <Select
-          label="Compare with"
-          value={rival.value}
-          options={others}
-          onPick={(name) => {
-            rival.value = name;
-          }}
-        />
-      </div>
+      <Select label="Compare with" value={rival.value} options={options} onPick={compareWith} />
+      <p>To see what a change does, pin this set-up, change it, and then compare.</p>
       <div class="buttons">
-        <button type="button" class="primary" disabled={progress.value !== null} onClick={run}>
-          {rival.value ? "Compare" : "Run"}
-        </button>
+        <Button label="Pin this set-up" onClick={() => compareWith(PINNED, setup.source)} />
+        <FileButton label="Compare with a file" multiple onFiles={openRival} />
       </div>
-      <Fold title="Your own drive or rival">
-        <p>To see what a change does, pin this set-up, change it, and then compare.</p>
-        <div class="buttons">
-          <button type="button" onClick={() => addRival(PINNED, source)}>
-            Pin this set-up
-          </button>
-          <FileButton
-            label="Compare with a file"
-            multiple
-            onFiles={(files) =>
-              attempt(async () => {
-                const opened = await readSetup(files);
-                addRival(opened.name, opened.setup.source);
-              })
-            }
-          />
-          <FileButton
-            label="Open a scenario file"
-            onFiles={([file]) =>
-              attempt(async () => {
-                if (!file) return;
-                ownScenario.value = { name: file.name, text: await textOf(file) };
-                scenario.value = ownScenario.value.text;
-              })
-            }
-          />
-        </div>
-      </Fold>
     </section>
   );
 }
 
-const filled = (entries: Titles) =>
-  Object.fromEntries(Object.entries(entries).filter(([, text]) => text.trim()));
+function Scenarios({ units }: { units: string }) {
+  const [titles, setTitles] = useState<Titles>({});
+  useEffect(() => void engine.call("scenarios", { units }).then(setTitles), [units]);
+  const own = ownScenario.value;
+  const options = { ...titles, ...(own && { [own.text]: own.name }) };
+  const length = duration.value.trim() && `, run for ${duration.value}`;
+  const title = (options[scenario.value] ?? scenario.value) + length;
+  const pick = (name: string) => {
+    scenario.value = name;
+  };
+  return (
+    <section class="card">
+      <h2>A made-up drive</h2>
+      <Select label="Drive" value={scenario.value} options={options} onPick={pick} />
+      <Typed label="Length, such as 20 min" placeholder="The drive's own" text={duration} />
+      <div class="buttons">
+        <Button
+          label={rival.value ? "Compare" : "Run"}
+          primary
+          disabled={progress.value !== null}
+          onClick={() => simulate(title, scenario.value, duration.value)}
+        />
+        <FileButton label="Open a scenario file" onFiles={openScenario} />
+      </div>
+    </section>
+  );
+}
 
-function Logs({ setup: { source, form } }: { setup: Setup }) {
-  const onCan = form.tables.filter(({ key }) => key.startsWith("can_inputs.")).length > 0;
-  const replay = (file: File | null | undefined) =>
-    file &&
-    perform(async (runner) => {
-      log.value = file;
-      const given = {
-        source,
-        name: file.name,
-        columns: filled(columns.value),
-        units: filled(units.value),
-        log_bytes: file.size,
-      };
-      const both = new File([file, (onCan && capture.value) || ""], file.name);
-      return { title: file.name, run: await runner.call("replay", given, await bytesOf(both)) };
-    });
+function Logs({ setup: { form } }: { setup: Setup }) {
+  const now = log.value;
   const inputs = [...form.connections.filter(({ wired }) => wired), ...form.tables].flatMap(
     ({ key }) => /^(?:can_)?inputs\.(.*)/.exec(key)?.[1] ?? [],
   );
-  const entry = (name: string, what: string, entries: typeof columns) => (
+  const entry = (name: string, what: string, kind: "columns" | "units") => (
     <input
       type="text"
       aria-label={`${what} of ${name}`}
       placeholder={what}
-      value={entries.value[name] ?? ""}
-      onInput={(event) => {
-        entries.value = { ...entries.value, [name]: event.currentTarget.value };
+      value={now?.[kind][name] ?? ""}
+      onInput={({ currentTarget: { value } }) => {
+        log.value = now && { ...now, [kind]: { ...now[kind], [name]: value } };
       }}
     />
   );
   return (
-    <section
-      class="card drop"
-      aria-label="Your own log"
-      onDrop={(event) => {
-        event.preventDefault();
-        void replay(event.dataTransfer?.files[0]);
-      }}
-    >
+    <section class="card drop" aria-label="Your own log">
       <h2>Your own log</h2>
       <p>
-        Drop a log from Torque, TunerStudio or another logger here, to see what the fans would do.
+        Choose a log from Torque, TunerStudio or another logger, or a CAN capture, or one of each
+        together. You can drop them anywhere on this page.
       </p>
       <div class="buttons">
-        <FileButton label="Choose a log" onFiles={([file]) => replay(file)} />
-        {log.value && (
-          <button type="button" onClick={() => replay(log.value)}>
-            Replay {log.value.name} again
-          </button>
+        <FileButton
+          label="Choose a log or a capture"
+          multiple
+          onFiles={async (files) => replay(files)}
+        />
+        {now && (
+          <Button
+            label={`Replay ${now.files.map((file) => file.name).join(" and ")} again`}
+            onClick={() => replay()}
+          />
         )}
       </div>
-      {onCan && (
-        <Fold title="A CAN capture">
-          <p>A capture feeds the CAN inputs. The log still gives the wired ones, and the length.</p>
-          <div class="buttons">
-            <FileButton
-              label="Choose a capture"
-              onFiles={([file]) => {
-                capture.value = file ?? null;
-              }}
-            />
-            {capture.value && (
-              <button
-                type="button"
-                onClick={() => {
-                  capture.value = null;
-                }}
-              >
-                Leave {capture.value.name} out
-              </button>
-            )}
-          </div>
+      {now && (
+        <Fold title="Columns and units">
+          <p>Fill these in only where radfan cannot tell. They are for this log alone.</p>
+          {["time_s", ...inputs].map((name) => (
+            <div class="column-choice" key={name}>
+              <code>{name}</code>
+              {entry(name, "Column", "columns")}
+              {entry(name, "Unit", "units")}
+            </div>
+          ))}
         </Fold>
       )}
-      <Fold title="Columns and units">
-        <p>Fill these in only where radfan cannot tell.</p>
-        {["time_s", ...inputs].map((name) => (
-          <div class="column-choice" key={name}>
-            <code>{name}</code>
-            {entry(name, "Column", columns)}
-            {entry(name, "Unit", units)}
-          </div>
-        ))}
-      </Fold>
     </section>
   );
 }
@@ -219,35 +151,36 @@ function Progress() {
     <div class="card bar pinned">
       <progress value={progress.value || undefined} aria-label="Progress" />
       <span>{Math.round(100 * progress.value)} %</span>
-      <button type="button" onClick={cancel}>
-        Cancel
-      </button>
+      <Button label="Cancel" onClick={cancel} />
     </div>
   );
 }
 
-function Result({ setup }: { setup: Setup }) {
-  const result = outcome.value;
-  const heading = useRef<HTMLHeadingElement>(null);
-  useEffect(() => void heading.current?.scrollIntoView({ block: "nearest" }), [result]);
-  if (!result) return null;
+function Outcome({ setup }: { setup: Setup }) {
+  if (!outcome.value) return null;
+  const { found, names, title, text } = outcome.value;
+  const stale = text !== setup.source.text && (
+    <Message tone="warning" text="Your set-up has changed since this. Run it again." />
+  );
+  if ("chart" in found) {
+    return (
+      <RunReport title={`${names[0]}: ${title}`} run={found}>
+        {stale}
+      </RunReport>
+    );
+  }
+  const figures = Object.entries(found.figures).map(([name, pair]) => [name, ...pair]);
   return (
-    <section class="card" aria-label="Result">
-      <h2 ref={heading}>
-        {result.name}: {result.title}
-      </h2>
-      {result.text !== setup.source.text && (
-        <Message tone="warning" text="Your set-up has changed since this. Run it again." />
-      )}
-      {"run" in result ? (
-        <RunReport run={result.run} />
+    <Result title={title} of={found}>
+      {stale}
+      <Grid headings={["", ...names]} rows={figures} />
+      {found.differences.length ? (
+        <Changes headings={["Settings that differ", "A", "B"]} changes={found.differences} />
       ) : (
-        <Grid
-          headings={["", ...result.names]}
-          rows={Object.entries(result.comparison).map(([name, pair]) => [name, ...pair])}
-        />
+        <p>No setting differs.</p>
       )}
-    </section>
+      <Lines lines={[found.basis, ...found.notes]} />
+    </Result>
   );
 }
 
@@ -264,11 +197,12 @@ export function Simulate({ setup }: { setup: Setup }) {
         compare settings, and not to predict a temperature.
       </p>
       <div class="pair">
-        <Scenarios setup={setup} />
+        <Scenarios units={setup.form.units} />
         <Logs setup={setup} />
+        <Rival setup={setup} />
       </div>
       <Progress />
-      <Result setup={setup} />
+      <Outcome setup={setup} />
     </>
   );
 }

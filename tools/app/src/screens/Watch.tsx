@@ -1,15 +1,18 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Dashboard, Point, StoredFault } from "../engine/types";
 import { NotRunning } from "../parts/BoardBar";
-import { Fold, Grid, Message, Problems, Select, sentence } from "../parts/controls";
+import { Button, Fold, Grid, Message, Problems, Select, sentence } from "../parts/controls";
 import { Dial, Fan, Lamp } from "../parts/instruments";
 import { LineChart } from "../parts/LineChart";
+import { Asking } from "../parts/testing";
 import { ask, changing, dashboard, generation, HISTORY_S, history, link } from "../state/board";
 import { attempt, type Notice, noticeOf } from "../state/notice";
-import { apply, onBoard, readBoard, tuning } from "../state/tuning";
+import { apply, discard, keepShift, onBoard, tuning } from "../state/tuning";
 import { OtherSettings, UsualSettings } from "./SetUp";
 
 const LEAST_SPAN_S = 60;
+const LONGEST_UNSEEN_S = 3;
+const ERASE = { text: "Erase the stored faults from the board?", choices: "yn" };
 
 function Live({ now }: { now: Dashboard }) {
   const dials = now.gauges.filter((gauge) => gauge.span);
@@ -18,14 +21,16 @@ function Live({ now }: { now: Dashboard }) {
   const samples = history.value;
   const end_s = samples.at(-1)?.time_s ?? 0;
   const along = (read: (then: Dashboard) => number | null | undefined) =>
-    samples.flatMap(({ time_s, dashboard: then }): Point[] => {
-      const value = read(then);
-      return typeof value === "number" ? [[time_s - end_s, value]] : [];
+    samples.flatMap(({ time_s, dashboard: then }, i): Point[] => {
+      const point: Point = [time_s - end_s, read(then) ?? Number.NaN];
+      const unseen = time_s - (samples[i - 1]?.time_s ?? time_s) > LONGEST_UNSEEN_S;
+      return unseen ? [[point[0], Number.NaN], point] : [point];
     });
   const span_s = Math.min(Math.max(end_s - (samples[0]?.time_s ?? 0), LEAST_SPAN_S), HISTORY_S);
   const across = { label: "Seconds from now", span: [-span_s, 0] as Point };
   const points = along((then) => then.gauges.find((one) => one.name === gauge?.name)?.value);
-  const values = points.length ? points.map(([, value]) => value) : [0];
+  const known = points.map(([, value]) => value).filter(Number.isFinite);
+  const values = known.length ? known : [0];
   const span: Point = [Math.floor(Math.min(...values) - 1), Math.ceil(Math.max(...values) + 1)];
   return (
     <section class="card">
@@ -63,26 +68,25 @@ function Live({ now }: { now: Dashboard }) {
 
 function StoredFaults({ activeCodes }: { activeCodes: string }) {
   const [faults, setFaults] = useState<StoredFault[] | null>(null);
-  const [sure, setSure] = useState(false);
+  const [asking, setAsking] = useState(false);
   const read = async () => setFaults((await ask("faults", {})).faults);
   useEffect(() => void read().catch(() => {}), [activeCodes]); // The bar above shows a lost board.
   if (!faults?.length) return <p>{faults ? "None is stored." : "Reading them…"}</p>;
-  const clear = () => attempt(() => ask("clear_faults", {}).then(read));
+  const clear = (choice: string) => {
+    setAsking(false);
+    if (choice === "y") void attempt(() => ask("clear_faults", {}).then(read));
+  };
   return (
     <>
       <Grid
         headings={["Fault", "Times", "What to check"]}
         rows={faults.map((f) => [`${f.code} ${f.title}`, String(f.count), f.check])}
       />
-      <button
-        type="button"
-        onClick={() => {
-          setSure(!sure);
-          if (sure) void clear();
-        }}
-      >
-        {sure ? "Yes, erase them from the board" : "Clear stored faults"}
-      </button>
+      {asking ? (
+        <Asking asked={ERASE} onAnswer={clear} />
+      ) : (
+        <Button label="Clear stored faults" onClick={() => setAsking(true)} />
+      )}
     </>
   );
 }
@@ -107,6 +111,13 @@ function Readings() {
         {now.notes.map((note) => (
           <p key={note}>{note}</p>
         ))}
+        {now.shifted && (
+          <Button
+            label="Write it into the set-up"
+            disabled={!!changing.value}
+            onClick={() => attempt(keepShift)}
+          />
+        )}
         <Fold title="Stored faults">
           <StoredFaults activeCodes={now.faults.map((fault) => fault.code).join()} />
         </Fold>
@@ -126,26 +137,34 @@ function Tune() {
   const [failure, setFailure] = useState<Notice | null>(null);
   useEffect(() => {
     setFailure(null);
-    readBoard().catch((error) => setFailure(noticeOf(error)));
+    discard().catch((error) => setFailure(noticeOf(error)));
   }, [generation.value]);
   if (failure) return <Message {...failure} />;
   const setup = tuning.setup.value;
   if (!setup) return <p>Reading the board's settings…</p>;
-  const changed = setup.source.text !== onBoard.value?.text;
+  const changed = !!onBoard.value && setup.source.text !== onBoard.value.text;
   return (
     <>
       <UsualSettings setup={setup} editor={tuning} />
       <OtherSettings setup={setup} editor={tuning} />
-      <Problems problems={setup.problems.filter((problem) => !problem.warning)} named />
-      <p>The board restarts, so the fans stop for a few seconds.</p>
-      <button
-        type="button"
-        class="primary"
-        disabled={!changed || !setup.valid || !!changing.value}
-        onClick={() => attempt(apply)}
-      >
-        Apply to the board
-      </button>
+      <Problems problems={setup.problems.filter((problem) => !problem.warning)} />
+      {changed && (
+        <div class="card pinned">
+          <Message
+            tone="warning"
+            text="The board does not have your changes yet. It restarts to take them, so the fans stop for a few seconds."
+          />
+          <div class="buttons">
+            <Button
+              label="Apply to the board"
+              primary
+              disabled={!setup.valid || !!changing.value}
+              onClick={() => attempt(apply)}
+            />
+            <Button label="Throw my changes away" onClick={() => attempt(discard)} />
+          </div>
+        </div>
+      )}
     </>
   );
 }

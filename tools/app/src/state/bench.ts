@@ -2,8 +2,9 @@
 import { signal } from "@preact/signals";
 import { sleep } from "../engine/engine";
 import type { Calls, FanVerdict, Prompt, Step, TestResult } from "../engine/types";
-import { ask, dashboard, link } from "./board";
+import { ask, changing, dashboard, link } from "./board";
 import { notice, noticeOf } from "./notice";
+import { latest, remember } from "./stored";
 
 const RENEW_MS = 700;
 
@@ -15,7 +16,10 @@ export const active = signal<Activity | null>(null);
 export const prompt = signal<Prompt | null>(null);
 export const steps = signal<Step[]>([]);
 export const report = signal<Report | null>(null);
-export const fanReport = signal<(FanVerdict & { date: string; demo: boolean }) | null>(null);
+export const fanReport = signal<(FanVerdict & { date: string; demo: boolean; job: string }) | null>(
+  null,
+);
+export const job = signal("");
 
 let run = 0; // Stop changes it, which ends whatever was going on.
 let answered = (_answer: string | null) => {};
@@ -38,13 +42,20 @@ export async function stop(why = "") {
     const result = await ask("test_result", {});
     report.value = result && { ...result, ...subject, date };
   } else if (was === "fan test") {
-    const result = await ask("fan_test_result", {});
-    fanReport.value = result && { ...result, ...subject, date };
+    const name = subject.demo ? "demo fan log" : "fan log";
+    const tested = new Date().toLocaleString("sv").slice(0, -3); // Such as 2026-12-31 09:05.
+    const given = { job: job.value, log: latest<string>(name) ?? "", tested };
+    const result = await ask("fan_test_result", given);
+    fanReport.value = result && { ...result, ...subject, date, job: job.value.trim() };
+    if (result) {
+      remember(name, result.log);
+      job.value = "";
+    }
   }
 }
 
 /** Runs a job, and renews the board's overrides until Stop. Any failure is a Stop too. */
-async function keepingAlive(kind: Activity, job: (going: () => boolean) => Promise<void>) {
+async function keepingAlive(kind: Activity, work: (going: () => boolean) => Promise<void>) {
   const mine = ++run;
   const going = () => mine === run;
   const renew = async () => {
@@ -56,7 +67,7 @@ async function keepingAlive(kind: Activity, job: (going: () => boolean) => Promi
   active.value = kind;
   notice.value = null;
   try {
-    await Promise.all([job(going), renew()]);
+    await Promise.all([work(going), renew()]);
   } catch (error) {
     if (going()) await stop(noticeOf(error).text);
   }
@@ -66,9 +77,9 @@ export function hold(fan: string, speed: string) {
   return keepingAlive("hold", async () => void (await ask("hold", { fan, speed })));
 }
 
-export function runTest() {
+export function runTest(polarity = false) {
   report.value = null;
-  return runScript("test", () => ask("begin_test", {}));
+  return runScript("test", () => ask("begin_test", { polarity }), polarity);
 }
 
 export function runFanTest(good: { name: string; text: string } | null) {
@@ -77,9 +88,10 @@ export function runFanTest(good: { name: string; text: string } | null) {
   return runScript("fan test", () => ask("begin_fan_test", given));
 }
 
-function runScript(kind: Activity, begin: () => Promise<unknown>) {
+function runScript(kind: Activity, begin: () => Promise<unknown>, polarity = false) {
   steps.value = [];
-  subject = { title: dashboard.value?.title ?? "", demo: link.value?.demo ?? false };
+  const only = polarity ? "Only the fans' signal was tested. " : "";
+  subject = { title: only + (dashboard.value?.title ?? ""), demo: link.value?.demo ?? false };
   return keepingAlive(kind, async (going) => {
     await begin();
     let reply: string | null = null;
@@ -104,8 +116,13 @@ document.addEventListener("visibilitychange", () => {
   if (document.hidden && active.value) void stop("The test stopped, because this tab was hidden.");
 });
 
+// A result is of one board, with one set-up and one fan.
+changing.subscribe((what) => {
+  if (what) report.value = fanReport.value = null;
+});
+
 link.subscribe((now) => {
-  if (now?.state === "opening") report.value = null; // It was another board's.
+  if (now?.state === "opening") report.value = fanReport.value = null;
   if (now?.state !== "running" && active.value) {
     void stop(now ? "The test was stopped, because the board stopped answering." : "");
   }

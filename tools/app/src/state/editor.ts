@@ -2,7 +2,8 @@
 import { signal } from "@preact/signals";
 import { engine, oneAtATime } from "../engine/engine";
 import type { Setup, Source } from "../engine/types";
-import { attempt } from "./notice";
+import { indirectChanges } from "./indirect";
+import { attempt, notice } from "./notice";
 
 export class Editor {
   readonly setup = signal<Setup | null>(null);
@@ -11,19 +12,25 @@ export class Editor {
   private lastSpell: unknown;
 
   /** `onChange` is told what was replaced, unless that was only half typed. */
-  constructor(private readonly onChange = (_replaced?: Source) => {}) {}
+  constructor(
+    private readonly toUndo: string,
+    private readonly onChange = (_replaced?: Source) => {},
+  ) {}
 
   /** Changes with the same `spell` are one spell of typing, and are undone together. */
-  change(edit: (source: Source) => Promise<Setup>, spell: unknown = {}) {
+  change(edit: (source: Source) => Promise<Setup>, touched?: string, spell: unknown = {}) {
     return attempt(() =>
       this.inTurn(async () => {
-        const before = this.setup.value?.source;
+        const before = this.setup.value;
         if (!before) return;
-        const after = await edit(before);
+        const after = await edit(before.source);
         this.setup.value = after;
-        if (after.source.text === before.text) return;
-        this.onChange(spell === this.lastSpell ? undefined : before);
+        if (after.source.text === before.source.text) return;
+        this.onChange(spell === this.lastSpell ? undefined : before.source);
         this.lastSpell = spell;
+        const others = touched ? indirectChanges(before.form, after.form, touched) : [];
+        const text = [`That changed these too. ${this.toUndo}`, ...others].join("\n");
+        if (others.length) notice.value = { tone: "warning", text };
       }),
     );
   }
@@ -34,6 +41,6 @@ export class Editor {
   }
 
   type(key: string, typed: string, spell?: unknown) {
-    return this.change((source) => engine.call("type_into", { source, key, typed }), spell);
+    return this.change((source) => engine.call("type_into", { source, key, typed }), key, spell);
   }
 }

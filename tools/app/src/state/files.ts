@@ -34,7 +34,11 @@ export function download(name: string, text: string, type = "text/plain") {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-export function downloadSource(name: string, source: Source, boardName = "board.toml") {
+export async function downloadSource(name: string, given: Source) {
+  // Whatever is wrong with it, it must still be saved.
+  const { source, board_name } = await engine
+    .call("to_save", { source: given })
+    .catch(() => ({ source: given, board_name: "board.toml" }));
   download(name, source.text, "application/toml");
-  if (source.board_text) download(boardName, source.board_text, "application/toml");
+  if (source.board_text) download(board_name, source.board_text, "application/toml");
 }

@@ -2,9 +2,11 @@
 import { computed, signal } from "@preact/signals";
 import { engine, Failure, type FailureKind } from "../engine/engine";
 import type { Kept, Source } from "../engine/types";
+import { report, runTest } from "./bench";
 import { ask, change, link, progress } from "./board";
 import { downloadSource } from "./files";
 import { type Notice, noticeOf } from "./notice";
+import { go, screen } from "./screen";
 import { latest, remember } from "./stored";
 import { work } from "./work";
 
@@ -25,15 +27,12 @@ engine.onKept = (old) => {
   void saveKept(old.source);
 };
 
-export async function saveKept(source: Source) {
-  const setup = await engine.call("examine", { source }).catch(() => null);
-  downloadSource(KEPT_NAME, source, setup?.form.board);
-}
+export const saveKept = (source: Source) => downloadSource(KEPT_NAME, source);
 
-// An ending is about one set-up on one board.
+// An ending is about one set-up on one board, and a bench test may answer its warnings.
 const connected = computed(() => link.value !== null);
 const text = computed(() => work.setup.value?.source.text);
-for (const subject of [connected, text]) {
+for (const subject of [connected, text, report]) {
   subject.subscribe(() => {
     ending.value = null;
   });
@@ -45,6 +44,10 @@ async function write(job: () => Promise<string[]>) {
   try {
     const warnings = await change("Installing", job);
     ending.value = { tone: "good", text: "Installed. The board is controlling.", warnings };
+    if (screen.value === "install" && (await ask("lacks_polarity", {}))) {
+      go("bench");
+      void runTest(true);
+    }
   } catch (error) {
     const kind = error instanceof Failure ? error.kind : "broken";
     const said =

@@ -5,9 +5,9 @@ import type { Source } from "../engine/types";
 import { ask, change, link } from "./board";
 import { Editor } from "./editor";
 import { notice } from "./notice";
-import { adopt, fileName, work } from "./work";
+import { adopt, fileName, unread, work } from "./work";
 
-export const tuning = new Editor();
+export const tuning = new Editor("“Throw my changes away” takes it all back.");
 export const onBoard = signal<Source | null>(null);
 
 computed(() => link.value === null).subscribe(() => {
@@ -15,7 +15,7 @@ computed(() => link.value === null).subscribe(() => {
 });
 
 /** False if the board's file is not the one that was read before. The form then starts afresh. */
-export async function readBoard(): Promise<boolean> {
+async function readBoard(): Promise<boolean> {
   const source = await ask("configuration", {});
   if (source.text === onBoard.value?.text) return true;
   tuning.setup.value = await engine.call("examine", { source, name: "The board's file" });
@@ -23,17 +23,33 @@ export async function readBoard(): Promise<boolean> {
   return false;
 }
 
+export async function discard() {
+  onBoard.value = null;
+  await tuning.inTurn(readBoard);
+}
+
+/** The user's own set-up gets the same change, and keeps any edits of its own. */
+async function putOnBoard(old: Source, source: Source) {
+  const warnings = await change("Restarting", () => ask("configure", { source }));
+  const own = unread.value ? null : await work.settled();
+  const given = own && { source: own.source, other: old, new: source };
+  const changed = given && (await engine.call("with_changes", given));
+  if (changed) adopt(changed, fileName.value);
+  const rest = changed
+    ? "So does your set-up. Undo takes it out of your set-up alone."
+    : "Your own set-up is a different one, and is unchanged.";
+  notice.value = { tone: "good", text: ["The board has the change.", rest, ...warnings].join(" ") };
+}
+
 export async function apply() {
-  const after = await tuning.settled();
-  if (!after?.valid) return;
+  const [after, old] = [await tuning.settled(), onBoard.value];
+  if (!after?.valid || !old) return;
   if (!(await readBoard())) {
     throw new Failure("The board's settings have changed meanwhile. Make your change again.");
   }
-  const own = work.setup.value?.source.text === onBoard.value?.text;
-  const warnings = await change("Restarting", () => ask("configure", { source: after.source }));
-  if (own) adopt(after, fileName.value);
-  const rest = own
-    ? "So does your set-up. Undo takes it out of your set-up alone."
-    : "Your own set-up is different, and is unchanged.";
-  notice.value = { tone: "good", text: ["The board has the change.", rest, ...warnings].join(" ") };
+  await putOnBoard(old, after.source);
+}
+
+export async function keepShift() {
+  await putOnBoard(await ask("configuration", {}), await ask("shifted", {}));
 }

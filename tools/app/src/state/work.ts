@@ -1,9 +1,9 @@
 /** The user's own set-up, with its history. */
 import { type Signal, signal } from "@preact/signals";
 import { engine } from "../engine/engine";
-import type { Catalogue, Question, Setup, Source } from "../engine/types";
+import type { Catalogue, Setup, Source } from "../engine/types";
 import { Editor } from "./editor";
-import { downloadSource, readSetup } from "./files";
+import { download, downloadSource, readSetup } from "./files";
 import { go } from "./screen";
 import { latest, recall, remember } from "./stored";
 
@@ -12,13 +12,13 @@ type Version = { name: string; source: Source };
 const USUAL_NAME = "fans.toml";
 const MOST_UNDOS = 30;
 
-export const library = signal<(Catalogue & { questions: Question; read_coolant: string[] }) | null>(
-  null,
-);
+export const library = signal<Catalogue | null>(null);
 export const fileName = signal(USUAL_NAME);
 export const earlier = signal<Version[]>(recall("earlier") ?? []);
 export const undone = signal<Version[]>([]);
-export const work = new Editor((source) => store(source && { name: fileName.value, source }));
+export const work = new Editor("Undo takes it all back.", (source) =>
+  store(source && { name: fileName.value, source }),
+);
 
 /** Text that the user has typed in place of the file, and that cannot be read yet. */
 export const unread = signal<{ text: string; why: string } | null>(null);
@@ -36,6 +36,11 @@ function store(replaced?: Version) {
   known = source ? { name: fileName.value, source } : null;
   remember("work", known);
   remember("earlier", earlier.value);
+}
+
+/** For a reload while the user is still typing. */
+export function keepTyped(text: string) {
+  remember("unread", { text, why: "You were typing this, and it has not been used yet." });
 }
 
 export function keepUnread(typed: { text: string; why: string } | null) {
@@ -77,12 +82,12 @@ export async function open(files: File[]) {
 export async function save() {
   const setup = await work.settled();
   if (!setup) return;
-  const text = unread.value?.text ?? setup.source.text;
-  downloadSource(fileName.value, { ...setup.source, text }, setup.form.board);
+  if (unread.value) download(fileName.value, unread.value.text, "application/toml");
+  else await downloadSource(fileName.value, setup.source);
 }
 
 export async function start() {
-  const { questions, catalogue, read_coolant } = await engine.call("start", {});
+  const catalogue = await engine.call("start", {});
   const last = recall<Version>("work");
   try {
     if (last?.source) {
@@ -92,6 +97,6 @@ export async function start() {
       unread.value = recall<typeof unread.value>("unread") || null;
     }
   } finally {
-    library.value = { questions, read_coolant, ...catalogue };
+    library.value = catalogue;
   }
 }
