@@ -5,7 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from radfan_proof.browser import PAGE, PHONE, WIDE
+from radfan_proof.browser import PAGE, SIZES
 
 
 class App:
@@ -33,11 +33,37 @@ class App:
         for name in names:
             self.button(name).click()
 
+    def answer(self, *starts):
+        for start in starts:
+            self.page.get_by_role("button", name=start).first.click()
+
+    def drop(self, name, text):
+        make = """([text, name]) => {
+            const dropped = new DataTransfer();
+            dropped.items.add(new File([text], name));
+            return dropped;
+        }"""
+        dropped = {"dataTransfer": self.page.evaluate_handle(make, [text, name])}
+        self.page.locator("footer").dispatch_event("drop", dropped)
+
+    def demo(self, text, screen):
+        self.load(text)
+        self.go(screen)
+        self.press("Use the demo board")
+        return self.page.get_by_role("complementary", name="The demo")
+
     def go(self, screen):
         self.page.get_by_role("navigation").get_by_role("link", name=screen).click()
 
     def sees(self, words):
         expect(self.page.get_by_text(words).first).to_be_visible()
+
+    def lacks(self, words):
+        expect(self.page.get_by_text(words)).to_have_count(0)
+
+    @property
+    def result(self):
+        return self.page.get_by_label("Result")
 
     def field(self, key):
         return self.page.locator(f"[id='{key}']")
@@ -65,10 +91,12 @@ class App:
             self.press(button)
         return Path(download.value.path()).read_bytes().decode()
 
-    def fits_both_widths(self, name):
+    def fits_every_width(self, name):
         """With RADFAN_SCREENSHOTS set to a folder, it keeps a picture of each."""
-        for size in (PHONE, WIDE):
+        for size in SIZES:
             self.page.set_viewport_size(size)
             self.page.wait_for_function("() => document.documentElement.scrollWidth <= innerWidth")
             if folder := os.environ.get("RADFAN_SCREENSHOTS"):
-                self.page.screenshot(path=Path(folder, f"{name}-{size['width']}.png"))
+                self.page.wait_for_timeout(500)
+                path = Path(folder, f"{name}-{size['width']}.png")
+                self.page.screenshot(path=path, full_page=name != "pins")

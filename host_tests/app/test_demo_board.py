@@ -20,15 +20,8 @@ Worker.prototype.postMessage = function (message) {
 """
 
 
-def demo(app, text, screen):
-    app.load(text)
-    app.go(screen)
-    app.press("Use the demo board")
-    return app.page.get_by_role("complementary", name="The demo car")
-
-
 def test_watching_breaking_and_tuning(app):
-    car = demo(app, api.init(GM, units="us"), "Watch")
+    car = app.demo(api.init(GM, units="us"), "Watch")
     fans = app.page.get_by_role("region", name="Fans")
     expect(fans).to_contain_text("No demand")
     car.get_by_role("slider", name="Coolant temperature").fill("218")
@@ -39,7 +32,7 @@ def test_watching_breaking_and_tuning(app):
     car.get_by_label("Wire of coolant_c").select_option("open")
     expect(fans).to_contain_text("P0118: coolant sensor open. Check the plug")
     expect(car).to_contain_text("Fans: high")
-    app.fits_both_widths("watch")
+    app.fits_every_width("watch")
     car.get_by_label("Wire of coolant_c").select_option("")
     car.get_by_role("button", name="Start").click()
     expect(fans).to_contain_text("Fans: off")
@@ -48,7 +41,7 @@ def test_watching_breaking_and_tuning(app):
 
     fans.get_by_text("Stored faults").click()
     expect(fans.locator("tbody")).to_contain_text("P0118")
-    app.press("Clear stored faults", "Yes, erase them from the board")
+    app.press("Clear stored faults", "Yes")
     app.sees("None is stored.")
 
     app.page.get_by_text("Change a setting on the board").click()
@@ -68,21 +61,20 @@ def test_installing_shows_what_will_change(unopened, plain):
     expect(app.page.get_by_text("This browser cannot talk to a USB board")).to_have_count(
         int(plain)
     )
-    demo(app, old, "Install")
+    app.demo(old, "Install")
     app.sees("The board already has these settings.")
     app.load(api.edit(old, {"coolant.on_above": "99 C"}), "new.toml")
     app.go("Install")
-    expect(app.page.locator("tbody tr")).to_have_text(["coolant.on_above95 C99 C"])
-    app.fits_both_widths("install")
+    expect(app.page.locator("tbody tr")).to_have_text(["Coolant: on above95 C99 C"])
+    app.fits_every_width("install")
     app.press("Install")
     app.sees("Installed. The board is controlling.")
     app.sees("The board already has these settings.")
 
 
 def test_the_guided_test_and_its_printed_result(app):
-    wires = dict.fromkeys(("inputs.ignition", "inputs.cranking", "inputs.battery_v"))
-    car = demo(app, api.edit(api.init(RELAY), wires), "Bench test")
-    app.press("Start the test")
+    car = app.demo(api.init(RELAY, with_="ac", without="battery_v"), "Bench test")
+    app.press("Start the test", "Yes")
     app.sees("It reads 85.0 °C")
     app.press("Yes")
     for state, shown in (("ON", "on"), ("OFF", "off")):
@@ -90,11 +82,11 @@ def test_the_guided_test_and_its_printed_result(app):
         car.get_by_role("button", name="A/C switched on").click()
         expect(car).to_contain_text(f"A/C switched on: {shown}")
         app.press("Yes")
-    app.sees("Are hands, tools and leads clear?")
+    app.sees("The fans will now run.")
     app.press("Yes")
     app.sees("It should run.")
     expect(car).to_contain_text("Fan: on")
-    app.fits_both_widths("bench")
+    app.fits_every_width("bench")
     app.press("Yes")
     app.sees("It should come to a stop.")
     app.press("No")
@@ -108,7 +100,7 @@ def test_the_guided_test_and_its_printed_result(app):
 
 def test_a_test_that_cannot_begin_has_no_result(app):
     app.go("Bench test")
-    app.press("Use the demo board", "Start the test", "Skip", "Stop")
+    app.press("Use the demo board", "Start the test", "Yes", "Skip", "Stop")
     app.sees("INCOMPLETE")
     refuse = """from radfan_tools import api
 def refuse(board): raise api.UserError("It is not controlling.")
@@ -117,7 +109,7 @@ api.Board.guided_test = refuse"""
     app.press("Start the test")
     app.sees("It is not controlling.")
     app.page.wait_for_timeout(1000)
-    expect(app.page.get_by_label("Result")).to_have_count(0)
+    expect(app.result).to_have_count(0)
 
 
 def test_a_fan_is_tested_saved_and_compared(app):
@@ -128,13 +120,16 @@ def test_a_fan_is_tested_saved_and_compared(app):
     def run(fan):
         bench.get_by_label("The fan on the bench").select_option(fan)
         app.sees("✓ Connected.")
+        expect(app.result).to_have_count(0)
         app.press("Test the fan", "No")
         app.sees("Is it clamped down")
         app.press("Yes")
 
+    app.page.get_by_label("Job or part number").fill("=7")
     run("plain healthy")
     app.sees("Fan test: PASS. The fan is healthy.")
-    app.fits_both_widths("fan-test")
+    assert ",'=7,PASS," in app.saved_by("Save the log of all your fans")
+    app.fits_every_width("fan-test")
     good = app.saved_by("Save the result")
     with app.page.expect_download() as download:
         app.pick("Write it into my car's file", ("car.toml", api.init(RELAY)))
@@ -153,17 +148,20 @@ def test_a_fan_is_tested_saved_and_compared(app):
 
 
 def test_the_history_shows_a_drive_and_warns_of_a_drift(app):
-    car = demo(app, api.init(RELAY), "History")
+    car = app.demo(api.init(RELAY), "History")
     app.sees("too few drives")
     car.get_by_role("slider", name="Coolant temperature").fill("104")
     expect(car).to_contain_text("Fan: on")
     app.press("Show 1")
-    expect(app.page.get_by_label("Result")).to_contain_text("1 start")
+    expect(app.result).to_contain_text("1 start")
     assert ",coolant hot," in app.saved_by("Save the trace")
 
     app.press("Clogging radiator")
     app.sees("Look for leaves and dirt")
     app.page.get_by_text("Charts, drive by drive").click()
-    app.fits_both_widths("history")
-    app.press("Show 119")
-    app.sees("The board has no recording of drive 119")
+    app.fits_every_width("history")
+    app.sees("Whether a fan is tiring: cannot tell.")
+    expect(app.page.get_by_role("button", name="Show 11")).to_have_count(0)
+    app.page.get_by_role("button", name="List all").click()
+    app.press("Show 1")
+    expect(app.result).to_contain_text("The dotted lines are the settings that it has now")

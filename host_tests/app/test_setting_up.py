@@ -1,5 +1,6 @@
 """Choosing, the form, files and the wiring sheet."""
 
+import re
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -13,14 +14,14 @@ from radfan_tools import api
 
 
 def test_plain_answers_by_keyboard_give_the_file_that_init_writes(app):
-    app.fits_both_widths("choose")
+    app.fits_every_width("choose")
     for answer in (
         "A car's own",
         "A Land Rover or",
         "Only the timer",
-        "From a sensor",
-        "LilyGo T-Relay (4",
         "°F",
+        "Yes",
+        "LilyGo T-Relay (4",
     ):
         button = app.page.get_by_role("button", name=answer)
         button.wait_for()
@@ -38,7 +39,7 @@ def test_the_form(app):
     outlook = app.page.get_by_role("complementary", name="What the fans will do")
     about = app.field("coolant.on_above-about")
     expect(about).to_contain_text("The factory's figure.")
-    app.fits_both_widths("setup")
+    app.fits_every_width("setup")
 
     app.type("coolant.on_above", "208")
     expect(outlook).to_contain_text("above 208 °F")
@@ -56,17 +57,17 @@ def test_the_form(app):
     app.field("inputs.fuel_c").click()
     expect(app.field("inputs.fuel_c")).not_to_be_checked()
     app.press("Show the extras that you can add")
-    app.field("outputs.power_hold").click()
+    app.field("outputs.idle_up").click()
     app.page.get_by_role("button", name="Pin for coolant_c").click()
     expect(app.button("GPIO 9, leg 12")).to_be_disabled()
-    app.fits_both_widths("pins")
+    app.fits_every_width("pins")
     app.press("GPIO 27, leg 32")
     app.sees("GPIO 27, leg 32")
 
     text = app.saved_by("Save")
     assert api.check(text).valid
     assert all(
-        part in text for part in ("# My own note", '"208 F"', "power_hold", "pin = 27, sensor")
+        part in text for part in ("# My own note", '"208 F"', "idle_up =", "pin = 27, sensor")
     )
     assert "fuel_c =" not in text
 
@@ -119,16 +120,16 @@ def test_a_users_text_stays_text_and_the_sheet_prints(app):
     board = (
         f'title = "{hostile}"\nchip = "rp2040"\nanalogue = [26, 27, 28]\ndigital = [1,2,3,4,5,6]'
     )
-    text = api.init(LR, "mine.toml", board_text=board)
+    text = api.init(LR, "mine.toml", board_text=board, without="warning_lamp,power_hold")
     app.pick("Open", ("mine.toml", board), ("car.toml", text))
-    expect(app.page.get_by_label("Board")).to_contain_text(hostile)
+    expect(app.page.get_by_role("combobox", name=re.compile("^Board"))).to_contain_text(hostile)
     app.go("Wiring")
-    sheet = app.page.frame_locator("iframe")
+    sheet = app.page.get_by_label("The wiring sheet")
     expect(sheet.locator("h1")).to_contain_text(hostile)
-    app.fits_both_widths("wiring")
+    app.fits_every_width("wiring")
     assert not app.page.locator("img").count() + sheet.locator("img").count()
 
-    app.page.evaluate("() => { frames[0].print = () => { window.printed = true } }")
+    app.page.evaluate("() => { window.print = () => { window.printed = true } }")
     app.press("Print")
     assert app.page.evaluate("window.printed")
     lists = lambda html: html.partition("Shopping list</h2>")[2]  # noqa: E731
@@ -157,7 +158,7 @@ def test_text_that_cannot_be_read_and_another_tabs_work_are_kept(app):
     app.page.get_by_text("The file, as text").click()
     app.page.get_by_label("The file", exact=True).fill(f"{text}# My notes\n[oops")
     app.go("Wiring")
-    app.page.get_by_title("The wiring sheet").wait_for()
+    app.sees("cannot be used as it is")
 
     other = App(app.page.context.new_page(), app.folder).open()
     other.load(api.init(LR), "other.toml")
@@ -174,31 +175,23 @@ def test_text_that_cannot_be_read_and_another_tabs_work_are_kept(app):
 
 
 def test_an_ecu_from_the_questions_and_a_signal_from_a_dbc_file(app):
-    for answer in (
-        "A car's own",
-        "A Land Rover or",
-        "Only the timer",
-        "Haltech Elite",
-        "ESP32 Dev",
-        "°C",
-    ):
-        app.page.get_by_role("button", name=answer).click()
+    app.answer("A car's own", "A GM car", "Haltech Elite", "That is all", "°C", "Yes", "ESP32 Dev")
     app.sees("Your ECU: Haltech")
-    assert app.saved_by("Save") == api.init("landrover-timer", "esp32-devkit", ecu="haltech")
+    assert app.saved_by("Save") == api.init(GM, "esp32-devkit", ecu="haltech")
 
     app.page.locator("summary", has_text="Readings from an ECU").click()
     dbc = 'BO_ 291 MOTOR: 8 ECU\n SG_ Water : 0|8@1+ (1,-40) [0|0] "" ECU\nCM_ SG_ 291 "x";\n'
     app.pick("Open a DBC file", ("car.dbc", dbc.encode("utf-16")))
     app.press("Use this signal")
     app.sees("has no unit")
-    app.fits_both_widths("dbc")
+    app.fits_every_width("dbc")
     assert "coolant_c = { id = 0x123" in app.saved_by("Save")
 
 
 def test_an_input_can_go_on_an_ads1115(app):
     app.load(api.init(LR))
     app.page.get_by_role("button", name="Pin for coolant_c").click()
-    app.fits_both_widths("ads")
+    app.fits_every_width("ads")
     app.press("ADS1115 A1")
     expect(app.page.get_by_role("button", name="coolant_c: ADS1115 A1")).to_be_visible()
     assert 'pin = "A1"' in app.saved_by("Save")
@@ -226,10 +219,21 @@ def test_an_older_file_opens_and_its_ignition_moves_from_can_to_a_pin(app):
     assert 'lasts = "5 min"' in saved
 
 
-def test_an_aftermarket_pwm_fans_signal_is_asked_for(app):
-    for answer in ("Fans that I am", "They have speed modules", "One fan"):
-        app.page.get_by_role("button", name=answer).first.click()
+def test_an_aftermarket_pwm_fans_signal_is_asked_for_and_tested_once_installed(app):
     titles = api.catalogue()
-    for answer in (titles.fan_profiles["gm"], "From a sensor", titles.boards["pico"], "°C"):
-        app.page.get_by_role("button", name=answer).first.click()
-    assert app.saved_by("Save") == api.init("single-pwm", profile="gm")
+    app.answer("Fans that I am", "They have speed modules", "Two fans", titles.fan_profiles["gm"])
+    app.answer("From a sensor", "That is all", "°C", "No, or")
+    app.sees("someone must solder it")
+    app.answer(f"{titles.boards['pico']}:")
+    app.sees("What is wired, and where")
+    assert app.saved_by("Save") == api.init("jlr-pwm", profile="gm")
+
+    app.go("Install")
+    app.press("Use the demo board", "Install")
+    app.sees("The fans will now run.")
+    app.press(*["Yes"] * 7)
+    app.sees("Bench test: ✓ PASS")
+    for screen, words in (("Install", "already has these"), ("Watch", "No active faults")):
+        app.go(screen)
+        app.sees(words)
+        app.lacks("not confirmed")

@@ -15,7 +15,7 @@ from host_tests.support import RELAY
 from radfan_proof.browser import WIDE, launch_options
 from radfan_tools import api
 
-TEXT = api.init(RELAY)
+TEXT = api.init(RELAY, with_="ignition,cranking,ac", without="warning_lamp")
 
 
 def reaches(app, board, relay, within_s=20):
@@ -54,7 +54,7 @@ def test_through_chromiums_own_web_serial(playwright, board, tmp_path):
         app.page.add_init_script(choose)
         install(app.open())
         app.go("Bench test")
-        app.press("Start the test")
+        app.press("Start the test", "Yes")
         for name in ("ignition", "cranking"):
             for state, level in (("ON", 1), ("OFF", 0)):
                 app.sees(f"read {name} {state}.")
@@ -160,7 +160,7 @@ def test_a_silent_port_leads_to_micropython(unopened):
     app.press("Connect to a board", "Install")
     app.sees("There is no MicroPython on this board.")
     app.sees("Set Flash Address to 0x1000")
-    app.fits_both_widths("blank")
+    app.fits_every_width("blank")
     cable.pull()
     app.sees("Looking for the board.")
     cable.plugged = True
