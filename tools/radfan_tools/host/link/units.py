@@ -22,7 +22,6 @@ _UNITS = {
     "module": ("supervisor.module", "strategies.jlr_module", "inputs.command"),
     "ratio": ("inputs.ratio",),
     "tester": ("supervisor.tester", "features.probe"),
-    "button": ("features.button",),
     "extras": (
         *("features", "strategies.extras", "supervisor.wading"),
         *("inputs.converter", "inputs.tachometer"),
