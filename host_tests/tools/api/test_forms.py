@@ -142,3 +142,9 @@ def test_messages_name_no_path_and_no_wrong_remedy():
         api.simulate(api.init(RELAY), "traffic-jam", duration="5")
     with pytest.raises(api.UserError, match="as plain text"):
         api.form("{\\rtf1\\ansi preset}")
+
+
+def test_an_ads1115_goes_with_its_last_input():
+    moved = api.type_into(api.init("single-relay"), "inputs.coolant_c.pin", "A0")
+    assert "[ads1115]" in moved.text
+    assert api.check(api.type_into(moved, "inputs.coolant_c.pin", "26")).problems == []

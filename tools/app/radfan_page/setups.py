@@ -93,7 +93,10 @@ def read(names: list[str], texts: list[str]) -> Opened:
         raise api.UserError(f"{' and '.join(names)} are both set-ups. Open one at a time.")
     own = setups[0] if setups else 0
     source = api.Source(texts[own], texts[1 - own] if texts[1:] else None)
-    return Opened(names[own], examine(source, names[own]))
+    setup = examine(source, names[own])
+    if texts[1:] and setup.form.board in api.catalogue().boards:
+        raise api.UserError(f"{names[own]} needs no board file. Open it without {names[1 - own]}.")
+    return Opened(names[own], setup)
 
 
 def to_save(source: api.Source) -> Saved:
@@ -134,16 +137,17 @@ def move_to(source: api.Source, board: str) -> Setup:
     return examine(api.move_to(source, board))
 
 
-def with_ecu(source: api.Source, ecu: str) -> Setup:
-    return examine(api.with_ecu(source, ecu) if ecu else api.without_ecu(source))
+def with_ecu(source: api.Source, ecu: str, other: api.Source) -> Setup:
+    return examine(api.with_ecu(source, ecu) if ecu else api.without_ecu(source, other))
 
 
 def with_changes(source: api.Source, other: api.Source, new: api.Source) -> Setup | None:
-    """None if it is for other fans, or another board."""
+    """None if it is for other fans or another board, or the changes do not suit it."""
     own, theirs = api.form(source), api.form(other)
     if (own.preset_title, own.board) != (theirs.preset_title, theirs.board):
         return None
-    return examine(api.with_changes(source, other, new))
+    changed = examine(api.with_changes(source, other, new))
+    return changed if changed.valid else None
 
 
 def dbc_signals(name: str, content: bytes = b"") -> dict[str, str]:

@@ -44,6 +44,7 @@ class Catalogue:
     fan_profiles: dict[str, str]
     scenarios: dict[str, str]
     ecus: dict[str, str]
+    units: dict[str, str]
 
 
 def catalogue(units: str = "metric") -> Catalogue:
@@ -55,6 +56,7 @@ def catalogue(units: str = "metric") -> Catalogue:
             {name: profile.title for name, profile in FAN_PROFILES.items()},
             {name: load_scenario(name)[0].title for name in shipped_scenarios()},
             {name: find_ecu(name).title for name in ecu_names()},
+            {"metric": "°C, kPa and km/h", "us": "°F, psi and mph"},
         )
 
 

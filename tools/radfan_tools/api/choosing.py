@@ -27,7 +27,6 @@ _BACKUPS = {
     "factory": "The car's own fan relay, which still works",
     "ecu": "The ECU's fan output",
 }
-_UNITS = {"metric": "°C, kPa and km/h", "us": "°F, psi and mph"}
 
 
 @dataclass(frozen=True)
@@ -70,7 +69,7 @@ def _script() -> Generator[Asked, str, str]:
         way.append((yield Asked(question.text, {answer: answer for answer in question.answers})))
         question = question.answers[way[-1]]
     wishes = yield from _wishes(find_preset(question), SIGNAL_FANS.answer in way)
-    units = yield Asked("Which units do you use?", _UNITS)
+    units = yield Asked("Which units do you use?", catalogue().units)
     solders = yield Asked("Can you solder?", {"no": "No, or I would rather not", "yes": "Yes"})
     text, found = "Which board? The first is the least work.", {}
     if solders == "no" and not (found := builds(question, True, **wishes)):

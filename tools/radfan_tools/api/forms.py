@@ -32,17 +32,21 @@ def type_into(config: Config, key: str, text: str) -> Source:
     return Draft(source_of(config), UNNAMED).typed(key, text, shown)
 
 
+def _draft_of(config: Config | None) -> Draft | None:
+    return Draft(source_of(config), UNNAMED) if config else None
+
+
 def connect(config: Config, key: str, before: Config | None = None) -> Source:
     """With an input or output, such as "inputs.oil_c": as it was `before`, or on the best pin."""
     draft = Draft(source_of(config), UNNAMED)
     if key not in draft.kinds():
         raise UserError(f'There is no "{key}". {suggest(key, draft.kinds())}')
-    return draft.wired(key, Draft(source_of(before), UNNAMED) if before else None)
+    return draft.wired(key, _draft_of(before))
 
 
-def without_ecu(config: Config) -> Source:
+def without_ecu(config: Config, before: Config | None = None) -> Source:
     draft = Draft(source_of(config), UNNAMED)
-    return draft.without_ecu() if draft.ecu() else draft.source
+    return draft.without_ecu(_draft_of(before)) if draft.ecu() else draft.source
 
 
 def with_changes(config: Config, old: Config, new: Config) -> Source:

@@ -6,8 +6,10 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from typing import Any
 
+import tomlkit
+
 from radfan_tools.config.boards import find_board, is_board_name, parse_board
-from radfan_tools.config.document import UNNAMED, Document, as_overrides, as_value, parse_override
+from radfan_tools.config.document import UNNAMED, Document, as_overrides, parse_override
 from radfan_tools.config.ecus import ecu_names, find_ecu
 from radfan_tools.config.edit import edit_text
 from radfan_tools.config.first_file import AFTER_RUN_BRINGS, HOLD_RELAY, usual
@@ -98,6 +100,14 @@ class Draft:
 
     def typed(self, key: str, text: str, shown: Iterable[str]) -> Source:
         """A bare number takes the first unit in `shown`. No text removes the key."""
+        changed = self._typed(key, text, shown)
+        if self.pins().get(key.removesuffix(".pin")) in ADS_PINS and self.written("ads1115"):
+            draft = self._again(changed)
+            if set(ADS_PINS).isdisjoint(draft.pins().values()):
+                return draft._with("ads1115=none")
+        return changed
+
+    def _typed(self, key: str, text: str, shown: Iterable[str]) -> Source:
         text = " ".join(text.split()).removesuffix("°")
         if not text or text.lower() == "none":
             return self.source if self.written(key) is None else self._with(f"{key}=none")
@@ -140,9 +150,9 @@ class Draft:
         entry = new_entry(kind, pin, self.preset, self.board, key.partition(".")[2])
         if before and before.board == self.board and key in before.pins():
             pin = pin if before.pins()[key] in taken else before.pins()[key]
-            entry = as_value(
-                before.written(key) | {"pin": pin_name(pin) if pin in ADS_PINS else pin}
-            )
+            table = tomlkit.inline_table()
+            table.update(before.written(key) | {"pin": pin_name(pin) if pin in ADS_PINS else pin})
+            entry = table.as_string()
         changes = [f"{key}={entry}"]
         if self.written(f"can_{key}"):
             changes.append(f"can_{key}=none")
@@ -158,14 +168,14 @@ class Draft:
         signals = find_ecu(name).signals if name in ecu_names() else {}
         return name if any(self.written(f"can_inputs.{one}") for one in signals) else ""
 
-    def without_ecu(self) -> Source:
-        """What the preset usually has goes back on a pin."""
+    def without_ecu(self, before: "Draft | None") -> Source:
+        """What the preset usually has goes back on a pin, as it was `before`."""
         names = [n for n in find_ecu(self.ecu()).signals if self.written(f"can_inputs.{n}")]
         others = self.written("can_inputs").keys() - {*names}
         gone = ["can.ecu", *(f"can_inputs.{n}" for n in names)] if others else ["can", "can_inputs"]
         draft = self._again(self._with(*(f"{key}=none" for key in gone)))
         for name in usual(self.preset):
-            draft = self._again(draft.wired(f"inputs.{name}")) if name in names else draft
+            draft = self._again(draft.wired(f"inputs.{name}", before)) if name in names else draft
         return draft.source
 
     def following(self, new: "Draft", keys: Iterable[str]) -> Source:
