@@ -149,7 +149,7 @@ def test_the_form_changes_nothing_silently(app):
     app.page.get_by_role("combobox", name=re.compile("^Board")).select_option("esp32-devkit")
     app.sees("The MCP2515's SCK: GPIO")
     ecu.select_option("")
-    expect(app.field("inputs.coolant_c")).to_be_checked()
+    expect(app.field("inputs.coolant_c.sensor")).to_have_value("bosch")
     saved = app.saved_by("Save")
     assert (api.check(saved).valid, "[can" in saved) == (True, False)
 

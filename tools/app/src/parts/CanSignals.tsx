@@ -80,9 +80,10 @@ export function CanSignals({ setup }: { setup: Setup }) {
         label="ECU"
         value={setup.form.ecu}
         options={{ "": "None", ...library.value?.ecus }}
-        onPick={(name) =>
-          work.change((source) => engine.call("with_ecu", { source, ecu: name }), "can.ecu")
-        }
+        onPick={(ecu) => {
+          const other = work.lastWired.get("inputs.coolant_c") ?? setup.source;
+          void work.change((source) => engine.call("with_ecu", { source, ecu, other }), "can.ecu");
+        }}
       />
       <div class="buttons">
         <FileButton label="Open a DBC file" onFiles={open} />

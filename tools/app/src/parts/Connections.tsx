@@ -1,13 +1,10 @@
 /** The inputs and outputs, with the picture of the board that their pins are chosen on. */
 import { useEffect, useRef, useState } from "preact/hooks";
 import { engine } from "../engine/engine";
-import type { BoardLeg, Connection, Form, Setup, Source } from "../engine/types";
+import type { BoardLeg, Connection, Form, Setup } from "../engine/types";
 import { work } from "../state/work";
 import { Button, Fold, isAbout, Problems } from "./controls";
 import { Fields } from "./Fields";
-
-/** So that ticking a row again brings back its sensor and its resistors. */
-const lastWired = new Map<string, Source>();
 
 const shortName = (key: string) => key.slice(key.indexOf(".") + 1);
 
@@ -82,9 +79,8 @@ function Row(props: { setup: Setup; connection: Connection; onChoose: () => void
     (leg) => pin !== null && leg.gpio === pin,
   );
   const toggle = () => {
-    if (wired) lastWired.set(key, setup.source);
     if (wired) return work.type(key, "");
-    const other = lastWired.get(key) ?? setup.source;
+    const other = work.lastWired.get(key) ?? setup.source;
     return work.change((source) => engine.call("connect", { source, key, other }), key);
   };
   return (

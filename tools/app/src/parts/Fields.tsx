@@ -2,7 +2,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Field, Problem } from "../engine/types";
 import type { Editor } from "../state/editor";
-import { isAbout, Problems } from "./controls";
+import { isAbout, Problems, picked } from "./controls";
 
 const PAUSE_MS = 150;
 
@@ -53,7 +53,7 @@ function Input(props: InputProps) {
     <select
       {...common}
       value={field.value}
-      onChange={(event) => editor.type(field.key, event.currentTarget.value)}
+      onChange={(event) => editor.type(field.key, picked(event.currentTarget, field.value))}
     >
       {Object.entries({ ...others, ...choices }).map(([value, title]) => (
         <option key={value} value={value}>

@@ -118,6 +118,13 @@ export function FileButton({ label, multiple, onFiles }: FileProps) {
   );
 }
 
+/** A list shows its new value only once that has been taken, since a pick can be refused. */
+export function picked(list: HTMLSelectElement, present: string) {
+  const pick = list.value;
+  list.value = present;
+  return pick;
+}
+
 type SelectProps = {
   label: string;
   value: string;
@@ -129,7 +136,7 @@ export function Select({ label, value, options, onPick }: SelectProps) {
   return (
     <label class="labelled">
       <span>{label}</span>
-      <select value={value} onChange={(event) => onPick(event.currentTarget.value)}>
+      <select value={value} onChange={(event) => onPick(picked(event.currentTarget, value))}>
         {Object.entries(options).map(([key, title]) => (
           <option key={key} value={key}>
             {title}

@@ -10,8 +10,6 @@ import type { Editor } from "../state/editor";
 import { noticeOf } from "../state/notice";
 import { keepTyped, keepUnread, library, unread, work } from "../state/work";
 
-const UNITS = { metric: "°C, kPa and km/h", us: "°F, psi and mph" };
-
 type Props = { setup: Setup; editor: Editor };
 
 export function UsualSettings({ setup: { form, problems }, editor }: Props) {
@@ -81,7 +79,7 @@ function AsText({ setup }: { setup: Setup }) {
           setTyped(value);
           keepTyped(value);
         }}
-        onBlur={finish}
+        onBlur={() => unread.value || finish()}
       />
       <Button label="Use this text" onClick={finish} />
     </>
@@ -119,7 +117,7 @@ export function SetUp({ setup }: { setup: Setup }) {
             <Select
               label="Units"
               value={form.units}
-              options={UNITS}
+              options={library.value?.units ?? {}}
               onPick={(units) => work.type("units", units)}
             />
           </div>

@@ -54,14 +54,14 @@ function Rival({ setup }: { setup: Setup }) {
   const own = Object.fromEntries(Object.keys(rivals.value).map((name) => [name, name]));
   const options = { "": "Nothing", ...own, ...library.value?.presets };
   return (
-    <section class="card">
+    <fieldset class="card" disabled={progress.value !== null}>
       <Select label="Compare with" value={rival.value} options={options} onPick={compareWith} />
       <p>To see what a change does, pin this set-up, change it, and then compare.</p>
       <div class="buttons">
         <Button label="Pin this set-up" onClick={() => compareWith(PINNED, setup.source)} />
         <FileButton label="Compare with a file" multiple onFiles={openRival} />
       </div>
-    </section>
+    </fieldset>
   );
 }
 

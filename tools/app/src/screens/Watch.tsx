@@ -7,7 +7,7 @@ import { LineChart } from "../parts/LineChart";
 import { Asking } from "../parts/testing";
 import { ask, changing, dashboard, generation, HISTORY_S, history, link } from "../state/board";
 import { attempt, type Notice, noticeOf } from "../state/notice";
-import { apply, discard, keepShift, onBoard, tuning } from "../state/tuning";
+import { apply, discard, keepShift, onBoard, refresh, tuning } from "../state/tuning";
 import { OtherSettings, UsualSettings } from "./SetUp";
 
 const LEAST_SPAN_S = 60;
@@ -137,7 +137,7 @@ function Tune() {
   const [failure, setFailure] = useState<Notice | null>(null);
   useEffect(() => {
     setFailure(null);
-    discard().catch((error) => setFailure(noticeOf(error)));
+    refresh().catch((error) => setFailure(noticeOf(error)));
   }, [generation.value]);
   if (failure) return <Message {...failure} />;
   const setup = tuning.setup.value;

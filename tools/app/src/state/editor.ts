@@ -9,6 +9,8 @@ export class Editor {
   readonly setup = signal<Setup | null>(null);
   /** Whatever replaces the set-up waits here, or a change could be made to a stale one. */
   readonly inTurn = oneAtATime();
+  /** By key: the set-up as it last had that wired, so that its sensor and resistors can return. */
+  readonly lastWired = new Map<string, Source>();
   private lastSpell: unknown;
 
   /** `onChange` is told what was replaced, unless that was only half typed. */
@@ -28,6 +30,9 @@ export class Editor {
         if (after.source.text === before.source.text) return;
         this.onChange(spell === this.lastSpell ? undefined : before.source);
         this.lastSpell = spell;
+        for (const { key, wired } of before.form.connections) {
+          if (wired) this.lastWired.set(key, before.source);
+        }
         const others = touched ? indirectChanges(before.form, after.form, touched) : [];
         const text = [`That changed these too. ${this.toUndo}`, ...others].join("\n");
         if (others.length) notice.value = { tone: "warning", text };

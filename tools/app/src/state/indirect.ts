@@ -3,10 +3,16 @@ import type { Form } from "../engine/types";
 
 function facts(form: Form) {
   const legs = [...form.legs.flat(), ...form.ads_legs];
-  const found = new Map<string, { title: string; value: string; parent?: string }>();
-  for (const { key, title, wired, pin } of form.connections) {
+  const found = new Map<
+    string,
+    { title: string; value: string; parent?: string; parts?: string[] }
+  >();
+  for (const { key, title, wired, pin, fields } of form.connections) {
     const place = legs.find((leg) => leg.gpio === pin)?.label ?? `GPIO ${pin}`;
-    if (wired) found.set(key, { title, value: place });
+    const parts = fields
+      .filter((one) => one.usual)
+      .map((one) => one.choices[one.value] ?? one.value);
+    if (wired) found.set(key, { title, value: place, parts });
   }
   for (const { key, title, fields } of [...form.tables, ...form.connections]) {
     const onCan = key.startsWith("can_inputs.");
@@ -22,11 +28,12 @@ function facts(form: Form) {
 export function indirectChanges(before: Form, after: Form, touched: string): string[] {
   if (before.units !== after.units) return [];
   const [old, now] = [facts(before), facts(after)];
-  return [...new Map([...old, ...now])].flatMap(([key, { title, parent }]) => {
+  return [...new Map([...old, ...now])].flatMap(([key, { title, parent, parts = [] }]) => {
     const [was, is] = [old.get(key)?.value, now.get(key)?.value];
     const cameOrWent = was === undefined || is === undefined;
     if (was === is || `${touched}.`.startsWith(`${key}.`) || (parent && cameOrWent)) return [];
-    if (cameOrWent) return `${title}: ${is === undefined ? "taken off" : `added, ${is}`}.`;
+    if (cameOrWent)
+      return `${title}: ${is === undefined ? "taken off" : ["added", is, ...parts].join(", ")}.`;
     return `${title}: ${is || "none"}, where it was ${was || "none"}.`;
   });
 }

@@ -23,9 +23,11 @@ async function readBoard(): Promise<boolean> {
   return false;
 }
 
-export async function discard() {
+export const refresh = () => tuning.inTurn(readBoard);
+
+export function discard() {
   onBoard.value = null;
-  await tuning.inTurn(readBoard);
+  return refresh();
 }
 
 /** The user's own set-up gets the same change, and keeps any edits of its own. */
@@ -37,7 +39,7 @@ async function putOnBoard(old: Source, source: Source) {
   if (changed) adopt(changed, fileName.value);
   const rest = changed
     ? "So does your set-up. Undo takes it out of your set-up alone."
-    : "Your own set-up is a different one, and is unchanged.";
+    : "It could not be made to your own set-up, which is unchanged.";
   notice.value = { tone: "good", text: ["The board has the change.", rest, ...warnings].join(" ") };
 }
 

@@ -7,7 +7,8 @@ import { download, downloadSource, readSetup } from "./files";
 import { go } from "./screen";
 import { latest, recall, remember } from "./stored";
 
-type Version = { name: string; source: Source };
+type Unread = { text: string; why: string };
+type Version = { name: string; source: Source; unread?: Unread | null };
 
 const USUAL_NAME = "fans.toml";
 const MOST_UNDOS = 30;
@@ -21,7 +22,7 @@ export const work = new Editor("Undo takes it all back.", (source) =>
 );
 
 /** Text that the user has typed in place of the file, and that cannot be read yet. */
-export const unread = signal<{ text: string; why: string } | null>(null);
+export const unread = signal<Unread | null>(null);
 
 let known: Version | null = null; // What this tab last stored, or started from.
 
@@ -43,7 +44,7 @@ export function keepTyped(text: string) {
   remember("unread", { text, why: "You were typing this, and it has not been used yet." });
 }
 
-export function keepUnread(typed: { text: string; why: string } | null) {
+export function keepUnread(typed: Unread | null) {
   unread.value = typed;
   remember("unread", typed ?? false);
 }
@@ -51,7 +52,8 @@ export function keepUnread(typed: { text: string; why: string } | null) {
 /** Undo brings back what it replaces. */
 export function adopt(setup: Setup, name = USUAL_NAME) {
   const source = work.setup.value?.source;
-  const replaced = source && { name: fileName.value, source };
+  const replaced = source && { name: fileName.value, source, unread: unread.value };
+  work.lastWired.clear();
   work.setup.value = setup;
   fileName.value = name;
   keepUnread(null);
@@ -64,8 +66,10 @@ async function step(from: Signal<Version[]>, to: Signal<Version[]>) {
   const last = from.value.at(-1);
   if (!last) return;
   from.value = from.value.slice(0, -1);
-  if (source) to.value = [...to.value, { name: fileName.value, source }];
-  work.setup.value = await engine.call("examine", last);
+  if (source) to.value = [...to.value, { name: fileName.value, source, unread: unread.value }];
+  work.setup.value = await engine.call("examine", { name: last.name, source: last.source });
+  if (last.name !== fileName.value) work.lastWired.clear();
+  keepUnread(last.unread ?? null);
   fileName.value = last.name;
   store();
 }
