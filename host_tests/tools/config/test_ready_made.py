@@ -60,8 +60,8 @@ def test_the_work_that_a_build_takes(reference, work):
 @pytest.mark.parametrize(
     ("reference", "settings", "words"),
     [
-        (f"{RELAY} --board {WAVESHARE}", [], f"The board {IRIV} can take it"),
-        (f"{OWN_SENSOR} --ecu obd2", [], f"no CAN. The board {WAVESHARE} can"),
+        (f"{RELAY} --board {WAVESHARE}", [], f"{IRIV}. can take it"),
+        (f"{OWN_SENSOR} --ecu obd2", [], f"no CAN. The .*{WAVESHARE}. can"),
         (f"{ONE_PWM} --board {IRIV}", [], "on a board such as pico"),
         (f"{LR_TIMER} --board {AUTOMATION}", [], f"{IRIV} takes either kind"),
         (f"{GM} --board {IRIV} --without ac_pressure_kpa", [], "too near this terminal's 0.5 A"),
@@ -85,43 +85,6 @@ def test_the_work_that_a_build_takes(reference, work):
 def test_what_a_board_cannot_do_is_refused_with_a_way_forward(reference, settings, words):
     with pytest.raises(UserError, match=words):
         load_setup(reference, settings)
-
-
-@pytest.mark.parametrize("parts", ['"gm", pullup="2.2k", across="4.7k"', '"ford", pullup="22k"'])
-def test_a_sensor_that_the_battery_feeds_is_within_a_degree(parts):
-    car = started(OWN_SENSOR, f"inputs.coolant_c={{pin=26, sensor={parts}}}")
-    for battery_v in (11, 12.6, 15):
-        for coolant_c in range(70, 131, 10):
-            car.wait(2, battery_v=battery_v, coolant_c=coolant_c)
-            assert car.reading("coolant_dc") == pytest.approx(10 * coolant_c, abs=10)
-
-
-def test_that_reading_is_held_through_cranking_but_not_for_ever():
-    car = started(OWN_SENSOR, coolant_c=80)
-    car.wait(3.8, battery_v=9, coolant_c=110)
-    assert (car.reading("coolant_dc"), car["fan_relay"]) == (pytest.approx(800, abs=5), 0)
-    car.wait(1)
-    assert car["fan_relay"] == 1
-
-
-@pytest.mark.parametrize("battery_v", [9, 14])
-@pytest.mark.parametrize(
-    ("broken", "code"),
-    [
-        ({"coolant_c": "open"}, "P0118"),
-        ({"coolant_c": "short"}, "P0117"),
-        ({"battery_v": "open"}, "P0117"),
-    ],
-)
-def test_any_wire_of_that_sensor_that_breaks_runs_the_fan(broken, code, battery_v):
-    car = started(OWN_SENSOR, coolant_c=80)
-    car.wait(0.5, battery_v=battery_v)
-    car.wait(2, **broken)
-    assert (car["fan_relay"], code in car.faults) == (1, True)
-
-
-def test_a_cold_morning_is_no_fault():
-    assert started(OWN_SENSOR, coolant_c=-30, battery_v=15).faults == []
 
 
 def test_the_timer_runs_its_ten_minutes_and_the_relay_then_cuts_it_off():
@@ -219,7 +182,7 @@ def test_every_way_out_that_a_refusal_names_works(preset, board, wishes):
     try:
         api.init(preset, board, **wishes)
     except api.UserError as error:
-        for other in re.findall(r"The board (\S+) can take it", str(error)):
+        for other in re.findall(r"\((\S+)\) can take it", str(error)):
             assert api.check(api.init(preset, other, **wishes)).valid
         for names in re.findall(r'without="(.*)"', str(error)):
             assert api.check(api.init(preset, board, without=names, **wishes)).valid

@@ -109,7 +109,7 @@ def _ways_out(
         return False
 
     if other := next((n for n in board_names() if find_board(n).ready_made and works(n, None)), ""):
-        yield f"The board {other} can take it."
+        yield f"The {find_board(other).title} ({other}) can take it."
     elif works(DEFAULT_BOARD, None):
         yield f"It fits in a soldered box, on a board such as {DEFAULT_BOARD}."
     if "coolant_c" in lacking:

@@ -126,7 +126,7 @@ def board_that_can(kind: type[Wire], name: str) -> str:
     for other in board_names():
         board = find_board(other)
         if board.ready_made and (pins_for(kind, board, name) or takes_an_ads1115(kind, board)):
-            return f"The board {other} can take it."
+            return f"The {board.title} ({other}) can take it."
     return f"That needs a soldered box, on a board such as {BARE_BOARD}."
 
 
