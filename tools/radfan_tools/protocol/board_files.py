@@ -106,9 +106,10 @@ class BoardFiles:
     def __init__(self, transport: Evaluator) -> None:
         self._transport = transport
 
-    def _call(self, expression: str) -> Any:
+    def _call(self, *expressions: str) -> Any:
+        """The last one's value."""
         try:
-            return self._transport.eval(f"(feed(), {expression})[1]")
+            return self._transport.eval(f"(feed(), {', '.join(expressions)})[-1]")
         except BoardError as error:
             if "ENOSPC" in error.cause or error.cause.endswith(" 28"):
                 raise FlashFull from None
@@ -137,28 +138,28 @@ class BoardFiles:
         """Or missing."""
         return not self._call(f"bool(get({path!r}, 0))")
 
-    def holds(self, path: str, content: bytes) -> bool:
-        return bool(self._call(f"digest({path!r})") == hashlib.sha256(content).digest())
+    def holds(self, path: str, content: bytes, *first: str) -> bool:
+        return bool(self._call(*first, f"digest({path!r})") == hashlib.sha256(content).digest())
 
     def write(
         self, path: str, content: bytes, progress: Callable[[int], object] = lambda done: None
     ) -> None:
         """Straight to its name, and then checked. `progress` is told the bytes so far."""
-        self._call(f"begin({path!r})")
+        # The fans wait for every exchange, so opening and checking go with a piece of the file.
+        steps = [f"begin({path!r})"]
         for start in range(0, len(content), _CHUNK_BYTES):
+            if start:
+                self._call(*steps)
+                steps = []
             progress(start)
             packed = zlib.compress(content[start : start + _CHUNK_BYTES], 9, _WINDOW_BITS)
-            self._call(f"put({base64.b64encode(packed)!r})")
-        self._call("draft.close()")
-        if not self.holds(path, content):
+            steps.append(f"put({base64.b64encode(packed)!r})")
+        if not self.holds(path, content, *steps, "draft.close()"):
             raise UserError(f"{path} was damaged on its way to the board. Try another USB cable.")
 
     def copy(self, old: str, new: str, content: bytes) -> bool:
         """Copy a file that is already on the board, if it has this content. True if it did."""
-        if not self.holds(old, content):
-            return False
-        self._call(f"copy({old!r}, {new!r})")
-        return self.holds(new, content)
+        return self.holds(old, content) and self.holds(new, content, f"copy({old!r}, {new!r})")
 
     def rename(self, old: str, new: str) -> None:
         self._call(f"os.rename({old!r}, {new!r})")
