@@ -57,6 +57,12 @@ def test_it_gives_what_the_commands_give(radfan):
     assert said.startswith(" ".join(" ".join(run.timeline).split()))
 
 
+@pytest.mark.parametrize(("last", "peak_c"), [("130", 130), ("open", 95), ("", 95)])
+def test_a_logs_last_row_counts_towards_its_peak(last, peak_c):
+    run = api.replay(api.init(GM), f"time_s,coolant_c\n0,90\n20,95\n40,{last}\n")
+    assert run.peaks["coolant_c"] == pytest.approx(peak_c, abs=0.3)
+
+
 @pytest.mark.parametrize(
     ("old", "new", "key", "words", "valid"),
     [

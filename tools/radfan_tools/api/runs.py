@@ -72,6 +72,7 @@ def run_of(
     job.play(take)
     record.finish()
     summary = record.summary
+    summary.add_peaks({n: v for n, v in job.last_values.items() if n in job.installation.inputs})
     return Run(
         title,
         lines,

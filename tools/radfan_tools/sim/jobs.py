@@ -1,7 +1,7 @@
 """A replay or a simulation that is ready to run, with what the user should know of it."""
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
 from functools import partial
 
 from radfan_tools.config.pack import config_files
@@ -10,6 +10,7 @@ from radfan_tools.fake.tracer import Tracer
 from radfan_tools.logs.drive import Drive, first_values
 from radfan_tools.presets import fan_check
 from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.schema.input_record import Value
 from radfan_tools.schema.units import show_current
 from radfan_tools.sim.capture import Capture
 from radfan_tools.sim.car.meter import Meter
@@ -37,6 +38,7 @@ class Job:
     unused: Collection[str]  # Inputs that the run gives no cause to show.
     warnings: list[str]
     estimate: Callable[[Row], Row] = lambda row: row  # Adds columns for the report.
+    last_values: Mapping[str, Value] = field(default_factory=dict)  # Too late for the board.
 
 
 def _require_a_car(installation: AnyInstallation) -> None:
@@ -79,7 +81,8 @@ def replay_job(
         )
     run, meter = partial(play, installation, drive), Meter(installation)
     basis = _REPLAY_BASIS.format(show_current(installation.settings.wiring.fan_current))
-    return Job(installation, drive.duration_ms, run, basis, unused, warnings, meter.measure)
+    last = drive.moments[-1].values
+    return Job(installation, drive.duration_ms, run, basis, unused, warnings, meter.measure, last)
 
 
 def scenario_job(installation: AnyInstallation, scenario: Scenario) -> Job:

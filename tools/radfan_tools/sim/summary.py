@@ -1,7 +1,7 @@
 """The few figures that sum a run up."""
 
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 
 from radfan_tools.presets.fans import FanReader, fan_names
@@ -72,9 +72,11 @@ class Summary:
                 fan.last_level, fan.stopped_ms = level, 0
             fan.level = fan.level if level is None else level
         self._faults.update(row.faults)
-        values = column_values(self._installation, row)
+        self.add_peaks(column_values(self._installation, row))
+
+    def add_peaks(self, values: Mapping[str, object]) -> None:
         for name in self._names:
-            if (value := values.get(f"true_{name}", values.get(name))) is not None:
+            if isinstance(value := values.get(f"true_{name}", values.get(name)), int | float):
                 self.peaks[name] = max(value, self.peaks.get(name, value))
 
     def figures(self) -> dict[str, str]:
