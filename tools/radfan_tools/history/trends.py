@@ -96,7 +96,11 @@ class _Measure:
             early = _like(late, earlier) if self.per_degree > 0 else earlier
             early = early[: _count(earlier, _MOST_EARLIER)]
             was, now = (median(point.figure for point in part) for part in (early, late))
-            words = f"It was {was:.3g} {self.unit}, and is now {now:.3g} {self.unit}."
+            then = "in the nearest weather" if self.per_degree > 0 else "at first"
+            words = (
+                f"It was {was:.3g} {self.unit} {then}, and is {now:.3g} {self.unit} "
+                f"in drives {late[0].number} to {late[-1].number}."
+            )
             drifted = not excused and self._has_drifted(early, late)
             state, check = (DRIFTED, self.check) if drifted else (STEADY, "")
             if state == STEADY and abs(now - was) > 0.25 * abs(was):
