@@ -1,5 +1,7 @@
 """Quiet fans, the wading switch, a fan for the oil, an early end to after-run, and the button."""
 
+from itertools import pairwise
+
 import pytest
 
 from host_tests.support import (
@@ -76,8 +78,10 @@ def test_the_lamp_shows_that_it_is_stopping_an_after_run_and_a_buzzer_only_chirp
     car.wait(5, ignition=0)
     assert car.outputs == [0, 1]
     car = running(f"{RELAY} --board {IRIV} --with wading", coolant_c=70, fans_off=1)
-    car.wait(8)
-    assert [bool(duty) for _, duty in car.changes("warning_lamp", 15)] in ([1, 0] * 2, [0, 1] * 2)
+    car.wait(14)
+    chirps = car.changes("warning_lamp", 15)
+    on_s, off_s = ([time_s for time_s, duty in chirps if bool(duty) == on] for on in (True, False))
+    assert (on_s[2] - on_s[1], off_s[-1] - on_s[-1]) == (at(4, 0.11), at(0.2, 0.11))
 
 
 def test_it_lapses_after_10_minutes_until_it_is_switched_again():
@@ -155,7 +159,9 @@ def test_a_press_runs_the_fans_for_a_minute_but_only_with_the_key_on():
 def test_the_lamp_confirms_each_action(held_s, blinks):
     car = running(RELAY, BUTTON, LAMP, coolant_c=88)
     hold(car, held_s)
-    assert [level for _, level in car.changes("warning_lamp", 15)] == [1, 0] * blinks
+    changes = car.changes("warning_lamp", 15)
+    assert [level for _, level in changes] == [1, 0] * blinks
+    assert [b[0] - a[0] for a, b in pairwise(changes)] == [at(0.2)] * max(2 * blinks - 1, 0)
 
 
 def test_a_hold_moves_every_stage_together_and_never_the_overheat():
@@ -220,6 +226,23 @@ def test_a_shift_that_cannot_be_stored_is_neither_made_nor_confirmed():
     hold(car, 4)
     car.wait(3, coolant_c=88)
     assert (car["fan_relay"], car.changes("warning_lamp", 15)) == (0, [])
+
+
+def test_it_then_keeps_the_shift_that_is_stored():
+    car = running(RELAY, BUTTON, coolant_c=70)
+    hold(car, 4)
+    car.flash.full = True
+    hold(car, 4, coolant_c=99)
+    assert shift_dc(car) == -100
+
+
+def test_a_shift_is_written_once():
+    car = ExactBoard(RELAY, BUTTON)
+    car.hold(coolant_c=40)
+    hold(car, 4)
+    del car.flash.files["radfan.shift"]
+    car.wait(5)
+    assert (shift_dc(car), "radfan.shift" in car.flash.files) == (-100, False)
 
 
 def test_a_button_that_is_held_at_boot_or_whose_signal_is_lost_does_nothing():

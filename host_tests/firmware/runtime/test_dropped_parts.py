@@ -116,6 +116,16 @@ class TestAnOptionalPart:
         assert (car.reasons[0], car.chip.reset_us) == ("coolant hot", 0)
 
 
+@pytest.mark.parametrize("held_s", [1, 4])
+def test_a_button_that_is_dropped_leaves_no_test_run_and_no_shift(held_s):
+    car = Buggy("features.button:Button", "after_decision", (RELAY, "inputs.button.pin=13"))
+    car.wait(15, coolant_c=88)
+    car.wait(held_s, button=1)
+    car.wait(12, button=0, coolant_c=89)
+    assert car.outputs == [1]
+    assert (car.raise_after(1).outputs, car.faults) == ([0], ["P0606"])
+
+
 def test_a_switch_on_a_bus_that_was_dropped_is_lost():
     car = Buggy("inputs.can.bus:CanBus", "poll", (RELAY, *on_can("ac")), ac=0).raise_after(3)
     assert (car.outputs, car.reasons) == ([1], ["A/C on"])
