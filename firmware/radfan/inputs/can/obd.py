@@ -77,6 +77,7 @@ class Obd:
         self._requests = [bytearray(_LOAD + form + _SERVICE_01) for form in _FORMS]
         self._rate = self._form = self.giving_way_ms = 0
         self._known_rate = 0  # The last at which a frame came, or else the configured one.
+        self._was_in_use = False
         self._forget()
         self._listen(_KEY_ON_FOR_MS)
         chip.listen_for(_FIRST_BYTES, self._hear)
@@ -126,8 +127,9 @@ class Obd:
             self.giving_way_ms -= elapsed_ms
         elif self._unanswered_ms < _GIVES_UP_AFTER_MS:
             self._unanswered_ms += elapsed_ms
-        if not in_use:
+        if not (in_use or self._was_in_use):  # One sample may be a spike on the key's wire.
             self._forget()
+        self._was_in_use = in_use
         wanted = in_use and not self._has_given_up()
         if self._talks and not wanted:
             self._listen(_LISTEN_MS)

@@ -94,6 +94,15 @@ def test_a_bus_that_takes_nothing_gets_few_tries_and_on_a_switched_feed_then_non
     assert car.reading("coolant_dc") == (None if switched_feed else 800)
 
 
+def test_a_spike_on_the_keys_wire_does_not_end_the_back_off():
+    car = obd_car()
+    car.can.wire.cut = True
+    car.wait(20)
+    for _ in range(40):
+        pulse(car, "ignition", 0.015, 0.492, level=0)
+    assert min(gaps([time_s for time_s in times_of(car) if time_s > 15])) > 7
+
+
 def test_with_a_broken_ignition_wire_it_asks_until_the_engine_stops():
     car = obd_car(engine_running=1)
     car.wait(5)
