@@ -143,11 +143,14 @@ class Draft:
     def wired(self, key: str, before: "Draft | None" = None) -> Source:
         """With this input or output on the best pin that is free, and no longer on CAN.
 
-        If it was wired `before`, on this board, it gets its parts back, and its pin if it can.
+        If it was wired `before`, it gets its parts back, and its pin if it can.
         """
         kind, taken = self.kinds()[key], self.pins().values()
         pin = assign_pins(self.preset, self.board, {key: kind}, taken)[key]
         entry = new_entry(kind, pin, self.preset, self.board, key.partition(".")[2])
+        if before and before.board != self.board:
+            with suppress(UserError):  # What does not fit this board starts afresh.
+                before = self._again(before.on_board(self.board_name))
         if before and before.board == self.board and key in before.pins():
             pin = pin if before.pins()[key] in taken else before.pins()[key]
             table = tomlkit.inline_table()
