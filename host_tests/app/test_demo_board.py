@@ -127,7 +127,7 @@ def test_a_fan_is_tested_saved_and_compared(app):
 
     app.page.get_by_label("Job or part number").fill("=7")
     run("plain healthy")
-    app.sees("Fan test: PASS. The fan is healthy.")
+    app.sees("Fan test: ✓ PASS. The fan is healthy.")
     assert ",'=7,PASS," in app.saved_by("Save the log of all your fans")
     app.fits_every_width("fan-test")
     good = app.saved_by("Save the result")
@@ -138,7 +138,8 @@ def test_a_fan_is_tested_saved_and_compared(app):
 
     app.pick("Compare with a good fan's result", ("good.json", good))
     run("plain drags")
-    app.sees("Fan test: FAIL. The fan drags.")
+    app.sees("Fan test: ✕ FAIL. The fan drags.")
+    expect(app.page.get_by_text("Write it into my car's file")).to_be_hidden()
     expect(app.page.get_by_role("columnheader", name="The good fan")).to_be_visible()
 
     run("plain healthy")
@@ -160,6 +161,7 @@ def test_the_history_shows_a_drive_and_warns_of_a_drift(app):
     app.sees("Look for leaves and dirt")
     app.page.get_by_text("Charts, drive by drive").click()
     app.fits_every_width("history")
+    assert "Look for leaves and dirt" in app.saved_by("Save this page")
     app.sees("Whether a fan is tiring: cannot tell.")
     expect(app.page.get_by_role("button", name="Show 11")).to_have_count(0)
     app.page.get_by_role("button", name="List all").click()

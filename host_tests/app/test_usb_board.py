@@ -134,7 +134,7 @@ def test_a_cable_pulled_in_an_install_leaves_the_old_settings(unopened, board):
     assert Path(kept.value.path()).read_text() == TEXT
     expect(app.page.get_by_role("alert")).to_contain_text("Check the USB cable")
     cable.plugged = True
-    expect(app.page.locator("tbody tr").first).to_have_text("coolant.on_above95 C99 C")
+    expect(app.page.locator("tbody tr").first).to_have_text("Coolant: on above95 C99 C")
     app.press("Open the board's settings")
     expect(app.field("coolant.on_above")).to_have_value("95 C")
 

@@ -1,5 +1,5 @@
 /** The report's charts. */
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { Chart } from "../engine/types";
 import { Lines } from "./controls";
 
@@ -13,10 +13,11 @@ export async function warmUpPlots() {
   window.Plotly.purge(element);
 }
 
-const PAPER_PX = 660;
+const PAPER_PX = { width: 660, height: 940 };
 
 export function Plot({ chart }: { chart: Chart }) {
   const place = useRef<HTMLDivElement>(null);
+  const height = useMemo(() => chart.layout.height ?? 0, [chart]); // Plotly writes to the layout.
   useEffect(() => {
     const element = place.current;
     if (!element) return;
@@ -25,8 +26,12 @@ export function Plot({ chart }: { chart: Chart }) {
       responsive: true,
       modeBarButtons: [["zoom2d", "pan2d", "resetScale2d"]],
     });
-    const forPaper = () => window.Plotly.relayout(element, { width: PAPER_PX });
-    const forScreen = () => window.Plotly.relayout(element, { width: undefined, autosize: true });
+    const resize = (width: number | undefined, height: number) => {
+      element.style.height = `${height}px`;
+      void window.Plotly.relayout(element, { width, height, autosize: !width });
+    };
+    const forPaper = () => resize(PAPER_PX.width, Math.min(height, PAPER_PX.height));
+    const forScreen = () => resize(undefined, height);
     addEventListener("beforeprint", forPaper);
     addEventListener("afterprint", forScreen);
     return () => {
@@ -38,7 +43,7 @@ export function Plot({ chart }: { chart: Chart }) {
   const dotted = (chart.layout as { meta?: string[] }).meta ?? [];
   return (
     <>
-      <div ref={place} style={{ height: `${chart.layout.height}px` }} />
+      <div ref={place} style={{ height: `${height}px`, breakInside: "avoid" }} />
       {dotted.length > 0 && (
         <div class="key">
           The dotted lines: <Lines lines={dotted} />

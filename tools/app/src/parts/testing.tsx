@@ -6,6 +6,11 @@ import { link } from "../state/board";
 
 const ANSWERS: Record<string, string> = { y: "Yes", n: "No", s: "Skip" };
 
+const MARKS: Record<string, string> = { PASS: "✓", FAIL: "✕" };
+
+/** Words that begin with a verdict. */
+export const marked = (words: string) => `${MARKS[words.slice(0, 4)] ?? "–"} ${words}`;
+
 const DOUBLE_CLICK_MS = 700;
 
 type Props = { asked: Prompt; onAnswer?: (choice: string) => void };

@@ -3,13 +3,9 @@ import { NotRunning } from "../parts/BoardBar";
 import { Button, Grid, sentence } from "../parts/controls";
 import { Fan } from "../parts/instruments";
 import { Result } from "../parts/Result";
-import { Asking, StopBar } from "../parts/testing";
+import { Asking, marked, StopBar } from "../parts/testing";
 import { active, hold, prompt, report, runTest, steps } from "../state/bench";
 import { dashboard } from "../state/board";
-
-const MARKS: Record<string, string> = { PASS: "✓", FAIL: "✕" };
-
-const marked = (verdict: string) => `${MARKS[verdict] ?? "–"} ${verdict}`;
 
 function Steps({ list }: { list: Step[] }) {
   const rows = list.map(({ verdict, title, remedy }) => [marked(verdict), title, remedy]);

@@ -4,7 +4,7 @@ import { NotRunning } from "../parts/BoardBar";
 import { Button, FileButton, Grid, Lines, Select, Typed } from "../parts/controls";
 import { Plot } from "../parts/Plot";
 import { Result } from "../parts/Result";
-import { Asking, StopBar } from "../parts/testing";
+import { Asking, marked, StopBar } from "../parts/testing";
 import { active, fanReport, job, prompt, runFanTest, steps } from "../state/bench";
 import { dashboard, link } from "../state/board";
 import { download, readSetup, textOf } from "../state/files";
@@ -47,7 +47,7 @@ function Verdict() {
   );
   return (
     <>
-      <Result title={`Fan test: ${result.headline}`} of={result} buttons={saves}>
+      <Result title={`Fan test: ${marked(result.headline)}`} of={result} buttons={saves}>
         <p>
           {result.job && `Job or part: ${result.job}. `}
           {result.date}.{result.demo && " This was a made-up fan, on the demo board."}
@@ -56,7 +56,7 @@ function Verdict() {
         <Grid headings={result.headings} rows={result.rows} />
         {result.chart && <Plot chart={result.chart} />}
       </Result>
-      <section class="card">
+      <section class="card" hidden={result.headline.startsWith("FAIL")}>
         <Select
           label="In your car it will be"
           value={whichFan.value}

@@ -3,6 +3,7 @@ import type { Drives, Run, Trend } from "../engine/types";
 import { NotRunning } from "../parts/BoardBar";
 import { Button, Fold, Lines, Message } from "../parts/controls";
 import { Plot } from "../parts/Plot";
+import { Result } from "../parts/Result";
 import { RunReport } from "../parts/RunReport";
 import { ask, generation, link, progress } from "../state/board";
 import { attempt } from "../state/notice";
@@ -25,21 +26,21 @@ function List({ drives, show }: { drives: Drives; show?: (number: number) => voi
   const [all, setAll] = useState(false);
   const rows = [...drives.rows].reverse();
   return (
-    <section class="card" aria-label="Drives">
+    <section aria-label="Drives">
       <h2>Drives, latest first</h2>
       <p>The board has no calendar, so drives have numbers and no dates.</p>
       <div class="scrolls">
         <table>
           <thead>
             <tr>
-              {drives.headings.map((heading) => (
+              {drives.headings.slice(0, -1).map((heading) => (
                 <th key={heading}>{heading}</th>
               ))}
             </tr>
           </thead>
-          <tbody>
-            {rows.slice(0, all ? undefined : FIRST_ROWS).map(([number, ...cells]) => (
-              <tr key={number}>
+          {rows.slice(0, all ? undefined : FIRST_ROWS).map(([number, ...cells]) => (
+            <tbody key={number}>
+              <tr>
                 <td>
                   {drives.recorded.includes(Number(number)) ? (
                     <Button
@@ -51,12 +52,19 @@ function List({ drives, show }: { drives: Drives; show?: (number: number) => voi
                     number
                   )}
                 </td>
-                {cells.map((cell, column) => (
+                {cells.slice(0, -1).map((cell, column) => (
                   <td key={drives.headings[column + 1]}>{cell}</td>
                 ))}
               </tr>
-            ))}
-          </tbody>
+              {cells.at(-1) && (
+                <tr class="notes">
+                  <td colSpan={cells.length}>
+                    Drive {number}: {cells.at(-1)}
+                  </td>
+                </tr>
+              )}
+            </tbody>
+          ))}
         </table>
       </div>
       {!all && rows.length > FIRST_ROWS && (
@@ -99,8 +107,7 @@ function Recorded() {
         </RunReport>
       )}
       {drives && (
-        <section class="card" aria-label="Trends">
-          <h2>Is the cooling system getting worse?</h2>
+        <Result title="Is the cooling system getting worse?" name="Trends" of={drives}>
           {[...drives.trends]
             .sort((a, b) => b.check.length - a.check.length)
             .map((trend) => (
@@ -112,9 +119,9 @@ function Recorded() {
               <Plot chart={drives.chart} />
             </Fold>
           )}
-        </section>
+          {drives.rows.length > 0 && <List drives={drives} show={idle ? show : undefined} />}
+        </Result>
       )}
-      {!!drives?.rows.length && <List drives={drives} show={idle ? show : undefined} />}
     </>
   );
 }
