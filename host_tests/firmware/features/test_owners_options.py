@@ -27,6 +27,7 @@ from host_tests.support import (
     restart,
     running,
 )
+from radfan.core import reasons
 from radfan.storage import record
 
 WADING, BUTTON = "inputs.fans_off.pin=11", "inputs.button.pin=13"
@@ -149,6 +150,7 @@ def test_a_press_runs_the_fans_for_a_minute_but_only_with_the_key_on():
     (on_s, _), (off_s, _) = car.changes("fan_relay")
     assert (on_s, off_s - on_s) == (at(15.2, 0.15), at(60, 0.15))
     hold(car, 1)
+    assert car.reasons == [reasons.BUTTON]
     car.wait(1, ignition=0)
     hold(car, 1)
     car.wait(8, ignition=1)
@@ -225,7 +227,7 @@ def test_a_shift_that_cannot_be_stored_is_neither_made_nor_confirmed():
     car.flash.full = True
     hold(car, 4)
     car.wait(3, coolant_c=88)
-    assert (car["fan_relay"], car.changes("warning_lamp", 15)) == (0, [])
+    assert (car["fan_relay"], car.changes("warning_lamp", 15), shift_dc(car)) == (0, [], 0)
 
 
 def test_it_then_keeps_the_shift_that_is_stored():
