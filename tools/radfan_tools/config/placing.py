@@ -1,6 +1,7 @@
 """Which pins can do each job, which it gets, and what is written beside them."""
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from itertools import product
 from typing import Any
 
@@ -150,6 +151,9 @@ def assign_pins(
     if set(pins.values()) & set(ADS_PINS) and set(taken).isdisjoint(ADS_PINS):
         for key in I2C_JOBS:
             assign(key, I2cLine)
+        if any(pins.get(key) in board.mcu.strapping for key in I2C_JOBS):
+            with suppress(NoPin):  # The module's pull-ups could keep the chip from starting.
+                return assign_pins(preset, board, jobs, taken, may_add_ads=False)
     if lacking:
         remedy = "Do without something, or choose a board with more."
         key = lacking[0]
