@@ -213,7 +213,7 @@ def test_ignition_is_not_taken_from_a_dbc_file():
 def test_a_board_with_ignition_on_can_is_left_alone_until_its_file_is_mended(
     radfan, board, tmp_path, monkeypatch
 ):
-    text = with_ignition_on_can(RELAY)
+    text = with_ignition_on_can(RELAY, ("outputs.warning_lamp", None))  # As that release wrote it.
     Path("old.toml").write_text(text)
     old_tool(tmp_path / "old", "flash", "old.toml", release="7390842")
     with monkeypatch.context() as patch:

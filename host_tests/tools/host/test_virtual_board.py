@@ -87,5 +87,5 @@ def test_a_forgotten_pause_ends_with_the_key_even_after_mpremote(board, ok):
     assert board.set()["fan_relay"] == 0
     board.set("ignition=1")
     assert board.reaches(fan_relay=1)
-    ok("set", "after_run.enabled=false", "inputs.ignition=none")
+    ok("set", "after_run.enabled=false", "inputs.ignition=none", "outputs.power_hold=none")
     assert "cannot see the key" in ok("service").err
