@@ -4,6 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { Difference, Problem, Titles } from "../engine/types";
 import { attempt, type Notice } from "../state/notice";
+import { work } from "../state/work";
 
 // So that colour is never the only signal.
 const TONES = { good: "✓ Done.", warning: "! Warning.", error: "✕ Problem." };
@@ -196,7 +197,12 @@ export function Grid({ headings, rows }: { headings: string[]; rows: string[][] 
 type ChangesProps = { changes: Difference[]; headings?: string[] };
 
 export function Changes({ changes, headings = ["Setting", "On the board", "New"] }: ChangesProps) {
-  const named = (key: string) => sentence(key.replaceAll(".", ": ").replaceAll("_", " "));
+  const { tables = [], connections = [] } = work.setup.value?.form ?? {};
+  const named = (key: string) => {
+    const owner = [...connections, ...tables].find((one) => isUnder(key, one.key));
+    const rest = key.slice(owner?.key.length).replaceAll(".", ": ").replaceAll("_", " ");
+    return sentence(`${owner?.title ?? ""}${rest}`);
+  };
   return (
     <Grid headings={headings} rows={changes.map((one) => [named(one.key), one.old, one.new])} />
   );
