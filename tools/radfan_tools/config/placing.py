@@ -151,8 +151,15 @@ def assign_pins(
     if set(pins.values()) & set(ADS_PINS) and set(taken).isdisjoint(ADS_PINS):
         for key in I2C_JOBS:
             assign(key, I2cLine)
-        if any(pins.get(key) in board.mcu.strapping for key in I2C_JOBS):
-            with suppress(NoPin):  # The module's pull-ups could keep the chip from starting.
+        risky = set(board.mcu.strapping) - set(board.relays)
+        if any(pins.get(key) in risky for key in I2C_JOBS):
+            # Its pull-ups could keep the chip from starting. Other jobs make way, if they can.
+            with suppress(NoPin):
+                kept = {key: pins[key] for key in jobs if key in pins and pins[key] in ADS_PINS}
+                rest = I2C_JOBS | {key: kind for key, kind in jobs.items() if key not in kept}
+                kept |= assign_pins(preset, board, rest, [*taken, *kept.values()], False)
+                if risky.isdisjoint(kept.values()):
+                    return kept
                 return assign_pins(preset, board, jobs, taken, may_add_ads=False)
     if lacking:
         remedy = "Do without something, or choose a board with more."
