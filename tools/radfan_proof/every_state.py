@@ -5,7 +5,7 @@ from functools import cache
 from random import Random
 
 from radfan_tools.config.ecus import find_ecu
-from radfan_tools.config.heap import heap_problem
+from radfan_tools.config.heap import LONGEST_PACKED_BYTES
 from radfan_tools.config.load import load, load_source
 from radfan_tools.config.placing import choose_spi_pins, pins_for
 from radfan_tools.logs.drive import Drive, Moment
@@ -218,7 +218,7 @@ def every_extra_and_can(preset: str) -> tuple[str, ...]:
 
 
 def largest_set_up() -> AnyInstallation:
-    """Every extra, CAN, OBD-II and an ADS1115, with as many comments as `check` allows."""
+    """Every extra, CAN, OBD-II and an ADS1115, in a file with as many comments as a board keeps."""
     settings = (
         *every_extra_and_can("jlr-pwm"),
         *("can_inputs.coolant_c=none", "can_inputs.coolant_c={pid=0x05}"),
@@ -226,9 +226,9 @@ def largest_set_up() -> AnyInstallation:
         *("inputs.fan2_rpm=none", "can_inputs.fan2_rpm={id=0x400, start=48, length=12}"),
         *("ads1115.sda.pin=5", "ads1115.scl.pin=15", "inputs.fuel_c.pin=A0"),
     )
-    largest, rng = load("jlr-pwm", settings), Random(0)
-    while True:
-        longer = load_source(Source(f"{largest.source.text}# {rng.getrandbits(2048):x}\n"), "large")
-        if heap_problem(longer):
-            return largest
-        largest = longer
+    text, rng = load("jlr-pwm", settings).source.text, Random(0)
+    while (
+        len(Source(longer := f"{text}# {rng.getrandbits(128):x}\n").pack()) <= LONGEST_PACKED_BYTES
+    ):
+        text = longer
+    return load_source(Source(text), "largest")
