@@ -10,7 +10,6 @@ from radfan.console.overrides import Overrides
 from radfan.core import reasons
 from radfan.core.readings import LIVE
 from radfan.hal import chip, flash, tracebacks
-from radfan.runtime import pause
 from radfan.runtime.controller import Controller
 from radfan.storage import drive_names, record
 from radfan.storage.fault_log import FaultLog
@@ -29,7 +28,7 @@ _BENCH_KIND = const("radfan-bench 1")
 _MOST_CONFIRMED = const(8)
 _UPDATE_WATCHDOG_MS = const(8000)
 _IN_USE_FOR_MS = const(60_000)  # After each command.
-_PIECE_CHARS = const(240)
+_PIECE_BYTES = const(240)  # Whole groups of three, for base 64.
 _READING = ("help", "hello", "status", "timing", "keep", "probe")
 _SAVES_FIRST = ("history", "reset", "update", "service")
 _USAGE = {
@@ -61,22 +60,24 @@ class Refused(Exception):  # noqa: N818
     pass
 
 
+def _in_pieces(data: "bytes | memoryview") -> "Iterator[bytes]":
+    """The heap may have no hole for another copy."""
+    return (bytes(data[at : at + _PIECE_BYTES]) for at in range(0, len(data), _PIECE_BYTES))
+
+
 def _field(start: str, value: object) -> "Iterator[str]":
-    """A generator stands for a string that it gives in pieces."""
-    if isinstance(text := value, str) and len(text) > _PIECE_CHARS:
-        # The heap may have no hole for another copy.
-        value = (text[at : at + _PIECE_CHARS] for at in range(0, len(text), _PIECE_CHARS))
+    """A generator stands for a string that it gives in pieces, as ASCII."""
     if hasattr(value, "send"):
         yield start + '"'
         for piece in value:  # type: ignore[attr-defined]
-            yield json.dumps(piece)[1:-1]
+            yield json.dumps(piece.decode())[1:-1]
         yield '"'
     else:
         yield start + json.dumps(value, separators=(",", ":"))
 
 
 class Commands:
-    """The constructor does all the loading and reading, so that no later command is slow."""
+    """The constructor does all the reading, so that no later command is slow."""
 
     def __init__(self, controller: Controller) -> None:
         self._controller = controller
@@ -113,7 +114,7 @@ class Commands:
                 raise Refused("unknown command: try help")
             if len(arguments) != len(_USAGE[verb].split()):
                 raise Refused(f"usage: {verb} {_USAGE[verb]}")
-            fields = getattr(self, "_" + verb)(*arguments) or ()
+            fields = getattr(self, "do_" + verb)(*arguments) or ()
         except Refused as refusal:
             yield f"{tag}error {refusal}\r\n"
             return
@@ -146,10 +147,10 @@ class Commands:
         controller.health.note_interrupt()
         raise KeyboardInterrupt
 
-    def _help(self) -> "Fields":
+    def do_help(self) -> "Fields":
         yield "commands", [f"{verb} {_USAGE[verb]}".strip() for verb in sorted(_USAGE)]
 
-    def _hello(self) -> "Fields":
+    def do_hello(self) -> "Fields":
         yield "protocol", _PROTOCOL
         config = self._controller.config
         yield "radfan", {"version": VERSION, "slot": config.slot, "on_trial": config.on_trial}
@@ -158,10 +159,10 @@ class Commands:
         yield "confirmed", self._confirmed
         yield "pause_ends_with_key", config.ignition_on_pin
 
-    def _source(self) -> "Fields":
+    def do_source(self) -> "Fields":
         yield "source", self._controller.config.source()
 
-    def _status(self) -> "Fields":
+    def do_status(self) -> "Fields":
         yield "faults", self._controller.faults.active_codes()
         controller = self._controller
         if controller.mode != reasons.NORMAL:
@@ -183,7 +184,7 @@ class Commands:
         if self._overrides and self._overrides.active:
             yield "overridden", True
 
-    def _timing(self) -> "Fields":
+    def do_timing(self) -> "Fields":
         stopwatch = self._running().scheduler.stopwatch()
         return iter((("mean_us", stopwatch.mean_us), ("worst_us", stopwatch.worst_us)))
 
@@ -191,15 +192,15 @@ class Commands:
         memory = self._controller.fault_memory
         return memory.up_to_date() if memory else FaultLog()
 
-    def _faults(self) -> "Fields":
+    def do_faults(self) -> "Fields":
         log = self._log()
-        yield from list(log.faults.items())  # A new fault may come between two pieces.
+        yield from log.entries()
         yield "totals", log.totals()
 
-    def _traceback(self) -> "Fields":
-        yield "text", flash.read(tracebacks.FILE).decode()
+    def do_traceback(self) -> "Fields":
+        yield "text", _in_pieces(flash.read(tracebacks.FILE))
 
-    def _clear(self) -> None:
+    def do_clear(self) -> None:
         if not self._log().erase_faults():
             raise Refused("the flash cannot be written")
         flash.remove(tracebacks.FILE)
@@ -210,20 +211,20 @@ class Commands:
             fault.counted = False  # One that is still there comes straight back.
         self._controller.faults.note_change()
 
-    def _history(self) -> "Fields":
+    def do_history(self) -> "Fields":
         yield "files", flash.names(drive_names.FOLDER)
         recorder = self._controller.recorder
-        yield "layout", recorder.layout.decode() if recorder else None
+        yield "layout", _in_pieces(recorder.layout) if recorder else None
         yield "short_of_room", flash.free_bytes() < drive_names.UPDATE_NEEDS_BYTES
 
-    def _recorded(self, name: str, offset: str) -> "Fields":
+    def do_recorded(self, name: str, offset: str) -> "Fields":
         if "/" in name or not offset.isdigit() or len(offset) > 6:
             raise Refused("name a file that history lists, and a place in it")
         try:
             data = flash.part(drive_names.FOLDER + "/" + name, int(offset), drive_names.PIECE_BYTES)
         except OSError:
             raise Refused("that part cannot be read") from None
-        return iter((("data", b2a_base64(data).decode().strip()),))
+        return iter((("data", (b2a_base64(piece)[:-1] for piece in _in_pieces(data))),))
 
     def _running(self) -> Controller:
         if self._controller.mode != reasons.NORMAL:
@@ -237,10 +238,10 @@ class Commands:
         except ValueError as error:
             raise Refused(error) from None
 
-    def _force(self, fan: str, level: str) -> None:
+    def do_force(self, fan: str, level: str) -> None:
         self._override("force", fan, level)
 
-    def _duty(self, fan: str, duty_permille: str) -> None:
+    def do_duty(self, fan: str, duty_permille: str) -> None:
         self._override("duty", fan, duty_permille)
 
     def _tester(self) -> "Probe":
@@ -249,42 +250,42 @@ class Commands:
             raise Refused("this is not a fan tester")
         return probe
 
-    def _frequency(self, fan: str, frequency_hz: str) -> None:
+    def do_frequency(self, fan: str, frequency_hz: str) -> None:
         self._tester()  # In a car, an overheat would meet a fan that had a strange signal.
         self._override("frequency", fan, frequency_hz)
 
-    def _probe(self) -> "Fields":
+    def do_probe(self) -> "Fields":
         probe = self._tester()
         held = self._overrides is not None and self._overrides.renew()
         faults = self._controller.faults.active_codes()
         return iter((("held", held), ("faults", faults), ("samples", probe.take())))
 
-    def _inject(self, reading: str, value: str) -> None:
+    def do_inject(self, reading: str, value: str) -> None:
         self._override("inject", reading, value)
 
-    def _keep(self) -> None:
+    def do_keep(self) -> None:
         if not (self._overrides and self._overrides.renew()):
             raise Refused("no override is in force")
 
-    def _release(self) -> None:
+    def do_release(self) -> None:
         if self._overrides:
             self._overrides.release()
 
-    def _confirm(self, key: str) -> None:
+    def do_confirm(self, key: str) -> None:
         if key not in self._confirmed:
             keys = (self._confirmed + [key])[-_MOST_CONFIRMED:]
             if not flash.write(_BENCH_FILE, record.pack(_BENCH_KIND, {"keys": keys})):
                 raise Refused("the flash cannot be written")
             self._confirmed = keys
 
-    def _reset(self) -> None:
+    def do_reset(self) -> None:
         self._then = self._restart
 
-    def _update(self, word: str) -> None:
+    def do_update(self, word: str) -> None:
         self._check_pause(word)
         self._then = self._leave_for_update
 
-    def _service(self, word: str) -> None:
+    def do_service(self, word: str) -> None:
         self._check_pause(word)
         self._then = self._restart_for_service
 
@@ -305,6 +306,8 @@ class Commands:
 
     def _leave_for_update(self) -> None:
         """To the REPL, where the host must keep feeding. If it goes away, control comes back."""
+        from radfan.runtime import pause
+
         health = self._controller.health
         chip.start_watchdog(_UPDATE_WATCHDOG_MS)
         self._controller.stop()

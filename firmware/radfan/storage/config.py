@@ -56,12 +56,12 @@ class Config:
         settings, self._settings = self._settings, None
         return settings
 
-    def source(self) -> "Iterator[str] | None":
+    def source(self) -> "Iterator[bytes] | None":
         """The user's file, packed. It is left in flash, since it can take 8 KB."""
         path = self._last_good if self.damaged else self._current
         end = self._source_at + self._source_length
         starts = range(self._source_at, end, _PIECE_BYTES)
-        pieces = (flash.part(path, at, min(_PIECE_BYTES, end - at)).decode() for at in starts)
+        pieces = (flash.part(path, at, min(_PIECE_BYTES, end - at)) for at in starts)
         return pieces if self._source_length else None
 
     def approve(self) -> None:

@@ -1,5 +1,6 @@
 """The fault memory's file."""
 
+import gc
 from binascii import crc32
 
 from micropython import const
@@ -20,14 +21,31 @@ class FaultLog:
 
     def __init__(self) -> None:
         content = record.unpack(_KIND, flash.read(_FILE)) or {}
-        self.faults: dict[str, dict] = content.get("faults", {})
+        self.faults: dict[str, list] = {}  # A count, its readings' names, and their values.
+        self._names: tuple[str, ...] = ()
+        for code, fault in content.get("faults", {}).items():
+            self._add(code, fault["count"], fault["readings"])
         self.peak_coolant_dc: int | None = content.get("peak_coolant_dc")
         self.fan_s: dict[str, int] = content.get("fan_s", {})
         self.relay_cycles: dict[str, int] = content.get("relay_cycles", {})
 
+    def _add(self, code: str, count: int, readings: dict) -> None:
+        """Faults share their readings' names, which halves the heap that they take."""
+        if tuple(readings) != self._names:
+            self._names = tuple(readings)
+        self.faults[code] = [count, self._names, tuple(readings.values())]
+
     def count(self, code: str, readings: dict) -> None:
         """The readings of a code's first time are the ones that are kept."""
-        self.faults.setdefault(code, {"count": 0, "readings": readings})["count"] += 1
+        if code not in self.faults:
+            gc.collect()  # Its entry stays. Among garbage, it would split the heap's last big hole.
+            self._add(code, 0, readings)
+        self.faults[code][0] += 1
+
+    def entries(self) -> "Iterator[tuple[str, dict]]":
+        """As the file has them. A new fault may come between two."""
+        for code, (count, names, values) in list(self.faults.items()):
+            yield code, {"count": count, "readings": dict(zip(names, values))}
 
     def totals(self) -> dict:
         return {
@@ -47,7 +65,7 @@ class FaultLog:
         """A fault at a time, since the heap may have no hole for them all."""
         yield header + record.as_json(self.totals())[:-1] + b',"faults":{'
         comma = b""
-        for code, fault in self.faults.items():
+        for code, fault in self.entries():
             yield comma + record.as_json({code: fault})[1:-1]
             comma = b","
         yield b"}}"

@@ -92,6 +92,30 @@ def run(): Child()
     assert run(modules) == "(11, 5, 2, 3, 0) 4 6 False"
 
 
+def test_private_methods_and_arguments_share_names_too(run):
+    modules = {
+        "core.a": """
+class Base:
+    def _only_for_children(self, size, by_name=0):
+        return [size + n for n in (1,)], (lambda size: size)(7), self._overridden(size), by_name
+    def _overridden(self, size): return 0
+""",
+        "boot": """
+from radfan.core.a import Base
+class Child(Base):
+    def _overridden(self, shown): return f"{shown}"
+    def go(self, first, second):
+        def inner():
+            nonlocal second
+            second += first
+        inner()
+        print(self._only_for_children(second, by_name=first), hasattr(self, "_over" + "ridden"))
+def run(): Child().go(1, 2)
+""",
+    }
+    assert run(modules) == "([4], 7, '3', 1) False"
+
+
 def test_nothing_allocates_that_did_not_in_the_source(run):
     modules = {
         "core.a": "PAIR = (1, 2)\nBIG = 1 << 40\nWORDS = 'more than ten letters'",

@@ -17,8 +17,8 @@ _TOO_HOT = ("P0217", "P0634")
 
 class Saver:
     def __init__(self, layout: bytes, latest: list[int] | None) -> None:
-        """`latest` is the summary that is in flash."""
-        self._layout = frames.pack(frames.LAYOUT, layout)
+        """`layout` is a whole frame. `latest` is the summary that is in flash."""
+        self._layout = layout
         self._latest = latest
         self._known_codes = s.codes(latest) if latest else []  # This drive's and the last one's.
         self._last_codes: list[str] = []

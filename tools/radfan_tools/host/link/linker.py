@@ -12,9 +12,9 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from radfan_tools.errors import UserError
-from radfan_tools.host.link.attributes import short_names
 from radfan_tools.host.link.module import Import, Module, bound_name, is_ours
 from radfan_tools.host.link.program import PARTS, Program, Reference, Symbol
+from radfan_tools.host.link.short_names import short_names
 from radfan_tools.host.link.units import BOOT, CORE, PAUSE, place
 
 # Every import of a built-in module searches the flash first, unless it is in sys.modules.
@@ -75,7 +75,7 @@ class _Linker:
         self._left = {module: list(self._left_in(module)) for module in program.in_order}
         self._kept = self._pinned | {r.symbol for left in self._left.values() for r in left}
         self._kept |= {t for _, _, t in self._late_imports() if isinstance(t, Symbol)}
-        self._attributes = short_names(program)
+        self._short_names = short_names(program)
         self._names = {unit: self._name_globals(unit) for unit in self._units}
 
     def _late_imports(self) -> Iterator[tuple[Module, ast.alias, Module | Symbol]]:
@@ -204,7 +204,7 @@ class _Linker:
                 edits[reference.node] = f"({self._values[reference.symbol]!r})"
         for node in module.imports:
             edits[node] = "; ".join(self._imports(module, node)) or "pass"
-        return module.edited(edits | self._attributes[module])
+        return module.edited(edits | self._short_names[module])
 
     def units(self) -> list[Unit]:
         needs = {

@@ -141,7 +141,10 @@ class Module:
             raise self.refusal(node, f"`{name}` is both a global and in this class. Rename one.")
 
     def edited(self, edits: dict[Any, str]) -> str:
-        """Its text with these nodes replaced, or for a definition its name. No line moves."""
+        """Its text with these nodes replaced, but only the name of a definition or an argument.
+
+        No line moves.
+        """
         starts = [0, *accumulate(map(len, self.lines))]
         text = b"".join(self.lines)
         places = {}
@@ -151,6 +154,8 @@ class Module:
             if isinstance(node, Definition):
                 found = re.compile(rb"(?:def|class)\s+(\w+)").search(text, start)
                 start, end = found.span(1) if found else (start, start)
+            elif isinstance(node, ast.arg):
+                end = start + len(node.arg)
             elif isinstance(node, ast.expr) and not _spells(text[start:end], node):
                 raise self.refusal(node, f"put `{ast.unparse(node)}` in a variable first.")
             breaks = "\n" * text.count(b"\n", start, end)

@@ -1,4 +1,4 @@
-"""Numbers each class's private attributes, so that the classes share a few names.
+"""Numbers private attributes and methods, and arguments, so that they all share a few names.
 
 A board interns every name that it loads. That is most of a boot's time, and much of the heap.
 """
@@ -26,7 +26,9 @@ def _other_names(module: Module) -> Iterator[str]:
         match node:
             case ast.Attribute(_, name) if not _class_around(module, node):
                 yield name
-            case ast.FunctionDef(name) | ast.Constant(str(name)):
+            case ast.FunctionDef(name) if type(module.parents[node]) is not ast.ClassDef:
+                yield name
+            case ast.Constant(str(name)):
                 yield name
             case ast.Name(name, ast.Store()) | ast.ClassDef(name):
                 yield name
@@ -47,18 +49,40 @@ def _base_of(node: ast.ClassDef, module: Module, program: Program) -> ast.AST | 
     raise module.refusal(node, "give this class one base, by the name that defines it.")
 
 
-def short_names(program: Program) -> dict[Module, dict[ast.Attribute, str]]:
+def _arguments(function: ast.FunctionDef, kept: set[str | None]) -> Iterator[tuple[ast.AST, str]]:
+    """A name changes all through the function, so an inner one that hides it still does."""
+    nodes = [node for statement in function.body for node in ast.walk(statement)]
+    texts = (node for node in nodes if type(node) in (ast.JoinedStr, ast.Nonlocal, ast.Global))
+    spoken = set(re.findall(r"\w+", " ".join(map(ast.unparse, texts))))
+    names = [one.arg for one in function.args.args if one.arg not in kept | spoken]
+    for node in (*function.args.args, *nodes):
+        if isinstance(node, ast.arg | ast.Name):
+            name = node.arg if isinstance(node, ast.arg) else node.id
+            if name in names:
+                yield node, f"_{names.index(name)}"
+
+
+def short_names(program: Program) -> dict[Module, dict[ast.AST, str]]:
     """A class goes on from its base's numbers."""
     kept = {name for module in program.in_order for name in _other_names(module)}
+    nodes = (node for module in program.in_order for node in module.parents)
+    keywords = {"self", *(node.arg for node in nodes if isinstance(node, ast.keyword))}
     numbers: dict[ast.AST | None, dict[str, int]] = {None: {}}
-    names: dict[Module, dict[ast.Attribute, str]] = {module: {} for module in program.in_order}
+    names: dict[Module, dict[ast.AST, str]] = {module: {} for module in program.in_order}
     for module in program.in_order:
         classes = [node for node in (*module.body, *module.parents) if type(node) is ast.ClassDef]
         for node in sorted(classes, key=lambda node: node.lineno):
             own = numbers[node] = dict(numbers[_base_of(node, module, program)])
             for use in ast.walk(node):
-                if not isinstance(use, ast.Attribute) or _class_around(module, use) is not node:
+                if isinstance(use, ast.Attribute) and _class_around(module, use) is node:
+                    name, start = use.attr, "self."
+                elif isinstance(use, ast.FunctionDef) and use in node.body:
+                    name, start = use.name, ""
+                else:
                     continue
-                if re.match("_[a-z]", use.attr) and use.attr not in kept:
-                    names[module][use] = f"self._{own.setdefault(use.attr, len(own))}"
+                if re.match("_[a-z]", name) and name not in kept:
+                    names[module][use] = f"{start}_{own.setdefault(name, len(own))}"
+        for one in (*module.body, *(one for node in classes for one in node.body)):
+            if isinstance(one, ast.FunctionDef):
+                names[module].update(_arguments(one, keywords))
     return names
