@@ -6,6 +6,7 @@ from radfan.core.job import Job
 from radfan.hal import serial_in
 from radfan.hal.clock import Clock
 from radfan.hal.serial import Serial
+from radfan.parts import part
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -24,6 +25,8 @@ _CTRL_C = const(3)
 
 class LineConsole(Job):
     """Each call does one thing: send, or prepare the next piece of a reply, or listen."""
+
+    has_constant_chores = True
 
     def __init__(self, spec: dict, controller: "Controller") -> None:
         self._controller = controller
@@ -59,9 +62,7 @@ class LineConsole(Job):
         """In a gap of its own. Loaded all at once, the console would hold a Pico up for 0.1 s."""
         self._gaps_to_load -= may_write
         if not self._gaps_to_load:
-            from radfan.console import commands
-
-            self._commands: Commands = commands.Commands(self._controller)
+            self._commands: Commands = part({"type": "console.commands:Commands"})(self._controller)
 
     def _send(self, elapsed_ms: int) -> None:
         start = self._sent

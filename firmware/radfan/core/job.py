@@ -12,6 +12,8 @@ class Job:
     the time since the last such call.
     """
 
+    has_constant_chores = False
+
     def sample(self, elapsed_ms: int) -> None:
         """Ten times a second."""
 
@@ -23,7 +25,10 @@ class Job:
         """Once the fans have been driven."""
 
     def chore(self, may_write: bool) -> None:
-        """Between passes. `may_write` is False in a relay sequence, when nothing may stall."""
+        """After its `sample`, or with `has_constant_chores` after every pass that does not decide.
+
+        `may_write` is False in a relay sequence, when nothing may stall.
+        """
 
     def use_spare_time(self, clock: "Clock", pass_ms: int) -> bool:
         """It is offered the rest of a pass. True if it has used that up."""

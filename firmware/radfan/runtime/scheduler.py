@@ -59,7 +59,7 @@ class Scheduler:
         self._shares: list[list[Job]] = [[] for _ in range(_SHARES)]
         self._polls: list[Job] = []
         self._after_decision: list[Job] = []
-        self._chores: list[Job] = []
+        self._chores: list[list[Job]] = [[] for _ in range(_SHARES)]  # After each share.
         self._spare_time: list[Job] = []
         self._at_work: Job = core  # Whose doing an exception is.
         self._stopwatch: Stopwatch | None = None
@@ -67,19 +67,23 @@ class Scheduler:
         self._ran_ms = [0] * (_SHARES + 1)
 
     def add(self, job: Job) -> None:
-        for call, jobs in (
-            ("sample", min(self._shares, key=len)),
-            ("poll", self._polls),
-            ("after_decision", self._after_decision),
-            ("chore", self._chores),
-            ("use_spare_time", self._spare_time),
-        ):
-            if getattr(type(job), call) is not getattr(Job, call):
-                jobs.append(job)
+        """It makes no garbage, which would leave holes between the parts as they are built."""
+        kind, share = type(job), self._shares.index(min(self._shares, key=len))
+        if kind.sample is not Job.sample:
+            self._shares[share].append(job)
+        if kind.poll is not Job.poll:
+            self._polls.append(job)
+        if kind.after_decision is not Job.after_decision:
+            self._after_decision.append(job)
+        if kind.use_spare_time is not Job.use_spare_time:
+            self._spare_time.append(job)
+        for after in range(_SHARES):
+            if kind.chore is not Job.chore and (after == share or job.has_constant_chores):
+                self._chores[after].append(job)
 
     def remove(self, job: Job) -> None:
-        others = [self._polls, self._after_decision, self._chores, self._spare_time]
-        for jobs in self._shares + others:
+        others = [self._polls, self._after_decision, self._spare_time]
+        for jobs in self._shares + self._chores + others:
             if job in jobs:
                 jobs.remove(job)
 
@@ -160,6 +164,6 @@ class Scheduler:
     def run_chores(self) -> None:
         # A flash write can stall the chip, so none may start in the middle of a relay sequence.
         may_write = not self._core.busy
-        for job in self._chores:
+        for job in self._chores[self._share - 1]:
             self._at_work = job
             job.chore(may_write)

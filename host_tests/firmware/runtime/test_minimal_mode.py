@@ -261,7 +261,7 @@ def test_the_fans_come_before_the_console_which_takes_no_override():
     break_firmware(car)
     car.wait(1)
     assert (ask(car, "hello", 1.8), car.outputs) == (" ", [1])
-    car.wait(0.7)
+    car.wait(0.8)
     assert b"minimal mode" in car.chip.usb.received_by_host
     assert ask(car, "force fan 0") == "error minimal mode"
 

@@ -38,6 +38,8 @@ class Recorder(Job):
     Whatever allocates is left to its chore.
     """
 
+    has_constant_chores = True
+
     def __init__(self, spec: dict, kit: Kit, event: str, downtime_ms: int) -> None:
         """`event` is what started the board, as a replay file names it."""
         self._car = kit.car
@@ -50,8 +52,10 @@ class Recorder(Job):
         channels = self._channels = Channels(spec, kit)
         self._tape = Tape(len(channels.least_moves))
         self._tally = Tally(kit.readings, kit.car, kit.fans)
-        self.layout = (spec["layout"] + "\n" + " ".join(channels.codes)).encode()
-        self._layout_id = crc32(self.layout) & 0xFFFF
+        layout = (spec["layout"] + "\n" + " ".join(channels.codes)).encode()
+        self._layout_id = crc32(layout) & 0xFFFF
+        self._layout_frame = frames.pack(frames.LAYOUT, layout)
+        self.layout = memoryview(self._layout_frame)[4:-4]
         self._event = frames.EVENTS.index(event)
         self._saver: Saver | None = None
         self._waiting: list[tuple[list[int], bytes, list[str]]] = []
@@ -202,7 +206,7 @@ class Recorder(Job):
 
     def _save_all(self) -> "Iterator[None]":
         if not self._saver:
-            self._saver = Saver(self.layout, self._stored)
+            self._saver = Saver(self._layout_frame, self._stored)
             yield
         while self._waiting:
             yield from self._saver.save(*self._waiting.pop(0))

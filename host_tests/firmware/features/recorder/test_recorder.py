@@ -400,7 +400,8 @@ def test_a_car_with_over_24_codes_has_its_last_ones_recorded():
     car.wait(5)
     car.wait(6, coolant_c="open", ac="open")
     park(car, 3)
-    assert car.controller().recorder.layout.split(b"\n")[1].split().index(b"U0100") > 23
+    layout = bytes(car.controller().recorder.layout)
+    assert layout.split(b"\n")[1].split().index(b"U0100") > 23
     assert changes(car, lambda x: "U0100" in x.faults) == [(0, False), (6, True), (11, False)]
     assert {"P0485", "U0100"} <= set(drives(car)[0].faults)
 
