@@ -29,4 +29,3 @@ class Demand:
 
     def update(self, readings: Readings, elapsed_ms: int) -> None:
         """Set `level`, `reason` and `kind`. Called at every decision, whatever the key says."""
-        raise NotImplementedError

@@ -5,7 +5,7 @@ from micropython import const
 from radfan.core import demand, reasons
 from radfan.core.demand import Demand
 from radfan.core.job import Job
-from radfan.core.readings import LIVE, Readings
+from radfan.core.readings import LIVE
 from radfan.core.timing import NOT_HELD, held
 from radfan.features.kit import Kit
 from radfan.hal import flash
@@ -19,19 +19,10 @@ _STUCK_MS = const(30_000)
 _WARM_DC = const(400)  # On a colder engine, a hold is only a test that was pressed too long.
 
 
-class _TestRun(Demand):
-    def __init__(self, button: "Button", full_level: int) -> None:
-        super().__init__(demand.DASHBOARD)
-        self._button = button
-        self._full_level = full_level
-        self.reason = reasons.BUTTON
-
-    def update(self, readings: Readings, elapsed_ms: int) -> None:
-        self.level = self._full_level if self._button.test_left_ms > 0 else 0
-
-
 class Button(Job):
     """It acts when it is let go, so one that sticks does nothing."""
+
+    has_constant_chores = True  # A shift is stored before the lamp can confirm it.
 
     def __init__(self, spec: dict, kit: Kit) -> None:
         self._kit = kit
@@ -46,12 +37,19 @@ class Button(Job):
             ours = stored["points_dc"] == self._points_dc
             self._stored_dc = stored["shift_dc"] if ours else None
         self._move_to(self._stored_dc or 0)
-        for fan in kit.fans:
-            fan.demands.append(_TestRun(self, fan.strategy.full_level))
+        self._tests = [(Demand(demand.DASHBOARD), fan) for fan in kit.fans]
+        for test, fan in self._tests:
+            test.reason = reasons.BUTTON
+            fan.demands.append(test)
 
     def drop(self) -> None:
-        self.test_left_ms = 0
+        self._test_for(0)
         self._move_to(0)
+
+    def _test_for(self, left_ms: int) -> None:
+        self.test_left_ms = left_ms
+        for test, fan in self._tests:
+            test.level = fan.strategy.full_level if left_ms > 0 else 0
 
     def _move_to(self, shift_dc: int) -> None:
         self._shift_dc = min(max(shift_dc, self._least_dc), self._most_dc)
@@ -61,7 +59,7 @@ class Button(Job):
     def after_decision(self, elapsed_ms: int) -> None:
         readings, key_on = self._kit.readings, self._kit.car.key_on
         if self.test_left_ms > 0:
-            self.test_left_ms -= elapsed_ms if key_on else self.test_left_ms
+            self._test_for(self.test_left_ms - elapsed_ms if key_on else 0)
         held_ms = self._held_ms
         self._held_ms = min(held(held_ms, readings.button, elapsed_ms), _STUCK_MS)
         let_go = held_ms != NOT_HELD and not readings.button
@@ -70,7 +68,7 @@ class Button(Job):
 
     def _act(self, held_ms: int, coolant_dc: int | None) -> None:
         if held_ms < _SETS_MS:
-            self.test_left_ms = _TEST_MS
+            self._test_for(_TEST_MS)
             self._kit.confirm_blinks = 1
         elif held_ms >= _UNDOES_MS:
             self._move_to(0)
