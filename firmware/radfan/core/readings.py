@@ -51,6 +51,7 @@ class Readings:
         self.really_in_use = False  # Set by the bench, whose false readings may say otherwise.
         self.console_in_use = False
         self.signals = {name: LIVE for name in _SWITCHES}  # noqa: C420 - not on every port.
+        self.switch_moves = 0  # Until this changes, nothing need look through them again.
         self.ignition = True
         self.cranking = False
         self.engine_running: bool | None = None
@@ -86,11 +87,15 @@ class Readings:
         reading: Reading = getattr(self, name)
         return reading
 
+    def put_switch(self, name: str, on: bool | None, signal: int) -> None:
+        setattr(self, name, on)
+        self.signals[name] = signal
+        self.switch_moves = (self.switch_moves + 1) & 0xFFFF
+
     def lose(self, name: str, if_lost: bool | None) -> None:
         """Nothing reads it any more, so it counts as failed. A switch then reads `if_lost`."""
         if name in self.signals:
-            self.signals[name] = LOST
-            setattr(self, name, if_lost)
+            self.put_switch(name, if_lost, LOST)
         else:
             reading = self.measured(name)
             reading.value = None

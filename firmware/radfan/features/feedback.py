@@ -1,6 +1,7 @@
 """A fan module's diagnostic feedback: it holds its PWM wire low."""
 
 from radfan.core.job import Job
+from radfan.core.readings import LIVE
 from radfan.features.kit import Kit
 from radfan.hal.edge_watch import EdgeWatch
 
@@ -28,4 +29,4 @@ class Feedback(Job):
             self._fault.active = reported
             self._fan.report_feedback(reported)
             if self._wire:
-                setattr(self._readings, self._name, reported)
+                self._readings.put_switch(self._name, reported, LIVE)

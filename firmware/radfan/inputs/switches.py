@@ -16,7 +16,6 @@ class Switches:
         self._names = [spec["reading"] for spec in reversed(specs)]
         self._active_low_bits = 0
         for spec in specs:
-            readings.signals[spec["reading"]] = LIVE
             self._active_low_bits = self._active_low_bits << 1 | spec["active_low"]
         self._stable_bits = self._previous_bits = 0
         self.poll()
@@ -42,5 +41,5 @@ class Switches:
         bit = 1
         for name in self._names:
             if changed_bits & bit:
-                setattr(self._readings, name, on_bits & bit != 0)
+                self._readings.put_switch(name, on_bits & bit != 0, LIVE)
             bit <<= 1

@@ -42,6 +42,7 @@ class Channels:
         self._values = [0] * len(self.least_moves)
         self._levels = [0] * len(kit.fans)  # At the last look.
         self._asked = self._changes_seen = self._low_seen = self._high_seen = 0
+        self._moves_seen, self._switches_on = -1, 0
         self._changed = self.on_bench = False
 
     def _put(self, place: int, value: int) -> None:
@@ -109,22 +110,25 @@ class Channels:
 
     def _look_at_switches(self, place: int, silent_place: int) -> None:
         readings = self._readings
-        signals = readings.signals
-        on = silent = 0
-        bit = 1
-        for name in self._switches:
-            if signals[name] != LIVE:
-                silent |= bit
-            elif getattr(readings, name):
-                on |= bit
-            bit <<= 1
+        if readings.switch_moves != self._moves_seen:
+            self._moves_seen = readings.switch_moves
+            on = silent = 0
+            bit = 1
+            for name in self._switches:
+                if readings.signals[name] != LIVE:
+                    silent |= bit
+                elif getattr(readings, name):
+                    on |= bit
+                bit <<= 1
+            self._switches_on = on
+            self._put(silent_place, silent)
+        on, bit = self._switches_on, 1 << len(self._switches)
         for output in self._outputs:
             if output.on:
                 on |= bit
             bit <<= 1
         self.on_bench = self._all_faults.false_for_ms > 0
         self._put(place, on | bit if self.on_bench else on)
-        self._put(silent_place, silent)
 
     def _look_at_faults(self, place: int) -> None:
         self._changes_seen = self._all_faults.changes

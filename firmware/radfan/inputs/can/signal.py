@@ -25,7 +25,7 @@ class Signal(Source):
     def __init__(self, spec: dict) -> None:
         # What marks its frames, in the identifier or the data: which byte, a mask and a value.
         self._marks: list[list[int]] = spec["marks"]
-        # Most significant first: which byte, how far up in it, and how many bits.
+        # Most significant first: which byte, how far up in it, and how many values it has.
         self._pieces: list[list[int]] = spec["pieces"]
         self._bytes_needed: int = spec["bytes"]
         self._sign_bit: int = spec["sign_bit"]
@@ -44,6 +44,7 @@ class Signal(Source):
         self._sender = 0
         self._has_rival = False  # Another sender has been heard while this one was overdue.
         self.flag: Flag | None = None
+        self._is_plain = not (self._float_sign or self._senders)  # Its bits say everything.
         self._raw: int | None = None  # The last that was taken, until it falls silent.
         self._value = 0
         self.silence = WAITING
@@ -59,8 +60,14 @@ class Signal(Source):
         if frame[5] & 15 < self._bytes_needed:
             return False
         raw = 0
-        for index, shift, bits in self._pieces:
-            raw = raw << bits | frame[index] >> shift & (1 << bits) - 1
+        for index, shift, values in self._pieces:
+            raw = raw * values + (frame[index] >> shift) % values
+        if raw == self._raw and self._is_plain:
+            self.heard = True
+            return False
+        return self._accept(raw, frame)
+
+    def _accept(self, raw: int, frame: bytearray) -> bool:
         sign = self._float_sign
         if sign:
             raw = -_fixed_point(raw) if frame[sign[0]] & sign[1] else _fixed_point(raw)
@@ -77,8 +84,6 @@ class Signal(Source):
                 return False
             self._sender, self._has_rival = sender, False
         self.heard = True
-        if raw == self._raw:
-            return False
         self._raw = raw
         return self._take(raw)
 
@@ -147,6 +152,5 @@ class SwitchSignal(Signal):
             self._publish(self._if_lost if silence == LOST else self._if_asleep, silence)
 
     def _publish(self, on: bool | None, silence: int) -> None:
-        self.on = on
-        self.silence = self._readings.signals[self._name] = silence
-        setattr(self._readings, self._name, on)
+        self.on, self.silence = on, silence
+        self._readings.put_switch(self._name, on, silence)

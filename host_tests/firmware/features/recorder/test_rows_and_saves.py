@@ -6,7 +6,7 @@ import pytest
 
 from host_tests.support import RELAY, calls
 from radfan.core import reasons
-from radfan.core.readings import LOST, NOTHING_YET, OPEN, SILENT
+from radfan.core.readings import LIVE, LOST, NOTHING_YET, OPEN, SILENT
 from radfan.storage import frames
 from radfan.storage import summary as s
 from radfan.storage.drive_names import FOLDER
@@ -104,8 +104,9 @@ class TestItsChannels:
         parts.coolant.shown = 915
         for fan, level, place in zip(kit.fans, (600, 2, 40), (5, 7, 0), strict=True):
             fan.level, fan.reason = level, reasons.RECORDED[place] if place else "the user's own"
-        kit.readings.signals["fans_on"] = kit.readings.signals["ac_trinary"] = LOST
-        kit.readings.ac = kit.outputs["b"].on = True
+        for name, signal in (("fans_on", LOST), ("ac_trinary", LOST), ("ac", LIVE)):
+            kit.readings.put_switch(name, True, signal)
+        kit.outputs["b"].on = True
         for index in (0, 23, 24, 47, 48):
             parts.faults[CODES[index]].active = True
         kit.faults.review()
@@ -142,7 +143,8 @@ class TestItsChannels:
         sensors = [(name, step, 1, 1) for name, step in (("a", 1), ("b", 1), ("coolant_dc", 10))]
         del parts.kit.fans[1:]
         channels = type(parts.channels)(SPEC | {"sensors": sensors}, parts.kit)
-        parts.coolant.shown, parts.kit.readings.signals["ac"] = 900, LOST
+        parts.coolant.shown = 900
+        parts.kit.readings.lose("ac", False)
         channels.look()
         assert channels.values() == [SILENT, SILENT, 90, 0, 0b10, 0, 0b1, 0, 0]
 
@@ -228,7 +230,7 @@ class TestItsRows:
 class TestItsSaves:
     def test_come_after_8_s_and_then_every_54(self, parts):
         assert parts.run(7999, 1) == [1]
-        parts.kit.readings.ac = True
+        parts.kit.readings.put_switch("ac", True, LIVE)
         assert parts.run(53_999, 1) == [1]
         assert [stretch[3] for stretch in parts.stretches()] == [2, 0]  # Only one is a power-on.
 
@@ -236,13 +238,13 @@ class TestItsSaves:
     def test_and_1500_ms_after_the_key_and_after_the_last_work(self, parts, needed):
         parts.run(8000, 4000)
         assert parts.run(1, 1499, 1, 3000, key_on=False, board_needed=needed) == [2]
-        parts.kit.readings.ac = True
+        parts.kit.readings.put_switch("ac", True, LIVE)
         assert parts.run(1, 1499, 1, board_needed=False) == [2] * needed
 
     def test_but_only_once_for_each(self, parts):
         parts.run(8000, 4000)
         parts.run(1, 1500, key_on=False)
-        parts.kit.readings.ac = True
+        parts.kit.readings.put_switch("ac", True, LIVE)
         assert parts.run(1, 9000) == []
 
     @pytest.mark.parametrize(("battery_mv", "wrote"), [(11_500, [1]), (11_499, [2])])
@@ -339,7 +341,7 @@ class TestWhatIsKept:
         for codes in codes_by_stretch:
             for code, fault in parts.faults.items():
                 fault.active = code in codes
-            parts.kit.readings.ac = not parts.kit.readings.ac
+            parts.kit.readings.put_switch("ac", not parts.kit.readings.ac, LIVE)
             parts.run(100)
             parts.saved()
         every = parts.stretches()

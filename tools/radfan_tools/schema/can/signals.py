@@ -28,7 +28,7 @@ def _exact(number: float) -> Fraction:
 
 def _pieces(places: list[int]) -> list[list[int]]:
     groups = [(byte, list(bits)) for byte, bits in groupby(places, lambda place: place // 8)]
-    return [[_DATA_AT + byte, bits[-1] % 8, len(bits)] for byte, bits in groups]
+    return [[_DATA_AT + byte, bits[-1] % 8, 1 << len(bits)] for byte, bits in groups]
 
 
 def _pages(entry: CanInput) -> tuple[Page, ...]:
