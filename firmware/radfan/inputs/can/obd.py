@@ -19,6 +19,7 @@ _GIVES_UP_AFTER_MS = const(120_000)  # Only on a switched feed, which may in tru
 _COOLANT = const(0x05)
 _COOLANTS = const(0x67)  # Some cars give only this PID.
 _LONGEST_BACK_OFF_MS = const(8000)
+_EARNED_BACK_MS = const(500)  # By each request that the bus takes.
 _GIVES_WAY_MS = const(3000)
 _PENDING_MS = const(5000)
 _MOST_MISSES = const(5)  # Of a reading that the car has never given.
@@ -72,8 +73,9 @@ class Obd:
         self._signals = [signal for signal in signals if signal.pid is not None]
         self._pids: list[int] = spec["pids"]  # The first is asked for until it is answered.
         self._misses = [0] * len(self._pids)  # Or -1, once it has been answered.
-        self._listening = [prepare([rate] + spec["listen"]) for rate in spec["rates"]]
-        self._talking = [prepare([rate] + spec["talk"]) for rate in spec["rates"]]
+        rates, listen, talk = prepare(spec["rates"]), prepare(spec["listen"]), prepare(spec["talk"])
+        self._listening = [[rate] + listen for rate in rates]
+        self._talking = [[rate] + talk for rate in rates]
         self._requests = [bytearray(_LOAD + form + _SERVICE_01) for form in _FORMS]
         self._rate = self._form = self.giving_way_ms = 0
         self._known_rate = 0  # The last at which a frame came, or else the configured one.
@@ -166,12 +168,12 @@ class Obd:
     def _backs_off(self, saw_error: bool) -> bool:
         outcome = self._chip.outcome() if self._sent else 0
         if saw_error or outcome & _FAILED:
-            if self._back_off_ms < _LONGEST_BACK_OFF_MS:
-                self._back_off_ms = 2 * self._back_off_ms or 250
+            self._back_off_ms = min(2 * self._back_off_ms or 250, _LONGEST_BACK_OFF_MS)
             self._wait_ms = self._back_off_ms
             self._listen(_LISTEN_MS)
             return True
         if self._sent and not outcome & _OUTBID:  # If it was outbid, it is simply asked again.
+            self._back_off_ms = max(self._back_off_ms - _EARNED_BACK_MS, 0)
             if self._turn:
                 self._moves_on = True
                 self._misses[self._turn] += self._misses[self._turn] >= 0
@@ -198,7 +200,9 @@ class Obd:
         request[8] = self._pids[self._turn] if self._turn else self._first_pid
         self._chip.send(request)
         self._sent = True
-        self._wait_ms = _GAP_MS if self._unanswered_ms < _SLOWS_AFTER_MS else _SLOW_GAP_MS
+        # A bus that has only now begun to take requests may be a car that has just woken.
+        is_new = self._unanswered_ms < _SLOWS_AFTER_MS or self._back_off_ms
+        self._wait_ms = _GAP_MS if is_new else _SLOW_GAP_MS
 
     def _hear(self, frame: bytearray) -> bool:
         responder = _responder(frame)
@@ -235,5 +239,5 @@ class Obd:
             self._moves_on = self._moves_on or not self._turn
         moved = False
         for signal in self._signals:
-            moved = signal.decode(frame) or moved
+            moved = (signal.pid == pid and signal.decode(frame)) or moved
         return moved

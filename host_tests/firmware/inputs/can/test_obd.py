@@ -126,6 +126,17 @@ def test_a_coolant_that_is_only_pid_0x67_is_found_before_any_fault(key, gearbox)
     assert (car.reading("coolant_dc"), car.faults, car.changes("fan_relay")) == (800, [], [])
 
 
+def test_a_bus_that_wakes_late_is_tried_in_each_form_at_once_and_then_slowly_again():
+    car = obd_car("inputs.ignition=none", **SILENT)
+    car.can.wire.ecus[0].replies[0x46] = bytes(8)  # It is awake, but has nothing that is asked for.
+    car.can.wire.cut = True
+    car.wait(13)
+    car.can.wire.cut = False
+    car.wait(15)
+    taken = [time_s for time_s, _, _, is_taken in car.sent if is_taken]
+    assert [round(gap, 1) for gap in gaps(taken)[:18]] == [0.2] * 16 + [0.8] * 2
+
+
 def in_frames(reply):
     if len(reply) < 8:
         return [bytes([len(reply), *reply]).ljust(8, b"U")]
