@@ -119,8 +119,8 @@ def _without_hook(source: bytes) -> bytes:
 
 def _hold(config: Config, memory: Backup) -> None:
     settings = config.take_settings()
-    for _, spec in settings["outputs"] if settings else ():
-        output = part(spec)(spec)
+    outputs = [part(spec)(spec) for _, spec in settings["outputs"]] if settings else []
+    for output in outputs:  # Only once they are all off, since a slow PWM pin makes this wait.
         output.release()
-        _kept.append(output)
+    _kept.append(outputs)
     _Watch(memory, settings)
