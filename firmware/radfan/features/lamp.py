@@ -21,7 +21,7 @@ class Lamp(Job):
         self._kit = kit
         self._car = kit.car
         self._faults = kit.faults
-        self._blinks_by_code: dict[str, int] = spec["blinks"]
+        self._codes: list[str] = spec["codes"]  # With one blink, with two, and so on.
         self._blinks = 0  # In the pattern now showing; 0 during the self-test.
         self._most_urgent = _NO_FAULT  # The blinks for that, of the faults that are active.
         self._shown_ms = self._changes_seen = self._confirm_ms = self._waded_ms = 0
@@ -58,7 +58,10 @@ class Lamp(Job):
         self._most_urgent = _NO_FAULT
         for fault in self._faults.all:
             if fault.was_active:
-                self._most_urgent = min(self._most_urgent, self._blinks_by_code[fault.code])
+                blinks = 1
+                while fault.code not in self._codes[blinks - 1]:
+                    blinks += 1
+                self._most_urgent = min(self._most_urgent, blinks)
 
     def _show(self, blinks: int, elapsed_ms: int) -> bool:
         shown_ms = self._shown_ms + elapsed_ms

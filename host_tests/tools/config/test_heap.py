@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-import pytest
-
 from host_tests.support import RELAY
 from radfan_proof.every_state import largest_set_up
 from radfan_tools.config.heap import heap_needed_kb
@@ -29,7 +27,6 @@ def test_a_set_up_is_refused_if_the_heap_cannot_hold_it_and_the_remedy_works(rad
     assert "gc.mem_free()" in check(-1).err
 
 
-@pytest.mark.xfail(strict=True, reason="It needs 167 KB, and a classic ESP32 has 163 KB.")
 def test_every_chip_holds_the_largest_set_up():
     assert heap_needed_kb(largest_set_up()) <= min(chip.heap_kb for chip in CHIPS.values())
 

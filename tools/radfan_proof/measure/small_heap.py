@@ -63,6 +63,7 @@ def _works(script: measurements.Script, terminal: _Terminal) -> bool:
         if done >= _FIRST_COMMAND_PASS and terminal.lines == asked:
             terminal.typed.seek(0)
             asked += each_time
+    __import__("radfan.pause")  # An update must still be able to begin.
     whole = boot.controller.mode == "normal" and not boot.controller.health.errors
     recorded = not script.spec["records"] or "r0" in os.listdir("radfan_drives")
     return whole and recorded and terminal.lines >= 2 * each_time and not terminal.refusals

@@ -7,9 +7,9 @@ from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.settings import Problem
 
 # Fitted to the least heap in which each set-up works. `make bench` holds them against that.
-_CORE_AND_CONSOLE_KB = 97
+_CORE_AND_CONSOLE_KB = 91
 _RECORDER_KB = 22
-_CAN_KB, _OBD_KB, _ADS1115_KB = 7, 7, 6
+_CAN_KB, _OBD_KB, _ADS1115_KB = 7, 4, 3
 _INPUT_KB = 1.2
 LONGEST_PACKED_BYTES = 8000
 _PER_KB_OF_FILE = 1  # Of the user's file, once it is compressed.

@@ -107,7 +107,10 @@ _OUTPUTS = (
             table=None,
             part=lambda _: {
                 "type": "features.lamp:Lamp",
-                "blinks": {code: fault.blinks for code, fault in FAULTS.items()},
+                "codes": [
+                    " ".join(code for code, fault in FAULTS.items() if fault.blinks == blinks)
+                    for blinks in range(1, max(fault.blinks for fault in FAULTS.values()) + 1)
+                ],
             },
             says=None,
             needs=None,
