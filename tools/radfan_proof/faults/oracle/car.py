@@ -91,7 +91,8 @@ class Car:
     def _never_warms(self, coolant: Sensor) -> Maybe:
         """It has stayed cold, and risen less than 3 °C, while the engine showed."""
         board, limit_ms = self.board, self.file["sensors.cold_limit"]
-        cold = ~coolant.reads_above(_COLD_C) & coolant.present
+        warmed = coolant.reads_above(_COLD_C).doubted(~coolant.present)
+        cold = ~warmed & coolant.present
         shows = self.shows & ~self.engine_stopped
         started = (self.cranking_wire | self.flat | ~self.battery.present).until(~self.key)
         shows |= perhaps(started & ~coolant.reads_above(_DEAD_C) & ~self.engine_stopped)
@@ -102,7 +103,7 @@ class Car:
         afresh = rose & held(coolant.known.surely & ~coolant.wire.equals(-40), 1000) << 1
         afresh |= (~cold | board.car_timer(~self.key & ~self.engine, 0) | board.unpowered).surely
         possibly = in_all((cold & shows).possibly, limit_ms - 3000, afresh, board.run.end_ms)
-        return Maybe(held(sure, limit_ms + 1500), possibly).until(~cold | board.forgets)
+        return Maybe(held(sure, limit_ms + 1500), possibly).until(warmed | board.forgets)
 
     def _guard_may_fire(self, running: int) -> int:
         """From 5 s without fans in all, and for their minimum run. A boot may be charged more."""

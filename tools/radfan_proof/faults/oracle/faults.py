@@ -100,7 +100,9 @@ def the_lamp_warns(x: Expected) -> Checks:
     testing = within(in_use.possibly & within(~in_use.surely | board.down, 50), 1500)
     faulty = within(around(x.run.shows() | board.dark, POLL_MS), _LAMP_CYCLE_MS)
     confirming, wading = within(later(x.button.released, -300), 2200), x.car.wading
-    waded = wading.possibly & (awake | x.after_run.running.possibly | board.benched)
+    waded = wading.possibly & (
+        (in_use | x.car.keyless | x.after_run.running).possibly | board.benched
+    )
     may_light = awake & (testing | faulty) | waded | confirming | board.frozen | board.paused
     yield Check("dark", ~within(may_light, 300), ~lit)
     yield Check("minimal mode", held(in_use.surely & board.minimal & ~board.down, 500), lit)

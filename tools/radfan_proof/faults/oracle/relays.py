@@ -18,7 +18,8 @@ def only_allowed_patterns(x: Expected) -> Checks:
     for fan in x.fans:
         changes, opened_ms, closed_ms = fan.patterns.changes, [-dead_ms] * 2, 0
         if fan.is_pwm:
-            yield Check("duty", ~x.board.undriven & ~x.board.hung, ~fan.level.equals(NO_SIGNAL))
+            driven = ~within(x.board.undriven, fan.lag_ms) & ~x.board.hung
+            yield Check("duty", driven, ~fan.level.equals(NO_SIGNAL))
             continue
         stray = union(at(t) for t, pattern in changes if fan.level_of(pattern) == NO_SIGNAL)
         yield Check("pattern", -1, ~stray)
