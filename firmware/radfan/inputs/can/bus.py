@@ -80,13 +80,15 @@ class CanBus(Job):
 
     def _timed_out(self, signal: Signal, elapsed_ms: int) -> bool:
         overflowed = self._chip.overflowed
-        if signal.silent_ms < signal.timeout_ms:
+        may_recover = self._recovering_ms > 0 and signal.silence <= WAITING
+        excused = may_recover and signal.earlier_ms < _LONGEST_EXCUSED_MS
+        if excused or signal.silent_ms < signal.timeout_ms:
             # While frames are being lost, a slow message needs more tries than its time-out gives.
             patience = signal.patience if overflowed else 1
             obd = None if signal.pid is None else self.obd
             if obd and obd.giving_way_ms > 0:
                 patience = _PATIENCE_WITH_A_SCAN_TOOL
-            if self._recovering_ms > 0 and signal.earlier_ms < _LONGEST_EXCUSED_MS:
+            if excused:
                 signal.earlier_ms += elapsed_ms // patience
             else:
                 signal.silent_ms += elapsed_ms // patience
@@ -97,7 +99,7 @@ class CanBus(Job):
                 signal.try_another_sender()
         if overflowed and (signal.silent_ms + signal.earlier_ms) * signal.patience >= _OVERDUE_MS:
             self._drain_ms = _DRAIN_FOR_MS
-        return signal.silent_ms >= signal.timeout_ms
+        return signal.silent_ms >= signal.timeout_ms and not excused
 
     def sample(self, elapsed_ms: int) -> None:
         self._chip.check()

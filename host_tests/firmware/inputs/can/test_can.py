@@ -114,6 +114,16 @@ def test_silence_in_cranking_and_for_two_seconds_after_is_not_counted(after_s, f
     assert car.faults == faults
 
 
+def test_an_ecu_that_the_starter_silences_before_it_has_woken_gets_its_two_seconds_too():
+    car = FakeBoard(HONDA, *TWO, coolant_c="open")
+    car.wait(2)
+    car.wait(4, cranking=1)
+    car.wait(1.8, cranking=0)
+    assert "U0100" not in car.faults
+    car.wait(0.5)
+    assert "U0100" in car.faults
+
+
 def test_neither_a_pulsing_cranking_wire_nor_resets_hide_a_dead_ecu():
     car = running(HONDA, *TWO, coolant_c=80)
     car.set(coolant_c="open")
