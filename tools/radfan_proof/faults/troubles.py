@@ -362,7 +362,7 @@ def _exception(trouble: Trouble) -> bool:
         if trouble.world.paused or not frame.f_code.co_filename.startswith(folder):
             return None
         lines_left -= event == "line"
-        if lines_left == 0:
+        if lines_left <= 0 and frame.f_globals["__name__"] != "radfan.boot":  # That catches it.
             sys.settrace(None)
             trouble.world.fail("crash")
         return trace

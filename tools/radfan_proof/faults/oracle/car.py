@@ -9,7 +9,7 @@ from radfan_proof.faults.spans import at, held, in_all, latch, union, within
 from radfan_proof.faults.transcript import SILENT
 
 COOLED_MS = 2000  # A shorter run does not clear the guard's count.
-_GUARD_FIRES_MS, _TRUSTED_MS = 5000, 10_000
+_GUARD_FIRES_MS, _BOOT_MS, _TRUSTED_MS = 5000, 1500, 10_000
 _DROP_MS, _STEADY_MS, _CONSOLE_MS = 2000, 60_000, 60_000
 _WADES_MS = 600_000
 _DEAD_C, _COLD_C, _WARM_C, _RISE_C = 0, 40, 60, 3
@@ -25,6 +25,13 @@ def _steadied(wire: Input) -> Maybe:
     steady = board.timer(on, _STEADY_MS, 3000) | board.timer(~on, _STEADY_MS, 3000)
     loose = came_back.until(steady | board.forgets | perhaps(wire.hushed))
     return on | loose & ~board.timer(~on, _DROP_MS)
+
+
+def _overheats(coolant: Sensor) -> Maybe:
+    """It may go on after a gap in the readings."""
+    board, hot = coolant.board, coolant.band("overheat", "starts_at", "ends_below")
+    cooled = ~coolant.reads_above(board.file["overheat.ends_below"]) | board.unpowered
+    return hot | perhaps(hot.until(cooled) & coolant.known)
 
 
 class Car:
@@ -48,7 +55,7 @@ class Car:
         coolant, switch = Sensor(board, "coolant_c", UNSURE), Input(board, "coolant_switch", UNSURE)
         self.fell, self.never_warms = self._fell(coolant), self._never_warms(coolant)
         untrue = self.fell | self.never_warms
-        hot = coolant.band("overheat", "starts_at", "ends_below")
+        hot = _overheats(coolant)
         hot |= perhaps(hot.until(~hot & (key | ~self.shows)))  # It may sleep while in doubt.
         blind = Sensor(board, "coolant_c", UNSURE, untrue).failed | board.minimal | switch.lost
         blind |= perhaps(coolant.hushed | switch.hushed)  # The wait for an ECU counts, if it fails.
@@ -65,7 +72,7 @@ class Car:
         in_doubt = self.shows & within(key.possibly | running << 1, 1000)
         self.heat_counts = key | self.keyless | perhaps(in_doubt)
         above = self.coolant.above(file["overheat.starts_at"]).surely
-        overheat = self.coolant.band("overheat", "starts_at", "ends_below") & self.heat_counts
+        overheat = _overheats(self.coolant) & self.heat_counts
         self.overheat = overheat.sure_only(above | latch(above, ~key.surely))
         self._work_out_the_starter()
         charging = battery.above(file["broken_ignition.charging_ends_below"])
@@ -113,6 +120,8 @@ class Car:
         counted = need & ~held(running, 300) & ~(self.cranking_wire & self.flat).surely
         fires = in_all(counted, _GUARD_FIRES_MS - 2 * SLACK_MS, cleared, board.run.end_ms)
         fires |= latch(board.dark & ~board.unpowered, cleared)
+        powered_on = latch(board.unpowered | at(0), cleared)
+        fires |= powered_on & in_all(counted, _GUARD_FIRES_MS - _BOOT_MS, cleared, board.run.end_ms)
         return within(fires & need, self.file["timing.minimum_run"] + 1500) & within(need, 500)
 
     def _keyless(self, hot: Maybe) -> Maybe:

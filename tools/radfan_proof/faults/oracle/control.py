@@ -3,7 +3,18 @@
 from radfan_proof.faults.maybe import Maybe, perhaps
 from radfan_proof.faults.oracle.demands import outside_window
 from radfan_proof.faults.oracle.expected import Check, Checks, Expected
-from radfan_proof.faults.spans import around, at, held, in_all, latch, later, rises, union, within
+from radfan_proof.faults.spans import (
+    around,
+    at,
+    falls,
+    held,
+    in_all,
+    latch,
+    later,
+    rises,
+    union,
+    within,
+)
 from radfan_proof.faults.transcript import CTRL_C
 
 _WATCHDOG_MS, _UPDATE_MS, _NEW_DRIVE_MS, _FORGIVES_MS = 3000, 8000, 10_000, 60_000
@@ -17,6 +28,7 @@ def other_outputs_follow(x: Expected) -> Checks:
     unsafe |= car.engine_stopped | board.minimal | board.dark
     unsafe |= perhaps(car.sparing | board.degraded | ~pressure.known & pressure.present)
     turning = ~around(~union(fan.running & ~fan.pins_off for fan in x.fans), 400) & ~board.frozen
+    turning &= ~around(falls(car.key.surely), 400)  # A slow PWM pin can hide a short stop.
     awake = car.key | car.keyless | x.after_run.running | Maybe(turning, x.may_run | board.benched)
     work = awake | x.after_run.watching | perhaps(car.shows | car.cranking_wire | board.away)
     news = union(rises(mask) for mask in x.run.codes.masks.values())
@@ -50,6 +62,7 @@ def restarts_have_a_cause(x: Expected) -> Checks:
     forgiven = later(held(~board.away & ~board.degraded & ~board.minimal, _FORGIVES_MS), 1000)
     thrice = in_all(failed, 30, 0, end_ms) & ~within(forgiven, 3500)
     hurried = within(later(x.car.may_need, 600) | board.booting << 1 | -x.file.is_module, 6000)
+    hurried = latch(hurried, ~hurried & ~within(board.hung, 50))  # One in an update takes 8 s.
     yield Check("minimal mode", rises(board.minimal), thrice | hurried & latch(failed, 0))
     fatal = rises(board.dark) & within(failed & ~board.undriven << 1, 50) & ~board.unpowered
     afresh = ~within(fatal, 50_000) | board.unpowered | board.leaving | board.paused | board.minimal

@@ -37,6 +37,9 @@ def history_tells_the_truth(x: Expected) -> Checks:
     key, may_key, ran = x.car.key.surely & saved, x.car.key.possibly & whole, x.running & whole
     starts = (rises(held(ran, 1500)) & later(held(~ran, 1500), 1510) & key).bit_count()
     driven = union(fan.running & ~fan.pins_off for fan in x.fans) & whole
+    # A start that the starter calls off in a dead time, or in a PWM period, reaches no pin.
+    is_slow = x.file["timing.dead_time"] or x.fans[0].lag_ms > 20
+    unseen = 1 + (rises(x.car.cranking_wire.possibly & whole).bit_count() if is_slow else 0)
     read_c = [c for c, m in coolant.values.items() if held(m & coolant.known.surely & key, 3500)]
     peak_c = max((d.peak_coolant_c for d in drives if d.peak_coolant_c is not None), default=-99)
     shown = {code for codes in run.codes.masks for code in codes}
@@ -45,7 +48,7 @@ def history_tells_the_truth(x: Expected) -> Checks:
     figures = {
         "key on": (sum(d.key_on_s for d in drives), *_seconds(key, may_key)),
         "fans on": (sum(d.fans_on_s for d in drives), *_seconds(key & ran, may_key & ran)),
-        "starts": (sum(d.fan_starts for d in drives), starts, rises(driven).bit_count() + 1),
+        "starts": (sum(d.fan_starts for d in drives), starts, rises(driven).bit_count() + unseen),
         "peak": (peak_c, max([-97, *read_c]) - 2, max([40, *coolant.values]) + 2),
         "faults": (len(missing), 0, 0 if len(shown) < 4 else len(shown)),
     }

@@ -33,7 +33,7 @@ class Expected:
         self.fans = [Fan(run, name, lines) for name, lines in run.fans.items()]
         self.running = union(fan.running for fan in self.fans)
         self.sequence_ms: int = file["timing.dead_time"] + file["timing.step"]
-        self.car = car = Car(board, self.running)
+        self.car = car = Car(board, union(fan.running & ~fan.pins_off for fan in self.fans))
         self.module = module = Module(car)
         self.button = Button(car)
         self.demands: dict[Fan, list[Demand]] = {}

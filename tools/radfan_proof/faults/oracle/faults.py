@@ -27,7 +27,7 @@ def _of_sensors_and_fans(x: Expected) -> Causes:
         if sensor is car.coolant:
             kinds = [sensor.short, sensor.open | car.fell, car.never_warms & ~car.fell]
         for code, kind in zip([*_SENSOR_CODES[name].split(), "P0125"], kinds, strict=False):
-            latest = Maybe(board.timer(kind, 1000).surely, kind.possibly | board.blinded)
+            latest = Maybe(board.timer(kind, 1000).surely, kind.possibly).doubted(board.blinded)
             yield code, sensor.broken & (latest | perhaps(latest.until(~sensor.broken & ~latest)))
     yield "U0100", any_of(car.switch(name).lost for name in x.file.on_can).lingers(250, 250)
     no_converter = board.sees(x.run.troubles["adc dead ADS1115"], POLL_MS)
@@ -69,7 +69,7 @@ def _of_the_car(x: Expected) -> Causes:
     fatal = (x.run.failed("crash") | held(board.hung, 2900)) & later(within(board.dark, 50), -50)
     fatal &= ~around(x.run.troubles["reset asked for"], 200) & ~board.booting
     failed = (
-        Maybe(fatal, x.run.failed("crash") | board.hung | board.degraded)
+        Maybe(fatal, x.run.failed("crash", "optional") | board.hung | board.degraded)
         | board.minimal
         | board.dropped
     )
@@ -98,7 +98,8 @@ def the_lamp_warns(x: Expected) -> Checks:
     board, in_use, lit = x.board, x.car.in_use, x.run.on("warning_lamp")
     awake = (in_use | x.car.keyless & x.may_run).possibly
     testing = within(in_use.possibly & within(~in_use.surely | board.down, 50), 1500)
-    faulty = within(around(x.run.shows() | board.dark, POLL_MS), _LAMP_CYCLE_MS)
+    unpolled = x.car.coolant.lost.possibly  # An answer that is just too late leaves a brief code.
+    faulty = within(around(x.run.shows() | unpolled | board.dark, POLL_MS), _LAMP_CYCLE_MS)
     confirming, wading = within(later(x.button.released, -300), 2200), x.car.wading
     waded = wading.possibly & (
         (in_use | x.car.keyless | x.after_run.running).possibly | board.benched

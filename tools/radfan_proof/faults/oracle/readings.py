@@ -124,8 +124,11 @@ class Sensor(Input):
         self.broken_wire, self._true = short | opened, ~untrue.possibly
         self.values = {v: m & ~self.quiet & ~self.broken_wire for v, m in numbers.items()}
         erratic = within(troubles[f"adc error {name}"], _BREAK_MS) | board.blinded
-        self.short = self.sees(short, _BREAK_MS).doubted(erratic)
+        # A message's last word stands until its time-out.
+        unsaid = ~self.quiet & ~self.broken_wire | self.silent.surely
+        self.short = self.sees(short, _BREAK_MS).doubted(erratic) | perhaps(latch(short, unsaid))
         self.open = self.sees(opened, _BREAK_MS).sure_only(~erratic)
+        self.open |= perhaps(latch(opened, unsaid))
 
         # A sensor that the battery feeds may be held at the start of a dip.
         fed = kind == "c" and "series" in file.wired.get("battery_v", {})
@@ -139,7 +142,8 @@ class Sensor(Input):
         mended = board.timer((~bad).sure_only(~self.hushed.possibly), file["sensors.trust_after"])
         mended |= board.timer(~watched & (bad | self.silent), SLACK_MS) | board.dark
         mended |= perhaps(~watched | self.hushed | board.away)
-        broken = board.timer(bad & watched, file["sensors.fail_after"]).doubted(board.blinded)
+        shows_bad = (bad & watched).sure_only(~self.hushed.possibly)
+        broken = board.timer(shows_bad, file["sensors.fail_after"]).doubted(board.blinded)
         self.broken = broken.until(mended) & self.present
         self.failed = self.broken | self.lost | perhaps(within(self.lost.possibly, _BREAK_MS))
         gone = self.failed | self.silent | lasted_bad | perhaps(bad | board.away | self.unread)

@@ -33,8 +33,8 @@ def only_allowed_patterns(x: Expected) -> Checks:
             if sum(now) > max(sum(was), 1):
                 yield Check("a step apart", at(time_ms), -(time_ms - closed_ms >= step_ms - 30))
             closed_ms = time_ms if sum(now) > sum(was) else closed_ms
-        transit = fan.patterns.equals((1, 1, 0))
-        yield Check("low with mid", transit, ~held(transit & ~x.board.hung, _TRANSIT_MS))
+        transit, in_control = fan.patterns.equals((1, 1, 0)), ~x.board.hung & ~x.board.undriven
+        yield Check("low with mid", transit, ~held(transit & in_control, _TRANSIT_MS))
 
 
 def relays_do_not_chatter(x: Expected) -> Checks:
@@ -58,7 +58,7 @@ def relays_do_not_chatter(x: Expected) -> Checks:
         yield Check("a parked car", left_alone, ~chatter)
         if fan is x.fan_of(0) and motors == {"fan_"}:
             jam = x.run.troubles["jammed fan 0"] & car.sensor("fan_current_a").known.surely
-            jam &= fan.running & ~unpaced & ~fan.step_downs
+            jam &= fan.running & ~x.board.degraded & ~unpaced & ~fan.step_downs
             yield Check("a jam", jam, ~held(jam, _JAM_STOPS_MS + fan.climb_ms(fan.full)))
             found = rises(x.run.shows("P0484"))
             cooling = within(found, file["fan_check.retry_every"] - 1500)
