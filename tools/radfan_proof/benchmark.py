@@ -2,7 +2,8 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from concurrent.futures import Future
+from functools import cache, partial
 
 from radfan_proof.boot_benchmark import boot_figures
 from radfan_proof.every_state import (
@@ -13,6 +14,7 @@ from radfan_proof.every_state import (
     on_an_ads1115,
 )
 from radfan_proof.fake_board import FakeBoard
+from radfan_proof.faults.campaign import workers
 from radfan_proof.faults.setups import cooling_presets
 from radfan_proof.figures import Figure, report
 from radfan_proof.heap_benchmark import heap_figures
@@ -25,10 +27,12 @@ from radfan_tools.host.bundle import firmware_files
 from radfan_tools.presets.fans import wired_outputs
 
 _BOARDS = ("pico", "esp32-devkit")
-_BOARDS_TIMED_TOGETHER = 8
-_ROUNDS = 9
+_BOARDS_TIMED_TOGETHER = 4
+_ROUNDS = 7
 # Limits: KB of heap, then the mean and the worst pass in empty calls.
 _ANY_PRESET, _WITH_EVERYTHING = (96, 160, 400), (128, 240, 500)
+
+Sections = dict[str, Callable[[], Iterable[Figure]]]
 
 
 def _loaded_kb(modules: list[str]) -> float:
@@ -80,31 +84,52 @@ def _figures(preset: str, *settings: str) -> Iterator[Figure]:
         yield Figure("Cranking edge to fans off, ms", _cranking_latency_ms(preset, settings), 50)
 
 
-if __name__ == "__main__":
-    presets = list(cooling_presets())
-    sections: tuple[tuple[str, Callable[[], Iterable[Figure]]], ...] = (
-        ("radfan check landrover-v8", check_figures),
-        ("radfan replay, reading a long log", log_figures),
-        ("The recorder", recorder_figures),
-        ("radfan sim, on an hour of traffic-jam", partial(sim_figures, presets)),
-        *(
-            (f"{preset} on {board}", partial(_figures, preset, f"board={board}"))
-            for preset in presets
-            for board in _BOARDS
-        ),
-        *(
-            (
-                f"{preset}, with every extra and a full CAN bus",
-                partial(_figures, preset, *every_extra_and_can(preset)),
-            )
-            for preset in ("gm-five-relay", "honda-l4", "jlr-pwm")
-        ),
-        *(
-            (f"single-relay with {ecu}", partial(_figures, "single-relay", *from_ecu(ecu)))
-            for ecu in ("obd2", "holley", "link")
-        ),
-        ("two-speed with an ADS1115", partial(_figures, "two-speed", *on_an_ads1115())),
-        ("The largest set-up, in the longest file", lambda: heap_figures(largest_set_up())),
+def _largest_figures() -> Iterator[Figure]:
+    return heap_figures(largest_set_up())
+
+
+def _sections(presets: list[str]) -> tuple[Sections, Sections]:
+    """Those that are timed in seconds, and so need the machine to themselves; and the rest."""
+    timed: Sections = {
+        "radfan check landrover-v8": check_figures,
+        "radfan replay, reading a long log": log_figures,
+        "radfan sim, on an hour of traffic-jam": partial(sim_figures, presets),
+    }
+    rest: Sections = {"The recorder": recorder_figures}
+    for preset in presets:
+        for board in _BOARDS:
+            rest[f"{preset} on {board}"] = partial(_figures, preset, f"board={board}")
+    for preset in ("gm-five-relay", "honda-l4", "jlr-pwm"):
+        title = f"{preset}, with every extra and a full CAN bus"
+        rest[title] = partial(_figures, preset, *every_extra_and_can(preset))
+    for ecu in ("obd2", "holley", "link"):
+        rest[f"single-relay with {ecu}"] = partial(_figures, "single-relay", *from_ecu(ecu))
+    rest["two-speed with an ADS1115"] = partial(_figures, "two-speed", *on_an_ads1115())
+    rest["The largest set-up, in the longest file"] = _largest_figures
+    return timed, rest
+
+
+def _listed(measure: Callable[[], Iterable[Figure]]) -> list[Figure]:
+    return list(measure())
+
+
+def main(words: list[str]) -> None:
+    """With words, only the sections whose titles have one of them."""
+    timed, rest = (
+        {title: part[title] for title in part if any(word in title for word in words or [""])}
+        for part in _sections(list(cooling_presets()))
     )
-    # With arguments, only the sections whose titles have one of them.
-    report(*(one for one in sections if any(word in one[0] for word in sys.argv[1:] or [""])))
+    with workers() as pool:
+
+        @cache
+        def started() -> dict[str, Future[list[Figure]]]:
+            return {title: pool.submit(_listed, measure) for title, measure in rest.items()}
+
+        def result(title: str) -> list[Figure]:
+            return started()[title].result()
+
+        report(*timed.items(), *((title, partial(result, title)) for title in rest))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

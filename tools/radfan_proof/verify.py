@@ -3,13 +3,12 @@
 import argparse
 import math
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import partial
-from multiprocessing import get_context
 
 from radfan_proof.every_state import every_state_drive
 from radfan_proof.fan_trials import fan_figures
-from radfan_proof.faults.campaign import ORDINARY_RUNS, campaign
+from radfan_proof.faults.campaign import ORDINARY_RUNS, campaign, workers
 from radfan_proof.figures import Figure, report
 from radfan_proof.micropython32 import find_micropython32
 from radfan_proof.run_measurement import run_measurement
@@ -35,9 +34,15 @@ def _search_figures(name: str, outcome: Outcome) -> Iterator[Figure]:
     yield Figure(f"{name}: breaches in {size}", int(bool(outcome.breach)), 0)
 
 
+def _joined_figures(name: str) -> list[Figure]:
+    outcome = JoinedSearch((SETUPS | LARGE_SETUPS)[name]).run()
+    return list(_search_figures(f"Joined, {name}", outcome))
+
+
 def _searches(full: bool) -> Iterator[Figure]:
-    for name, setup in (SETUPS | LARGE_SETUPS if full else SETUPS).items():
-        yield from _search_figures(f"Joined, {name}", JoinedSearch(setup).run())
+    with workers() as pool:
+        for figures in pool.map(_joined_figures, LARGE_SETUPS | SETUPS if full else SETUPS):
+            yield from figures
     yield from _search_figures("After-run", AfterRunSearch().run())
     yield from _search_figures("After-run that stops when cool", AfterRunSearch(True).run())
     yield from _search_figures("Button", ButtonSearch().run())
@@ -50,18 +55,18 @@ def _searches(full: bool) -> Iterator[Figure]:
 
 
 def _fault_runs(first_seed: int, count: int) -> Iterator[Figure]:
-    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+    with workers() as pool:
         yield from campaign(pool, range(first_seed, first_seed + count))
 
 
 def _circuits() -> Iterator[Figure]:
-    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+    with workers() as pool:
         yield from circuit_figures(pool)
         yield from broken_figures(pool)
 
 
 def _pooled(figures: Callable[[Executor, range], Iterator[Figure]], count: int) -> Iterator[Figure]:
-    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+    with workers() as pool:
         yield from figures(pool, range(count))
 
 
