@@ -135,6 +135,10 @@ def test_the_form_changes_nothing_silently(app):
     app.type("coolant.on_above", "97")
     expect(app.field("coolant.on_above")).to_have_value("97 C")
 
+    app.type("inputs.coolant_c.pullup", "100k")
+    expect(app.field("inputs.coolant_c.pullup-about")).to_contain_text("temperature: pullup” to")
+    app.press("Undo")
+
     for ticked in (False, True):
         app.field("inputs.coolant_c").click()
         expect(app.field("inputs.coolant_c")).to_be_checked(checked=ticked)
@@ -144,6 +148,7 @@ def test_the_form_changes_nothing_silently(app):
     ecu = app.page.get_by_role("combobox", name="ECU", exact=True)
     ecu.select_option("haltech")
     expect(app.page.get_by_role("button", name="Pin for sck")).to_be_visible()
+    app.sees(re.compile("bitrate: 1000 kbit/s"))
     ecu.select_option("obd2")
     app.sees("A/C switched on, over CAN: taken off.")
     app.page.get_by_role("combobox", name=re.compile("^Board")).select_option("esp32-devkit")

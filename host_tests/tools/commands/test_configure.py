@@ -124,7 +124,7 @@ def test_check_says_what_will_happen(radfan, preset, settings, words):
         (LR, ["board=sb-pico-relay", "inputs.ac.pin=19"], "drives relay 2"),
         (LR, ["inputs.coolant_c.sensor=bosh"], 'Did you mean "bosch"?'),
         (LR, ["inputs.coolant_c.beta=3500"], "exactly one of sensor, points and beta"),
-        (LR, [ESP32, "inputs.coolant_c.sensor=vdo"], 'Fit and set pullup = "220 ohm"'),
+        (LR, [ESP32, "inputs.coolant_c.sensor=vdo"], 'set inputs.coolant_c.pullup to "220 ohm"'),
         (LR, ["outputs.fan_relay=none"], "outputs.fan_relay: this is missing"),
         (LR, ["inputs.ignition=none", "after_run.enabled=true"], "after-run is refused"),
         (LR, ["format=2"], "Upgrade radfan"),

@@ -14,7 +14,7 @@ from radfan_tools.schema.channels import (
 )
 from radfan_tools.schema.settings import Problem
 from radfan_tools.schema.wires import AnalogueInput, ThermistorInput
-from radfan_tools.words import Key, Message
+from radfan_tools.words import Key, Message, joined
 
 _ONE_DEGREE_DC = 10
 NOISE_MV = 1.5  # About two steps of either chip's ADC.
@@ -29,8 +29,10 @@ def resistor_remedy(installation: AnyInstallation, name: str, scale: int | None 
     if not (curve or installation.terminal(wire)):  # This divider suits every chip.
         top = "100k" if (scale or installation.battery_scale) == 1 else "220k"
         keys = {"top": top, "bottom": "15k"}
-    fitted = " and ".join(f'{key} = "{ohms}"' for key, ohms in keys.items() if ohms)
-    return f"Fit and set {fitted}" if fitted else "Fit no resistor, and delete series"
+    fitted = [Message('{} to "{}"', Key(f"inputs.{name}.{k}"), v) for k, v in keys.items() if v]
+    if not fitted:
+        return Message("Fit no resistor, and delete {}", Key(f"inputs.{name}.series"))
+    return Message("Fit and set {}", joined(" and ", fitted))
 
 
 def range_problems(installation: AnyInstallation) -> Iterator[Problem]:
@@ -55,18 +57,18 @@ def _channel_problems(
     installation: AnyInstallation, name: str, channel: Channel
 ) -> Iterator[Problem]:
     low, high = channel.measurable()
-    remedy = f"Change the resistors of inputs.{name}"
+    remedy: str = Message("Change the resistors of {}", Key(f"inputs.{name}"))
     if getattr(installation.inputs[name], "ecu_supply", None):
-        remedy = f"Change top and bottom of inputs.{name}"
+        remedy = Message("Change top and bottom of {}", Key(f"inputs.{name}"))
         if channel.unplugged_mv > installation.settings.sensors.supply:
-            yield Problem(f"inputs.{name}", f"the pin would get over 3.3 V. {remedy}.")
+            yield Problem(f"inputs.{name}", Message("the pin would get over 3.3 V. {}.", remedy))
     elif isinstance(channel, BatteryChannel):
         # A file may give 24 V figures one by one, and leave battery.system alone.
         figures = installation.preset.thresholds(installation.settings, name)
         scale = 2 if any(value_mv > CHARGING_MV for _, value_mv in figures) else 1
-        remedy = f"{resistor_remedy(installation, name, scale)} on inputs.{name}"
+        remedy = resistor_remedy(installation, name, scale)
     elif isinstance(channel, ThermistorChannel):
-        remedy = f"{resistor_remedy(installation, name)} on inputs.{name}"
+        remedy = resistor_remedy(installation, name)
     thresholds = list(installation.preset.thresholds(installation.settings, name))
     lowest, highest = _on_the_best_chip(installation, name).measurable()
     for key, value in thresholds:

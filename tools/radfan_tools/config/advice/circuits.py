@@ -56,28 +56,29 @@ def _parts(installation: AnyInstallation, name: str) -> Iterator[str]:
     if isinstance(wire, ThermistorInput) and not wire.ecu_supply:
         best_mohm = best_pullup_mohm(wire.curve(), installation.converter(name))
         if wire.pullup < min(_LEAST_PULLUP_MOHM, best_mohm):
-            yield (
-                "so small a pullup heats the sensor and drags the 3.3 V rail down. "
-                f"{_widen(installation, name)}."
-            )
+            words = "so small a pullup heats the sensor and drags the 3.3 V rail down. {}."
+            yield Message(words, _widen(installation, name))
     fed = installation.is_fed_by_the_battery(name)
     if fed and installation.channels[name].unplugged_mv * CHARGING_MV / NOMINAL_MV > _PIN_LIMIT_MV:
-        yield f"a cold sensor takes the terminal over its range. {_widen(installation, name)}."
+        words = "a cold sensor takes the terminal over its range. {}."
+        yield Message(words, _widen(installation, name))
     if not isinstance(wire, DividerInput):
         return
     if isinstance(wire, TransducerInput):
         source, most_mv, remedy = "the sensor", _TRANSDUCER_MV, "Fit and set 47k for both."
     else:
         source, most_mv = "a charging battery", CHARGING_MV * installation.battery_scale
-        remedy = f"{resistor_remedy(installation, name)}."
+        remedy = Message("{}.", resistor_remedy(installation, name))
     if (pin_mv := most_mv * wire.ratio) > _PIN_LIMIT_MV:
         words = "with this top and bottom, {} can put {} on the pin, which takes 3.3 V at most. {}"
         yield Message(words, source, units.show_voltage(pin_mv), remedy)
     if wire.top * wire.ratio > _MOST_SOURCE_MOHM:
-        yield f"top and bottom are so large that the pin's own leakage spoils the reading. {remedy}"
+        words = "top and bottom are so large that the pin's own leakage spoils the reading. {}"
+        yield Message(words, remedy)
     drain_ma = 1000 * most_mv / (wire.top + wire.bottom)
     if name == "battery_v" and drain_ma > _MOST_DRAIN_MA:
-        yield f"top and bottom draw up to {drain_ma:.0f} mA, even from a parked car. {remedy}"
+        words = "top and bottom draw up to {} mA, even from a parked car. {}"
+        yield Message(words, round(drain_ma), remedy)
 
 
 def _blind_spots(installation: AnyInstallation, name: str) -> Iterator[str]:
