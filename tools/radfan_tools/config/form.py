@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from radfan_tools.config.draft import BUS_JOBS, Draft
 from radfan_tools.config.pin_checks import BUS_CHIPS
+from radfan_tools.config.placing import titles_of
 from radfan_tools.config.reference import Setting, all_settings, settings_of
 from radfan_tools.schema.can.settings import CanInput
 from radfan_tools.schema.fan_profiles import FAN_PROFILES
@@ -143,8 +144,7 @@ def form_of(draft: Draft) -> Form:
         fields = _fields(draft, (s for s in shown if s.key.rpartition(".")[2] not in hidden))
         tables.append(Table(key, f"{SIGNALS[name].title}, over CAN", fields))
 
-    titles = {f"inputs.{name}": SIGNALS[name].title for name in preset.all_inputs}
-    titles |= {f"outputs.{slot.name}": slot.title for slot in preset.outputs}
+    titles = titles_of(preset)
     required = {f"outputs.{slot.name}" for slot in preset.outputs if slot.required}
     connections = []
     for key in draft.kinds():

@@ -43,10 +43,12 @@ _STOPPED_ALTERNATOR_V = 2
 
 
 class NoPin(UserError):  # noqa: N818
-    def __init__(self, board: Board, keys: list[str], remedy: str) -> None:
-        self.names = [key.partition(".")[2] for key in keys]
-        what = f"{'terminal' if board.ready_made else 'pin'} left for {', '.join(self.names)}"
-        self.cause = f"This board has no {what if keys else 'CAN'}."
+    def __init__(self, board: Board, titles: dict[str, str], remedy: str) -> None:
+        """`titles` are by the keys of the wires that have no place."""
+        self.names = [key.partition(".")[2] for key in titles]
+        wires = " or ".join(f"“{title}”" for title in titles.values())
+        what = f"{'terminal' if board.ready_made else 'pin'} left for {wires}"
+        self.cause = f"This board has no {what if titles else 'CAN'}."
         super().__init__(f"{self.cause} {remedy}")
 
 
@@ -54,6 +56,11 @@ def jobs_of(preset: AnyPreset) -> dict[str, type[Wire]]:
     """Every input and output that it could have."""
     jobs: dict[str, type[Wire]] = {f"outputs.{slot.name}": slot.entry for slot in preset.outputs}
     return jobs | {f"inputs.{name}": SIGNALS[name].wire for name in preset.all_inputs}
+
+
+def titles_of(preset: AnyPreset) -> dict[str, str]:
+    titles = {f"inputs.{name}": SIGNALS[name].title for name in preset.all_inputs}
+    return titles | {f"outputs.{slot.name}": slot.title for slot in preset.outputs}
 
 
 def is_grounded(name: str, switches_to: str = "usual") -> bool:
@@ -166,7 +173,7 @@ def assign_pins(
         key = lacking[0]
         if board.ready_made and not choices(preset, board, key, jobs.get(key, I2cLine)):
             remedy = board_that_can(jobs.get(key, I2cLine), key.partition(".")[2])
-        raise NoPin(board, lacking, remedy)
+        raise NoPin(board, {key: titles_of(preset).get(key, key) for key in lacking}, remedy)
     return pins
 
 
@@ -174,7 +181,7 @@ def choose_spi_pins(board: Board, taken: Collection[int]) -> dict[str, int]:
     if board.can:
         return dict(zip(SPI_KEYS, board.can.pins, strict=True))
     if board.ready_made:
-        raise NoPin(board, [], board_that_can(SpiOutput, ""))
+        raise NoPin(board, {}, board_that_can(SpiOutput, ""))
     free = [pin for pin in pins_for(SpiOutput, board) if pin not in taken]
     for pins in ([pin for pin in free if pin not in board.analogue], free):
         for chosen in product(pins, repeat=len(SPI_KEYS)):

@@ -11,8 +11,10 @@ const shortName = (key: string) => key.slice(key.indexOf(".") + 1);
 type PictureProps = { form: Form; choosing?: Connection; onPick?: (gpio: number) => void };
 
 function BoardPicture({ form, choosing, onPick }: PictureProps) {
+  const title = (key: string) =>
+    form.connections.find((one) => one.key === key)?.title.split(/[:(]/)[0] ?? shortName(key);
   const leg = ({ label, gpio }: BoardLeg) => {
-    const users = (gpio !== null && form.used_by[gpio]?.map(shortName)) || [];
+    const users = (gpio !== null && form.used_by[gpio]?.map(title)) || [];
     const content = (
       <>
         <b>{users.join(", ")}</b>
