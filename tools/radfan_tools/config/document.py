@@ -288,4 +288,5 @@ class Document:
         overridden = any(f"{key}.".startswith(f"{problem.key}.") for key in self._overridden)
         name = f"{self.name} ({self._changed})" if overridden else self.name
         where = Message(Remedy.IN_FILE if self.name == UNNAMED else "{}: ", name)
-        return Message("{}{}: {}", where, self._with_value(problem.key), problem.message)
+        about = Message("{}: ", self._with_value(problem.key)) if problem.key else ""
+        return Message("{}{}{}", where, about, problem.message)
