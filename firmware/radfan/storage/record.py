@@ -8,7 +8,7 @@ SLOT_FILE = "radfan.slot"
 CONFIG_FILE = "radfan.cfg"
 SHIFT_FILE = "radfan.shift"
 CONFIG_KIND = "radfan-config 1"
-CONFIG_LAYOUT = 4  # Of its compiled part, which only the firmware in the same slot reads.
+CONFIG_LAYOUT = 5  # Of its compiled part, which only the firmware in the same slot reads.
 
 
 def header(kind: str, crc: int) -> bytes:
