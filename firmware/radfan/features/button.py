@@ -22,7 +22,7 @@ _WARM_DC = const(400)  # On a colder engine, a hold is only a test that was pres
 class Button(Job):
     """It acts when it is let go, so one that sticks does nothing."""
 
-    has_constant_chores = True  # A shift is stored before the lamp can confirm it.
+    has_constant_chores = True  # A shift is stored before it can start a relay sequence.
 
     def __init__(self, spec: dict, kit: Kit) -> None:
         self._kit = kit
@@ -31,7 +31,7 @@ class Button(Job):
         self._first_on_dc: int = spec["first_on_dc"]
         self._least_dc, self._most_dc = spec["limits_dc"]
         self._held_ms = _STUCK_MS  # A hold that began before the boot is of unknown length.
-        self.test_left_ms = self._shift_dc = 0
+        self.test_left_ms = self._shift_dc = self._blinks = 0
         self._stored_dc: int | None = 0
         if stored := record.unpack(_KIND, flash.read(record.SHIFT_FILE)):
             ours = stored["points_dc"] == self._points_dc
@@ -69,13 +69,13 @@ class Button(Job):
     def _act(self, held_ms: int, coolant_dc: int | None) -> None:
         if held_ms < _SETS_MS:
             self._test_for(_TEST_MS)
-            self._kit.confirm_blinks = 1
+            self._blinks = 1
         elif held_ms >= _UNDOES_MS:
             self._move_to(0)
-            self._kit.confirm_blinks = 3
+            self._blinks = 3
         elif coolant_dc is not None and coolant_dc >= _WARM_DC:
             self._move_to(coolant_dc - 1 - self._first_on_dc)  # Fans start above their point.
-            self._kit.confirm_blinks = 2
+            self._blinks = 2
 
     def chore(self, may_write: bool) -> None:
         if may_write and self._shift_dc != self._stored_dc:
@@ -84,5 +84,7 @@ class Button(Job):
                 flash.remove(record.SHIFT_FILE)  # Even a full flash can do that.
             elif not flash.write(record.SHIFT_FILE, record.pack(_KIND, content)):
                 self._move_to(self._stored_dc or 0)  # It would be lost without a word.
-                self._kit.confirm_blinks = 0
+                self._blinks = 0
             self._stored_dc = self._shift_dc
+        if self._blinks:
+            self._kit.confirm_blinks, self._blinks = self._blinks, 0

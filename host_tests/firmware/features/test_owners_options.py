@@ -222,10 +222,11 @@ def test_the_shift_is_stored_until_a_long_hold_or_new_coolant_settings():
         assert car.outputs == [0]
 
 
-def test_a_shift_that_cannot_be_stored_is_neither_made_nor_confirmed():
+@pytest.mark.parametrize("held_s", [4, 4.02, 4.04, 4.06, 4.08])
+def test_a_shift_that_cannot_be_stored_is_neither_made_nor_confirmed(held_s):
     car = running(RELAY, BUTTON, LAMP, coolant_c=70)
     car.flash.full = True
-    hold(car, 4)
+    hold(car, held_s)
     car.wait(3, coolant_c=88)
     assert (car["fan_relay"], car.changes("warning_lamp", 15), shift_dc(car)) == (0, [], 0)
 
