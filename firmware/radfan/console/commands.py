@@ -1,5 +1,6 @@
 """What each command does. A reply comes in pieces, so that no one piece holds up a pass."""
 
+import gc
 import json
 from binascii import b2a_base64
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
     from radfan.features.probe import Probe
+    from radfan.storage.backup import Backup
 
     Fields = Iterator[tuple[str, object]]
 
@@ -283,7 +285,10 @@ class Commands:
 
     def do_update(self, word: str) -> None:
         self._check_pause(word)
-        self._then = self._leave_for_update
+        gc.collect()
+        from radfan.runtime.pause import begin_update  # Only now, since it takes 2 KB of heap.
+
+        self._then = lambda: self._leave_for_update(begin_update)
 
     def do_service(self, word: str) -> None:
         self._check_pause(word)
@@ -304,14 +309,12 @@ class Commands:
         self._controller.health.ask_for_service()  # Last, since a failure in that would erase it.
         chip.restart()
 
-    def _leave_for_update(self) -> None:
+    def _leave_for_update(self, begin_update: "Callable[[Backup], None]") -> None:
         """To the REPL, where the host must keep feeding. If it goes away, control comes back."""
-        from radfan.runtime import pause
-
         health = self._controller.health
         chip.start_watchdog(_UPDATE_WATCHDOG_MS)
         self._controller.stop()
         health.forgive()  # The new firmware starts with a clean sheet.
         health.note_interrupt()
-        pause.begin_update(health.memory)
+        begin_update(health.memory)
         raise KeyboardInterrupt

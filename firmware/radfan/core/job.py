@@ -25,7 +25,7 @@ class Job:
         """Once the fans have been driven."""
 
     def chore(self, may_write: bool) -> None:
-        """After its `sample`, or with `has_constant_chores` after every pass that does not decide.
+        """Ten times a second, or with `has_constant_chores` after every pass that does not decide.
 
         `may_write` is False in a relay sequence, when nothing may stall.
         """

@@ -1,6 +1,5 @@
 """The fault memory's file."""
 
-import gc
 from binascii import crc32
 
 from micropython import const
@@ -38,7 +37,6 @@ class FaultLog:
     def count(self, code: str, readings: dict) -> None:
         """The readings of a code's first time are the ones that are kept."""
         if code not in self.faults:
-            gc.collect()  # Its entry stays. Among garbage, it would split the heap's last big hole.
             self._add(code, 0, readings)
         self.faults[code][0] += 1
 
