@@ -99,6 +99,10 @@ class Base:
     def _only_for_children(self, size, by_name=0):
         return [size + n for n in (1,)], (lambda size: size)(7), self._overridden(size), by_name
     def _overridden(self, size): return 0
+    def _aliased(self, error):
+        try: raise OSError(5)
+        except OSError as error: return error.errno
+    alias = _aliased
 """,
         "boot": """
 from radfan.core.a import Base
@@ -110,10 +114,10 @@ class Child(Base):
             second += first
         inner()
         print(self._only_for_children(second, by_name=first), hasattr(self, "_over" + "ridden"))
-def run(): Child().go(1, 2)
+def run(): Child().go(1, 2); print(Base().alias(0))
 """,
     }
-    assert run(modules) == "([4], 7, '3', 1) False"
+    assert run(modules) == "([4], 7, '3', 1) False\n5"
 
 
 def test_nothing_allocates_that_did_not_in_the_source(run):
@@ -206,6 +210,7 @@ def test_what_mpy_cross_refuses_is_shown_at_its_source_line():
 
 
 REFUSED = {
+    "name each argument": ("def f(pin): pass", "from radfan.core.a import f\nf(**{'pin': 1})"),
     "`Fan` is also one in radfan/": ("class Fan: pass", "class Fan: pass"),
     "`Fan` is also a variable": ("class Fan: pass", "from radfan.core import a\nlambda Fan: a.Fan"),
     "`range` is also a name that": ("class range: pass", "range(2)"),

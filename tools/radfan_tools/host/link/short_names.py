@@ -11,6 +11,11 @@ from collections.abc import Iterator
 from radfan_tools.host.link.module import Module
 from radfan_tools.host.link.program import Program
 
+_NAMING_IN_OTHER_WAYS = (
+    *(ast.JoinedStr, ast.Nonlocal, ast.Global, ast.alias),
+    *(ast.ExceptHandler, ast.FunctionDef, ast.ClassDef),
+)
+
 
 def _class_around(module: Module, node: ast.Attribute) -> ast.ClassDef | None:
     """If the node is `self.x`, and can be rewritten."""
@@ -30,7 +35,7 @@ def _other_names(module: Module) -> Iterator[str]:
                 yield name
             case ast.Constant(str(name)):
                 yield name
-            case ast.Name(name, ast.Store()) | ast.ClassDef(name):
+            case ast.Name(name) | ast.ClassDef(name):
                 yield name
 
 
@@ -49,10 +54,18 @@ def _base_of(node: ast.ClassDef, module: Module, program: Program) -> ast.AST | 
     raise module.refusal(node, "give this class one base, by the name that defines it.")
 
 
-def _arguments(function: ast.FunctionDef, kept: set[str | None]) -> Iterator[tuple[ast.AST, str]]:
+def _keywords(module: Module) -> Iterator[str]:
+    for node in module.parents:
+        if isinstance(node, ast.keyword):
+            if not node.arg:
+                raise module.refusal(node, "name each argument, in place of `**`.")
+            yield node.arg
+
+
+def _arguments(function: ast.FunctionDef, kept: set[str]) -> Iterator[tuple[ast.AST, str]]:
     """A name changes all through the function, so an inner one that hides it still does."""
     nodes = [node for statement in function.body for node in ast.walk(statement)]
-    texts = (node for node in nodes if type(node) in (ast.JoinedStr, ast.Nonlocal, ast.Global))
+    texts = (node for node in nodes if isinstance(node, _NAMING_IN_OTHER_WAYS))
     spoken = set(re.findall(r"\w+", " ".join(map(ast.unparse, texts))))
     names = [one.arg for one in function.args.args if one.arg not in kept | spoken]
     for node in (*function.args.args, *nodes):
@@ -65,8 +78,7 @@ def _arguments(function: ast.FunctionDef, kept: set[str | None]) -> Iterator[tup
 def short_names(program: Program) -> dict[Module, dict[ast.AST, str]]:
     """A class goes on from its base's numbers."""
     kept = {name for module in program.in_order for name in _other_names(module)}
-    nodes = (node for module in program.in_order for node in module.parents)
-    keywords = {"self", *(node.arg for node in nodes if isinstance(node, ast.keyword))}
+    keywords = {"self", *(name for module in program.in_order for name in _keywords(module))}
     numbers: dict[ast.AST | None, dict[str, int]] = {None: {}}
     names: dict[Module, dict[ast.AST, str]] = {module: {} for module in program.in_order}
     for module in program.in_order:
