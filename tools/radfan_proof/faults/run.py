@@ -11,6 +11,7 @@ from radfan_proof.faults import setups, specimens, story, troubles
 from radfan_proof.faults.oracle.verdict import Breach, Verdict, verdict_of
 from radfan_proof.faults.transcript import Transcript
 from radfan_proof.faults.world import OnLoad, World
+from radfan_tools.fake.chip import Reset
 
 CRASHED = "Nothing raises an exception that the run did not put there."
 HEALTHY = "healthy"
@@ -74,7 +75,7 @@ def play(seed: int, patch: OnLoad | None = None) -> tuple[Result, Transcript | N
         errors = world.modules["machine"].own_errors
         last_key_on_ms = max(time_ms for time_ms, values in plot.changes if values.get("key"))
         result.verdict = verdict_of(world.play(plot.end_ms, last_key_on_ms))
-    except (Exception, _Endless) as error:
+    except (Exception, Reset, _Endless) as error:
         errors.append(error)
     finally:
         _limit_cpu(0)

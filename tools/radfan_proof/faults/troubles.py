@@ -362,7 +362,8 @@ def _exception(trouble: Trouble) -> bool:
         if trouble.world.paused or not frame.f_code.co_filename.startswith(folder):
             return None
         lines_left -= event == "line"
-        if lines_left <= 0 and frame.f_globals["__name__"] != "radfan.boot":  # That catches it.
+        # boot.py is the handler, so nothing is raised in it.
+        if lines_left <= 0 and frame.f_globals["__name__"] != "radfan.boot":
             sys.settrace(None)
             trouble.world.fail("crash")
         return trace
@@ -385,6 +386,8 @@ def _bug(trouble: Trouble) -> bool:
 
     if not method.module.startswith(("radfan.inputs.", "radfan.hal.")):
         world.note("bug in no input", trouble.start_ms, None)
+        if method.module != "radfan.features.fan_check":
+            world.note("bug in no fan check", trouble.start_ms, None)
 
     def begin() -> None:
         world.bug = bugs.plant(world, method, hangs)

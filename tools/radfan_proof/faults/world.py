@@ -6,7 +6,9 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import count, pairwise
 from types import ModuleType
-from typing import Any, NoReturn
+from typing import Any
+
+from greenlet import getcurrent
 
 from radfan.storage import drive_names
 from radfan_proof.fake_board import FakeBoard, load_setup
@@ -138,8 +140,11 @@ class World(FakeBoard):
         super().on_outputs_changed()
         self._stale = True
 
-    def fail(self, kind: str) -> NoReturn:
+    def fail(self, kind: str) -> None:
         """Called from inside the firmware, which then hangs or raises."""
+        if getcurrent() is not self._board:  # It is a pin's handler, and the board is not running.
+            self.failing = kind
+            return
         self.failing = None
         self.transcript.failures.append((self.now_ms, kind))
         while kind == "hang":

@@ -28,7 +28,8 @@ def other_outputs_follow(x: Expected) -> Checks:
     unsafe |= car.engine_stopped | board.minimal | board.dark
     unsafe |= perhaps(car.sparing | board.degraded | ~pressure.known & pressure.present)
     turning = ~around(~union(fan.running & ~fan.pins_off for fan in x.fans), 400) & ~board.frozen
-    turning &= ~around(falls(car.key.surely), 400)  # A slow PWM pin can hide a short stop.
+    if x.fans[0].lag_ms > 20:  # A slow PWM pin can hide a short stop.
+        turning &= ~around(falls(car.key.surely), 400)
     awake = car.key | car.keyless | x.after_run.running | Maybe(turning, x.may_run | board.benched)
     work = awake | x.after_run.watching | perhaps(car.shows | car.cranking_wire | board.away)
     news = union(rises(mask) for mask in x.run.codes.masks.values())
@@ -62,13 +63,14 @@ def restarts_have_a_cause(x: Expected) -> Checks:
     forgiven = later(held(~board.away & ~board.degraded & ~board.minimal, _FORGIVES_MS), 1000)
     thrice = in_all(failed, 30, 0, end_ms) & ~within(forgiven, 3500)
     hurried = within(later(x.car.may_need, 600) | board.booting << 1 | -x.file.is_module, 6000)
-    hurried = latch(hurried, ~hurried & ~within(board.hung, 50))  # One in an update takes 8 s.
+    in_a_pause = latch(board.leaving | board.paused, board.dark)  # A hang there can take 8 s.
+    hurried = latch(hurried, ~hurried & ~within(board.hung & in_a_pause, 50))
     yield Check("minimal mode", rises(board.minimal), thrice | hurried & latch(failed, 0))
     fatal = rises(board.dark) & within(failed & ~board.undriven << 1, 50) & ~board.unpowered
     afresh = ~within(fatal, 50_000) | board.unpowered | board.leaving | board.paused | board.minimal
     third = fatal & in_all(fatal, 20, afresh, end_ms) << 1
     yield Check("the third failure", later(third, 1500) & held(~board.dark, 700), board.minimal)
-    hung = board.hung & ~latch(board.leaving | board.paused, board.dark)  # Not in a pause.
+    hung = board.hung & ~in_a_pause
     yield Check("a hang", hung, ~held(hung, _WATCHDOG_MS + 50))
     lamed = (board.minimal | board.dropped) & ~board.forgets.possibly
     parked = held(~in_use.possibly & lamed, _NEW_DRIVE_MS + 1000)

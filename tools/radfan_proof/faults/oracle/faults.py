@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from radfan_proof.faults.maybe import NEVER, Maybe, any_of, exactly, perhaps
 from radfan_proof.faults.oracle.board import POLL_MS, SLACK_MS
 from radfan_proof.faults.oracle.expected import MOTORS, Check, Checks, Expected
-from radfan_proof.faults.spans import around, at, held, in_all, later, rises, union, within
+from radfan_proof.faults.spans import around, at, held, in_all, latch, later, rises, union, within
 
 _SENSOR_CODES = {  # Shorted, then open.
     **{"coolant_c": "P0117 P0118", "fuel_c": "P0182 P0183", "oil_c": "P0197 P0198"},
@@ -25,7 +25,9 @@ def _of_sensors_and_fans(x: Expected) -> Causes:
         sensor = car.coolant if name == "coolant_c" else car.sensor(name)
         kinds = [sensor.short, sensor.open]
         if sensor is car.coolant:
-            kinds = [sensor.short, sensor.open | car.fell, car.never_warms & ~car.fell]
+            # A pause keeps only that a sensor is dead, and not how that was found out.
+            dead = car.fell | perhaps(car.never_warms & latch(board.paused, board.unpowered))
+            kinds = [sensor.short, sensor.open | dead, car.never_warms & ~car.fell]
         for code, kind in zip([*_SENSOR_CODES[name].split(), "P0125"], kinds, strict=False):
             latest = Maybe(board.timer(kind, 1000).surely, kind.possibly).doubted(board.blinded)
             yield code, sensor.broken & (latest | perhaps(latest.until(~sensor.broken & ~latest)))
@@ -98,7 +100,9 @@ def the_lamp_warns(x: Expected) -> Checks:
     board, in_use, lit = x.board, x.car.in_use, x.run.on("warning_lamp")
     awake = (in_use | x.car.keyless & x.may_run).possibly
     testing = within(in_use.possibly & within(~in_use.surely | board.down, 50), 1500)
-    unpolled = x.car.coolant.lost.possibly  # An answer that is just too late leaves a brief code.
+    # An OBD-II answer that is only just too late leaves a code too brief to be polled.
+    is_asked_for = "pid" in x.file.on_can.get("coolant_c", {})
+    unpolled = x.car.coolant.lost.possibly & ~board.blinded if is_asked_for else 0
     faulty = within(around(x.run.shows() | unpolled | board.dark, POLL_MS), _LAMP_CYCLE_MS)
     confirming, wading = within(later(x.button.released, -300), 2200), x.car.wading
     waded = wading.possibly & (

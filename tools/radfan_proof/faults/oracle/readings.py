@@ -124,11 +124,8 @@ class Sensor(Input):
         self.broken_wire, self._true = short | opened, ~untrue.possibly
         self.values = {v: m & ~self.quiet & ~self.broken_wire for v, m in numbers.items()}
         erratic = within(troubles[f"adc error {name}"], _BREAK_MS) | board.blinded
-        # A message's last word stands until its time-out.
-        unsaid = ~self.quiet & ~self.broken_wire | self.silent.surely
-        self.short = self.sees(short, _BREAK_MS).doubted(erratic) | perhaps(latch(short, unsaid))
-        self.open = self.sees(opened, _BREAK_MS).sure_only(~erratic)
-        self.open |= perhaps(latch(opened, unsaid))
+        self.short = self.sees(short, _BREAK_MS).doubted(erratic) | self._last_said(short)
+        self.open = self.sees(opened, _BREAK_MS).sure_only(~erratic) | self._last_said(opened)
 
         # A sensor that the battery feeds may be held at the start of a dip.
         fed = kind == "c" and "series" in file.wired.get("battery_v", {})
@@ -148,6 +145,11 @@ class Sensor(Input):
         self.failed = self.broken | self.lost | perhaps(within(self.lost.possibly, _BREAK_MS))
         gone = self.failed | self.silent | lasted_bad | perhaps(bad | board.away | self.unread)
         self.known = (~gone).sure_only(~within(gone.possibly, _BREAK_MS)) & self.present
+
+    def _last_said(self, mask: int) -> Maybe:
+        """A message's last word stands until its time-out."""
+        unsaid = ~self.quiet & ~mask | self.silent.surely | self.board.dark
+        return perhaps(latch(mask, unsaid) if self.on_can else 0)
 
     def shows(self, test: Callable[[float], bool]) -> int:
         return union(mask for value, mask in self.values.items() if test(value))
