@@ -18,6 +18,12 @@ _DEAD = const(2)
 _NEVER_WARMS = const(3)
 
 
+def forget_warmth(memory: backup.Backup) -> None:
+    """After a time in which nothing has watched the coolant, and so it may really have cooled."""
+    if memory.get(backup.COOLANT) == _WARM:
+        memory.put(backup.COOLANT, _COOL)
+
+
 class CoolantSensor(Sensor):
     """An ECU sends 0 °C or -40 °C for a dead sensor, and an ADC that saturates reads its end."""
 

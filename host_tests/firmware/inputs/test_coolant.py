@@ -49,6 +49,16 @@ class TestAFallFromWarm:
         car.wait(2, coolant_c=after_c)
         assert (car.outputs, car.faults) == ([dead], ["P0118"] * dead)
 
+    def test_is_none_if_it_cooled_overnight_in_minimal_mode(self):
+        car = started(RELAY, *OVER_CAN, coolant_c=90)
+        for _ in range(3):
+            car.event("crash")
+            car.wait(1)
+        assert car.controller().mode == "minimal mode"
+        car.wait(15, ignition=0, coolant_c=-5)
+        car.wait(5, ignition=1)
+        assert (car.controller().mode, car.outputs, car.faults) == ("normal", [0], [])
+
     @each_dead_value
     def test_is_remembered_through_a_reset_and_the_key_until_the_reading_moves(self, source, dead):
         car = started(RELAY, *source, coolant_c=90)
