@@ -60,7 +60,8 @@ def restarts_have_a_cause(x: Expected) -> Checks:
     for boot in run.boots[1:]:
         yield Check("a reset", at(boot.reset_ms - 10), causes | let_go & -boot.powered_on)
     failed, end_ms = run.failed("crash", "hang"), run.end_ms
-    forgiven = later(held(~board.away & ~board.degraded & ~board.minimal, _FORGIVES_MS), 1000)
+    lame = board.away | board.degraded | board.minimal | board.benched
+    forgiven = later(held(~lame, _FORGIVES_MS), 1000)
     thrice = in_all(failed, 30, 0, end_ms) & ~within(forgiven, 3500)
     hurried = within(later(x.car.may_need, 600) | board.booting << 1 | -x.file.is_module, 6000)
     in_a_pause = latch(board.leaving | board.paused, board.dark)  # A hang there can take 8 s.
