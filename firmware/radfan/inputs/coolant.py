@@ -13,15 +13,9 @@ _RISE_DC = const(30)
 # What is known of it, as backup.COOLANT keeps that. A pause clears the low bit: the key may
 # have been off, and the sensor's settings may have been mended.
 _COOL = const(0)
-_WARM = const(1)  # So a dead sensor's value would now be false.
+_WARM = backup.COOLANT_WAS_WARM  # So a dead sensor's value would now be false.
 _DEAD = const(2)
 _NEVER_WARMS = const(3)
-
-
-def forget_warmth(memory: backup.Backup) -> None:
-    """After a time in which nothing has watched the coolant, and so it may really have cooled."""
-    if memory.get(backup.COOLANT) == _WARM:
-        memory.put(backup.COOLANT, _COOL)
 
 
 class CoolantSensor(Sensor):

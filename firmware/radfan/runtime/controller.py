@@ -8,7 +8,6 @@ from radfan.core.readings import Readings
 from radfan.features.kit import Kit
 from radfan.hal import chip, serial_in, tracebacks
 from radfan.hal.clock import Clock
-from radfan.inputs.coolant import forget_warmth
 from radfan.inputs.sensor import Sensor
 from radfan.outputs.base import Output
 from radfan.parts import part
@@ -191,7 +190,7 @@ class Controller(Core):
     def chore(self, may_write: bool) -> None:
         normal = self.mode == reasons.NORMAL
         if self._retries:
-            forget_warmth(self.health.memory)
+            self.health.memory.forget_warmth()
             self.stop()
             chip.restart()
         # After failures the fans go first, since what follows may be what fails.

@@ -19,6 +19,7 @@ STARTER_IGNORED = (2, 13, 1)
 UNCOOLED = (2, 14, 0x3F)
 HEAT = (2, 20, 3)
 COOLANT = (2, 22, 3)
+COOLANT_WAS_WARM = 1  # One of its values.
 OWNER = (3, 0, 0x3FF)  # Which configuration set TIMER. 0 after a power cut.
 SERVICE = (3, 11, 1)
 # Older releases kept their judgement here. It is cleared, or a rollback would find it stale.
@@ -72,6 +73,11 @@ class Backup:
         uncooled = -(-min(uncooled_ms, MOST_UNCOOLED_MS) // TIMER_STEP_MS) << UNCOOLED[1]
         flags = starter_ignored << STARTER_IGNORED[1] | heat << HEAT[1]
         self.put(_DECIDED, state | lasted | uncooled | flags)
+
+    def forget_warmth(self) -> None:
+        """After a time in which nothing has watched the coolant, so it may really have cooled."""
+        if self.get(COOLANT) == COOLANT_WAS_WARM:
+            self.put(COOLANT, 0)
 
     def claim(self, owner: int) -> bool:
         """Run out a timer that another configuration has set. True after a power-on."""
