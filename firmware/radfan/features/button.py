@@ -30,7 +30,7 @@ class Button(Job):
         self._points_dc: list[int] = spec["points_dc"]
         self._first_on_dc: int = spec["first_on_dc"]
         self._least_dc, self._most_dc = spec["limits_dc"]
-        self._held_ms = _STUCK_MS  # A hold that began before the boot is of unknown length.
+        self._held_ms = _STUCK_MS  # A hold whose start was not seen is of unknown length.
         self.test_left_ms = self._shift_dc = self._blinks = 0
         self._stored_dc: int | None = 0
         if stored := record.unpack(_KIND, flash.read(record.SHIFT_FILE)):
@@ -43,8 +43,9 @@ class Button(Job):
             fan.demands.append(test)
 
     def drop(self) -> None:
-        self._test_for(0)
-        self._move_to(0)
+        for test, fan in self._tests:
+            test.level = 0
+            fan.strategy.shift_coolant(0)
 
     def _test_for(self, left_ms: int) -> None:
         self.test_left_ms = left_ms
@@ -62,8 +63,9 @@ class Button(Job):
             self._test_for(self.test_left_ms - elapsed_ms if key_on else 0)
         held_ms = self._held_ms
         self._held_ms = min(held(held_ms, readings.button, elapsed_ms), _STUCK_MS)
-        let_go = held_ms != NOT_HELD and not readings.button
-        if let_go and held_ms < _STUCK_MS and key_on and readings.signals["button"] == LIVE:
+        if readings.signals["button"] != LIVE:
+            self._held_ms = _STUCK_MS
+        elif key_on and NOT_HELD < held_ms < _STUCK_MS and not readings.button:
             self._act(held_ms + elapsed_ms, readings.coolant_dc.value)
 
     def _act(self, held_ms: int, coolant_dc: int | None) -> None:

@@ -17,6 +17,7 @@ from host_tests.support import (
     ONE_PWM,
     PWM,
     RELAY,
+    SPI_PINS,
     TWO_FANS,
     ExactBoard,
     ask,
@@ -29,6 +30,7 @@ from host_tests.support import (
 )
 from radfan.core import reasons
 from radfan.storage import record
+from radfan_proof.fake_board import FakeBoard
 
 WADING, BUTTON = "inputs.fans_off.pin=11", "inputs.button.pin=13"
 STOPS_COOL = (AFTER_RUN, "after_run.stop_below=85C")
@@ -262,3 +264,10 @@ def test_a_boards_own_button_needs_no_wire():
     car = running(f"{RELAY} --board {IRIV} --with button", coolant_c=70)
     hold(car, 1)
     assert (car.installation.place("button"), car["fan_relay"]) == ("the board's button", 1)
+
+
+def test_a_hold_over_can_that_began_before_the_boot_does_nothing():
+    car = FakeBoard(RELAY, *SPI_PINS, "can_inputs.button={id=0x200, start=0}", button=1)
+    car.wait(2)
+    car.wait(2, button=0)
+    assert car.changes("fan_relay") == []
