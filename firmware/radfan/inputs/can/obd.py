@@ -225,7 +225,9 @@ class Obd:
             pid = frame[8] = _COOLANT  # Its first sensor's.
             frame[9] = frame[10]
         # A gearbox may give the coolant too. The engine has the lowest address.
-        if pid == self._pids[0] and responder < self._responder:
+        # In a scan tool's exchange its reply may have been crowded out, and cannot be asked for.
+        may_choose = self.giving_way_ms <= 0 or _is_the_engine(responder)
+        if pid == self._pids[0] and responder < self._responder and may_choose:
             self._responder, self._form = responder, self._form & _DIRECT | (responder >= _LONG)
             self._first_pid = given
         if pid not in self._pids or not self._believes(responder):
