@@ -63,20 +63,20 @@ class Mcp2515:
         reply = self._reply
         self._transfer(_READ_MODE, reply)
         mode = reply[2] & 0xE0
-        self.alive = reply[3] == self._control and mode == reply[3] & 0xE0
+        was_reset = mode == _CONFIGURATION_MODE and reply[2] != reply[3]  # A dead one repeats.
+        # One that has missed a reset may have another bit rate, and frames of any age.
+        self.alive = reply[3] == self._control and mode == reply[3] & 0xE0 and not self._unanswered
         if self.alive:
-            if self._unanswered:  # It missed the reset, so its buffers hold frames of any age.
-                self._transfer(_CLEAR_FLAGS, reply)
             self._transfer(_READ_FLAGS, reply)
             self.overflowed = reply[3] & _OVERFLOWED != 0
             if self.overflowed:
                 self._transfer(_CLEAR_OVERFLOW, reply)
-        elif mode == _CONFIGURATION_MODE:
+        elif was_reset:
             for write, unused in self._setup:
                 self._transfer(write, unused)
         else:
             self._transfer(_RESET, self._one_byte)
-        self._unanswered = not self.alive and mode != _CONFIGURATION_MODE
+        self._unanswered = not (self.alive or was_reset)
 
     def receive(self) -> None:
         """Empties both buffers."""

@@ -421,6 +421,34 @@ def test_being_outbid_skips_no_form():
     assert [key for _, key, _ in asked(car)] == [0x7DF, 0x18DB33F1, 0x7E0, 0x18DA10F1]
 
 
+@pytest.mark.parametrize("late_ms", [0, 7, 14])
+def test_nor_does_a_scan_tool_make_it_take_a_gearboxs_coolant_for_the_engines(late_ms):
+    others = (f"can_inputs.{name}=none" for name in SILENT if name != "coolant_c")
+    car = obd_car(*others, coolant_c=120)
+    wire, request = car.can.wire, bytes([2, 1, 5, 0, 0, 0, 0, 0])
+    wire.ecus.append(ObdEcu(0x7E9, 1000))
+    wire.ecus[1].replies[5] = bytes([3, 0x41, 5, 85, 0, 0, 0, 0])
+    car.wait(0.3 + late_ms / 1000)
+    for _ in range(40):
+        wire.send(car.chip.now_us, 0x7DF, request)
+        wire.take(car.chip.now_us, 0x7DF, request)
+        car.wait(0.2)
+    assert (car.reading("coolant_dc"), car.outputs) == (1200, [1])
+
+
+@pytest.mark.parametrize("stuck_at", [0, 0x9F])
+def test_a_chip_that_missed_its_reset_is_not_left_at_its_old_rate(stuck_at):
+    car = obd_car(ignition=0)
+    car.can.wire.bitrate_kbps = 250
+    car.can.wire.repeat(0, 0x1A0, 50_000)
+    car.wait(3)
+    car.can.stuck_at = stuck_at
+    restart(car, 1)
+    car.can.stuck_at = None
+    car.wait(5, ignition=1)
+    assert {taken for *_, taken in car.sent} == {True}
+
+
 def test_a_gearbox_is_not_believed_before_the_coolant_has_been_answered():
     car = obd_car(**SILENT)
     car.wait(0.5)
