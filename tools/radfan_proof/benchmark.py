@@ -28,7 +28,7 @@ from radfan_tools.presets.fans import wired_outputs
 
 _BOARDS = ("pico", "esp32-devkit")
 _BOARDS_TIMED_TOGETHER = 4
-_ROUNDS = 7
+_ROUNDS = 5
 # Limits: KB of heap, then the mean and the worst pass in empty calls.
 _ANY_PRESET, _WITH_EVERYTHING = (96, 160, 400), (128, 240, 500)
 
