@@ -78,7 +78,7 @@ class World(FakeBoard):
         reset, boot, write, use_flash = chip.reset, source.boot, chip.usb.write, chip.use_flash
 
         def on_reset(cause: str) -> None:
-            self.boots.append(Boot(self.now_ms, cause))
+            self.boots.append(Boot(self.now_ms, cause, after_run=self._after_run))
             self.failing = None
             for request in self.transcript.requests[-1:]:  # It may have acted, and lost its reply.
                 if request.line.startswith(("force", "inject")) and not request.accepted_ms:
@@ -133,8 +133,12 @@ class World(FakeBoard):
 
     def on_sleep(self) -> None:
         self.boots[-1].minimal |= getattr(self.controller(), "mode", "") == "minimal mode"
-        if self.failing and not self.paused:  # A pause's timer sleeps too, and is no pass.
+        # A pause sleeps too, as it begins and in its timer, and that is no pass.
+        if self.failing and not (self.paused or self._begins_a_pause()):
             self.fail(self.failing)
+
+    def _begins_a_pause(self) -> bool:
+        return not self.controller() and bool(self.source.module("radfan.runtime.pause"))
 
     def on_outputs_changed(self) -> None:
         super().on_outputs_changed()

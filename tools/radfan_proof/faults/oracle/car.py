@@ -77,7 +77,10 @@ class Car:
         self._work_out_the_starter()
         charging = battery.above(file["broken_ignition.charging_ends_below"])
         recovers = ~key | engine | self.cranking
-        drained = board.car_timer(self.flat & ~recovers, file["guess.battery_delay"])
+        last_read_flat = perhaps(battery.hushed & ~battery.reads_above(file["guess.battery_below"]))
+        drained = board.car_timer(
+            (self.flat | last_read_flat) & ~recovers, file["guess.battery_delay"]
+        )
         self.sparing = drained.until(recovers | charging | board.forgets)
         self.may_guess = self.in_use & ~self.sparing | perhaps(self.heat_counts & engine)
         switched = self.switch("fans_off").on

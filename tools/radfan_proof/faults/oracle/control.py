@@ -50,6 +50,7 @@ def restarts_have_a_cause(x: Expected) -> Checks:
     """It restarts only with cause, a hang ends in 3 s, and each drive tries the full firmware."""
     board, run, in_use = x.board, x.run, x.car.in_use
     new_drive = in_use.possibly & within(held(~in_use.surely, _NEW_DRIVE_MS - 1000), 3000)
+    new_drive = latch(new_drive, ~new_drive & ~board.benched)  # It waits for the override's end.
     crashing = latch(run.failed("crash"), ~run.failed("crash") & ~board.stalled)
     causes = run.troubles["reset asked for"] | crashing | board.hung | board.paused
     causes |= board.leaving | (board.minimal | board.degraded) & new_drive

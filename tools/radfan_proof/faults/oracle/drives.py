@@ -54,7 +54,7 @@ def history_tells_the_truth(x: Expected) -> Checks:
     }
     if run.recorded_fan_ms is not None and not unsaved:
         first = x.fans[0].running & whole
-        slack_ms = (600 + x.fans[0].lag_ms) * (1 + rises(first).bit_count())
+        slack_ms = (600 + x.fans[0].lag_ms) * (unseen + rises(first).bit_count())
         figures["the recording"] = run.recorded_fan_ms - length_ms(first), -slack_ms, slack_ms
     for case, (said, least, most) in figures.items():
         yield Check(case, end, -(least <= said <= most), f"{said}, not {least:g} to {most:g}")
