@@ -143,6 +143,7 @@ def _five_relays(base: Path) -> Iterator[Figure]:
     # The new fault is written as soon as the last relay has closed.
     yield Figure("Cranking to fans off in a flash write, ms", pico.time_to_ms(_OFF, cranking=1))
     pico.time_to_ms(_HIGH, cranking=0)
+    pico.wait(2000)  # The recorder's first save has been waiting for that relay too.
     yield Figure("Cranking to fans off, ms", pico.time_to_ms(_OFF, cranking=1), 50)
     yield Figure("...and back to high speed, ms", pico.time_to_ms(_HIGH, cranking=0), 4500, 4000)
     yield from _pass_time(pico)
