@@ -22,7 +22,8 @@ class Board:
         self.hung = latch(run.failed("hang"), self.dark)
         # After a raise that brought no reset, any optional part may have been dropped.
         self.degraded = latch(run.failed("crash", "optional"), self.dark)
-        self.blinded = self.degraded & ~run.troubles["bug in no input"]
+        self._crashed = latch(run.failed("crash"), self.dark)
+        self.blinded = self.may_lack("input")
         self.requests = union(at(request.sent_ms) for request in run.requests)
         # A raise in a console command is only that command's error.
         self.dropped = latch(run.failed("optional") & ~within(self.requests, 3000), self.dark)
@@ -37,6 +38,10 @@ class Board:
         self.benched = latch(run.accepted("force", "inject"), lapsed)
         self.injected = latch(run.accepted("inject"), lapsed)
         self.forgets = Maybe(self.unpowered, self.away | self.benched)
+
+    def may_lack(self, part: str) -> int:
+        """A planted bug is known to be in one part. Any other exception may have been anywhere."""
+        return self._crashed | self.degraded & ~self.run.troubles[f"bug in no {part}"]
 
     def sees(self, mask: int, lag_ms: int) -> Maybe:
         """It knows of a change once it has been watching for `lag_ms`."""

@@ -31,7 +31,9 @@ def _overheats(coolant: Sensor) -> Maybe:
     """It may go on after a gap in the readings."""
     board, hot = coolant.board, coolant.band("overheat", "starts_at", "ends_below")
     cooled = ~coolant.reads_above(board.file["overheat.ends_below"]) | board.unpowered
-    return hot | perhaps(hot.until(cooled) & coolant.known)
+    # Noise can lift a short into the hot end of the range.
+    noisy_short = within(coolant.short.possibly, 1000) & board.run.troubles["noise coolant_c"]
+    return hot | perhaps((hot.until(cooled) | noisy_short) & coolant.known)
 
 
 class Car:

@@ -84,4 +84,5 @@ class Expected:
         for sensor in (self.car.sensor(name) for name in MOTORS[motor] if name in self.file.inputs):
             wrong |= (sensor.short | sensor.open | sensor.hushed & ~self.board.booting).possibly
             wrong |= sensor.shows(lambda amps: 0.5 < amps < 6)  # An ADC's error, on no current.
+            wrong |= sensor.shows(lambda amps: 50 < amps < 60)  # A cut wire, on a high rail.
         return latch(wrong, self.board.dark & ~wrong)

@@ -177,4 +177,6 @@ class Sensor(Input):
         """A demand with hysteresis. An injected reading may leave it either way."""
         injected = self.board.injected if self.name == "coolant_c" else 0
         ends = (~self.above(off_below) | self.board.unpowered).doubted(injected)
+        if self.name == "speed_kmh" and not self.on_can:  # Pulses are lost in a write to flash.
+            ends |= perhaps(within(self.board.stalled, self._lag_ms) & ~self.above(on_above).surely)
         return self.above(on_above).doubted(injected).until(ends)
