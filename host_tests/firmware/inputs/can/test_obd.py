@@ -167,6 +167,16 @@ def test_the_coolant_is_found_at_any_place_in_a_scan_tools_reply(reply, lost, co
     assert car.reading("coolant_dc") == coolant_dc
 
 
+def test_a_gearboxs_long_reply_does_not_break_into_the_engines():
+    car = obd_car(**SILENT)
+    engines, gearboxs = (in_frames(bytes.fromhex(f"41 0C0505 0D00 05{c}")) for c in ("78", "55"))
+    frames = [(0x7E8, engines[0]), (0x7E9, gearboxs[0]), (0x7E9, gearboxs[1]), (0x7E8, engines[1])]
+    for key, frame in frames * 8:
+        car.can.wire.send(car.chip.now_us, key, frame)
+        car.wait(0.045)
+    assert car.reading("coolant_dc") == 800
+
+
 def test_each_pids_length_is_the_same_as_scapys():
     from scapy.contrib.automotive.obd.pid.pids import OBD_S01_PR_Record
 

@@ -10,7 +10,7 @@ from radfan_proof.faults.oracle.button import Button
 from radfan_proof.faults.oracle.car import Car
 from radfan_proof.faults.oracle.fans import Fan
 from radfan_proof.faults.oracle.readings import Sensor
-from radfan_proof.faults.spans import around, latch
+from radfan_proof.faults.spans import around, latch, within
 
 Points = Sequence[Sequence[float]]
 _MET_BY_RAM_AIR = ("coolant", "A/C")
@@ -128,7 +128,9 @@ def demands(car: Car, button: Button, fan: Fan) -> Iterator[Demand]:
     yield Demand("failed coolant sensor", full, car.coolant.failed & car.may_guess)
     yield Demand("a dropped part", full, board.timer(hot & board.blinded, 7000) & car.may_guess)
     yield Demand("coolant switch", full, switch.on & car.heat_counts | switch.lost & car.may_guess)
-    yield Demand("the guard", full, perhaps((car.key | car.keyless) & car.may_fire))
+    # After key-off, the engine stays in doubt for as long as the battery's message is awaited.
+    awaited = car.battery.hushed & within(car.key.possibly, 6000)
+    yield Demand("the guard", full, perhaps((car.key | car.keyless | awaited) & car.may_fire))
     for_oil = -(car.file["oil.fan"] in ("both", fan.name))
     ordinary = [
         *(one._replace(when=one.when & car.heat_counts) for one in _coolant(car, button, fan)),
