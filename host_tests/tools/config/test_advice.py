@@ -183,7 +183,7 @@ WIRING = [
     (LR, [ESP32], "inputs.battery_v",
      ["inputs.battery_v.top=75k"], ["inputs.battery_v.top=82k"], "charging battery would look"),
     (LR, V24, "inputs.battery_v",
-     ["inputs.battery_v.top=120k"], ["inputs.battery_v.top=130k"], 'top = "220k"'),
+     ["inputs.battery_v.top=120k"], ["inputs.battery_v.top=130k"], 'top to "220k"'),
     (RELAY, [ESP32], "inputs.battery_v",
      ["inputs.battery_v.top=910k"], ["inputs.battery_v.top=820k"], "cranking engine"),
     (RELAY, ["inputs.battery_v.bottom=330"], "inputs.battery_v",
@@ -363,7 +363,7 @@ def test_a_board_whose_relays_close_on_low(tmp_path):
 
 
 def test_24_volts_on_the_usual_divider_is_told_which_resistor_to_fit():
-    with pytest.raises(UserError, match='top = "220k"'):
+    with pytest.raises(UserError, match='top to "220k"'):
         load(RELAY, ["battery.system=24V"])
 
 
