@@ -104,6 +104,7 @@ def the_lamp_warns(x: Expected) -> Checks:
     # An OBD-II answer that is only just too late leaves a code too brief to be polled.
     is_asked_for = "pid" in x.file.on_can.get("coolant_c", {})
     unpolled = x.car.coolant.lost.possibly & ~board.blinded if is_asked_for else 0
+    unpolled |= x.car.keyless.possibly & rises(x.running)  # So does a very short run with no key.
     faulty = within(around(x.run.shows() | unpolled | board.dark, POLL_MS), _LAMP_CYCLE_MS)
     confirming, wading = within(later(x.button.released, -300), 2200), x.car.wading
     waded = wading.possibly & (
