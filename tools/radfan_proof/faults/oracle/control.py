@@ -27,8 +27,8 @@ def other_outputs_follow(x: Expected) -> Checks:
     unsafe = outside_window(pressure, "compressor") | pressure.failed | car.overheat | car.cranking
     unsafe |= car.engine_stopped | board.minimal | board.dark
     unsafe |= perhaps(car.sparing | board.degraded | ~pressure.known & pressure.present)
-    turning = ~around(~union(fan.running & ~fan.pins_off for fan in x.fans), 400) & ~board.frozen
-    if x.fans[0].lag_ms > 20:  # A slow PWM pin can hide a short stop.
+    turning = ~around(~x.driven, 400) & ~board.frozen
+    if x.fans[0].is_slow:  # A slow PWM pin can hide a short stop.
         turning &= ~around(falls(car.key.surely), 400)
     awake = car.key | car.keyless | x.after_run.running | Maybe(turning, x.may_run | board.benched)
     work = awake | x.after_run.watching | perhaps(car.shows | car.cranking_wire | board.away)

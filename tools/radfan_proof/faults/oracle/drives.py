@@ -36,9 +36,9 @@ def history_tells_the_truth(x: Expected) -> Checks:
     saved = span(0, run.end_ms - (_MINUTE_MS + 30_000 if unsaved else 0))
     key, may_key, ran = x.car.key.surely & saved, x.car.key.possibly & whole, x.running & whole
     starts = (rises(held(ran, 1500)) & later(held(~ran, 1500), 1510) & key).bit_count()
-    driven = union(fan.running & ~fan.pins_off for fan in x.fans) & whole
+    driven = x.driven & whole
     # A start that the starter calls off in a dead time, or in a PWM period, reaches no pin.
-    is_slow = x.file["timing.dead_time"] or x.fans[0].lag_ms > 20
+    is_slow = x.file["timing.dead_time"] or x.fans[0].is_slow
     unseen = 1 + (rises(x.car.cranking_wire.possibly & whole).bit_count() if is_slow else 0)
     read_c = [c for c, m in coolant.values.items() if held(m & coolant.known.surely & key, 3500)]
     peak_c = max((d.peak_coolant_c for d in drives if d.peak_coolant_c is not None), default=-99)

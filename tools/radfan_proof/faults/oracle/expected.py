@@ -32,8 +32,9 @@ class Expected:
         self.run, self.file, self.board = run, file, board = run, run.file, Board(run)
         self.fans = [Fan(run, name, lines) for name, lines in run.fans.items()]
         self.running = union(fan.running for fan in self.fans)
+        self.driven = union(fan.running & ~fan.pins_off for fan in self.fans)  # No dead time.
         self.sequence_ms: int = file["timing.dead_time"] + file["timing.step"]
-        self.car = car = Car(board, union(fan.running & ~fan.pins_off for fan in self.fans))
+        self.car = car = Car(board, self.driven)
         self.module = module = Module(car)
         self.button = Button(car)
         self.demands: dict[Fan, list[Demand]] = {}

@@ -27,6 +27,7 @@ class Fan:
         self._tolerance = 8 if self.is_pwm else 0
         # A chip may keep the old duty on its pin for some periods.
         self.lag_ms = math.ceil(1000 * run.pwm_periods / self._profile[0]) if self._profile else 0
+        self.is_slow = self.lag_ms > 20  # Its pin can miss what one pass asks.
         self._ramp: int = file["motor.ramp" if file.is_module else "timing.ramp"]
         self._step_ms: int = file["timing.step"]
         self.patterns = Track((t, tuple(pins[line] for line in lines)) for t, pins in run.pins)
