@@ -54,7 +54,12 @@ def _responder(frame: bytearray) -> int | None:
 
 
 def _is_the_engine(responder: int) -> bool:
-    return responder == _ENGINE or _LONG <= responder <= _LONG | 0x11
+    return responder == _ENGINE or _LONG <= responder <= _LONG | 0x10
+
+
+def _may_be_the_engine(responder: int) -> bool:
+    """A C8 Corvette's is at 0x11, where another car may have something else."""
+    return responder == _LONG | 0x11 or _is_the_engine(responder)
 
 
 class Obd:
@@ -218,11 +223,11 @@ class Obd:
 
     def _believes(self, responder: int) -> bool:
         chosen = self._responder
-        return responder == chosen or (chosen == _NOBODY and _is_the_engine(responder))
+        return responder == chosen or (chosen == _NOBODY and _may_be_the_engine(responder))
 
     def _take(self, frame: bytearray, responder: int) -> bool:
         # In a scan tool's exchange the engine's reply may be crowded out, and cannot be asked for.
-        if self.giving_way_ms > 0 and not _is_the_engine(responder):
+        if self.giving_way_ms > 0 and not _may_be_the_engine(responder):
             return False
         pid = given = frame[8]
         if pid == _COOLANTS and pid not in self._pids and frame[5] > 4 and frame[9] & 1:

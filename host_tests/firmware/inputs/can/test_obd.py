@@ -312,6 +312,18 @@ def test_beside_a_scan_tool_only_an_engines_address_is_believed(address, faults)
     assert car.faults == faults
 
 
+def test_an_ecu_at_a_corvettes_address_does_not_end_the_search_for_the_engine():
+    others = (f"can_inputs.{name}=none" for name in SILENT if name != "coolant_c")
+    car = obd_car(*others, coolant_c="open")
+    car.can.wire.ecus[0].key = LONG | 0x18DAF128
+    engine, other = ObdEcu(LONG | 0x18DAF110, 2000), ObdEcu(LONG | 0x18DAF111, 1000)
+    engine.replies[0x67] = bytes([5, 0x41, 0x67, 1, 160, 0, 0, 0])
+    other.replies[5] = bytes([3, 0x41, 5, 85, 0, 0, 0, 0])
+    car.can.wire.ecus += [engine, other]
+    car.wait(8)
+    assert (car.reading("coolant_dc"), car.outputs) == (1200, [1])
+
+
 def test_a_scan_tool_that_never_asks_for_the_coolant_makes_the_fans_run():
     car = obd_car()
     car.wait(5)
@@ -398,8 +410,8 @@ def test_a_reading_is_given_up_after_five_misses_in_a_key_cycle_unless_it_has_on
     [
         (0x7E9, {0x7DF, 0x7E0}),
         (LONG | 0x18DAF100, {0x18DB33F1}),
-        (LONG | 0x18DAF111, {0x18DB33F1}),
-        (LONG | 0x18DAF112, {0x18DB33F1, 0x18DA10F1}),
+        (LONG | 0x18DAF110, {0x18DB33F1}),
+        (LONG | 0x18DAF111, {0x18DB33F1, 0x18DA10F1}),
     ],
 )
 def test_it_goes_on_looking_for_the_engine_while_only_another_answers(key, forms):
