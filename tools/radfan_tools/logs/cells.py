@@ -2,12 +2,12 @@
 
 import math
 import re
-from collections.abc import Iterable
 
 from radfan_tools.errors import UserError
 from radfan_tools.schema.column_units import RANGES, UNITS, find_unit, kind_of, own_unit
 from radfan_tools.schema.input_record import Value
 from radfan_tools.schema.inputs import is_switch
+from radfan_tools.schema.spellings import parse_number
 from radfan_tools.schema.units import convert
 
 KNOWN_CELLS = 20_000  # A sensor gives the same few readings again and again.
@@ -15,37 +15,6 @@ _ON_WORDS = re.findall(r"\w+", "on true t yes y active engaged enabled requested
 _ON_WORDS += re.findall(r"\w+", "ein an ja wahr aktiv oui vrai sí si да вкл")
 _OFF_WORDS = re.findall(r"\w+", "off false f no n inactive disengaged disabled stopped low")
 _OFF_WORDS += re.findall(r"\w+", "aus nein falsch inaktiv non faux нет выкл")
-_PLAIN = re.compile(r"[0-9]{1,20}(?:\.[0-9]{1,20})?")
-_NUMBER = re.compile(r"([-+]?[\d.,]*\d[\d.,]*(?:[eE][-+]?\d+)?)\s*(\D*)")
-_MAY_BE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
-_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d*)?")
-_DECIMAL = re.compile(r"[-+]?(?:(?:0|\d{4,})([.,])\d+|\d+(?:[.,]\d{3})*([.,])(?:\d\d?|\d{4,}))")
-
-
-def decimal_mark(cells: Iterable[str]) -> str | None:
-    """What a file uses, judged from the numbers that can be read only one way."""
-    marks = {match[1] or match[2] for cell in cells if (match := _DECIMAL.fullmatch(cell))}
-    return marks.pop() if len(marks) == 1 else None
-
-
-def parse_number(cell: str, mark: str | None) -> tuple[float, str] | None:
-    """The number, and what follows it. Raises ValueError if it could be read two ways."""
-    if _PLAIN.fullmatch(cell) and (mark != "," or "." not in cell):
-        return float(cell), ""
-    cell = re.sub(r"(?<=\d)[\s'\u2019](?=\d{3})", "", cell.replace("\N{MINUS SIGN}", "-"))
-    if not (match := _NUMBER.fullmatch(cell)):
-        return None
-    digits, grouped = match[1], _GROUPED.fullmatch(match[1])
-    if _MAY_BE_THOUSANDS.fullmatch(digits) and mark is None and "," in digits:
-        either = f"{digits.replace(',', '')} or {digits.replace(',', '.')}"
-        raise ValueError(f'"{cell}" could be {either}. Write it without the comma.')
-    if grouped and not (_MAY_BE_THOUSANDS.fullmatch(digits) and grouped[1] == (mark or ".")):
-        digits = digits.replace(grouped[1], "")
-    try:
-        number = float(digits.replace(",", "."))
-    except ValueError:
-        return None
-    return (number, match[2].strip()) if math.isfinite(number) else None
 
 
 def _switch_state(name: str, word: str) -> float:

@@ -9,7 +9,7 @@ from itertools import chain, pairwise
 
 from radfan_tools.config.document import normal_key
 from radfan_tools.errors import UserError, suggest
-from radfan_tools.logs.cells import KNOWN_CELLS, parse_number
+from radfan_tools.logs.cells import KNOWN_CELLS
 from radfan_tools.logs.guess_units import believable_peak, stated_units, unit_by_peak
 from radfan_tools.logs.names import (
     DATE,
@@ -24,6 +24,7 @@ from radfan_tools.logs.names import (
 from radfan_tools.logs.table import Table
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.column_units import UNITS, find_unit, kind_of
+from radfan_tools.schema.spellings import parse_number
 from radfan_tools.words import Message, Remedy
 
 _NO_READING = {

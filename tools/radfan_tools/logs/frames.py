@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, dropwhile, islice
 from typing import Any
 
-from radfan_tools.logs.cells import decimal_mark, parse_number
 from radfan_tools.logs.content import Content
 from radfan_tools.logs.frame_lines import Frame, frames_in
 from radfan_tools.logs.layouts.base import TITLE_LINES, Cells, split, top
+from radfan_tools.schema.spellings import decimal_mark, parse_number
 
 FORMATS = (
     "candump's .log, .asc, .blf, .trc, CRTD, BUSMASTER, CANHacker, and CSV from SavvyCAN or"

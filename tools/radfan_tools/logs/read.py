@@ -9,7 +9,7 @@ from pathlib import Path
 
 from radfan_tools.config.document import normal_key
 from radfan_tools.errors import UserError, suggest
-from radfan_tools.logs.cells import KNOWN_CELLS, decimal_mark, parse_value
+from radfan_tools.logs.cells import KNOWN_CELLS, parse_value
 from radfan_tools.logs.columns import Column, Columns, by_role, is_reading
 from radfan_tools.logs.content import Content, Progress
 from radfan_tools.logs.drive import EVENTS, Drive, Moment
@@ -20,6 +20,7 @@ from radfan_tools.logs.times import Clock
 from radfan_tools.presets import fan_check
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.input_record import Value
+from radfan_tools.schema.spellings import decimal_mark
 from radfan_tools.words import Message, Remedy, joined
 
 _SAMPLE_ROWS = 500

@@ -6,8 +6,8 @@ from datetime import UTC
 
 from dateutil.parser import parse as parse_date
 
-from radfan_tools.logs.cells import parse_number
 from radfan_tools.schema.column_units import UNITS, find_unit
+from radfan_tools.schema.spellings import parse_number
 from radfan_tools.schema.units import clock as show_clock
 
 _CLOCK = re.compile(

@@ -1,9 +1,9 @@
 """The units that logs and DBC files give values in, by the end of an input's name."""
 
-import re
-import unicodedata
+from radfan_tools.schema.spellings import spelt
 
-from radfan_tools.schema.units import KM_PER_MILE, KPA_PER_PSI
+KPA_PER_PSI = 6.894757
+KM_PER_MILE = 1.609344
 
 RANGES = {
     "c": (-60, 300),
@@ -41,28 +41,6 @@ UNITS: dict[str, dict[str, tuple[float, float]]] = {
         "days": (86_400, 0),
     },
 }
-_SPELLINGS = {
-    "°C": "c cel celsi celsius celcius centigrade oc dc \N{CYRILLIC SMALL LETTER ES}",
-    "°F": "f fah fahr fahrenheit farenheit of df",
-    "K": "kel kelvin kelvins",
-    "V": "volt volts voltage vlt vdc \N{CYRILLIC SMALL LETTER VE}",
-    "mV": "millivolt millivolts",
-    "%": "pct perc percent percentage prozent",
-    "A": "amp amps ampere amperes",
-    "rpm": "rpms r/min /min u/min min tr/min rev/min revs/min revpermin minut minute upm об/мин",  # noqa: RUF001
-    "km/h": "kmh kph kmph kmperh kmperhour kilometersperhour kilometerperhour"
-    " kilometer/hour kilometers/hour km/hour km/std km/hr км/ч",
-    "mph": "mi/h miles/h mile/h miles/hr miles/hour milesperhour",
-    "m/s": "mps m/sec meters/sec meterpersecon meterpersecond meterspersecond",
-    "kPa": "kpag kilopascal kilopascals",
-    "bar": "barg bars",
-    "psi": "psig",
-    "s": "sec secs second seconds \N{CYRILLIC SMALL LETTER ES} сек",
-    "ms": "msec millis milliseconds мс",
-    "µs": "us usec microseconds",
-    "min": "mins minute minutes",
-    "h": "hr hrs hour hours",
-}
 
 
 def kind_of(name: str) -> str:
@@ -81,12 +59,4 @@ def usual_span(name: str, battery_scale: int) -> tuple[int, int]:
 
 
 def find_unit(kind: str, text: str) -> str | None:
-    """Whatever an encoding has made of a degree sign is passed over."""
-    letters = unicodedata.normalize("NFKC", text.replace("º", "")).casefold()
-    if re.search(r"/s(ec)?\W*[23]", letters):  # An acceleration is no speed.
-        return None
-    letters = re.sub(r"^unit_|deg(ree?s?|s)?|gr(ad|d)|[^a-z\u0430-\u044f\u03bc/%]", "", letters)
-    for unit in UNITS.get(kind, ()):
-        if letters == unit.casefold() or letters in _SPELLINGS.get(unit, "").split():
-            return unit
-    return None
+    return spelt(text, UNITS.get(kind, ()))

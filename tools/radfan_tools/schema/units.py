@@ -10,10 +10,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, Self
 
+from radfan_tools.schema.column_units import KM_PER_MILE, KPA_PER_PSI
 from radfan_tools.words import with_facts
-
-KPA_PER_PSI = 6.894757
-KM_PER_MILE = 1.609344
 
 _QUANTITY = re.compile(r"([-+]?(?:\d[\d.,]{0,20}|[.,]\d{1,20})) ?(\D*)")
 

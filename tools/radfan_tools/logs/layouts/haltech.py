@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Iterator
 
 from radfan_tools.errors import UserError
-from radfan_tools.logs.cells import parse_number
 from radfan_tools.logs.content import Content
 from radfan_tools.logs.layouts.base import Cells, Layout, Rows, split, top
+from radfan_tools.schema.spellings import parse_number
 
 # By a channel's type: its unit, and the scale and offset that give it.
 _TYPES = {
