@@ -14,8 +14,10 @@ from radfan_tools.schema.thermistors import THERMISTORS, Curve
             1000,
             ["100 C", "100°C", "100 ℃", "100 ºC", "212 F", "212 °f", "100 deg C", "100,0 celsius"],
         ),
+        (units.TEMPERATURE, 950, ["95 centigrade", "95 Grad C", "203 degrees F"]),
         (units.TEMPERATURE, -400, ["-40 C", "-40F", "\N{MINUS SIGN}40\N{NO-BREAK SPACE}°C"]),
         (units.PRESSURE, 193, ["193 kPa", "28 psi", "1.93 bar", "1,93 BAR", "0.193 MPa"]),
+        (units.PRESSURE, 1700, ["17 bars", "1 700 kPa", "1,700.0 kPa"]),
         (units.TIME, 600_000, ["10 min", "600 s", "600000ms", "10 minutes"]),
         (units.VOLTAGE, 11_500, ["11.5 V", "11,5v", "11500 mV"]),
         (units.RESISTANCE, 2_200_000, [2200, "2.2k", "2.2 kΩ", "2200 ohm", "2200R", "0.0022 M"]),
@@ -37,6 +39,8 @@ def test_spellings(unit, value, spellings):
         (units.PRESSURE, "1,700 kPa", "could be 1700 or 1.700"),
         (units.PRESSURE, "28 pis", "psi"),
         (units.TIME, "10 m", "not a unit of time"),
+        (units.TIME, "1e308 h", "not a time"),
+        (units.PERCENT, "40 ‰", "not a unit of percentage"),
     ],
 )
 def test_what_is_unclear_is_refused_with_a_remedy(unit, written, remedy):

@@ -26,6 +26,11 @@ _SPELLINGS = {
     "µs": "us usec microseconds",
     "min": "mins minute minutes",
     "h": "hr hrs hour hours",
+    "kbit/s": "k kbps kbit",
+    "Mbit/s": "mbps",
+    "ohm": "ohms r ω",
+    "kohm": "k kohms kω",
+    "Mohm": "m mω",
 }
 _PLAIN = re.compile(r"[0-9]{1,20}(?:\.[0-9]{1,20})?")
 _NUMBER = re.compile(r"([-+]?[\d.,]*\d[\d.,]*(?:[eE][-+]?\d+)?)\s*(\D*)")
@@ -65,7 +70,9 @@ def spelt(text: str, units: Iterable[str]) -> str | None:
     letters = unicodedata.normalize("NFKC", text.replace("º", "")).casefold()
     if re.search(r"/s(ec)?\W*[23]", letters):  # An acceleration is no speed.
         return None
-    letters = re.sub(r"^unit_|deg(ree?s?|s)?|gr(ad|d)|[^a-z\u0430-\u044f\u03bc/%]", "", letters)
+    letters = re.sub(
+        r"^unit_|deg(ree?s?|s)?|(?<![a-z])gr(ad|d)|[^a-z\u0430-\u044f\u03bcω/%]", "", letters
+    )
     for unit in units:
         if letters == unit.casefold() or letters in _SPELLINGS.get(unit, "").split():
             return unit

@@ -10,107 +10,64 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, Self
 
-from radfan_tools.schema.column_units import KM_PER_MILE, KPA_PER_PSI
+from radfan_tools.schema.column_units import KM_PER_MILE, KPA_PER_PSI, UNITS
+from radfan_tools.schema.spellings import parse_number, spelt
 from radfan_tools.words import with_facts
 
-_QUANTITY = re.compile(r"([-+]?(?:\d[\d.,]{0,20}|[.,]\d{1,20})) ?(\D*)")
+_LARGEST = 1e20
 
 
 @dataclass(frozen=True)
 class Unit:
-    """A kind of quantity. `scales` takes each spelling to the board's unit: scale, then offset."""
+    """A kind of quantity. `scales` has each unit's scale and offset, as `UNITS` has."""
 
     kind: str
     examples: str
     scales: dict[str, tuple[float, float]]
+    steps: int = 1  # Of the board's integer, in the unit that has a scale of 1.
+    if_bare: str | None = None
 
     def parse(self, written: object) -> int:
         """Raises ValueError with a remedy."""
-        text = " ".join(
-            unicodedata.normalize("NFKC", str(written).replace("º", "°"))
-            .replace("\N{MINUS SIGN}", "-")
-            .split()
-        )
-        match = _QUANTITY.fullmatch(text)
-        if not match:
-            raise ValueError(f"this is not a {self.kind}. Write it like {self.examples}.")
-        unit = re.sub(r"[° ]|deg(rees?)?", "", match[2].lower())
-        if self is RESISTANCE and match[2].startswith("m"):
-            raise ValueError(f'"m" could be milli or mega. Write it like {self.examples}.')
-        if not unit and unit not in self.scales:
-            raise ValueError(f"a {self.kind} needs a unit. Write it like {self.examples}.")
-        if unit not in self.scales:
-            raise ValueError(
-                f'"{match[2]}" is not a unit of {self.kind}. Write it like {self.examples}.'
-            )
-        scale, offset = self.scales[unit]
-        return round(_number(match[1]) * scale + offset)
+        text = " ".join(unicodedata.normalize("NFKC", str(written).replace("º", "°")).split())
+        number, rest = parse_number(text, None) or (math.inf, "")
+        unit = spelt(rest, self.scales) if rest.strip("°") else self.if_bare
+        if abs(number) > _LARGEST:
+            wrong = f"this is not a {self.kind}"
+        elif self is RESISTANCE and rest.startswith("m"):
+            wrong = '"m" could be milli or mega'
+        elif unit:
+            scale, offset = (self.steps * one for one in self.scales[unit])
+            return round(number * scale + offset)
+        elif rest.strip("°"):
+            wrong = f'"{rest}" is not a unit of {self.kind}'
+        else:
+            wrong = f"a {self.kind} needs a unit"
+        raise ValueError(f"{wrong}. Write it like {self.examples}.")
 
 
-def _number(digits: str) -> float:
-    if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", digits):
-        raise ValueError(
-            f"{digits} could be {digits.replace(',', '')} or {digits.replace(',', '.')}. "
-            "Write it without the comma."
-        )
-    try:
-        return float(digits.replace(",", "."))
-    except ValueError:
-        raise ValueError(f"{digits} is not a number. Leave out thousands separators.") from None
+def _prefixed(unit: str, *prefixes: str) -> dict[str, tuple[float, float]]:
+    """Each is a thousand times the last."""
+    return {prefix + unit: (1000**power, 0) for power, prefix in enumerate(prefixes)}
 
 
-def _spellings(**scales: float) -> dict[str, tuple[float, float]]:
-    return {name: (scale, 0) for names, scale in scales.items() for name in names.split("_")}
-
-
-_FAHRENHEIT = (50 / 9, -32 * 50 / 9)
-
-TEMPERATURE = Unit(
-    "temperature",
-    '"100 C" or "212 F"',
-    {**_spellings(c_celsius=10), "f": _FAHRENHEIT, "fahrenheit": _FAHRENHEIT},
-)
-PRESSURE = Unit(
-    "pressure",
-    '"1700 kPa", "247 psi" or "17 bar"',
-    _spellings(kpa=1, psi_psig=KPA_PER_PSI, bar=100, mpa=1000),
-)
-TIME = Unit(
-    "time",
-    '"250 ms", "10 s" or "10 min"',
-    _spellings(
-        ms=1,
-        s_sec_secs_second_seconds=1000,
-        min_mins_minute_minutes=60_000,
-        h_hr_hour_hours=3_600_000,
-    ),
-)
-VOLTAGE = Unit("voltage", '"11.5 V"', _spellings(v_volt_volts=1000, mv=1))
-CURRENT = Unit("current", '"20 A"', _spellings(a_amp_amps=10, ma=0.01))  # In tenths of an amp.
-ROTATION = Unit("fan speed", '"200 rpm"', _spellings(rpm=1))
-ROAD_SPEED = Unit(  # In tenths of a km/h.
-    "road speed",
-    '"80 km/h" or "50 mph"',
-    {"km/h": (10, 0), **_spellings(kmh_kph=10, mph=10 * KM_PER_MILE)},
-)
-POWER = Unit("power", '"8 kW"', _spellings(w=1, kw=1000))
-CONDUCTANCE = Unit("heat flow for each degree", '"900 W/K"', {"w/k": (1, 0), "kw/k": (1000, 0)})
-HEAT_CAPACITY = Unit("heat capacity", '"40 kJ/K"', {"j/k": (1, 0), "kj/k": (1000, 0)})
-BITRATE = Unit(
-    "bit rate",
-    '"500 kbit/s"',
-    {"kbit/s": (1, 0), "mbit/s": (1000, 0), **_spellings(k_kbps_kbit=1, mbps=1000)},
-)
-CHARGE = Unit("charge", '"70 Ah"', _spellings(ah=1))
-PERCENT = Unit("percentage", '"40 %"', {"%": (10, 0), "": (10, 0), "percent": (10, 0)})
-RATE = Unit("rate", '"50 %/s"', {"%/s": (10, 0)})
-FREQUENCY = Unit("frequency", '"140 Hz" or "25 kHz"', _spellings(hz=1, khz=1000, mhz=1_000_000))
+TEMPERATURE = Unit("temperature", '"100 C" or "212 F"', UNITS["c"], 10)
+PRESSURE = Unit("pressure", '"1700 kPa", "247 psi" or "17 bar"', UNITS["kpa"])
+TIME = Unit("time", '"250 ms", "10 s" or "10 min"', UNITS["s"], 1000)
+VOLTAGE = Unit("voltage", '"11.5 V"', UNITS["v"], 1000)
+CURRENT = Unit("current", '"20 A"', UNITS["a"] | {"mA": (0.001, 0)}, 10)
+ROTATION = Unit("fan speed", '"200 rpm"', UNITS["rpm"])
+ROAD_SPEED = Unit("road speed", '"80 km/h" or "50 mph"', UNITS["kmh"], 10)
+POWER = Unit("power", '"8 kW"', _prefixed("W", "", "k"))
+CONDUCTANCE = Unit("heat flow for each degree", '"900 W/K"', _prefixed("W/K", "", "k"))
+HEAT_CAPACITY = Unit("heat capacity", '"40 kJ/K"', _prefixed("J/K", "", "k"))
+BITRATE = Unit("bit rate", '"500 kbit/s"', _prefixed("bit/s", "k", "M"))
+CHARGE = Unit("charge", '"70 Ah"', {"Ah": (1, 0)})
+PERCENT = Unit("percentage", '"40 %"', UNITS["pct"], 10, "%")
+RATE = Unit("rate", '"50 %/s"', {"%/s": (1, 0)}, 10)
+FREQUENCY = Unit("frequency", '"140 Hz" or "25 kHz"', _prefixed("Hz", "", "k", "M"))
 # In milliohms, since some senders are only a few ohms when hot.
-RESISTANCE = Unit(
-    "resistance",
-    '"470 ohm" or "2.2k"',
-    {"": (1e3, 0), **_spellings(ohm_ohms_r_ω=1e3, k_kohm_kohms_kω=1e6, m_mohm_mω=1e9)},
-)
+RESISTANCE = Unit("resistance", '"470 ohm" or "2.2k"', _prefixed("ohm", "", "k", "M"), 1000, "ohm")
 
 
 class System(StrEnum):
@@ -214,10 +171,10 @@ def as_written(value: Any, rounding: Callable[[float], int] = round) -> Any:
     """A setting's value, such as "100 C" or a list of such, as a file in the shown units has it."""
     if isinstance(value, list):
         return [as_written(item, rounding) for item in value]
-    found = _QUANTITY.fullmatch(value) if isinstance(value, str) else None
-    if found and found[2] in _TO_US and _system.get() is System.US:
+    if isinstance(value, str) and _system.get() is System.US:
         with suppress(ValueError):
-            return _alone(_number(found[1]), found[2], rounding)
+            if (found := parse_number(value, None)) and found[1] in _TO_US:
+                return _alone(*found, rounding)
     return value
 
 
