@@ -197,19 +197,19 @@ def choose_spi_pins(board: Board, taken: Collection[int]) -> dict[str, int]:
 
 def circuit_keys(kind: type[Wire], pin: int, board: Board, curve: Curve | None) -> dict[str, Any]:
     """Those whose right value follows from the pin. None is one that it must not have."""
-    terminal = board.by_pin.get(pin)
+    terminal = board.behind(pin, measures=True)
     ohms: dict[str, int | None] = {}
     level = "active" in kind.model_fields and board.active_level(pin)
     keys: dict[str, Any] = {"active": level} if level else {}
     if kind is LampOutput:
         keys["drives"] = None if board.built_in(pin) else "led"
     elif kind is ThermistorInput and curve and terminal:
-        ohms = sensor_resistors(curve, terminal.alike)
+        ohms = sensor_resistors(curve, terminal)
     elif kind is ThermistorInput and curve:
         adc = converter_for(kind.model_construct(pin=pin)) if pin in ADS_PINS else board.mcu
         ohms = {"pullup": best_pullup_mohm(curve, adc), "across": None}
     elif kind is BatteryInput:
-        ohms = {"series": terminal and series_mohm(terminal.alike)}
+        ohms = {"series": series_mohm(terminal) if terminal else None}
         ohms |= {"top": None, "bottom": None} if terminal else {}
     return keys | {key: mohm and units.show_resistance(mohm) for key, mohm in ohms.items()}
 

@@ -163,7 +163,7 @@ class Installation(Generic[SettingsT]):
 
     def terminal(self, wire: Wire) -> Terminals | None:
         """What a ready-made board has behind this wire's terminal."""
-        return found.alike if (found := self.board.by_pin.get(wire.pin)) else None
+        return self.board.behind(wire.pin, isinstance(wire, AnalogueInput))
 
     @property
     def after_run(self) -> bool:

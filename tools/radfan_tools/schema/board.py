@@ -52,6 +52,11 @@ class Board(Section):
     def by_pin(self) -> dict[int, Terminal]:
         return {one.pin: one for alike in self.terminals for one in alike.each()}
 
+    def behind(self, pin: int, measures: bool) -> Terminals | None:
+        """The circuit at this pin's terminal. For a wire that it `measures`, only a divider."""
+        found = self.by_pin.get(pin)
+        return found.alike if found and (found.alike.kind == "analogue" or not measures) else None
+
     @cached_property
     def fittings(self) -> dict[int, str]:
         """Its buzzer, LED and button, by pin."""
