@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from host_tests.support import LR, RELAY
 from radfan_tools import api
 
+SENSOR = '{ pin = 26, sensor = "gm", pullup = "1k" }'
 MISTAKES = {
     "coolant.on_above": ('on_above = "100 C"', 'on_above = "900 C"'),
     "after_run.duration": ('"10 min"', "3"),
@@ -52,6 +53,23 @@ def test_a_misspelt_key_is_one_problem_and_hides_no_other():
     text = text.replace('on_above = "100', 'on_abve = "110').replace('"95 C"', '"105 C"')
     keys = {problem.key for problem in api.check(text).problems}
     assert keys == {"coolant.on_abve", "outputs.fan_rely", "inputs.ac.pin"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "key", "other"),
+    [
+        ("\nac =", "\nacc =", "inputs.acc", ('on_above = "100 C"', 'on_above = "120 C"')),
+        ("\nfan_relay =", "\n# =", "outputs.fan_relay", ('"1k" }  # Coolant', '"100k" }  #')),
+        ("\nac =", f"\noil_c = {SENSOR}\nac =", "inputs", ("pin = 10,", "pin = 99,")),
+    ],
+)
+def test_a_wrong_wire_hides_nothing_that_does_not_rest_on_it(old, new, key, other):
+    def errors(text):
+        return {problem.key for problem in api.check(text).problems if not problem.warning}
+
+    text = api.init(LR).replace(*other)
+    assert errors(text)
+    assert errors(text.replace(old, new)) == errors(text) | {key}
 
 
 def test_warnings_come_first_and_a_clash_names_both_wires(radfan):

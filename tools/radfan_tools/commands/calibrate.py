@@ -26,7 +26,7 @@ def calibrate(
     units: Units = None,
 ) -> None:
     """Fit a temperature sensor from two or more known temperatures."""
-    installation = load(config, (), units)
+    installation = load(config if write else str(config), (), units)
     show_in(installation.units)
     calibration.thermistor(installation, name)  # Before any water is boiled.
     points = [calibration.parse_point(text) for text in point] if point else _measure(port, name)

@@ -25,13 +25,14 @@ from radfan_tools.fan_test.profiles import signal_output, why_not_written
 from radfan_tools.fan_test.result import LIMIT_MB, READY, FanResult, Kind
 from radfan_tools.files import read_text, refuse_overwrite, replacing
 from radfan_tools.protocol.script import FAIL, PASS
+from radfan_tools.words import Message
 
 _LOG_LIMIT_MB = 20
 
 
 def _unattended(question: str, choices: str) -> str:
-    if question.endswith(READY):
-        warn(question.removesuffix(READY))
+    if isinstance(question, Message) and READY in question.facts:
+        warn(question.facts[0])
         return "y"
     if "s" not in choices:
         raise UserError("With no sensor, the test needs your answers. Leave --yes out.")
@@ -99,8 +100,6 @@ def test_fan(
     kind: Kind | None = None if pwm is None else "pwm" if pwm else "plain"
     if yes and not kind:
         raise UserError("With --yes, say what kind of fan it is: add --pwm or --plain.")
-    if write and not write.is_file():
-        raise UserError(f"There is no file {write}. `radfan init` writes one.")
     car = load(write) if write else None
     if car and kind:
         signal_output(car, kind, fan)

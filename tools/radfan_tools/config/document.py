@@ -20,12 +20,13 @@ from radfan_tools.schema.units import System, as_written
 from radfan_tools.words import Key, Message, Remedy, joined, with_facts
 
 LIMIT_MB = 1
+MISSING = "this is missing. Add it."
 UNNAMED = "configuration"  # In place of a name, for a text that came from no file.
 
 SectionT = TypeVar("SectionT", bound=Section)
 
 _REMEDIES = {
-    "missing": "this is missing. Add it.",
+    "missing": MISSING,
     "int_parsing": "this must be a whole number.",
     "int_type": "this must be a whole number.",
     "int_from_float": "this must be a whole number.",
@@ -60,7 +61,7 @@ def parse_override(override: str) -> tuple[list[str], object]:
         raise UserError(f'"{override}" must be key=value, such as coolant.on_above=98C.')
     try:
         value = None if text.lower() == "none" else tomllib.loads(f"value = {text}")["value"]
-    except tomllib.TOMLDecodeError:
+    except (ValueError, RecursionError):
         value = text
     return normal_key(key).split("."), value
 
@@ -75,6 +76,7 @@ class Document:
         self.name, self._changed = name, changed
         self.problems: list[Problem] = []  # All that have been reported.
         self.unread: dict[str, Any] = {}  # By key: what was left out, so as to read the rest.
+        self.misspelt: set[str] = set()  # Those of them that were read all the same.
         self._overridden: list[str] = []
         self._model: type[Section] = Section
         # Text pasted from a web page brings no-break spaces and the like.
@@ -183,6 +185,7 @@ class Document:
             return None
         meant = ".".join([*keys[:-1], *like])
         data[like[0]] = self.unread[meant] = data[keys[-1]]
+        self.misspelt |= {meant, ".".join(keys)}
         return meant
 
     def _leave_out(self, data: Any, keys: list[str]) -> bool:

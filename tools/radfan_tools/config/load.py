@@ -13,7 +13,7 @@ from radfan_tools.config.boards import (
     parse_board,
     read_board,
 )
-from radfan_tools.config.document import Document, parse_override
+from radfan_tools.config.document import MISSING, Document, parse_override
 from radfan_tools.config.edit import edit_text
 from radfan_tools.config.first_file import stock_file
 from radfan_tools.config.heap import heap_problem
@@ -24,6 +24,7 @@ from radfan_tools.config.template import FORMAT
 from radfan_tools.config.wiring_checks import wiring_problems
 from radfan_tools.errors import UserError, suggest
 from radfan_tools.presets import all_presets
+from radfan_tools.presets.base import AnyPreset
 from radfan_tools.presets.installation import AnyInstallation, Installation
 from radfan_tools.schema.settings import Problem
 from radfan_tools.schema.source import Source
@@ -37,20 +38,20 @@ _WIRING = ("inputs", "outputs", "can_inputs")
 def load(
     reference: str | Path, overrides: Sequence[str] = (), units: System | None = None
 ) -> AnyInstallation:
-    """A preset's name stands for a file with all of its usual inputs.
+    """A preset's name stands for a file with all of its usual inputs. A `Path` must be a file.
 
     Raises UserError, with every error that it finds. `units` outranks the file's choice.
     """
     path = Path(reference)
     preset = all_presets().get(str(reference).lower())
-    if preset and not path.is_file():
+    if preset and isinstance(reference, str) and not path.is_file():
         boards = [str(value) for keys, value in map(parse_override, overrides) if keys == ["board"]]
         board = boards[-1] if boards else DEFAULT_BOARD
         text = stock_file(preset, board, find_board(board))
         document = Document(text, preset.name)
     elif path.exists():
         document = Document.read(path)
-    elif path.suffix:
+    elif path.suffix or isinstance(reference, Path):
         raise UserError(f"There is no file {path}. `radfan init` writes one.")
     else:
         remedy = suggest(str(reference).lower(), all_presets())
@@ -97,18 +98,26 @@ def check_document(
         return _check(document, overrides, folder, board_text)
 
 
-def _check(
-    document: Document, overrides: Sequence[str], folder: Path | None, board_text: str | None
-) -> AnyInstallation:
+def preset_of(document: Document) -> AnyPreset:
     document.require_format(FORMAT)
     name = str(document.data.get("preset", "")).strip().lower()
     preset = all_presets().get(name)
     if preset is None:
         wrong = "there is no such preset" if name else "this is missing from the top of the file"
         raise document.error(Problem("preset", f"{wrong}. {suggest(name, all_presets())}"))
+    return preset
+
+
+def _check(
+    document: Document, overrides: Sequence[str], folder: Path | None, board_text: str | None
+) -> AnyInstallation:
+    preset = preset_of(document)
     document.report(drop_retired(document.data, preset))
     settings = document.read_as(preset.model)
     found = list(settings.problems())
+    for slot in preset.outputs:
+        if slot.required and not getattr(settings.outputs, slot.name):
+            found.append(Problem(f"outputs.{slot.name}", MISSING))
     document.report(found)
     board_name, built_in = settings.board, is_board_name(settings.board)
     if built_in or board_text is None:
@@ -135,8 +144,14 @@ def _check(
 def _check_together(document: Document, installation: AnyInstallation, unsound: list[str]) -> None:
     """Each check runs unless what it rests on has an error. `unsound` are such errors' keys."""
     document.report(pin_problems(installation, document.unread))
-    whole_entries = [key for key in document.unread if key.count(".") < 2]
+    whole_entries = [
+        key for key in document.unread.keys() - document.misspelt if key.count(".") < 2
+    ]
     if any(key.partition(".")[0] in _WIRING for key in (*unsound, *whole_entries)):
+        doubted = {key.split(".")[1] for key in unsound if key.count(".")}
+        document.report(
+            range_problems(installation.without_inputs(doubted & {*installation.inputs}))
+        )
         return
     checks = wiring_problems, range_problems, can_bus.problems, installation.preset.problems
     found = [problem for check in checks for problem in check(installation)]

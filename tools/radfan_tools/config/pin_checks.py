@@ -34,18 +34,19 @@ def pin_problems(installation: AnyInstallation, unread: Mapping[str, Any]) -> It
         if key in jobs and isinstance(entry, dict) and type(entry.get("pin")) is int:
             wires[key] = jobs[key][1].model_construct(pin=entry["pin"])
     on_the_chip = [
-        key.partition(".")[2]
+        key
         for key, wire in wires.items()
         if isinstance(wire, AnalogueInput) and wire.pin not in ADS_PINS
     ]
     if len(on_the_chip) > len(board.analogue) and not board.ready_made:
+        names = ", ".join(key.partition(".")[2] for key in on_the_chip)
         yield Problem(
             "inputs",
-            f"there are {len(on_the_chip)} analogue inputs ({', '.join(on_the_chip)}), and this "
+            f"there are {len(on_the_chip)} analogue inputs ({names}), and this "
             f"board has {len(board.analogue)} analogue pins. Delete one, choose a board with more, "
             'or fit an ADS1115 and write pin = "A0".',
         )
-        return
+        wires = {key: wire for key, wire in wires.items() if key not in on_the_chip}
     has_socket = bool(pins_for(I2cLine, board))
     if (
         has_socket

@@ -82,7 +82,8 @@ class Procedure:
         kind = kind or ("pwm" if (yield Prompt(KIND_QUESTION, "yn")) == "y" else "plain")
         if good and good.kind != kind:
             raise UserError(f"The good fan is a {good.kind} one, and this is not. Choose another.")
-        if (yield Prompt(_WARNING + _UNLIMITED * (not stand.has_current) + READY, "yn")) != "y":
+        warning = _WARNING if stand.has_current else _WARNING + _UNLIMITED
+        if (yield Prompt(Message("{}{}", warning, READY), "yn")) != "y":
             return None
         result = FanResult(
             FORMAT, kind, reports_fault=False if kind == "pwm" and stand.hears_feedback else None

@@ -67,10 +67,7 @@ class Preset(ABC, Generic[SettingsT]):
             name: (SIGNALS[name].wire | None, None) for name in self.all_inputs
         }
         can_inputs: dict[str, Any] = dict.fromkeys(self.all_inputs, (CanInput | None, None))
-        outputs: dict[str, Any] = {
-            slot.name: (slot.entry, ...) if slot.required else (slot.entry | None, None)
-            for slot in self.outputs
-        }
+        outputs: dict[str, Any] = {slot.name: (slot.entry | None, None) for slot in self.outputs}
         tables: dict[str, Any] = {
             name: (table, section())
             for name, table in self.tables.items()
