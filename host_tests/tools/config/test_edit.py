@@ -1,5 +1,7 @@
 """An edit changes only what was edited, and leaves no comment of radfan's untrue."""
 
+from pathlib import Path
+
 import pytest
 
 from host_tests.support import LR, PRESETS
@@ -45,6 +47,32 @@ def test_a_users_comment_outlasts_its_line_and_goes_back(key, old_comment, typed
     line = again.text.splitlines()[place]
     assert (line.startswith(f"{name} = "), line.endswith("towing # 2")) == (True, True)
     assert (again.text.count("towing"), api.differences(old, again)) == (1, [])
+
+
+def test_a_comment_inside_a_changed_list_is_not_said_to_be_unset():
+    points = '[["0.5 V", "0 psi"], ["4.5 V", "500 psi"]]'
+    old = api.init("gm-five-relay").replace(points, points.replace("],", "],  # measured\n", 1))
+    key = "inputs.ac_pressure_kpa.points"
+    assert "\n# measured\n" in api.edit(old, {key: [["0.5 V", "0 psi"], ["4.5 V", "450 psi"]]})
+
+
+def test_one_stray_line_end_is_not_copied_to_the_rest():
+    assert "\r" not in api.edit(api.init(LR).replace("\n", "\r\n", 1), {"units": "us"})
+
+
+@pytest.mark.parametrize("mark", "\f\v\x85\u2028")
+def test_whatever_check_takes_for_a_line_end_can_be_edited(mark):
+    old = api.init(LR).replace("\n[coolant]", f"\n{mark}[coolant]")
+    assert api.check(old).valid
+    assert api.check(api.edit(old, {"units": "us"})).valid
+
+
+@pytest.mark.parametrize("key", ["coolant.on_above", "inputs.ac.pin"])
+@pytest.mark.parametrize("typed", ["[" * 2000, "1" * 5000], ids=["brackets", "digits"])
+def test_what_cannot_be_a_value_is_a_problem_like_any_other(key, typed):
+    draft = api.type_into(api.init(LR), key, typed)
+    assert [problem.key for problem in api.check(draft).problems] == [key]
+    assert api.form(draft).tables
 
 
 @pytest.mark.parametrize("key", ["coolant.off_below", "battery.system", "outputs.fan_relay.pin"])
@@ -95,3 +123,16 @@ def test_a_board_relays_number_follows_the_pin_and_the_board():
     moved = [api.edit(old, {"outputs.fan_relay.pin": pin}) for pin in (21, 20, 22)]
     comments = [text.rpartition("coils")[2] for text in (*moved, api.move_to(old, "pico").text)]
     assert comments == [", board relay 1\n", ", board relay 2\n", "\n", "\n"]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("calibrate", LR, "--point", "20C=2.5k", "--point", "98C=195", "--write"),
+        ("can", "--ecu", "haltech", "-c", LR),
+        ("set", "-c", LR, "units=us"),
+    ],
+)
+def test_a_presets_name_is_no_file_to_change(radfan, command):
+    assert f"There is no file {LR}." in radfan(*command).err
+    assert not Path(LR).exists()

@@ -13,6 +13,7 @@ from radfan_tools.config.document import UNNAMED, Document, as_overrides, parse_
 from radfan_tools.config.ecus import ecu_names, find_ecu
 from radfan_tools.config.edit import edit_text
 from radfan_tools.config.first_file import AFTER_RUN_BRINGS, HOLD_RELAY, usual
+from radfan_tools.config.load import preset_of
 from radfan_tools.config.placing import (
     I2C_JOBS,
     NoPin,
@@ -24,9 +25,7 @@ from radfan_tools.config.placing import (
     jobs_of,
     new_entry,
 )
-from radfan_tools.config.template import FORMAT
-from radfan_tools.errors import UserError, suggest
-from radfan_tools.presets import all_presets
+from radfan_tools.errors import UserError
 from radfan_tools.schema import units
 from radfan_tools.schema.board import Board
 from radfan_tools.schema.can.settings import SPI_KEYS, SpiInput, SpiOutput
@@ -46,13 +45,8 @@ class Draft:
     def __init__(self, source: Source, name: str) -> None:
         self.source = source
         document = Document(source.text, name)
-        document.require_format(FORMAT)
         self.units = document.units
-        preset = str(document.data.get("preset", "")).strip().lower()
-        if preset not in all_presets():
-            wrong = "there is no such preset" if preset else "this is missing from its top"
-            raise UserError(f"{name}: preset: {wrong}. {suggest(preset, all_presets())}")
-        self.preset = all_presets()[preset]
+        self.preset = preset_of(document)
         self._given = document.data
         self._implied = self.preset.model.with_implied(document.data)
         self.board_name = str(document.data.get("board", "")).strip()
@@ -82,7 +76,7 @@ class Draft:
         pins = {}
         for key in (*self.kinds(), *BUS_JOBS):
             written = str(self.written(f"{key}.pin"))
-            if number := re.search(r"\d+$", written):
+            if number := re.search(r"\d{1,9}$", written):
                 pins[key] = ads_pin(written) or int(number[0])
         return pins
 
@@ -113,7 +107,7 @@ class Draft:
             return self.source if self.written(key) is None else self._with(f"{key}=none")
         if (
             key.endswith(".pin")
-            and (pin := ads_pin(text) or (text.isdecimal() and int(text))) in ADS_PINS
+            and (pin := ads_pin(text) or (text.isdecimal() and int(text[:9]))) in ADS_PINS
         ):
             return self._with_an_ads1115(f'{key}="{pin_name(pin)}"')
         units_shown = (re.fullmatch(rf"{_NUMBER}( ?[^\d\s.,\[].*)", each) for each in shown)

@@ -58,7 +58,7 @@ def _with_its_comment_back(text: str, keys: list[str]) -> str:
     return text
 
 
-def _comments_kept(old: str, new: str, keys: list[str], own: OwnComments) -> Iterator[str]:
+def _comments_kept(old: str, new: str, lead: str, own: OwnComments) -> Iterator[str]:
     """The new text's lines. A comment of the user's outlasts the line that it was on."""
     before, after = old.split("\n"), new.split("\n")
     for change, start, end, new_start, new_end in SequenceMatcher(
@@ -68,7 +68,7 @@ def _comments_kept(old: str, new: str, keys: list[str], own: OwnComments) -> Ite
             there = {_split(line)[1] for line in after[new_start:new_end]}
             for code, comment in map(_split, before[start:end]):
                 if comment and comment not in there and not own.has(comment):
-                    yield (_parked(keys) if code.strip() else "# ") + comment
+                    yield (lead if code.strip() else "# ") + comment
         yield from after[new_start:new_end]
 
 
@@ -91,12 +91,8 @@ def _holding(text: str, document: tomlkit.TOMLDocument) -> tomlkit.TOMLDocument:
     return document if tomlkit.dumps(document) == text else tomlkit.parse(text)
 
 
-def _lines(text: str) -> list[str]:
-    return re.split(r"\r\n|\r|\n", re.sub(r"(\r\n|\r|\n)\Z", "", text))
-
-
 def line_end_of(text: str) -> str:
-    return "\r\n" if "\r\n" in text else "\n"
+    return "\r\n" if 2 * text.count("\r\n") > text.count("\n") else "\n"
 
 
 def edit_text(text: str, overrides: Iterable[str], board: Board | None = None) -> str:
@@ -104,7 +100,7 @@ def edit_text(text: str, overrides: Iterable[str], board: Board | None = None) -
     line_end = line_end_of(text)
     last_end = line_end if text.endswith(("\r", "\n")) else ""
     # Text pasted from a web page brings no-break spaces, which TOML takes only in a comment.
-    codes = ((line, _split(line)[0]) for line in _lines(text))
+    codes = ((line, _split(line)[0]) for line in text.splitlines())
     text = "".join(
         code.replace("\N{NO-BREAK SPACE}", " ") + line[len(code) :] + "\n" for line, code in codes
     )
@@ -114,8 +110,9 @@ def edit_text(text: str, overrides: Iterable[str], board: Board | None = None) -
         text = text if value is None else _with_its_comment_back(text, keys)
         document = _holding(text, document)
         _put(document, keys, value)
-        edited = "\n".join(_comments_kept(text, tomlkit.dumps(document), keys, own))
+        lead = _parked(keys) if value is None else "# "
+        edited = "\n".join(_comments_kept(text, tomlkit.dumps(document), lead, own))
         document = _holding(edited, document)
         own.correct(document, keys)
         text = tomlkit.dumps(document)
-    return line_end.join(_lines(text)) + last_end
+    return line_end.join(text.splitlines()) + last_end
