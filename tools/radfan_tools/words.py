@@ -89,6 +89,7 @@ class Remedy(Enum):
         "Pass replace_main=True to replace it; a copy stays on the board.",
     )
     CHANGE_BOARD = ("correct the file's board line", "change Board under Set up")
+    FOR_BOARD = ("with --board {}", "as the board {}", "as the board {}")
     LOOK = ("Run `radfan status`", "Look at the Watch screen")
     STATUS = ("`radfan status`", "the Watch screen")
     SHEET = ("that `radfan wiring` draws", "on the wiring sheet")

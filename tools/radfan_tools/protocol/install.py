@@ -47,8 +47,9 @@ def check_board(board: BoardFiles, installation: AnyInstallation) -> list[str]:
     if found.chip != wanted.family:
         title = CHIPS[found.chip].title if found.chip in CHIPS else found.chip.upper()
         if found.virtual:
-            words = "This virtual board has an {}, not an {}. Start it again, with --board {}."
-            raise UserError(Message(words, title, wanted.title, installation.settings.board))
+            words = "This virtual board has an {}, not an {}. Start it again, {}."
+            remedy = Message(Remedy.FOR_BOARD, installation.settings.board)
+            raise UserError(Message(words, title, wanted.title, remedy))
         words = (
             "This board has an {}, but the configuration is for an {}. Plug in the right board, "
             "or {}."
