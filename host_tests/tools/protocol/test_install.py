@@ -8,10 +8,11 @@ import pytest
 from host_tests.support import LR
 from radfan.storage import record
 from radfan_proof.fake_board import FakeBoard
+from radfan_tools.config import pack
 from radfan_tools.config.load import load
 from radfan_tools.config.pack import SLOTS
 from radfan_tools.errors import UserError
-from radfan_tools.host.bundle import bundle_files, slot_files
+from radfan_tools.host.bundle import bundle_files, firmware_files
 from radfan_tools.protocol import install
 from radfan_tools.protocol.board_files import Identity
 
@@ -80,6 +81,10 @@ def updated(files, installation):
     board = Board(files)
     flash(board, installation)
     return board.files
+
+
+def slot_files(installation):
+    return pack.slot_content(installation, firmware_files())
 
 
 def slot_content(files, slot):

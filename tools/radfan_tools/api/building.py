@@ -113,7 +113,8 @@ def _ways_out(
     elif works(DEFAULT_BOARD, None):
         yield f"It fits in a soldered box, on a board such as {DEFAULT_BOARD}."
     if "coolant_c" in lacking:
-        yield from [Message("Or {}.", Remedy.FROM_AN_ECU)] * works(board, text, ecu="obd2")
+        if works(board, text, ecu="obd2"):
+            yield Message("Or {}.", Remedy.FROM_AN_ECU)
     elif lacking and works(board, text, drop=[*drop, *lacking]):
         yield Message("Or {}.", Message(Remedy.WITHOUT, ",".join(lacking)))
 

@@ -158,11 +158,11 @@ class DemoBoard:
         others = {slot.title: bool(level) for slot, level in slots if not slot.fan}
         return DemoView(
             self._key,
-            list(_KEYS) * in_a_car,
+            list(_KEYS) if in_a_car else [],
             controls,
             self._fans,
             others,
-            _LOOSE_FANS * (not in_a_car),
+            [] if in_a_car else list(_LOOSE_FANS),
             self._loose_fan,
-            list(TROUBLES) * ("coolant_c" in installation.inputs),
+            list(TROUBLES) if "coolant_c" in installation.inputs else [],
         )

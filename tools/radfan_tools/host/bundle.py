@@ -9,7 +9,7 @@ from pathlib import Path
 import mpy_cross
 
 from radfan.storage import record
-from radfan_tools.config.pack import SLOTS, board_content, slot_content
+from radfan_tools.config.pack import SLOTS, board_content
 from radfan_tools.errors import UserError
 from radfan_tools.files import FIRMWARE_DIR
 from radfan_tools.host.link.linker import Unit, link
@@ -44,10 +44,6 @@ def compile_unit(unit: Unit) -> bytes:
 def firmware_files() -> dict[str, bytes]:
     """By their names in a slot."""
     return {f"{unit.name}.mpy": compile_unit(unit) for unit in firmware_units()}
-
-
-def slot_files(installation: AnyInstallation) -> dict[str, bytes]:
-    return slot_content(installation, firmware_files())
 
 
 def bundle_files(installation: AnyInstallation) -> dict[str, bytes]:

@@ -32,7 +32,7 @@ def charts_figure(charts: Sequence[Chart]) -> Json | None:
         "annotations": [],
     }
     for index, chart in enumerate(charts):
-        suffix = str(index + 1) * bool(index)
+        suffix = str(index + 1) if index else ""
         top = 1 - (index * (_HEIGHT_PX + _GAP_PX) + 25) / total_px
         domain = [top - _HEIGHT_PX / total_px, top]
         across = {"title": {"text": chart.across, "standoff": 4}, "anchor": f"y{suffix}"}
