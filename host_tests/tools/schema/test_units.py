@@ -40,7 +40,9 @@ def test_spellings(unit, value, spellings):
         (units.PRESSURE, "28 pis", "psi"),
         (units.TIME, "10 m", "not a unit of time"),
         (units.TIME, "1e308 h", "not a time"),
-        (units.PERCENT, "40 ‰", "not a unit of percentage"),
+        (units.PERCENT, "40 ‰", "not a percentage"),
+        *((units.TEMPERATURE, slip, "not a temp") for slip in ("2OC", "22O F", "2e2 F", "10- C")),
+        *((units.RESISTANCE, slip, "not a resistance") for slip in ("2.2 κΩ", "470 (mΩ)")),
     ],
 )
 def test_what_is_unclear_is_refused_with_a_remedy(unit, written, remedy):

@@ -14,7 +14,8 @@ from radfan_tools.schema.column_units import KM_PER_MILE, KPA_PER_PSI, UNITS
 from radfan_tools.schema.spellings import parse_number, spelt
 from radfan_tools.words import with_facts
 
-_LARGEST = 1e20
+# A log may hold more. Here, that would let a slip of the finger through: 2O C, 2e2 F, 10- C.
+_TYPED = re.compile(r"(?i)[-+\u2212]?[\d., ]{1,24}+(?![od]\W*[cf]$)[a-zω°%/ ]*")
 
 
 @dataclass(frozen=True)
@@ -30,9 +31,10 @@ class Unit:
     def parse(self, written: object) -> int:
         """Raises ValueError with a remedy."""
         text = " ".join(unicodedata.normalize("NFKC", str(written).replace("º", "°")).split())
-        number, rest = parse_number(text, None) or (math.inf, "")
+        parsed = _TYPED.fullmatch(text) and parse_number(text, None)
+        number, rest = parsed or (0, "")
         unit = spelt(rest, self.scales) if rest.strip("°") else self.if_bare
-        if abs(number) > _LARGEST:
+        if not parsed:
             wrong = f"this is not a {self.kind}"
         elif self is RESISTANCE and rest.startswith("m"):
             wrong = '"m" could be milli or mega'
