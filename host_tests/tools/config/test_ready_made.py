@@ -90,8 +90,9 @@ def test_what_a_board_cannot_do_is_refused_with_a_way_forward(reference, setting
 @pytest.mark.parametrize("key", ["inputs.coolant_c.pin", "inputs.battery_v.pin"])
 @pytest.mark.parametrize("pin", [2, 14])
 def test_a_sensor_on_a_terminal_of_another_kind_is_refused(key, pin):
-    draft = api.type_into(api.init(RELAY, "cytron-iriv"), key, str(pin))
-    assert key in [problem.key for problem in api.check(draft).problems]
+    right = "pin = 26" if "coolant" in key else "pin = 27"
+    draft = api.init(RELAY, "cytron-iriv").replace(right, f"pin = {pin}")
+    assert [p.key for p in api.check(draft).problems if not p.warning] == [key]
 
 
 def test_the_timer_runs_its_ten_minutes_and_the_relay_then_cuts_it_off():

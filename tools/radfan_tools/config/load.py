@@ -153,7 +153,9 @@ def _check_together(document: Document, installation: AnyInstallation, unsound: 
             range_problems(installation.without_inputs(doubted & {*installation.inputs}))
         )
         return
-    checks = wiring_problems, range_problems, can_bus.problems, installation.preset.problems
+    checks = [wiring_problems, range_problems, can_bus.problems, installation.preset.problems]
+    if installation.board.ready_made and any(p.key.endswith(".pin") for p in document.errors):
+        checks.remove(wiring_problems)  # There, the terminal decides the circuit.
     found = [problem for check in checks for problem in check(installation)]
     document.report(found)
     if not unsound and all(problem.warning for problem in found):
