@@ -70,6 +70,26 @@ def test_a_guided_test_that_is_stopped_is_incomplete(wait):
     assert (verdict, steps[-1].title) == ("INCOMPLETE", commissioning.STOPPED_TITLE)
 
 
+def test_the_guided_test_leaves_no_after_run_going_from_its_check_of_the_trigger(wait):
+    demo = api.DemoBoard(api.init(LR), time.monotonic)
+    test, answer = api.Board(demo).guided_test(), None
+    deeds = {
+        "Hold the after-run trigger": lambda: demo.set("after_run_trigger", 1),
+        "Take it off ground": lambda: demo.set("after_run_trigger", 0),
+        "Turn the key on, which ends": lambda: demo.turn_key("on"),
+    }
+    demo.turn_key("off")
+    wait(demo, 3)
+    speeds = []
+    while "will now run" not in getattr(event := test.next(answer), "text", ""):
+        answer = None
+        if isinstance(event, api.Prompt):
+            done = [deed() for words, deed in deeds.items() if words in event.text]
+            answer = "y" if done or "s" not in event.choices else "s"
+        speeds += wait(demo, 0.5)
+    assert ("on" in speeds, speeds[-1]) == (True, "off")
+
+
 def test_the_release_bytes_end_an_override(wait):
     demo, board = started(RELAY)
     board.hold({"": "on"})

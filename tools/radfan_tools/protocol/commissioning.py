@@ -46,6 +46,7 @@ _TO_SWITCH = {
 
 STOPPED_TITLE = "The rest: it was stopped"
 CLEAR = "Are hands, tools and leads clear?"
+_END_AFTER_RUN = Prompt("Turn the key on, which ends the after-run. Done?", "y")
 
 
 class Guide:
@@ -86,6 +87,8 @@ class Guide:
                 yield (yield from self._switch(name))
             elif not is_switch(name) and not name.endswith("_rpm"):  # Those need a running fan.
                 yield (yield from self._sensor(name))
+        if self._status()["after_run_left_s"]:  # Working the trigger has started one.
+            yield _END_AFTER_RUN
 
     def _silent_signals(self) -> Script[list[str]]:
         if not all(self._status()["arriving"].values()):
@@ -216,7 +219,7 @@ class Guide:
             return Step(title, FAIL, f"The board would not do it: {fan['reason']}.")
         remedy = "The fan relay's coil, and the fans, need a feed that is live with the key out."
         step = yield from self._ask(title, "The fans should be running. Are they?", remedy)
-        yield Prompt("Turn the key on, which ends the after-run. Done?", "y")
+        yield _END_AFTER_RUN
         return step
 
     def _speed(self, fan: str, level: int, motors: MotorCheck) -> Script[Step]:
