@@ -92,7 +92,8 @@ def test_what_a_board_cannot_do_is_refused_with_a_way_forward(reference, setting
 def test_a_sensor_on_a_terminal_of_another_kind_is_refused(key, pin):
     right = "pin = 26" if "coolant" in key else "pin = 27"
     draft = api.init(RELAY, "cytron-iriv").replace(right, f"pin = {pin}")
-    assert [p.key for p in api.check(draft).problems if not p.warning] == [key]
+    (error,) = [problem for problem in api.check(draft).problems if not problem.warning]
+    assert (error.key, f"{right[-2:]} (terminal AN" in error.message) == (key, True)
 
 
 def test_the_timer_runs_its_ten_minutes_and_the_relay_then_cuts_it_off():

@@ -66,7 +66,7 @@ def pin_problems(installation: AnyInstallation, unread: Mapping[str, Any]) -> It
         usable = pins_for(type(wire), board, name)
         if takes_an_ads1115(type(wire), board) and (installation.ads_inputs or board.ready_made):
             usable += ADS_PINS
-        free = ", ".join(pin_name(pin) for pin in usable if pin not in in_use)
+        free = ", ".join(_with_its_terminal(pin, board) for pin in usable if pin not in in_use)
         remedy = f"Free pins for this job: {free}." if free else "No other pin for it is free."
         if not usable and board.ready_made:
             message = f"this board has no terminal for this. {board_that_can(type(wire), name)}"
@@ -82,6 +82,10 @@ def pin_problems(installation: AnyInstallation, unread: Mapping[str, Any]) -> It
             message = "the chip reads this pin at reset, and may pulse it or fail to start."
             yield Problem(f"{key}.pin", f"{message} {remedy}", warning=True)
         users[wire.pin] = key
+
+
+def _with_its_terminal(pin: int, board: Board) -> str:
+    return f"{pin} ({board.built_in(pin)})" if pin in board.by_pin else pin_name(pin)
 
 
 def _title(jobs: Mapping[str, tuple[str, object]], key: str) -> str:
@@ -102,7 +106,7 @@ def _why_not(wire: Wire, board: Board) -> str:
     if pin in board.relays:
         return f"this pin drives relay {board.relays.index(pin) + 1} on the board"
     if place := board.built_in(pin):
-        return f"this pin is {place}, which cannot do that"
+        return f"this pin is {place}, which is for another kind of wire"
     if pin not in board.digital + board.analogue:
         return "this board does not bring that pin out"
     if isinstance(wire, AnalogueInput):
