@@ -1,6 +1,6 @@
 """When the board was in control, and how soon it can know of a change."""
 
-from radfan_proof.faults.maybe import Maybe
+from radfan_proof.faults.maybe import Maybe, perhaps
 from radfan_proof.faults.spans import at, held, latch, later, rises, union, within
 from radfan_proof.faults.transcript import Transcript
 
@@ -9,6 +9,7 @@ POLL_MS = 300  # Fault codes are read five times a second.
 _OUTPUTS_OFF_MS, _IN_CONTROL_MS = 500, 2000  # From main.py starting.
 _LEAVING_MS = 600  # From a crash, or from accepting a pause, to giving up control.
 _OVERRIDE_MS = 8400
+_RESTART_ERROR_MS = 100  # The board can only estimate how long each one took.
 
 
 class Board:
@@ -54,4 +55,6 @@ class Board:
 
     def car_timer(self, condition: Maybe, for_ms: int, slack_ms: int = SLACK_MS) -> Maybe:
         """The same, where the end of a bench override may do so too."""
-        return self.timer(condition.sure_only(~self.benched), for_ms, slack_ms)
+        timer = self.timer(condition.sure_only(~self.benched), for_ms, slack_ms)
+        early = condition.lasted(for_ms, slack_ms + _RESTART_ERROR_MS * (len(self.run.boots) - 1))
+        return timer | perhaps(early & within(self.dark, for_ms))
