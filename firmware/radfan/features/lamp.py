@@ -63,7 +63,7 @@ class Lamp(Job):
     def _find_most_urgent(self) -> None:
         self._changes_seen = self._faults.changes
         self._most_urgent = _NO_FAULT
-        for fault in self._faults.reviewed:
+        for fault in self._faults.reviewed:  # pragma: no branch - a None always ends it.
             if fault is None:
                 return
             self._most_urgent = min(self._most_urgent, self._counts[fault.place])

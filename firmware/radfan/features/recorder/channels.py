@@ -138,7 +138,7 @@ class Channels:
     def _look_at_faults(self, place: int) -> None:
         self._changes_seen = self._faults.changes
         low = high = 0
-        for fault in self._faults.reviewed:
+        for fault in self._faults.reviewed:  # pragma: no branch - a None always ends it.
             if fault is None:
                 break
             bit = self._bits[fault.place]
