@@ -89,8 +89,9 @@ def _soak(days: float, micropython: tuple[str, ...]) -> Iterator[Figure]:
 
 def main(full: bool, first_seed: int) -> None:
     micropython = find_micropython32 if full else lambda: (find_micropython(),)
-    # The soak is one long process, so it runs beside the rest.
-    soak = ThreadPoolExecutor().submit(lambda: list(_soak(30 if full else 1, micropython())))
+    # The soak and the coverage are each one long process, so they run beside the rest.
+    beside = ThreadPoolExecutor()
+    soak = beside.submit(lambda: list(_soak(30 if full else 1, micropython())))
     sections: list[tuple[str, Callable[[], Iterable[Figure]]]] = [
         ("Exhaustive searches", partial(_searches, full)),
         ("Circuits, in ngspice", _circuits),
@@ -101,7 +102,7 @@ def main(full: bool, first_seed: int) -> None:
         sections.append(("Seasons", partial(_pooled, season_figures, 200)))
         from radfan_proof.mutate import branch_coverage
 
-        sections.append(("Coverage", branch_coverage))
+        sections.append(("Coverage", beside.submit(list, branch_coverage()).result))
     report(*sections, ("Soak", soak.result))
 
 
