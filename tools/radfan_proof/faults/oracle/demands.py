@@ -47,18 +47,13 @@ def outside_window(pressure: Sensor, table: str, high_counts: bool = True) -> Ma
 
 
 def _coolant(car: Car, button: Button, fan: Fan) -> Iterator[Demand]:
-    file, table = car.file, f"{fan.name}_fan"
-    if fan.is_pwm:
-        start = file[f"{table}.on_above"], file[f"{table}.start_speed"]
-        points = file[f"{table}.curve"] or [start, (file[f"{table}.full_at"], fan.full)]
-        band = button.band(table)
-        for when, *ends_c in button.shifts():
-            yield from on_curve("coolant", car.coolant, points, band & when, *ends_c)
-        return
-    stages = [f"{stage}_" for stage in file.stages] or [""]
-    for level, stage in enumerate(stages[fan.name == "second" :][: fan.full], 1):
-        band = button.band("coolant", f"{stage}on_above", f"{stage}off_below")
-        yield Demand("coolant", level, band)
+    for level, (on_c, off_c) in enumerate(fan.bands, 1):
+        band = car.coolant.hysteresis(button.above(on_c), button.above(off_c))
+        if fan.is_pwm:
+            for ends_c, when in button.shifts:
+                yield from on_curve("coolant", car.coolant, fan.curve, band & when, *ends_c)
+        else:
+            yield Demand("coolant", level, band)
 
 
 def _high_pressure(car: Car, fan: Fan, pressure: Sensor, request: Maybe) -> Iterator[Demand]:
@@ -66,8 +61,8 @@ def _high_pressure(car: Car, fan: Fan, pressure: Sensor, request: Maybe) -> Iter
 
     def band(on_kpa: float, off_kpa: float) -> Maybe:
         """The hysteresis may start afresh with each request."""
-        fresh = latch(pressure.above(on_kpa).surely, ~request.surely)
-        return pressure.between(on_kpa, off_kpa).sure_only(fresh)
+        on, lasts = pressure.above(on_kpa), pressure.above(off_kpa)
+        return pressure.hysteresis(on, lasts).sure_only(latch(on.surely, ~request.surely))
 
     if fan.is_pwm:
         from_kpa = file[f"{table}.ac_rises_from"]

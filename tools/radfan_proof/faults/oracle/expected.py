@@ -36,7 +36,7 @@ class Expected:
         self.sequence_ms: int = file["timing.dead_time"] + file["timing.step"]
         self.car = car = Car(board, self.driven)
         self.module = module = Module(car)
-        self.button = Button(car)
+        self.button = Button(car, self.fans)
         self.demands: dict[Fan, list[Demand]] = {}
         self.caps: dict[Fan, list[Demand]] = {}  # Each is a level that the fan must not pass.
         for fan in self.fans:

@@ -22,6 +22,12 @@ class Fan:
         self.is_pwm = "driver" in self.wire
         self.full = FULL if self.is_pwm else len(lines)
         self.quiet: int = file[f"{name}_fan.max_speed"] if self.is_pwm else self.full
+        # Its coolant points: on and off for each of its levels, and a PWM fan's curve.
+        stages = [f"coolant.{stage}_" for stage in file.stages] or ["coolant."]
+        tables = [f"{name}_fan."] if self.is_pwm else stages[name == "second" :][: self.full]
+        self.bands = [(file[f"{table}on_above"], file[f"{table}off_below"]) for table in tables]
+        start = self.bands[0][0], file[f"{name}_fan.start_speed"]
+        self.curve = file[f"{name}_fan.curve"] or [start, (file[f"{name}_fan.full_at"], FULL)]
         self._stages = PATTERNS.get(file.preset, {(0,): 0, (1,): 1})
         self._profile = DEFAULTS["profile"].get(self.wire.get("profile"))
         self._tolerance = 8 if self.is_pwm else 0
@@ -41,8 +47,8 @@ class Fan:
         self.level = Track(levels)
         self.running = self.at_least(1)
         self.starts, self.stops = rises(self.running), falls(self.running)
-        stages = [self.running] if self.is_pwm else [self.at_least(n + 1) for n in range(self.full)]
-        self.step_ups, self.step_downs = union(map(rises, stages)), union(map(falls, stages))
+        steps = [self.at_least(n + 1) for n in range(len(self.bands))]
+        self.step_ups, self.step_downs = union(map(rises, steps)), union(map(falls, steps))
 
     def level_of(self, pattern: tuple[int, ...]) -> int:
         if not self._profile:

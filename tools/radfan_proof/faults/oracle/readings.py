@@ -134,6 +134,8 @@ class Sensor(Input):
 
         self.sleeps = self.on_can or "ecu_supply" in file.wired.get(name, {})
         self.unread = self.hushed.possibly if self.on_can else ~watched.surely & -self.sleeps
+        if kind == "kmh" and not self.on_can:  # Pulses are lost in a write to flash.
+            self.unread = within(board.stalled, self._lag_ms)
         bad, watched = self.short | self.open | untrue, watched if self.sleeps else ALWAYS
         lasted_bad = board.timer(bad, file["sensors.fail_after"])
         mended = board.timer((~bad).sure_only(~self.hushed.possibly), file["sensors.trust_after"])
@@ -171,12 +173,10 @@ class Sensor(Input):
         return ~self.reads_above(limit) & self.known
 
     def band(self, table: str, on_above: str = "on_above", off_below: str = "off_below") -> Maybe:
-        return self.between(*(self.board.file[f"{table}.{key}"] for key in (on_above, off_below)))
+        file = self.board.file
+        return self.hysteresis(*(self.above(file[f"{table}.{k}"]) for k in (on_above, off_below)))
 
-    def between(self, on_above: float, off_below: float) -> Maybe:
-        """A demand with hysteresis. An injected reading may leave it either way."""
+    def hysteresis(self, starts: Maybe, lasts: Maybe) -> Maybe:
+        """An injected reading may leave it either way."""
         injected = self.board.injected if self.name == "coolant_c" else 0
-        ends = (~self.above(off_below) | self.board.unpowered).doubted(injected)
-        if self.name == "speed_kmh" and not self.on_can:  # Pulses are lost in a write to flash.
-            ends |= perhaps(within(self.board.stalled, self._lag_ms) & ~self.above(on_above).surely)
-        return self.above(on_above).doubted(injected).until(ends)
+        return starts.doubted(injected).until((~lasts | self.board.unpowered).doubted(injected))
