@@ -71,6 +71,9 @@ class Transcript:
     def on(self, output: str) -> int:
         return self.pin(output).where(bool)
 
+    def closed(self, switch: str) -> int:
+        return self.wires[switch].where(lambda value: value and value != SILENT)
+
     def shows(self, *codes: str) -> int:
         """When one of these codes was active; or with none named, any."""
         return self.codes.where(lambda active: {*active} & {*codes} if codes else active)

@@ -5,7 +5,7 @@ from radfan_proof.faults.oracle.car import Car
 from radfan_proof.faults.oracle.readings import Sensor
 from radfan_proof.faults.spans import held, latch, later, rises, within
 
-_SLACK_MS, _AFTER_RESET_SLACK_MS = 1000, 5000
+_SLACK_MS = 1000
 
 
 class AfterRun:
@@ -50,9 +50,7 @@ class AfterRun:
         started = due.sure_only(granted).until(new_cycle) | self.ran
         self.watching = exactly(watching) & parked & ~started | perhaps(may_watch)
 
-        was_away = latch(away & started.possibly, new_cycle.surely)
-        over = started.lasted(file["after_run.duration"], _SLACK_MS) & ~was_away
-        over |= started.lasted(file["after_run.duration"], _AFTER_RESET_SLACK_MS) & was_away
+        over = board.kept_timer(started, file["after_run.duration"])
         if cool_c := file["after_run.stop_below"]:
             over |= board.car_timer(car.coolant.below(cool_c) & started, 10_000).until(new_cycle)
         low = car.battery.below(file["after_run.battery_below"]) & ~key_on

@@ -16,6 +16,7 @@ class Board:
     def __init__(self, run: Transcript) -> None:
         self.run, self.file = run, run.file
         self.dark, self.paused, self.minimal = run.dark, run.paused, run.during("minimal")
+        self.key_wire = run.closed("ignition") if "ignition" in run.file.inputs else -1
         self.unpowered = self.dark & run.during("powered_on")
         self.undriven = within(self.dark, _OUTPUTS_OFF_MS)
         self.booting = within(self.dark, _IN_CONTROL_MS)
@@ -23,8 +24,9 @@ class Board:
         self.hung = latch(run.failed("hang"), self.dark)
         # After a raise that brought no reset, any optional part may have been dropped.
         self.degraded = latch(run.failed("crash", "optional"), self.dark)
-        self._crashed = latch(run.failed("crash"), self.dark)
-        self.blinded = self.may_lack("input")
+        # A planted bug is known to be in one part. Any other exception may have been anywhere.
+        self.blinded = latch(run.failed("crash"), self.dark)
+        self.blinded |= self.degraded & ~run.troubles["bug in no input"]
         self.requests = union(at(request.sent_ms) for request in run.requests)
         # A raise in a console command is only that command's error.
         self.dropped = latch(run.failed("optional") & ~within(self.requests, 3000), self.dark)
@@ -40,10 +42,6 @@ class Board:
         self.injected = latch(run.accepted("inject"), lapsed)
         self.forgets = Maybe(self.unpowered, self.away | self.benched)
 
-    def may_lack(self, part: str) -> int:
-        """A planted bug is known to be in one part. Any other exception may have been anywhere."""
-        return self._crashed | self.degraded & ~self.run.troubles[f"bug in no {part}"]
-
     def sees(self, mask: int, lag_ms: int) -> Maybe:
         """It knows of a change once it has been watching for `lag_ms`."""
         on, off = (held(state & ~self.down, lag_ms) for state in (mask, ~mask))
@@ -53,8 +51,13 @@ class Board:
         """It has lasted this long. A restart may begin the count again."""
         return condition.sure_only(~self.away).lasted(for_ms, slack_ms)
 
+    def kept_timer(self, condition: Maybe, for_ms: int) -> Maybe:
+        """The same, where a restart only makes it less exact."""
+        crossed = within(self.forgets.possibly, for_ms + 5000)
+        return condition.lasted(for_ms, 1000) & ~crossed | condition.lasted(for_ms, 5000) & crossed
+
     def car_timer(self, condition: Maybe, for_ms: int, slack_ms: int = SLACK_MS) -> Maybe:
-        """The same, where the end of a bench override may do so too."""
+        """The same, where the end of a bench override may begin it again too."""
         timer = self.timer(condition.sure_only(~self.benched), for_ms, slack_ms)
         early = condition.lasted(for_ms, slack_ms + _RESTART_ERROR_MS * (len(self.run.boots) - 1))
         return timer | perhaps(early & within(self.dark, for_ms))

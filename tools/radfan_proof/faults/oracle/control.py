@@ -3,18 +3,7 @@
 from radfan_proof.faults.maybe import Maybe, perhaps
 from radfan_proof.faults.oracle.demands import outside_window
 from radfan_proof.faults.oracle.expected import Check, Checks, Expected
-from radfan_proof.faults.spans import (
-    around,
-    at,
-    falls,
-    held,
-    in_all,
-    latch,
-    later,
-    rises,
-    union,
-    within,
-)
+from radfan_proof.faults.spans import around, at, held, in_all, latch, later, rises, union, within
 from radfan_proof.faults.transcript import CTRL_C
 
 _WATCHDOG_MS, _UPDATE_MS, _NEW_DRIVE_MS, _FORGIVES_MS = 3000, 8000, 10_000, 60_000
@@ -29,7 +18,7 @@ def other_outputs_follow(x: Expected) -> Checks:
     unsafe |= perhaps(car.sparing | board.degraded | ~pressure.known & pressure.present)
     turning = ~around(~x.driven, 400) & ~board.frozen
     if x.fans[0].is_slow:  # A slow PWM pin can hide a short stop.
-        turning &= ~around(falls(car.key.surely), 400)
+        turning &= ~around(rises(~car.key.surely), 400)
     awake = car.key | car.keyless | x.after_run.running.sure_only(~board.injected)
     awake |= Maybe(turning, x.may_run | board.benched)
     safe = car.key & ~unsafe
@@ -85,7 +74,7 @@ def restarts_have_a_cause(x: Expected) -> Checks:
 
 def pauses_are_safe(x: Expected) -> Checks:
     """A pause is asked for, leaves each output safe, and ends by itself."""
-    board, run, closed = x.board, x.run, x.car.ignition.wire.where(bool)
+    board, run, closed = x.board, x.run, x.run.closed("ignition")
     asked = within(latch(board.leaving, ~board.leaving & ~board.hung), 2500)
     asked |= latch(union(at(one.sent_ms) for one in run.requests if one.line == CTRL_C), 0)
     asked |= within(run.failed("crash") & board.minimal, 600)  # It waits for an update.

@@ -15,8 +15,7 @@ _URGENT = ("overheat", "failed coolant sensor", "minimal mode")
 def uncooled(x: Expected) -> tuple[int, int]:
     """When an engine in need had no fans and no excuse; and when that count starts again."""
     board, car, file, truth, coolant = x.board, x.car, x.file, x.run.truth, x.car.coolant
-    key_on = car.ignition.closed if car.ignition.exists else -1
-    hot_c = file["overheat.starts_at"] + coolant.tolerance
+    key_on, hot_c = board.key_wire, file["overheat.starts_at"] + coolant.tolerance
     hot = truth["coolant_c"].where(lambda c: c > hot_c) & truth["engine"].where(bool)
     read = coolant.shows(lambda c: c > hot_c) & ~x.run.troubles["adc error coolant_c"]
     read = latch(read & ~coolant.unread, ~read | coolant.unread & ~key_on & ~car.shows.surely)

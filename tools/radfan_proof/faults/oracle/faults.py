@@ -71,11 +71,8 @@ def _of_the_car(x: Expected) -> Causes:
     yield "P2534", car.keyless & Maybe(cooling, x.may_run)
     fatal = (x.run.failed("crash") | held(board.hung, 2900)) & later(within(board.dark, 50), -50)
     fatal &= ~around(x.run.troubles["reset asked for"], 200) & ~board.booting
-    failed = (
-        Maybe(fatal, x.run.failed("crash", "optional") | board.hung | board.degraded)
-        | board.minimal
-        | board.dropped
-    )
+    may_have_failed = x.run.failed("crash", "optional") | board.hung | board.degraded
+    failed = Maybe(fatal, may_have_failed) | board.minimal | board.dropped
     key_on, parked = (board.car_timer(state, 0, 500) for state in (car.key, ~car.in_use))
     new_cycle = key_on & parked.lingers(900, 0)
     new_cycle |= perhaps(car.in_use & ~car.key | board.leaving | board.paused) | board.unpowered
@@ -101,15 +98,11 @@ def the_lamp_warns(x: Expected) -> Checks:
     board, in_use, lit = x.board, x.car.in_use, x.run.on("warning_lamp")
     awake = (in_use | x.car.keyless & x.may_run).possibly
     testing = within(in_use.possibly & within(~in_use.surely | board.down, 50), 1500)
-    # An OBD-II answer that is only just too late leaves a code too brief to be polled.
-    is_asked_for = "pid" in x.file.on_can.get("coolant_c", {})
-    unpolled = x.car.coolant.lost.possibly & ~board.blinded if is_asked_for else 0
-    unpolled |= x.car.keyless.possibly & rises(x.running)  # So does a very short run with no key.
+    # A message that is only just too late, or a very short run with no key, may not be polled.
+    unpolled = (x.car.coolant.lost & ~board.blinded | x.car.keyless & rises(x.running)).possibly
     faulty = within(around(x.run.shows() | unpolled | board.dark, POLL_MS), _LAMP_CYCLE_MS)
     confirming, wading = within(later(x.button.released, -300), 2200), x.car.wading
-    waded = wading.possibly & (
-        (in_use | x.car.keyless | x.after_run.running).possibly | board.benched
-    )
+    waded = (wading & (in_use | x.car.keyless | x.after_run.running | board.benched)).possibly
     may_light = awake & (testing | faulty) | waded | confirming | board.frozen | board.paused
     yield Check("dark", ~within(may_light, 300), ~lit)
     yield Check("minimal mode", held(in_use.surely & board.minimal & ~board.down, 500), lit)

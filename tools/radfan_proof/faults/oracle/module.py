@@ -22,9 +22,7 @@ class Module:
             sensor, (stop_c, resume_c) = car.sensor(name), (car.file[key] for key in _STOPS[name])
             self.stopped |= sensor.above(stop_c).until(sensor.below(resume_c) | board.unpowered)
         delay_ms = car.file["motor.feedback_delay"] if car.file.is_module else 0
-        disturbed = within(board.away, delay_ms + 2000)
-        due = self.stopped.lasted(delay_ms, 1000) & ~disturbed
-        due |= self.stopped.lasted(delay_ms, 5000) & disturbed
+        due = board.kept_timer(self.stopped, delay_ms)
         self.feedback = due.sure_only(~within(board.paused, delay_ms + 5000))
 
     def demands(self) -> Iterator[Demand]:

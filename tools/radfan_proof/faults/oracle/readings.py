@@ -9,7 +9,7 @@ from radfan_proof.faults.transcript import SILENT
 
 _SWITCH_MS, _BREAK_MS = 60, 500  # To see a switch move, and a sensor break.
 _FRAME_MS, _ROUND_MS = 140, 1100  # More for a broadcast, and for an OBD-II reading's turn.
-_OBD_TIMEOUT_MS, _OBD_STARTS_MS = 4000, 2400
+_OBD_TIMEOUT_MS, _STARTS_MS = 4000, 2400
 _WAKES_MS, _RECOVERS_MS = 5000, 2000  # An ECU's time, from key-on and from cranking.
 _DIP_V, _HOLD_MS = 10.6, 4000
 # By the end of an input's name: how far out a reading may be, how late, and what is plausible.
@@ -19,36 +19,20 @@ _PLAUSIBLE = {"c": (-45, 185), "v": (4, 32.7), "kpa": (-101, 5000)}
 _MINIMAL = ("ignition", "cranking", "engine_running", "battery_v", "logic_temp_c", "power_temp_c")
 
 
-def _key_wire(board: Board) -> int:
-    return board.run.wires["ignition"].where(bool) if "ignition" in board.file.inputs else -1
-
-
-def obd_asks(board: Board) -> Maybe:
-    """With the key on, and from then on for as long as the answers say that the engine runs."""
-    file, wires, troubles = board.file, board.run.wires, board.run.troubles
-    key_on = _key_wire(board)
-    if "pid" not in file.on_can.get("engine_running", {}):
-        return exactly(key_on)
-    runs = wires["engine_running"].where(lambda value: value != SILENT and bool(value))
-    upset = board.down | board.minimal | board.degraded | troubles["scan tool"]
-    upset |= troubles["no frames"] | wires["coolant_c"].equals(SILENT)
-    surely = latch(held(key_on & runs & ~upset, 2 * _OBD_STARTS_MS + 8000), ~runs | upset)
-    may_run = within(runs, 2 * _OBD_TIMEOUT_MS + SLACK_MS) & ~held(board.dark, 20)
-    may_run &= ~held(wires["engine_running"].equals(0) & ~obd_is_upset(board), 2 * _ROUND_MS)
-    return Maybe(key_on | surely, key_on | latch(key_on | troubles["scan tool"], ~may_run))
-
-
-def obd_may_pause(board: Board) -> int:
-    return obd_is_upset(board) | within(~obd_asks(board).surely, _OBD_STARTS_MS)
-
-
-def obd_is_upset(board: Board) -> int:
-    """The board starts, lets a scan tool finish, or backs off from a car that has not answered."""
-    troubles, unanswered = board.run.troubles, board.run.wires["coolant_c"].equals(SILENT)
-    awake = _key_wire(board)
-    pause = board.down | board.minimal | troubles["no frames"] | unanswered
-    pause |= union(within(held(unanswered & awake, ms // 4), ms) for ms in (1000, 4000, 8000))
-    return within(pause | within(falls(troubles["scan tool"]), 1200), _OBD_STARTS_MS)
+def obd_polling(board: Board) -> tuple[Maybe, int]:
+    """When it asks, and when it may pause: to start, for a scan tool, or for want of an answer."""
+    wires, tool, key_on = board.run.wires, board.run.troubles["scan tool"], board.key_wire
+    unanswered = wires["coolant_c"].equals(SILENT)
+    down = board.down | board.minimal | board.run.troubles["no frames"] | unanswered
+    backs_off = union(within(held(unanswered & key_on, ms // 4), ms) for ms in (1000, 4000, 8000))
+    upset, asks = within(down | backs_off | within(falls(tool), 1200), _STARTS_MS), exactly(key_on)
+    if "pid" in board.file.on_can.get("engine_running", {}):  # It goes on while the engine runs.
+        runs = board.run.closed("engine_running")
+        heard = runs & ~(down | board.degraded | tool)
+        may_run = within(runs, 2 * _OBD_TIMEOUT_MS + SLACK_MS) & ~held(board.dark, 20)
+        may_run &= ~held(wires["engine_running"].equals(0) & ~upset, 2 * _ROUND_MS)
+        asks |= Maybe(held(key_on & heard, 13_000), key_on | tool).until(~Maybe(heard, may_run))
+    return asks, upset | within(~asks.surely, _STARTS_MS)
 
 
 def _ecus_time(board: Board, watched: Maybe) -> tuple[Maybe, Maybe]:
@@ -56,10 +40,10 @@ def _ecus_time(board: Board, watched: Maybe) -> tuple[Maybe, Maybe]:
     unsettled = within(board.away & ~within(board.unpowered, 2100) | board.benched, _WAKES_MS)
     key_off = held(~watched.possibly & ~board.down, SLACK_MS) | board.unpowered
     waking = Maybe(
-        held(_key_wire(board), SLACK_MS) & within(key_off, _WAKES_MS - 2 * SLACK_MS) & ~unsettled,
+        held(board.key_wire, SLACK_MS) & within(key_off, _WAKES_MS - 2 * SLACK_MS) & ~unsettled,
         within(~watched.surely | board.down, _WAKES_MS + 2 * SLACK_MS),
     )
-    wire = board.run.wires["cranking"].where(lambda value: value != SILENT and bool(value))
+    wire = board.run.closed("cranking")
     believed = "cranking" in board.file.wired and not board.run.shows("P0615")
     surely = within(held(wire & ~board.down, SLACK_MS), _RECOVERS_MS - 2 * SLACK_MS) & ~unsettled
     late_ms = 2 * SLACK_MS + (board.file["can.timeout"] if "cranking" in board.file.on_can else 0)
@@ -81,9 +65,9 @@ class Input:
             self.late_ms, unasked, upset = _FRAME_MS, 0, within(troubles["no frames"], 400)
             timeout_ms = longest_ms = file["can.timeout"]
             if "pid" in file.on_can[name]:
-                self.late_ms, timeout_ms, upset = _ROUND_MS, _OBD_TIMEOUT_MS, obd_may_pause(board)
+                asks, upset = obd_polling(board)
+                self.late_ms, timeout_ms, unasked = _ROUND_MS, _OBD_TIMEOUT_MS, ~asks.possibly
                 longest_ms = timeout_ms * (2 if troubles["scan tool"] else 1)
-                unasked = ~obd_asks(board).possibly
                 self.quiet |= unasked & ~troubles["scan tool"]
             self.hushed = board.sees(self.quiet, self.late_ms)
             self.hushed |= perhaps(upset | board.blinded | board.booting)
@@ -124,8 +108,11 @@ class Sensor(Input):
         self.broken_wire, self._true = short | opened, ~untrue.possibly
         self.values = {v: m & ~self.quiet & ~self.broken_wire for v, m in numbers.items()}
         erratic = within(troubles[f"adc error {name}"], _BREAK_MS) | board.blinded
-        self.short = self.sees(short, _BREAK_MS).doubted(erratic) | self._last_said(short)
-        self.open = self.sees(opened, _BREAK_MS).sure_only(~erratic) | self._last_said(opened)
+        # A message's last word stands until its time-out.
+        stands = self.quiet & ~self.silent.surely & ~board.dark
+        was_short, was_open = (perhaps(latch(mask, ~mask & ~stands)) for mask in (short, opened))
+        self.short = self.sees(short, _BREAK_MS).doubted(erratic) | was_short
+        self.open = self.sees(opened, _BREAK_MS).sure_only(~erratic) | was_open
 
         # A sensor that the battery feeds may be held at the start of a dip.
         fed = kind == "c" and "series" in file.wired.get("battery_v", {})
@@ -147,11 +134,6 @@ class Sensor(Input):
         self.failed = self.broken | self.lost | perhaps(within(self.lost.possibly, _BREAK_MS))
         gone = self.failed | self.silent | lasted_bad | perhaps(bad | board.away | self.unread)
         self.known = (~gone).sure_only(~within(gone.possibly, _BREAK_MS)) & self.present
-
-    def _last_said(self, mask: int) -> Maybe:
-        """A message's last word stands until its time-out."""
-        unsaid = ~self.quiet & ~mask | self.silent.surely | self.board.dark
-        return perhaps(latch(mask, unsaid) if self.on_can else 0)
 
     def shows(self, test: Callable[[float], bool]) -> int:
         return union(mask for value, mask in self.values.items() if test(value))
