@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
-from radfan_proof.circuit_rules import ALLOWED, DEAD_MS, TRANSIT_MS
-from radfan_proof.search.explore import Outcome, Search, idle_board, require
+from radfan_proof.circuit_rules import Circuit
+from radfan_proof.search.explore import Outcome, Search, idle_board
 from radfan_tools.config.compile import compile_config
 from radfan_tools.fake.chip import POWER_ON, REQUESTED, Reset
 
@@ -14,32 +14,6 @@ _BUSY_GAPS_MS = (20, 21, 100)  # Between calls, part-way through a sequence.
 _IDLE_GAPS_MS = (20, 100, 2400)  # Otherwise a flash write may stall it.
 _CUTS = ("crash", "reset", "power cut")
 _MOST_WRITES = 3
-
-
-class Circuit(NamedTuple):
-    """What the rules need to know, from the pins alone."""
-
-    pins: tuple[int, ...] = (0, 0, 0)
-    low_open_ms: int = DEAD_MS
-    mid_open_ms: int = DEAD_MS
-    transit_ms: int = 0
-
-    def after_wait(self, wait_ms: int) -> "Circuit":
-        transit_ms = self.transit_ms + wait_ms if self.pins == (1, 1, 0) else 0
-        require(transit_ms <= TRANSIT_MS, "low and mid were held too long")
-        low_ms, mid_ms = (min(ms + wait_ms, DEAD_MS) for ms in self[1:3])
-        return Circuit(self.pins, low_ms, mid_ms, transit_ms)
-
-    def after_write(self, pins: tuple[int, ...]) -> "Circuit":
-        low_ms = 0 if self.pins[0] else self.low_open_ms
-        mid_ms = 0 if self.pins[1] else self.mid_open_ms
-        require(pins in ALLOWED, f"pattern {pins}")
-        if pins[1] > self.pins[1]:
-            require(pins == (0, 1, 0) and low_ms >= DEAD_MS, "mid closed too soon")
-        if pins == (1, 0, 0):
-            require(mid_ms >= DEAD_MS, "low closed too soon")
-        return Circuit(pins, low_ms, mid_ms, 0)
-
 
 State = tuple[tuple[Any, ...], Circuit]
 
