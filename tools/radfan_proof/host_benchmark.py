@@ -70,25 +70,12 @@ def _write_log(path: Path, others: int) -> None:
     """Every reading changes in every row, which is the worst case."""
     rng = Random(others)
     with path.open("w") as file:
-        print(
-            "Time (ms),Coolant,RPM,Battery (V)",
-            *(f"X{n}" for n in range(others)),
-            sep=",",
-            file=file,
-        )
+        names = [f"X{n}" for n in range(others)]
+        print("Time (ms),Coolant,RPM,Battery (V)", *names, sep=",", file=file)
         for time_ms in count():
-            readings = (
-                rng.randrange(850, 1050) / 10,
-                rng.randrange(700, 900),
-                rng.randrange(130, 145) / 10,
-            )
-            print(
-                time_ms,
-                *readings,
-                *(rng.randrange(1000) for _ in range(others)),
-                sep=",",
-                file=file,
-            )
+            coolant_c, rpm = rng.randrange(850, 1050) / 10, rng.randrange(700, 900)
+            battery_v, rest = rng.randrange(130, 145) / 10, [rng.randrange(1000) for _ in names]
+            print(time_ms, coolant_c, rpm, battery_v, *rest, sep=",", file=file)
             if time_ms % 1000 == 0 and file.tell() > _LOG_MB * 1e6:
                 return
 

@@ -12,7 +12,7 @@ from littlefs.context import UserContext
 from radfan.storage import drive_names, frames, summary
 from radfan_proof.every_state import every_extra_and_can
 from radfan_proof.fake_board import FakeBoard
-from radfan_proof.figures import Figure, report
+from radfan_proof.figures import Figure
 from radfan_tools.config.pack import board_content
 from radfan_tools.history.archive import archive_of
 from radfan_tools.host.bundle import firmware_files
@@ -62,9 +62,8 @@ def hours_kept(preset: str, *settings: str) -> tuple[float, FakeBoard]:
     files, most_bytes = drive_names.RINGS[drive_names.RECORDINGS]
     # A file ends when the next stretch does not fit.
     longest_stretch_bytes = 8 + max(len(body) for body in _stretches(car))
-    return (files - 1) * (
-        most_bytes - longest_stretch_bytes
-    ) / used * _DRIVES * _DRIVE_S / 3600, car
+    room_bytes = (files - 1) * (most_bytes - longest_stretch_bytes)
+    return room_bytes / used * _DRIVES * _DRIVE_S / 3600, car
 
 
 class _CountingChip(UserContext):
@@ -132,11 +131,8 @@ def _wear(car: FakeBoard) -> Iterator[Figure]:
         codes = ["P0217"] if save % 500 == 0 else []
         for _ in saver.save(latest, stretches[save % len(stretches)], codes):
             pass
-        most_blocks = (
-            max(most_blocks, little.fs.used_block_count - empty_blocks)
-            if save % 7 == 0
-            else most_blocks
-        )
+        if save % 7 == 0:
+            most_blocks = max(most_blocks, little.fs.used_block_count - empty_blocks)
     stored = {
         f"{drive_names.FOLDER}/{n}": flash.read(f"{drive_names.FOLDER}/{n}")
         for n in little.listdir(drive_names.FOLDER)
@@ -163,7 +159,3 @@ def recorder_figures() -> Iterator[Figure]:
             f"Hours kept: {preset}{', with every extra' if settings else ''}", hours, at_least=20
         )
     yield from _wear(car)
-
-
-if __name__ == "__main__":
-    report(("The recorder", recorder_figures))

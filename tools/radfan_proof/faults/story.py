@@ -126,9 +126,7 @@ class _Writer:
     def key_off(self) -> None:
         self.set(key=0, engine=0, speed_kmh=0)
         if self.bus_sleeps:
-            self.wait(
-                self.rng.choice([0, 0.5])
-            )  # Some ECUs say that the key is off, and some stop.
+            self.wait(self.rng.choice([0, 0.5]))  # Some ECUs outlast the key by a moment.
             self.set(bus=0)
 
 

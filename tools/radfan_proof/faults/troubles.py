@@ -275,10 +275,7 @@ def _can_signal(trouble: Trouble) -> bool:
     names = list(trouble.world.installation.can_inputs)
     values: tuple[Value, ...] = (SILENT,)
     if trouble.kind == "ECU sends 0 C":
-        names, values = (
-            [name for name in names if name in ("coolant_c", "fuel_c", "oil_c")],
-            (0, -40),
-        )
+        names, values = [n for n in names if n in ("coolant_c", "fuel_c", "oil_c")], (0, -40)
     elif trouble.kind == "out of range":
         names = [name for name in names if name.rpartition("_")[2] in _OUT_OF_RANGE]
     elif trouble.kind == "not available":
@@ -521,12 +518,8 @@ _KINDS: dict[str, tuple[Callable[[Trouble], bool], float]] = {
 }
 KINDS = tuple(_KINDS)
 _OF_ECUS = (
-    "ECU slow to wake",
-    "ECU drops out in cranking",
-    "cooler sender",
-    "only PID 0x67",
-    "all ones",
-    "long replies",
+    *("ECU slow to wake", "ECU drops out in cranking", "cooler sender"),
+    *("only PID 0x67", "all ones", "long replies"),
 )
 # Of each group, a run has one kind at most: the rules do not say what two together would do.
 _EXCLUSIVE = (
@@ -543,11 +536,7 @@ _EXCLUSIVE = (
 
 def rare_cues(rng: Random, latest_ms: int) -> list[Cue]:
     """These suit so few installations that the usual draw would seldom try them."""
-    rare = [
-        ("second ECU", ""),
-        ("250 kbit/s car", ""),
-        ("welded relay", ""),
-    ]
+    rare = [("second ECU", ""), ("250 kbit/s car", ""), ("welded relay", "")]
     rare += [("open", "oil_c"), ("open", "power_temp_c"), ("silent message", "command_pct")]
     return [Cue(rng.randrange(latest_ms), *one, None) for one in rare if rng.random() < 0.12]
 

@@ -68,7 +68,7 @@ class World(FakeBoard):
         self._off_levels = [
             installation.outputs[s.name].spec().get("off_permille", 0) for s in self._slots
         ]
-        self._agenda: list[tuple[int, int, Callable[[], None]]] = []
+        self._agenda: list[tuple[int, int, Callable[[], object]]] = []
         self._order = count()
         self._stale = True
         self._watch()
@@ -166,10 +166,7 @@ class World(FakeBoard):
         self.transcript.troubles[trouble] |= span(start_ms, end_ms)
 
     def at(self, time_ms: int, action: Callable[[], object]) -> None:
-        def act() -> None:
-            action()
-
-        heapq.heappush(self._agenda, (time_ms, next(self._order), act))
+        heapq.heappush(self._agenda, (time_ms, next(self._order), action))
 
     def change(self, values: dict[str, float]) -> None:
         for cause, level in (("key", 1), ("cranking", 0)):
@@ -227,10 +224,8 @@ class World(FakeBoard):
         ones = value in (NOT_AVAILABLE, ALL_ONES)
         change: list[Any] = [*stimulus(self.installation, name, 0 if ones else value)]
         if ones:
-            field, at = (
-                self.installation.can_inputs[name].bits(),
-                4 if change[0] == "can_signal" else 2,
-            )
+            field = self.installation.can_inputs[name].bits()
+            at = 4 if change[0] == "can_signal" else 2
             change[at] = [[place, level or place in field] for place, level in change[at]]
         elif self._fed_by_the_rail(name):
             change[2] = round(change[2] * self._rail)

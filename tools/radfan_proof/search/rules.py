@@ -139,24 +139,10 @@ class Car(NamedTuple):
         if heat == _SWITCH and starter.holds and not starter.cranks:  # Between two tries.
             charging = isinstance(move.battery_mv, int) and move.battery_mv > 13_500
             excused = self.excused and not (engine.on or charging)
-        uncooled = min(uncooled, times.guard)
-        return Car(
-            *(
-                key,
-                engine,
-                starter,
-                mode,
-                lasted,
-                heat,
-                uncooled,
-                relieved,
-                counts,
-                excused,
-                guarded,
-            ),
-            min(self.waded + 1, times.wading) if move.fans_off else -1,
-            times.wading < Times().wading and (guarded or (self.overridden and counts)),
-        )
+        waded = min(self.waded + 1, times.wading) if move.fans_off else -1
+        overridden = times.wading < Times().wading and (guarded or (self.overridden and counts))
+        guard = min(uncooled, times.guard), relieved, counts, excused, guarded
+        return Car(key, engine, starter, mode, lasted, heat, *guard, waded, overridden)
 
     def _heat(self, move: Move) -> str:
         coolant = move.coolant_dc
