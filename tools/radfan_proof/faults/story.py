@@ -267,7 +267,7 @@ class _CarWriter(_Writer):
             self.set(fans_off=rng.random() < 0.2)
         for _ in range(2 if "button" in self.inputs else 0):
             self.set(coolant_c=self.marks("coolant_c")[0] + rng.choice([-15, -3, 2, 9]), button=1)
-            self.wait(rng.choice([0.8, 4, 4, 4, 12, 32]))
+            self.wait(rng.choice([0.8, 4, 4, 4, 12, 32]))  # Well clear of each length that counts.
             self.set(button=0)
             self.wait(3)
             self.cross("coolant_c")

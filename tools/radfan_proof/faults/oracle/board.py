@@ -52,12 +52,13 @@ class Board:
         return condition.sure_only(~self.away).lasted(for_ms, slack_ms)
 
     def kept_timer(self, condition: Maybe, for_ms: int) -> Maybe:
-        """The same, where a restart only makes it less exact."""
+        """A timer that a restart only makes less exact."""
         crossed = within(self.forgets.possibly, for_ms + 5000)
         return condition.lasted(for_ms, 1000) & ~crossed | condition.lasted(for_ms, 5000) & crossed
 
     def car_timer(self, condition: Maybe, for_ms: int, slack_ms: int = SLACK_MS) -> Maybe:
-        """The same, where the end of a bench override may begin it again too."""
+        """A timer that the end of a bench override may begin again too."""
         timer = self.timer(condition.sure_only(~self.benched), for_ms, slack_ms)
-        early = condition.lasted(for_ms, slack_ms + _RESTART_ERROR_MS * (len(self.run.boots) - 1))
-        return timer | perhaps(early & within(self.dark, for_ms))
+        restarts = self.dark & ~self.unpowered
+        early = condition.lasted(for_ms, slack_ms + _RESTART_ERROR_MS * rises(restarts).bit_count())
+        return timer | perhaps(early & within(restarts, for_ms))

@@ -12,7 +12,7 @@ _NONE, _ANY = (0.0, 0.0), (-_MOST_C, _MOST_C)
 
 
 def _set_at(car: Car, fans: list[Fan], time_ms: int) -> Shift:
-    coolant, now = car.coolant, around(at(time_ms), 1500)
+    coolant, now = car.coolant, around(at(time_ms), 2100)
     values = [value for value, mask in coolant.values.items() if mask & now]
     if now & ~coolant.known.surely or min(values, default=0) < _WARM_C + 1:
         return _ANY
@@ -25,7 +25,7 @@ def _set_at(car: Car, fans: list[Fan], time_ms: int) -> Shift:
 
 
 class Button:
-    """Only the driver's own presses are followed. Its search has those that are disturbed."""
+    """From the first press that a trouble disturbs, it may have done anything."""
 
     def __init__(self, car: Car, fans: list[Fan]) -> None:
         board, wire, self._coolant = car.board, car.switch("button"), car.coolant

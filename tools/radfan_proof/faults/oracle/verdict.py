@@ -1,21 +1,31 @@
 """Holds one transcript against every invariant. Each one's docstring states it."""
 
-import inspect
 from dataclasses import dataclass, field
 from sys import intern
 from typing import NamedTuple
 
 from radfan_proof.faults.oracle import bus, control, cooling, drives, faults, relays
-from radfan_proof.faults.oracle.expected import Checks, Expected
+from radfan_proof.faults.oracle.expected import Expected
 from radfan_proof.faults.spans import first_ms, length_ms, span, stretches, union
 from radfan_proof.faults.transcript import Transcript
 
-INVARIANTS = [
-    function
-    for module in (cooling, relays, faults, control, bus, drives)
-    for _, function in inspect.getmembers(module, inspect.isfunction)
-    if inspect.signature(function).return_annotation is Checks
-]
+INVARIANTS = (
+    cooling.never_uncooled,
+    cooling.steady_demand_is_met,
+    cooling.nothing_runs_unasked,
+    cooling.power_cuts_cannot_loop,
+    relays.only_allowed_patterns,
+    relays.relays_do_not_chatter,
+    relays.fans_start_gently,
+    faults.codes_tell_the_truth,
+    faults.the_lamp_warns,
+    control.other_outputs_follow,
+    control.restarts_have_a_cause,
+    control.pauses_are_safe,
+    bus.the_bus_is_not_disturbed,
+    drives.drives_are_saved,
+    drives.history_tells_the_truth,
+)
 
 
 class Breach(NamedTuple):
