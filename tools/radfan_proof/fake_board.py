@@ -53,8 +53,6 @@ class FakeBoard(Rig):
         self.columns = [slot.column for slot in wired_outputs(self.installation)]
         self.pin_log = [(0, self.outputs)]  # Time in ms and the outputs, at every change.
         self.inputs: dict[str, Value] = {}
-        self.truth: dict[str, Value] = {}  # What the inputs would be if nothing were broken.
-        self.hangs = 0
         self.allow_own_errors = False
         self._given: dict[str, Value] = {}
         self._events: list[Callable[[], None]] = []
@@ -81,7 +79,6 @@ class FakeBoard(Rig):
                 self.apply(stimulus(self.installation, name, value))
 
     def event(self, name: str) -> None:
-        self.hangs += name == "hang"
         self._events.append(lambda: self.apply([name]))
 
     def wait(self, seconds: float, **inputs: Value) -> None:
