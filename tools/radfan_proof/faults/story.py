@@ -26,6 +26,8 @@ SCENES = (
     *("starter pulses when hot", "after-run waited out", "crashes far apart"),
     *("sensor stuck cold", "short cold trips", "charge that lingers", "flicker when hot"),
     *("restart when hot", "a part fails when hot", "A/C works hard", "one sensor hot", "long stay"),
+    *("hot oil with no key", "dead sensor over a key cycle", "long silence", "wading left on"),
+    *("pressure over the cut", "unplugged when parked", "sensor fails in a stop"),
 )
 _LONG_MS = 100_000  # Only some of the runs that could wait so long do, since it is slow.
 _MARGINS = {"c": 1.0, "kpa": 40, "kmh": 7}  # Just over what the oracle allows a reading.
@@ -79,10 +81,14 @@ class _Writer:
         self.bus_sleeps = bool(file.on_can) and self.scene("sleeping bus", 0.8)
         self.set(**_AT_REST | {"bus": not self.bus_sleeps})
 
-    def scene(self, kind: str, chance: float) -> bool:
-        drawn = self.rng.random() < chance
+    def scene(self, kind: str, chance: float, dice: Random | None = None) -> bool:
+        drawn = (dice or self.rng).random() < chance
         self.story.kinds |= {kind} if drawn else set()
         return drawn
+
+    def rarely(self, kind: str, chance: float) -> bool:
+        """With dice of its own, so that adding such a scene leaves the other runs as they are."""
+        return self.scene(kind, chance, Random(f"{kind} {self.story.end_ms}"))
 
     def set(self, **values: float) -> None:
         self.state |= values
@@ -164,6 +170,7 @@ class _CarWriter(_Writer):
             self.set(coolant_c=70, fuel_c=55, oil_c=85)
         self.drive(rng.uniform(20, 42))
         self.go_wrong()
+        self.go_wrong_rarely()
         if self.scene("key left on", 0.15):
             self.leave_key_on()
         if self.scene("second key cycle", 0.35):
@@ -376,6 +383,38 @@ class _CarWriter(_Writer):
                 self.act("crash")
                 self.wait(wait_s)
 
+    def go_wrong_rarely(self) -> None:
+        file, keyed = self.file, "ignition" in self.inputs
+        if keyed and "oil_c" in self.inputs and self.rarely("hot oil with no key", 0.1):
+            self.set(coolant_c=70, oil_c=file["oil.on_above"] + 2, bonnet_open=0)
+            self.act("stuck off", "ignition", 22)
+            self.wait(24)
+            self.set(oil_c=85)
+        on_can = file.on_can.get("coolant_c", {})
+        if keyed and on_can and self.rarely("dead sensor over a key cycle", 0.08):
+            self.set(coolant_c=70)
+            self.wait(5)
+            self.act("ECU sends 0 C", "coolant_c", 30)
+            self.wait(7)
+            self.key_off()
+            self.volts(self.rest_v)
+            self.wait(4)
+            self.start()
+            self.wait(20)
+        elif keyed and "pid" in on_can and self.rarely("long silence", 0.1):
+            self.act("lost coolant", for_s=125)
+            self.wait(145)
+        if "fans_off" in self.inputs and self.rarely("wading left on", 0.07):
+            self.set(fans_off=1, coolant_c=self.overheat_c - 8, speed_kmh=0)
+            self.wait(612)
+            self.set(fans_off=0)
+        cuts = file.preset == "honda-l4" or "compressor_permit" in file.outputs
+        if cuts and "ac_pressure_kpa" in self.inputs and self.rarely("pressure over the cut", 0.05):
+            self.set(coolant_c=70, ac=1, ac_pressure_kpa=file["compressor.cut_above"] + 40)
+            self.wait(3)
+            self.set(ac_pressure_kpa=file["compressor.return_below"] + 40)
+            self.wait(14)
+
     def play(self, coolant_c: list[int], each_s: float, code: str) -> None:
         for value in coolant_c:
             self.set(coolant_c=value)
@@ -403,6 +442,15 @@ class _CarWriter(_Writer):
 
     def stop(self) -> None:
         rng, file = self.rng, self.file
+        if self.after_run and "fuel_c" in file.wired and self.rarely("unplugged when parked", 0.1):
+            self.set(coolant_c=self.soak_c + 2, fuel_c=55, bonnet_open=0)
+            self.wait(3)
+            self.key_off()
+            self.volts(self.rest_v)
+            self.wait(1.5)
+            self.act("short", "fuel_c", 6)
+            self.wait(6)
+            return
         if rng.random() < 0.7:
             coolant_c, fuel_c = rng.choice([-1, 1, 1, 3]), rng.choice([-1, 1, 1, 8])
             self.story.kinds |= {"one sensor hot"} if coolant_c * fuel_c < 0 else set()
@@ -493,6 +541,12 @@ class _ModuleWriter(_Writer):
                 self.set(logic_temp_c=file["logic.resume_below"] + 1)
                 self.act("reset")
                 self.wait(4)
+            elif self.rarely("sensor fails in a stop", 0.02):
+                name = rng.choice(["logic_temp_c", "power_temp_c"])
+                self.set(**{name: self.marks(name)[-1] + 2})
+                self.wait(3)
+                self.act("short", name, 4)
+                self.wait(5)
             if rng.random() < 0.07:
                 name = rng.choice(["logic_temp_c", "power_temp_c"])
                 self.act(rng.choice(["open", "short"]), name, rng.uniform(3, 8))

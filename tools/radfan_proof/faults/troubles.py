@@ -87,7 +87,11 @@ def _sensor_wire(trouble: Trouble) -> bool:
         [*installation.channels, *installation.wired_inputs.keys() & {"command_pct"}]
     ):
         return False
-    if trouble.kind == "loose":
+    if trouble.kind == "dropouts":  # Each is too short to be a failure.
+        trouble.end_ms = trouble.start_ms + 25_000
+        for time_ms in range(trouble.start_ms, trouble.end_ms, 1330):
+            trouble.show("short", time_ms, time_ms + 230)
+    elif trouble.kind == "loose":
         trouble.flicker(trouble.rng.choice(["open", "short"]), None)
     else:
         trouble.show(trouble.kind, trouble.start_ms, trouble.end_ms)
@@ -485,6 +489,7 @@ def _pause(trouble: Trouble) -> bool:
 _KINDS: dict[str, tuple[Callable[[Trouble], bool], float]] = {
     **dict.fromkeys(("open", "short"), (_sensor_wire, 6)),
     "loose": (_sensor_wire, 2),
+    "dropouts": (_sensor_wire, 0),
     "lost coolant": (_lost_coolant, 0),
     "stuck cold": (_stuck_cold, 0.5),
     **dict.fromkeys(("adc error", "noise"), (_adc, 1)),
@@ -538,7 +543,10 @@ def rare_cues(rng: Random, latest_ms: int) -> list[Cue]:
     """These suit so few installations that the usual draw would seldom try them."""
     rare = [("second ECU", ""), ("250 kbit/s car", ""), ("welded relay", "")]
     rare += [("open", "oil_c"), ("open", "power_temp_c"), ("silent message", "command_pct")]
-    return [Cue(rng.randrange(latest_ms), *one, None) for one in rare if rng.random() < 0.12]
+    cues = [Cue(rng.randrange(latest_ms), *one, None) for one in rare if rng.random() < 0.12]
+    if rng.random() < 0.02:
+        cues.append(Cue(rng.randrange(latest_ms), "dropouts", "coolant_c", None))
+    return cues
 
 
 def cued_troubles(world: World, rng: Random, cues: list[Cue]) -> list[Trouble]:

@@ -98,7 +98,11 @@ class Car:
         stepped = latch(dead & coolant.above(_WARM_C + 1).surely << 1, ~dead | lapses)
         cooled = (~coolant.reads_above(_WARM_C) & ~dead | coolant.silent).surely & ~warm
         possibly = latch(dead & latch(warm, cooled), coolant.reads_above(_DEAD_C).surely)
-        return Maybe(held(stepped, 500 + coolant.late_ms), possibly)
+        # Once it has failed, a key cycle does not mend it.
+        failed = held(stepped, 1000 + coolant.late_ms + self.file["sensors.fail_after"])
+        mended = coolant.shows(lambda c: c > _DEAD_C) | board.forgets.possibly
+        still = latch(failed, mended) & dead & ~lapses
+        return Maybe(held(stepped | still, 500 + coolant.late_ms), possibly)
 
     def _never_warms(self, coolant: Sensor) -> Maybe:
         """It has stayed cold, and risen less than 3 °C, while the engine showed."""

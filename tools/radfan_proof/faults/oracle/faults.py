@@ -55,6 +55,7 @@ def _of_sensors_and_fans(x: Expected) -> Causes:
     for code, fan in zip(("P0480", "P0481"), x.fans, strict=False):
         wire = car.switch(f"feedback_{fan.name}")
         low = wire.on if wire.on_can else board.sees(wire.closed, SLACK_MS)
+        low &= car.key | perhaps(car.keyless | x.after_run.running | x.may_run | board.benched)
         yield code, board.timer(low.sure_only(car.key.surely & whole), x.file["timing.feedback"])
 
 
