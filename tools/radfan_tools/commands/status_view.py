@@ -10,6 +10,10 @@ from radfan_tools.schema.fault_codes import describe_fault
 from radfan_tools.schema.units import clock
 
 _ARRIVING = {True: "arriving over CAN", False: "not arriving over CAN", None: ""}
+_IN_MINIMAL_MODE = (
+    "It has kept crashing, so it runs the fans at full with the key on. Turn the key off for 10 s "
+    "and on again. If this comes back, flash it again."
+)
 
 
 def render_status(status: Status, fahrenheit: bool) -> RenderableType:
@@ -17,7 +21,8 @@ def render_status(status: Status, fahrenheit: bool) -> RenderableType:
         Text(f"radfan {status['version']}: {status['preset']} on {status['board']}\n", "bold")
     ]
     if status["mode"] != "normal":
-        lines.append(Text(f"Not in normal control: {status['mode']}. Flash it again.", "bold red"))
+        remedy = _IN_MINIMAL_MODE if status["mode"] == "minimal mode" else "Flash it again."
+        lines.append(Text(f"Not in normal control: {status['mode']}. {remedy}", "bold red"))
     fans = Table.grid(padding=(0, 2))
     for name, fan in status["fans"].items():
         speed = Text(fan["speed"], "bold green" if fan["level"] else "")
