@@ -68,6 +68,7 @@ def test_list(radfan):
             "a cut wire reads as cold, and raises no fault. An ADS1115 would see it. - B",
         ),
         (GM, ["sensors.cold_limit=15min"], "hardly rises in 15 min of running, has failed too"),
+        (GM, ["broken_ignition.charging_above=13.7V"], "above 13.7 V. If your alternator holds"),
         (GM, ["inputs.battery_v=none"], "sticks at a cool reading goes unnoticed"),
         (GM, ["guess.battery_below=11V"], "except cranking that pulls the battery below 11 V."),
         (GM, ["inputs.battery_v=none"], "or a failed coolant sensor, not even cranking."),

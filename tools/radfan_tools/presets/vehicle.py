@@ -306,12 +306,18 @@ class VehiclePreset(Preset[VehicleT]):
 
 
 def _describe_never_warms(installation: Installation[VehicleT]) -> Iterator[str]:
-    if installation.inputs.keys() & {"battery_v", "engine_running"}:
+    settings, inputs = installation.settings, installation.inputs
+    if inputs.keys() & {"battery_v", "engine_running"}:
         yield (
             f"A coolant reading that stays below {show_temperature(_WARMED_UP_DC)}, and hardly "
-            f"rises in {show_time(installation.settings.sensors.cold_limit)} of running, has "
-            "failed too."
+            f"rises in {show_time(settings.sensors.cold_limit)} of running, has failed too."
         )
+        if "engine_running" not in inputs:
+            yield (
+                "The engine counts as running while the battery is above "
+                f"{show_voltage(settings.broken_ignition.charging_above)}. If your alternator "
+                "holds less, or the car is a hybrid, wire engine_running."
+            )
     else:
         yield (
             "A coolant sensor that sticks at a cool reading goes unnoticed. To catch that, wire "
