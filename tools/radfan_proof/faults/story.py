@@ -28,6 +28,7 @@ SCENES = (
     *("restart when hot", "a part fails when hot", "A/C works hard", "one sensor hot", "long stay"),
     *("hot oil with no key", "dead sensor over a key cycle", "long silence", "wading left on"),
     *("pressure over the cut", "unplugged when parked", "sensor fails in a stop"),
+    *("quiet fan's sensor fails", "power cut in a later stop"),
 )
 _LONG_MS = 100_000  # Only some of the runs that could wait so long do, since it is slow.
 _MARGINS = {"c": 1.0, "kpa": 40, "kmh": 7}  # Just over what the oracle allows a reading.
@@ -183,6 +184,11 @@ class _CarWriter(_Writer):
             self.start()
             self.drive(rng.uniform(8, 20))
         self.stop()
+        spent = "powered up parked" in self.story.kinds and self.file["after_run.power_on_runs"]
+        if self.after_run and spent == 1 and self.rarely("power cut in a later stop", 0.8):
+            self.set(coolant_c=self.soak_c + 2, fuel_c=85)
+            self.act("power_cycle")
+            self.wait(8)
         self.park(briefly=False)
         if self.after_run and self.scene("heat after the window", 0.25):
             self.set(coolant_c=self.soak_c + 1.5, fuel_c=85)
@@ -386,7 +392,8 @@ class _CarWriter(_Writer):
     def go_wrong_rarely(self) -> None:
         file, keyed = self.file, "ignition" in self.inputs
         if keyed and "oil_c" in self.inputs and self.rarely("hot oil with no key", 0.1):
-            self.set(coolant_c=70, oil_c=file["oil.on_above"] + 2, bonnet_open=0)
+            self.set(coolant_c=70, oil_c=file["oil.on_above"] + 2, bonnet_open=0, speed_kmh=120)
+            self.wait(6)
             self.act("stuck off", "ignition", 22)
             self.wait(24)
             self.set(oil_c=85)
@@ -410,10 +417,16 @@ class _CarWriter(_Writer):
             self.set(fans_off=0)
         cuts = file.preset == "honda-l4" or "compressor_permit" in file.outputs
         if cuts and "ac_pressure_kpa" in self.inputs and self.rarely("pressure over the cut", 0.05):
-            self.set(coolant_c=70, ac=1, ac_pressure_kpa=file["compressor.cut_above"] + 40)
-            self.wait(3)
-            self.set(ac_pressure_kpa=file["compressor.return_below"] + 40)
-            self.wait(14)
+            for cut, by_kpa, back in (("above", 40, "below"), ("below", -15, "above")):
+                self.set(coolant_c=70, ac=1, ac_pressure_kpa=file[f"compressor.cut_{cut}"] + by_kpa)
+                self.wait(3)
+                self.set(ac_pressure_kpa=file[f"compressor.return_{back}"] + by_kpa)
+                self.wait(14)
+        quiet = any(file[f"{fan}_fan.max_speed"] < 1000 for fan in ("main", "aux"))
+        if quiet and self.rarely("quiet fan's sensor fails", 0.25):
+            self.set(coolant_c=70, ac=1)
+            self.act("short", "ac_pressure_kpa", 9)
+            self.wait(9)
 
     def play(self, coolant_c: list[int], each_s: float, code: str) -> None:
         for value in coolant_c:

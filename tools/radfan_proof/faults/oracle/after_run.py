@@ -45,7 +45,9 @@ class AfterRun:
         self.ran = latch(unexplained & ~away & due.until(new_cycle).possibly, new_cycle.possibly)
         # After a power-on, runs are rationed until the key is next on.
         self.key_seen = car.key.sure_only(~away).until(forgets)
-        used = latch(due.possibly << 1 & new_cycle.possibly, keyed) | board.run.troubles["flash"]
+        rationed, ends = due.possibly & ~self.key_seen.surely, rises(new_cycle.possibly)
+        used = latch(rationed << 1 & (ends | rises(board.dark)), keyed)
+        used |= board.run.troubles["flash"]
         granted = self.key_seen.surely | (~used if file["after_run.power_on_runs"] else 0)
         started = due.sure_only(granted).until(new_cycle) | self.ran
         self.watching = exactly(watching) & parked & ~started | perhaps(may_watch)

@@ -11,7 +11,7 @@ from radfan_proof.faults.oracle.car import Car
 from radfan_proof.faults.oracle.demands import Demand, demands, stops
 from radfan_proof.faults.oracle.fans import Fan
 from radfan_proof.faults.oracle.module import Module
-from radfan_proof.faults.spans import around, latch, union, within
+from radfan_proof.faults.spans import around, held, latch, union, within
 from radfan_proof.faults.transcript import Transcript
 
 MOTORS = (("fan_current_a", "fan_rpm"), ("fan2_current_a", "fan2_rpm"))
@@ -79,11 +79,11 @@ class Expected:
     def fan_of(self, motor: int) -> Fan:
         return self.fans[min(motor, len(self.fans) - 1)]
 
-    def suspect(self, motor: int) -> int:
-        """From when this motor, or a sensor on it, went wrong, until the board restarts."""
+    def suspect(self, motor: int, tested: int = 0) -> int:
+        """From when this motor, or a sensor on it, went wrong, until a restart or a passed test."""
         wrong = self.run.troubles[f"motor {motor}"]
         for sensor in (self.car.sensor(name) for name in MOTORS[motor] if name in self.file.inputs):
             wrong |= (sensor.short | sensor.open | sensor.hushed & ~self.board.booting).possibly
             wrong |= sensor.shows(lambda amps: 0.5 < amps < 6)  # An ADC's error, on no current.
             wrong |= sensor.shows(lambda amps: 50 < amps < 60)  # A cut wire, on a high rail.
-        return latch(wrong, self.board.dark & ~wrong)
+        return latch(wrong, self.board.dark & ~wrong | held(tested & ~wrong, 7000))

@@ -45,13 +45,16 @@ def _of_sensors_and_fans(x: Expected) -> Causes:
         fan, (amps, rpm) = x.fan_of(motor), map(car.sensor, names)
         tried = car.overheat & ~x.named(fan, "the starter", "an open bonnet", "a stopped engine")
         tried &= ~car.wading
+        parked = ~perhaps(car.key | car.keyless | x.may_run)  # Air no longer turns the blades.
+        at_rest = board.timer(rpm.known & parked, x.file["fan_check.spin_down"])
         for code, trouble, shows in (
             ("P0483", "dead fan", (amps.below(0.5) | rpm.known) & fan.at_least(fan.full)),
             ("P0484", "jammed fan", amps.known & tried),
-            ("P0495", "welded relay", amps.known & ~fan.running),
+            ("P0495", "welded relay", (amps.known | at_rest) & ~fan.running),
         ):
             plain = x.run.troubles[f"{trouble} {motor}"] & shows.surely & whole
-            yield code, Maybe(held(plain, _MOTOR_CODE_MS), x.suspect(motor))
+            tested = (~fan.running if code == "P0495" else fan.at_least(fan.full)) & ~board.down
+            yield code, Maybe(held(plain, _MOTOR_CODE_MS), x.suspect(motor, tested & whole))
     for code, fan in zip(("P0480", "P0481"), x.fans, strict=False):
         wire = car.switch(f"feedback_{fan.name}")
         low = wire.on if wire.on_can else board.sees(wire.closed, SLACK_MS)
