@@ -312,9 +312,9 @@ class Commands:
     def _leave_for_update(self, begin_update: "Callable[[Backup], None]") -> None:
         """To the REPL, where the host must keep feeding. If it goes away, control comes back."""
         health = self._controller.health
-        chip.start_watchdog(_UPDATE_WATCHDOG_MS)
         self._controller.stop()
         health.forgive()  # The new firmware starts with a clean sheet.
         health.note_interrupt()
         begin_update(health.memory)
+        chip.start_watchdog(_UPDATE_WATCHDOG_MS)  # Last, so that a hang above still ends in 3 s.
         raise KeyboardInterrupt

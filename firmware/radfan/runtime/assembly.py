@@ -22,13 +22,11 @@ def _no_settings() -> dict:
 
 def build(health: Health, outputs: list[Output]) -> Controller | None:
     """None is a service pause. Each output joins `outputs` as it is built, in case this fails."""
-    if health.service or health.was_paused:
-        from radfan.runtime import pause
+    if health.service:
+        from radfan.runtime.pause import begin_service
 
-        if health.service:
-            pause.begin_service(health.memory)
-            return None
-        pause.end_service()
+        begin_service(health.memory)
+        return None
     feed = chip.start_watchdog(chip.WATCHDOG_MS).feed
     tracebacks.make_room()
     config = Config()
@@ -49,6 +47,10 @@ def build(health: Health, outputs: list[Output]) -> Controller | None:
     for name, spec in settings["outputs"]:
         by_name[name] = part(spec)(spec)
         outputs.append(by_name[name])
+    if health.was_paused:
+        from radfan.runtime.pause import end_service
+
+        end_service()
     controller = Controller(config, settings, mode, health, by_name, feed, Clock())
     feed()
     return controller

@@ -151,6 +151,23 @@ def test_service_is_a_pause_with_the_fans_off_until_the_next_reset():
     assert (car.outputs, car.faults) == (FULL[PWM], [])
 
 
+def test_after_a_service_pause_the_fans_are_told_off_before_its_hook_is_taken_out():
+    car, outputs = running(PWM), []
+    ask(car, "service begin", 3)
+    car.flash.before_change = lambda: outputs.append(car.outputs)
+    car.event("reset")
+    car.wait(1.5)
+    assert (outputs[0], "boot.py" in car.flash.files) == (OFF[PWM], False)
+
+
+def test_a_hang_on_the_way_to_an_update_ends_in_three_seconds():
+    car = running(RELAY, coolant_c=105)
+    saves = car.source.module("radfan.features.fault_memory").FaultMemory
+    saves.save_faults = lambda self: car.chip.run_for(20_000_000)
+    ask(car, "update begin", 4.5)
+    assert (car.outputs, car.faults) == (FULL[RELAY], ["P0606"])
+
+
 def test_an_abandoned_update_ends_by_itself():
     car = running(GM, coolant_c=112)
     ask(car, "update begin")

@@ -57,14 +57,12 @@ def restarts_have_a_cause(x: Expected) -> Checks:
     forgiven = later(held(~lame, _FORGIVES_MS), 1000)
     thrice = in_all(failed, 30, 0, end_ms) & ~within(forgiven, 3500)
     hurried = within(later(x.car.may_need, 600) | board.booting << 1 | -x.file.is_module, 6000)
-    in_a_pause = latch(board.leaving | board.paused, board.dark)  # A hang there can take 8 s.
-    hurried = latch(hurried, ~hurried & ~within(board.hung & in_a_pause, 50))
     yield Check("minimal mode", rises(board.minimal), thrice | hurried & latch(failed, 0))
     fatal = rises(board.dark) & within(failed & ~board.undriven << 1, 50) & ~board.unpowered
     afresh = ~within(fatal, 50_000) | board.unpowered | board.leaving | board.paused | board.minimal
     third = fatal & in_all(fatal, 20, afresh, end_ms) << 1
     yield Check("the third failure", later(third, 1500) & held(~board.dark, 700), board.minimal)
-    hung = board.hung & ~in_a_pause
+    hung = board.hung & ~latch(board.paused, board.dark)  # A service pause has no watchdog.
     yield Check("a hang", hung, ~held(hung, _WATCHDOG_MS + 50))
     lamed = (board.minimal | board.dropped) & ~board.forgets.possibly
     parked = held(~in_use.possibly & lamed, _NEW_DRIVE_MS + 1000)
