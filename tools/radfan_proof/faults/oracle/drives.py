@@ -47,7 +47,7 @@ def history_tells_the_truth(x: Expected) -> Checks:
     missing = {code for code in shown - listed if held(run.shows(code) & key, 1000)}
     figures = {
         "key on": (sum(d.key_on_s for d in drives), *_seconds(key, may_key)),
-        "fans on": (sum(d.fans_on_s for d in drives), *_seconds(key & ran, may_key & ran)),
+        "fans on": (sum(d.fans_on_s for d in drives), *_seconds(key & driven, may_key & ran)),
         "starts": (sum(d.fan_starts for d in drives), starts, rises(driven).bit_count() + unseen),
         "peak": (peak_c, max([-97, *read_c]) - 2, max([40, *coolant.values]) + 2),
         "faults": (len(missing), 0, 0 if len(shown) < 4 else len(shown)),
