@@ -5,13 +5,14 @@ from functools import cache
 from radfan_proof.faults.maybe import ALWAYS, NEVER, UNSURE, Maybe, perhaps
 from radfan_proof.faults.oracle.board import SLACK_MS, Board
 from radfan_proof.faults.oracle.readings import Input, Sensor
-from radfan_proof.faults.spans import at, held, in_all, latch, union, within
+from radfan_proof.faults.spans import at, held, in_all, latch, rises, union, within
 from radfan_proof.faults.transcript import SILENT
 
 COOLED_MS = 2000  # A shorter run does not clear the guard's count.
 _GUARD_FIRES_MS, _BOOT_MS, _TRUSTED_MS = 5000, 1500, 10_000
 _DROP_MS, _STEADY_MS, _CONSOLE_MS = 2000, 60_000, 60_000
 _WADES_MS = 600_000
+_EXCUSED_MS = 13_000  # An ECU's time to wake or recover, and then its longest time-out.
 _DEAD_C, _COLD_C, _WARM_C, _RISE_C = 0, 40, 60, 3
 
 
@@ -96,7 +97,8 @@ class Car:
         warm = coolant.shows(lambda c: c > (_DEAD_C if saturates else _WARM_C))
         lapses = (~self.key | board.forgets | coolant.hushed).possibly
         stepped = latch(dead & coolant.above(_WARM_C + 1).surely << 1, ~dead | lapses)
-        cooled = (~coolant.reads_above(_WARM_C) & ~dead | coolant.silent).surely & ~warm
+        excused = within(rises(self.key.surely) | self.cranking_wire.possibly, _EXCUSED_MS)
+        cooled = (~coolant.reads_above(_WARM_C) & ~dead | coolant.silent & ~excused).surely & ~warm
         possibly = latch(dead & latch(warm, cooled), coolant.reads_above(_DEAD_C).surely)
         # Once it has failed, a key cycle does not mend it.
         failed = held(stepped, 1000 + coolant.late_ms + self.file["sensors.fail_after"])
