@@ -57,7 +57,8 @@ def restarts_have_a_cause(x: Expected) -> Checks:
     forgiven = later(held(~lame, _FORGIVES_MS), 1000)
     thrice = in_all(failed, 30, 0, end_ms) & ~within(forgiven, 3500)
     hurried = within(later(x.car.may_need, 600) | board.booting << 1 | -x.file.is_module, 6000)
-    yield Check("minimal mode", rises(board.minimal), thrice | hurried & latch(failed, 0))
+    begins = rises(latch(board.minimal, ~board.minimal & ~board.away))  # It outlasts a pause.
+    yield Check("minimal mode", begins, thrice | hurried & latch(failed, 0))
     fatal = rises(board.dark) & within(failed & ~board.undriven << 1, 50) & ~board.unpowered
     afresh = ~within(fatal, 50_000) | board.unpowered | board.leaving | board.paused | board.minimal
     third = fatal & in_all(fatal, 20, afresh, end_ms) << 1
