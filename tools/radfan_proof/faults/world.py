@@ -54,7 +54,8 @@ class World(FakeBoard):
         self.chip.keeps_outputs &= keeps_outputs
         self.state: dict[str, float] = {}
         self.shown: dict[str, Callable[[], Value]] = {}  # What a broken wire has for the truth.
-        self.troubled: set[str] = set()  # Inputs that break at some time in the run.
+        # Inputs that break at some time in the run, as one that the ECU feeds does at key-off.
+        self.troubled = {name for name, wire in setup.file.wired.items() if "ecu_supply" in wire}
         self.motors: dict[int, str] = {}  # What is wrong with each.
         self.failing: str | None = None  # "hang" or "crash", at the end of this pass.
         self.bus_cuts = 0  # How many troubles keep every frame from the board.

@@ -78,13 +78,14 @@ class Car:
         overheat = _overheats(self.coolant) & self.heat_counts
         self.overheat = overheat.sure_only(above | latch(above, ~key.surely))
         self._work_out_the_starter()
-        charging = battery.above(file["broken_ignition.charging_ends_below"])
+        lively = battery.above(file["broken_ignition.charging_ends_below"])
         recovers = ~key | engine | self.cranking
         last_read_flat = perhaps(battery.hushed & ~battery.reads_above(file["guess.battery_below"]))
         drained = board.car_timer(
             (self.flat | last_read_flat) & ~recovers, file["guess.battery_delay"]
         )
-        self.sparing = drained.until(recovers | charging | board.forgets)
+        # The end of a bench override brings back the state in which it began.
+        self.sparing = drained.until((recovers | lively).sure_only(~board.benched) | board.forgets)
         self.may_guess = self.in_use & ~self.sparing | perhaps(self.heat_counts & engine)
         switched = self.switch("fans_off").on
         overridden = latch(self.may_fire, ~within(self.may_need, 500) | board.unpowered)
@@ -144,7 +145,8 @@ class Car:
         stopped = (low | perhaps(~self.battery.known) | ~self.battery.present) & ~self.engine
         stopped = stopped.sure_only(~(hot | self.cranking_wire | self.may_fire).possibly)
         lapsed = board.car_timer(~self.shows, file["broken_ignition.lasts"], 5000)
-        return begins.until(self.key | lapsed | board.car_timer(stopped, 0) | board.forgets)
+        key = self.key.sure_only(~board.benched)
+        return begins.until(key | lapsed | board.car_timer(stopped, 0) | board.forgets)
 
     def _work_out_the_starter(self) -> None:
         board, wire = self.board, self.cranking_wire

@@ -64,13 +64,15 @@ def steady_demand_is_met(x: Expected) -> Checks:
     for fan in x.fans:
         stops = fan.stops | ~fan.running & within(board.benched, 2 * SLACK_MS)
         if file["timing.dead_time"] or fan.is_pwm:  # A start that is called off may never show.
-            wanted, barred = x.wants(fan).possibly, (x.car.starter.possibly, ~x.car.key.surely)
+            wanted = x.wants(fan).possibly
+            barred = x.car.starter.possibly, ~x.car.key.surely, ~x.after_run.running.possibly
             stops |= (falls(wanted) | union(map(rises, barred)) & wanted) & ~fan.running
         resting = latch(stops, fan.starts | board.dark) & within(stops, file["timing.rest"] + 300)
         resting &= ~(x.named(fan, *_URGENT) | x.named(fan, "after-run") & ~x.car.heat_counts).surely
         for level in _levels(x, fan):
             steady = x.wants(fan, level).surely & ~board.down & ~resting
-            due, reached = held(steady, wait_ms + fan.climb_ms(level)), fan.at_least(level)
+            due = held(steady, wait_ms + fan.climb_ms(level))
+            reached = within(fan.at_least(level), file["timing.dead_time"])  # It may be cut short.
             for one in (d for d in x.demands[fan] if d.level >= level and d.when.surely):
                 yield Check(one.name, due & one.when.surely, reached, f"{fan.name} at {level}")
 
