@@ -44,7 +44,7 @@ class AfterRun:
         due = (due & parked).sure_only(~away)
         self.ran = latch(unexplained & ~away & due.until(new_cycle).possibly, new_cycle.possibly)
         # After a power-on, runs are rationed until the key is next on.
-        self.key_seen = car.key.sure_only(~away).until(forgets)
+        self.key_seen = car.key.sure_only(~away).until(perhaps(board.minimal) | forgets)
         rationed, ends = due.possibly & ~self.key_seen.surely, rises(new_cycle.possibly)
         used = latch(rationed << 1 & (ends | rises(board.dark)), keyed)
         used |= board.run.troubles["flash"]

@@ -42,6 +42,7 @@ def uncooled(x: Expected) -> tuple[int, int]:
     excused |= x.module.stopped.possibly
     afresh = held(x.running, COOLED_MS - _DECISION_MS) | held(~need | excused, COOLED_MS)
     afresh |= board.unpowered | board.leaving
+    afresh |= board.paused if file.is_module else 0  # It knows of no engine, so it obeys Ctrl-C.
     return need & ~(starter | excused | pause) & ~x.running, afresh
 
 

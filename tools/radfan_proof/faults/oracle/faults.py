@@ -40,13 +40,14 @@ def _of_sensors_and_fans(x: Expected) -> Causes:
         moves = union(at(t) for t, step in steps if int(abs(step)) in sizes_c)
         plain = held(car.coolant.known.surely & whole & ~x.run.troubles["coolant_c"], 24_000)
         possibly = in_all(moves, 10 * count, 0, x.run.end_ms)
-        yield code, Maybe(x.run.truth[code].where(bool) & plain, possibly)
+        is_asked_for = "pid" in x.file.on_can.get("coolant_c", {})  # Then it may miss a move.
+        yield code, Maybe(0 if is_asked_for else x.run.truth[code].where(bool) & plain, possibly)
+    powered = car.key | perhaps(car.keyless | x.after_run.running | x.may_run | board.benched)
     for motor, names in enumerate(MOTORS):
         fan, (amps, rpm) = x.fan_of(motor), map(car.sensor, names)
         tried = car.overheat & ~x.named(fan, "the starter", "an open bonnet", "a stopped engine")
         tried &= ~car.wading
-        parked = ~perhaps(car.key | car.keyless | x.may_run)  # Air no longer turns the blades.
-        at_rest = board.timer(rpm.known & parked, x.file["fan_check.spin_down"])
+        at_rest = board.timer(rpm.known & ~powered, x.file["fan_check.spin_down"])  # No ram air.
         for code, trouble, shows in (
             ("P0483", "dead fan", (amps.below(0.5) | rpm.known) & fan.at_least(fan.full)),
             ("P0484", "jammed fan", amps.known & tried),
@@ -57,8 +58,7 @@ def _of_sensors_and_fans(x: Expected) -> Causes:
             yield code, Maybe(held(plain, _MOTOR_CODE_MS), x.suspect(motor, tested & whole))
     for code, fan in zip(("P0480", "P0481"), x.fans, strict=False):
         wire = car.switch(f"feedback_{fan.name}")
-        low = wire.on if wire.on_can else board.sees(wire.closed, SLACK_MS)
-        low &= car.key | perhaps(car.keyless | x.after_run.running | x.may_run | board.benched)
+        low = powered & (wire.on if wire.on_can else board.sees(wire.closed, SLACK_MS))
         yield code, board.timer(low.sure_only(car.key.surely & whole), x.file["timing.feedback"])
 
 
@@ -67,7 +67,7 @@ def _of_the_car(x: Expected) -> Causes:
     yield "P0217", car.overheat
     yield "P0615", car.cranking_fault
     yield "P2535", car.sparing
-    yield "P0562", x.after_run.battery_ended
+    yield "P0562", x.after_run.battery_ended | perhaps(board.injected)
     yield "P0634", x.module.stopped
     yield "P0601", exactly(x.run.during("damaged"))
     heat = any_of(x.named(fan, "coolant", "overheat", "hot oil") & fan.running for fan in x.fans)
@@ -78,7 +78,7 @@ def _of_the_car(x: Expected) -> Causes:
     may_have_failed = x.run.failed("crash", "optional") | board.hung | board.degraded
     failed = Maybe(fatal, may_have_failed) | board.minimal | board.dropped
     key_on, parked = (board.car_timer(state, 0, 500) for state in (car.key, ~car.in_use))
-    new_cycle = key_on & parked.lingers(900, 0)
+    new_cycle = key_on & parked.lingers(2000, 1100)  # A retry first saves its faults.
     new_cycle |= perhaps(car.in_use & ~car.key | board.leaving | board.paused) | board.unpowered
     yield "P0606", failed | failed.until(new_cycle.sure_only(~failed.possibly))
 
@@ -92,7 +92,9 @@ def codes_tell_the_truth(x: Expected) -> Checks:
     for code in sorted({*due, *(code for codes in x.run.codes.masks for code in codes)}):
         cause, shown = due[code].sure_only(~around(board.down, POLL_MS)), x.run.shows(code)
         yield Check(code, held(cause.surely, POLL_MS + 100), shown, "missing")
-        yield Check("no cause", ~within(cause.possibly, POLL_MS + 100) & seen, ~shown, code)
+        may_show = within(cause.possibly, POLL_MS + 100)
+        may_show = latch(may_show, ~may_show & ~board.degraded)  # A dropped part's code stands.
+        yield Check("no cause", ~may_show & seen, ~shown, code)
 
 
 def the_lamp_warns(x: Expected) -> Checks:
