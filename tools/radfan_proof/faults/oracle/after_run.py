@@ -46,7 +46,7 @@ class AfterRun:
         # After a power-on, runs are rationed until the key is next on.
         self.key_seen = car.key.sure_only(~away).until(perhaps(board.minimal) | forgets)
         rationed, ends = due.possibly & ~self.key_seen.surely, rises(new_cycle.possibly)
-        used = latch(rationed << 1 & (ends | rises(board.dark)), keyed)
+        used = latch(rationed << 1 & (ends | rises(board.dark)), self.key_seen.surely)
         used |= board.run.troubles["flash"]
         granted = self.key_seen.surely | (~used if file["after_run.power_on_runs"] else 0)
         started = due.sure_only(granted).until(new_cycle) | self.ran

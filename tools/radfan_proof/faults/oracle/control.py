@@ -18,7 +18,7 @@ def other_outputs_follow(x: Expected) -> Checks:
     unsafe |= perhaps(car.sparing | board.degraded | ~pressure.known & pressure.present)
     turning = ~around(~x.driven, 400) & ~board.frozen
     if x.fans[0].is_slow:  # A slow PWM pin can hide a short stop.
-        turning &= ~around(rises(~car.key.surely), 400)
+        turning &= ~around(rises((~car.key | car.cranking_wire).possibly), 400)
     awake = car.key | car.keyless | x.after_run.running.sure_only(~board.injected)
     awake |= Maybe(turning, x.may_run | board.benched)
     safe = car.key & ~unsafe
@@ -63,7 +63,8 @@ def restarts_have_a_cause(x: Expected) -> Checks:
     fatal = rises(board.dark) & within(failed & ~board.undriven << 1, 50) & ~board.unpowered
     afresh = ~within(fatal, 50_000) | board.unpowered | board.leaving | board.paused | board.minimal
     third = fatal & in_all(fatal, 20, afresh, end_ms) << 1
-    yield Check("the third failure", later(third, 1500) & held(~board.dark, 700), board.minimal)
+    third = later(third, 1500) & ~within(board.unpowered, 1500)
+    yield Check("the third failure", third & held(~board.dark, 700), board.minimal)
     hung = board.hung & ~latch(board.paused, board.dark)  # A service pause has no watchdog.
     yield Check("a hang", hung, ~held(hung, _WATCHDOG_MS + 50))
     lamed = (board.minimal | board.dropped) & ~board.forgets.possibly

@@ -15,6 +15,7 @@ def drives_are_saved(x: Expected) -> Checks:
     unable = board.forgets | board.minimal | board.degraded | x.run.troubles["flash"]
     able = ~(unable | car.cranking | car.flat & car.key).possibly
     due = later(held(car.key.surely & able, 3000), _KEY_OFF_MS) & held(able, _KEY_OFF_MS)
+    due &= ~union(within(fan.starts, fan.climb_ms(fan.full) + 500) for fan in x.fans)
     yield Check("key-off", due & held(~car.key.possibly, 4800), within(writes, _KEY_OFF_MS + 2500))
     yield Check("each minute", held(car.key.surely & able, _MINUTE_MS), within(writes, _MINUTE_MS))
 

@@ -28,7 +28,7 @@ def _of_sensors_and_fans(x: Expected) -> Causes:
             # A pause keeps only that a sensor is dead, and not how that was found out.
             dead = car.fell | perhaps(car.never_warms & latch(board.paused, board.unpowered))
             stuck = (car.never_warms & ~car.fell).sure_only(~sensor.broken_wire)
-            kinds = [sensor.short, sensor.open | dead, stuck]
+            kinds = [sensor.short, sensor.open | dead.sure_only(~sensor.short.possibly), stuck]
         for code, kind in zip([*_SENSOR_CODES[name].split(), "P0125"], kinds, strict=False):
             latest = Maybe(board.timer(kind, 1000).surely, kind.possibly).doubted(board.blinded)
             yield code, sensor.broken & (latest | perhaps(latest.until(~sensor.broken & ~latest)))
