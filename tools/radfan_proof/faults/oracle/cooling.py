@@ -89,7 +89,8 @@ def nothing_runs_unasked(x: Expected) -> Checks:
         below, barred = 0, union(cap.when.surely for cap in x.caps[fan] if not cap.level)
         # A speed falls at once. Only its stop waits.
         may_hold = minimum_run & ~barred & ~(x.wants(fan).surely if fan.is_pwm else 0)
-        judged = ~board.frozen & ~(board.paused if fan.wire.get("normally_closed") else 0)
+        judged = ~board.frozen & ~within(board.stalled, _DECISION_MS)
+        judged &= ~(board.paused if fan.wire.get("normally_closed") else 0)
         for level in _levels(x, fan):
             wanted = within(x.wants(fan, level).possibly & ~board.paused, _REACTION_MS) & ~barred
             allowed = latch(wanted | within(wanted, x.sequence_ms) & may_hold, ~wanted & ~may_hold)
