@@ -18,6 +18,7 @@ class Board:
         self.dark, self.paused, self.minimal = run.dark, run.paused, run.during("minimal")
         self.key_wire = run.closed("ignition") if "ignition" in run.file.inputs else -1
         self.unpowered = self.dark & run.during("powered_on")
+        self._restarts = rises(self.dark & ~self.unpowered).bit_count()
         self.undriven = within(self.dark, _OUTPUTS_OFF_MS)
         self.booting = within(self.dark, _IN_CONTROL_MS)
         self.stalled = run.troubles["stall"]  # By a write to flash.
@@ -53,12 +54,13 @@ class Board:
 
     def kept_timer(self, condition: Maybe, for_ms: int) -> Maybe:
         """A timer that a restart only makes less exact."""
-        crossed = within(self.forgets.possibly, for_ms + 5000)
-        return condition.lasted(for_ms, 1000) & ~crossed | condition.lasted(for_ms, 5000) & crossed
+        slack_ms = 1000 * max(5, self._restarts)
+        crossed = within(self.forgets.possibly, for_ms + slack_ms)
+        exact, rough = (condition.lasted(for_ms, ms) for ms in (1000, slack_ms))
+        return exact & ~crossed | rough & crossed
 
     def car_timer(self, condition: Maybe, for_ms: int, slack_ms: int = SLACK_MS) -> Maybe:
         """A timer that the end of a bench override may begin again too."""
         timer = self.timer(condition.sure_only(~self.benched), for_ms, slack_ms)
-        restarts = self.dark & ~self.unpowered
-        early = condition.lasted(for_ms, slack_ms + _RESTART_ERROR_MS * rises(restarts).bit_count())
-        return timer | perhaps(early & within(restarts, for_ms))
+        early = condition.lasted(for_ms, slack_ms + _RESTART_ERROR_MS * self._restarts)
+        return timer | perhaps(early & within(self.dark & ~self.unpowered, for_ms))
