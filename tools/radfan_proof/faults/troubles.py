@@ -530,6 +530,7 @@ _OF_ECUS = (
 _EXCLUSIVE = (
     {"missing ADS1115", "stuck I2C bus"},
     {"force", "inject"},
+    {"adc error", "noise"},
     {"bug", "optional part raises", "exception"},
     {"second ECU", "29-bit car"},
     {"only PID 0x67", "second ECU"},

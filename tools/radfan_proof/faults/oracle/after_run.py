@@ -25,8 +25,8 @@ class AfterRun:
             if sensor is not car.coolant and "fuel_c" in board.run.saturating:  # Cold, or cut.
                 off_scale = perhaps(within(sensor.shows(lambda c: c <= 0), 1500))
                 cool, out = cool & ~off_scale, out | off_scale & key_on
-            recovering_ms = 2500 + file["can.timeout"]
-            recovers = within(car.cranking_wire.possibly, recovering_ms) if sensor.on_can else 0
+            recovers = within(car.cranking_wire.possibly, 2500 + file["can.timeout"])
+            recovers = recovers | car.ecus_wake if sensor.on_can else 0
             awaited = perhaps(~sensor.known & (within(away, 5000) | recovers) & sensor.present)
             return hot.until(cool | out), cool.until(hot | out) | awaited
 
@@ -42,11 +42,12 @@ class AfterRun:
         due = Maybe(watching, may_watch) & hot.sure_only(later(held(hot.surely, 800), -200))
         due |= trigger.lingers(grace_ms, 500).sure_only(~within(away, grace_ms))
         due = (due & parked).sure_only(~away)
-        self.ran = latch(unexplained & ~away & due.until(new_cycle).possibly, new_cycle.possibly)
+        may_start = due.until(new_cycle).possibly
+        self.ran = latch(unexplained & ~away & may_start, new_cycle.possibly)
         # After a power-on, runs are rationed until the key is next on.
         self.key_seen = car.key.sure_only(~away).until(perhaps(board.minimal) | forgets)
-        rationed, ends = due.possibly & ~self.key_seen.surely, rises(new_cycle.possibly)
-        used = latch(rationed << 1 & (ends | rises(board.dark)), self.key_seen.surely)
+        spends = may_start << 1 & (rises(new_cycle.possibly) | rises(board.dark))
+        used = latch(spends & ~self.key_seen.surely << 1, self.key_seen.surely)
         used |= board.run.troubles["flash"]
         granted = self.key_seen.surely | (~used if file["after_run.power_on_runs"] else 0)
         started = due.sure_only(granted).until(new_cycle) | self.ran

@@ -45,6 +45,7 @@ class Car:
         self.engine_wire = Input(board, "engine_running", UNSURE)
         self.cranking_wire = Input(board, "cranking", UNSURE).on
         self.key = key = _steadied(self.ignition) if self.ignition.exists else ALWAYS
+        self.ecus_wake = within(rises(key.possibly), 8000)  # Their readings may be awaited.
         self.engine = engine = _steadied(self.engine_wire)
         # While it is awaited, a silent ECU may say stopped.
         waking = within(~key.surely | board.away | self.cranking_wire.possibly, 7000)
@@ -72,7 +73,8 @@ class Car:
         self.coolant = Sensor(board, "coolant_c", self.watched, untrue)
 
         # Until the key is doubted, fans that are running may go on.
-        in_doubt = self.shows & within(key.possibly | running << 1, 1000)
+        in_doubt = self.shows | battery.hushed & self.ecus_wake
+        in_doubt &= within(key.possibly | running << 1, 1000)
         self.heat_counts = key | self.keyless | perhaps(in_doubt)
         above = self.coolant.above(file["overheat.starts_at"]).surely
         overheat = _overheats(self.coolant) & self.heat_counts

@@ -25,7 +25,7 @@ def uncooled(x: Expected) -> tuple[int, int]:
         read = ~board.benched
     failed = held(coolant.broken_wire & (key_on if coolant.sleeps else -1), _FAILS_IN_MS)
     failed |= coolant.failed.surely | board.minimal
-    need, measured = hot | failed, hot & read & ~board.blinded
+    need, measured = hot | failed, hot & read & ~board.blinded & ~coolant.broken.possibly
 
     charging_v = file["broken_ignition.charging_above"] + car.battery.tolerance
     charging = car.battery.shows(lambda v: v > charging_v) & ~car.battery.failed.possibly
@@ -82,6 +82,7 @@ def nothing_runs_unasked(x: Expected) -> Checks:
     """No fan runs higher or longer than is asked: not in cranking, nor on a parked car."""
     board = x.board
     steps = union(one.step_ups | rises(one.pins_off & one.running) for one in x.fans)
+    steps |= union(rises(x.run.on(line)) for lines in x.run.fans.values() for line in lines)
     steps |= board.benched | board.undriven & x.running
     minimum_run = within(steps, x.file["timing.minimum_run"] + x.sequence_ms + 3 * SLACK_MS)
     minimum_run &= (x.car.heat_counts.possibly | board.benched) & ~board.paused & ~board.dark

@@ -48,7 +48,7 @@ def relays_do_not_chatter(x: Expected) -> Checks:
     motors = {name[:4] for name in file.inputs if name.startswith(_MOTORS)}
     for fan in x.fans if not file.is_module else ():
         cut_short = union(cap.when.possibly for cap in x.caps[fan]) | ~car.key.surely
-        cut_short = around(cut_short | x.after_run.running.possibly, _NEAR_MS) | unpaced
+        cut_short = around(cut_short | x.after_run.running.possibly, near_ms) | unpaced
         must_run = within(fan.step_ups, file["timing.minimum_run"] - near_ms)
         yield Check("minimum run", must_run & latch(fan.step_ups, cut_short), ~fan.step_downs)
         must_rest = within(fan.stops, file["timing.rest"] - _NEAR_MS) & latch(fan.stops, unpaced)
