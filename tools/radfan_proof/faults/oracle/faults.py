@@ -80,6 +80,7 @@ def _of_the_car(x: Expected) -> Causes:
     key_on, parked = (board.car_timer(state, 0, 500) for state in (car.key, ~car.in_use))
     new_cycle = key_on & parked.lingers(2000, 1100)  # A retry first saves its faults.
     new_cycle |= perhaps(car.in_use & ~car.key | board.leaving | board.paused) | board.unpowered
+    new_cycle |= perhaps(within(board.benched, 3000) & board.degraded)  # It waits for the bench.
     yield "P0606", failed | failed.until(new_cycle.sure_only(~failed.possibly))
 
 

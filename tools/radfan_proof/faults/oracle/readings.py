@@ -64,7 +64,8 @@ class Input:
         self.quiet = self.wire.equals(SILENT) | ~self.present
         self.late_ms, self.hushed, self.silent, self.lost = 0, NEVER, NEVER, NEVER
         if self.on_can:
-            self.late_ms, unasked, upset = _FRAME_MS, 0, within(troubles["no frames"], 400)
+            self.late_ms, unasked = _FRAME_MS, 0
+            upset = within(troubles["no frames"] | self.quiet, 400)  # The first frames may be lost.
             timeout_ms = longest_ms = file["can.timeout"]
             if "pid" in file.on_can[name]:
                 asks, upset = obd_polling(board)
