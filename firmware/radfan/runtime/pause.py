@@ -43,8 +43,12 @@ class _Watch:
         self._judge: Judge | None = None
         if settings:
             self._switches = build_switches(settings, settings["watched"], kit.readings)
-            specs = sensor_specs(settings, settings["watched"])
-            self._jobs: list[Job] = [part(spec)(spec, kit) for spec in specs]
+            self._jobs: list[Job] = []
+            for spec in sensor_specs(settings, settings["watched"]):
+                try:
+                    self._jobs.append(part(spec)(spec, kit))
+                except Exception:  # An optional part must not end the pause.
+                    continue
             self._judge = Judge(settings["supervisor"]["judge"], 0, kit)
             self._judge.recall(0)
             self._judge.update(kit.readings, False, 0)

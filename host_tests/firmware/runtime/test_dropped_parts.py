@@ -261,6 +261,18 @@ def test_a_sensor_that_raises_in_a_service_pause_does_not_hide_key_on():
     assert car["fan_relay"] == 1
 
 
+def test_a_sensor_that_cannot_be_built_does_not_end_a_service_pause():
+    def spoil(module):
+        if module.__name__ == "radfan.inputs.coolant":
+            module.CoolantSensor.__init__ = fail
+
+    car = FakeBoard(RELAY)
+    car.source.on_load = spoil
+    car.wait(4)
+    ask(car, "service begin", 6)
+    assert (car.controller(), car["fan_relay"]) == (None, 0)
+
+
 def test_a_fault_memory_that_raises_does_not_block_an_update():
     car = FakeBoard(RELAY)
     car.wait(3)

@@ -46,7 +46,6 @@ def restarts_have_a_cause(x: Expected) -> Checks:
     crashing = latch(run.failed("crash"), ~run.failed("crash") & ~board.stalled)
     causes = run.troubles["reset asked for"] | crashing | board.hung | board.paused
     causes |= board.leaving | (board.minimal | board.degraded) & new_drive
-    causes |= run.failed("optional") & within(board.leaving, 3000)  # A pause needs its sensors.
     causes = within(around(causes, 30), 600)
     let_go = ~run.on("power_hold") if "power_hold" in x.file.outputs else 0
     if relay_ms := x.file["wiring.hold_relay"]:
