@@ -51,6 +51,7 @@ def build(health: Health, outputs: list[Output]) -> Controller | None:
         from radfan.runtime.pause import end_service
 
         end_service()
+        feed()
     controller = Controller(config, settings, mode, health, by_name, feed, Clock())
     feed()
     return controller
