@@ -2,7 +2,7 @@
 
 from radfan_proof.faults.maybe import Maybe, perhaps
 from radfan_proof.faults.spans import at, held, latch, later, rises, union, within
-from radfan_proof.faults.transcript import Transcript
+from radfan_proof.faults.transcript import SILENT, Transcript
 
 SLACK_MS = 250  # For a timer that is looked at ten times a second.
 POLL_MS = 300  # Fault codes are read five times a second.
@@ -28,6 +28,13 @@ class Board:
         # A planted bug is known to be in one part. Any other exception may have been anywhere.
         self.blinded = latch(run.failed("crash"), self.dark)
         self.blinded |= self.degraded & ~run.troubles["bug in no input"]
+        self.unchecked = self.blinded | self.degraded & ~run.troubles["bug in no fan check"]
+        # On a switched feed, OBD-II may give up after 2 minutes with next to no answer.
+        unanswered = within(run.wires["coolant_c"].equals(SILENT), 10_000)
+        gives_up = (
+            "pid" in run.file.on_can.get("coolant_c", {}) and "ignition" not in run.file.inputs
+        )
+        self.gave_up = latch(held(unanswered, 120_000), self.dark) if gives_up else 0
         self.requests = union(at(request.sent_ms) for request in run.requests)
         # A raise in a console command is only that command's error.
         self.dropped = latch(run.failed("optional") & ~within(self.requests, 3000), self.dark)

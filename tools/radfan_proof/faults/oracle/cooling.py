@@ -4,6 +4,7 @@ from radfan_proof.faults.oracle.board import SLACK_MS
 from radfan_proof.faults.oracle.car import COOLED_MS
 from radfan_proof.faults.oracle.expected import Check, Checks, Expected
 from radfan_proof.faults.oracle.fans import Fan
+from radfan_proof.faults.oracle.module import STOPS
 from radfan_proof.faults.spans import falls, held, in_all, latch, rises, union, within
 
 UNCOOLED_LIMIT_MS = 10_000
@@ -25,6 +26,7 @@ def uncooled(x: Expected) -> tuple[int, int]:
         read = ~board.benched
     failed = held(coolant.broken_wire & (key_on if coolant.sleeps else -1), _FAILS_IN_MS)
     failed |= coolant.failed.surely | board.minimal
+    failed |= board.gave_up & coolant.shows(lambda c: c > hot_c)  # It has failed, or it reads hot.
     need, measured = hot | failed, hot & read & ~board.blinded & ~coolant.broken.possibly
 
     charging_v = file["broken_ignition.charging_above"] + car.battery.tolerance
@@ -42,7 +44,8 @@ def uncooled(x: Expected) -> tuple[int, int]:
     excused |= x.module.stopped.possibly
     afresh = held(x.running, COOLED_MS - _DECISION_MS) | held(~need | excused, COOLED_MS)
     afresh |= board.unpowered | board.leaving
-    afresh |= board.paused if file.is_module else 0  # It knows of no engine, so it obeys Ctrl-C.
+    # A module takes its wait for a broken sensor as part of the 2 s that Ctrl-C must wait.
+    afresh |= board.paused & union(car.sensor(name).broken_wire for name in STOPS)
     return need & ~(starter | excused | pause) & ~x.running, afresh
 
 

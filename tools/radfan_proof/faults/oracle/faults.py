@@ -78,9 +78,11 @@ def _of_the_car(x: Expected) -> Causes:
     may_have_failed = x.run.failed("crash", "optional") | board.hung | board.degraded
     failed = Maybe(fatal, may_have_failed) | board.minimal | board.dropped
     key_on, parked = (board.car_timer(state, 0, 500) for state in (car.key, ~car.in_use))
-    new_cycle = key_on & parked.lingers(2000, 1100)  # A retry first saves its faults.
+    new_cycle = key_on & parked.lingers(900, 0)
     new_cycle |= perhaps(car.in_use & ~car.key | board.leaving | board.paused) | board.unpowered
-    new_cycle |= perhaps(within(board.benched, 3000) & board.degraded)  # It waits for the bench.
+    # A retry of the whole firmware first saves its faults, and waits for the bench.
+    retries = within(parked.possibly | board.benched, 3100) & (board.degraded | board.minimal)
+    new_cycle |= perhaps(key_on & retries)
     yield "P0606", failed | failed.until(new_cycle.sure_only(~failed.possibly))
 
 
@@ -94,7 +96,7 @@ def codes_tell_the_truth(x: Expected) -> Checks:
         cause, shown = due[code].sure_only(~around(board.down, POLL_MS)), x.run.shows(code)
         yield Check(code, held(cause.surely, POLL_MS + 100), shown, "missing")
         may_show = within(cause.possibly, POLL_MS + 100)
-        may_show = latch(may_show, ~may_show & ~board.degraded)  # A dropped part's code stands.
+        may_show = latch(may_show, ~may_show & ~board.unchecked)  # A dropped part's code stands.
         yield Check("no cause", ~may_show & seen, ~shown, code)
 
 

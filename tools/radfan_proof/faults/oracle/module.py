@@ -9,7 +9,7 @@ from radfan_proof.faults.oracle.fans import FULL
 from radfan_proof.faults.spans import rises, union, within
 
 _COMMAND_MS, _COMMAND_TOLERANCE = 900, 20
-_STOPS = {
+STOPS = {
     "logic_temp_c": ("logic.stop_at", "logic.resume_below"),
     "power_temp_c": ("power_stage.stop_at", "power_stage.resume_at"),
 }
@@ -18,8 +18,8 @@ _STOPS = {
 class Module:
     def __init__(self, car: Car) -> None:
         self._car, board, self.stopped = car, car.board, NEVER
-        for name in _STOPS.keys() & car.file.inputs.keys():
-            sensor, (stop_c, resume_c) = car.sensor(name), (car.file[key] for key in _STOPS[name])
+        for name in STOPS.keys() & car.file.inputs.keys():
+            sensor, (stop_c, resume_c) = car.sensor(name), (car.file[key] for key in STOPS[name])
             self.stopped |= sensor.above(stop_c).until(sensor.below(resume_c) | board.unpowered)
         delay_ms = car.file["motor.feedback_delay"] if car.file.is_module else 0
         due = board.kept_timer(self.stopped, delay_ms)
@@ -51,7 +51,7 @@ class Module:
         points = [(file["power_stage.derate_at"], FULL), derated]
         yield from on_curve("derating", car.sensor("power_temp_c"), points, ALWAYS)
         yield Demand("a thermal stop", 0, self.stopped)
-        for sensor in map(car.sensor, sorted(_STOPS.keys() & file.inputs.keys())):
+        for sensor in map(car.sensor, sorted(STOPS.keys() & file.inputs.keys())):
             blind = sensor.failed | ~sensor.present | perhaps(~sensor.known)
             yield Demand("a failed sensor", file["motor.failed_sensor_speed"], blind)
             waking = within(car.board.away | ~car.key.surely, file["can.timeout"] + 7000)

@@ -32,8 +32,7 @@ def obd_polling(board: Board) -> tuple[Maybe, int]:
         may_run = within(runs, 2 * _OBD_TIMEOUT_MS + SLACK_MS) & ~held(board.dark, 20)
         may_run &= ~held(wires["engine_running"].equals(0) & ~upset, 2 * _ROUND_MS)
         asks |= Maybe(held(key_on & heard, 13_000), key_on | tool).until(~Maybe(heard, may_run))
-    if "ignition" not in board.file.inputs:  # After 2 minutes with no answer, it may give up.
-        asks = asks.sure_only(~latch(held(within(unanswered, 10_000), 120_000), board.dark))
+    asks = asks.sure_only(~board.gave_up)
     return asks, upset | within(~asks.surely, _STARTS_MS)
 
 

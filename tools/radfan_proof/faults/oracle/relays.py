@@ -58,8 +58,7 @@ def relays_do_not_chatter(x: Expected) -> Checks:
         yield Check("a parked car", left_alone, ~chatter)
         if fan is x.fan_of(0) and motors == {"fan_"}:
             jam = x.run.troubles["jammed fan 0"] & car.sensor("fan_current_a").known.surely
-            dropped = x.board.blinded | x.board.degraded & ~x.run.troubles["bug in no fan check"]
-            jam &= fan.running & ~dropped & ~unpaced & ~fan.step_downs
+            jam &= fan.running & ~x.board.unchecked & ~unpaced & ~fan.step_downs
             yield Check("a jam", jam, ~held(jam, _JAM_STOPS_MS + fan.climb_ms(fan.full)))
             found = rises(x.run.shows("P0484"))
             cooling = within(found, file["fan_check.retry_every"] - 1500)
