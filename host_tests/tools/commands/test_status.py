@@ -22,7 +22,7 @@ def test_the_way_out_of_minimal_mode_is_told_and_works():
     car.wait(1)
     for _ in range(3):
         restart(car, 3, "crash")
-    assert "Turn the key off for 10 s" in shown(car)
+    assert "turn the key off for 10 s" in shown(car)
     car.wait(10.5, ignition=0)
     car.wait(3, ignition=1)
     assert "Not in normal control" not in shown(car)

@@ -11,8 +11,8 @@ from radfan_tools.schema.units import clock
 
 _ARRIVING = {True: "arriving over CAN", False: "not arriving over CAN", None: ""}
 _IN_MINIMAL_MODE = (
-    "It has kept crashing, so it runs the fans at full with the key on. Turn the key off for 10 s "
-    "and on again. If this comes back, flash it again."
+    "It has kept crashing, so it takes the engine as hot. Unplug USB, turn the key off for 10 s, "
+    "and turn it on again. If this comes back, flash it again."
 )
 
 
