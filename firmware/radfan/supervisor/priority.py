@@ -120,9 +120,11 @@ def choose(fan: Fan, readings: Readings, car: CarState, now: Situation) -> None:
             reason = reasons.AFTER_RUN
             for_after_run = True
         # What the key or after-run started may stop at once.
-        urgent = for_after_run or fan.for_after_run or not (car.key_on or car.keyless)
-        # A fan that does not turn is tried at full, and any other covers for it.
-        if now.failed_fans and now.cooling_asked and level < strategy.full_level:
+        keyed = car.key_on or car.keyless
+        urgent = for_after_run or fan.for_after_run or not keyed
+        # A fan that does not turn is tried at full, and any other that may run covers for it.
+        covers = now.failed_fans and now.cooling_asked and (keyed or fan.level or now.after_run)
+        if covers and level < strategy.full_level:
             if fan.stalled:
                 level = strategy.full_level
                 reason = reasons.RETRY

@@ -74,6 +74,22 @@ def test_the_other_fan_covers_in_an_after_run_too():
     assert (car.outputs[1], car.reasons[1]) == (900, "other fan failed")
 
 
+def test_no_fan_starts_to_cover_while_the_key_is_in_doubt():
+    car = started("two-fans", CURRENT, coolant_c=97, fan_current_a=15, battery_v=14.2)
+    car.wait(15)
+    car.wait(9, ignition=0, fan_current_a=45)
+    assert ("P0484" in car.faults, car.changes("second_relay")) == (True, [])
+    car.wait(3)
+    assert (car.outputs, car.reasons[1]) == ([0, 1], "other fan failed")
+
+
+def test_a_fan_that_already_covers_goes_on_while_the_key_is_in_doubt():
+    car = started(PWM, TACH, TACH2, coolant_c=99, fan2_rpm=1500, battery_v=14.2)
+    car.wait(10)
+    car.wait(5, ignition=0)
+    assert (car.outputs[1], car.reasons[1]) == (900, "other fan failed")
+
+
 def test_honda_covers_with_the_condenser_fan_only_where_its_circuit_allows():
     car = started(HONDA, CURRENT, fan_current_a=45, engine_running=0)
     car.wait(6)
