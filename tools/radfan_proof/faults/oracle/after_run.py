@@ -26,9 +26,7 @@ class AfterRun:
             if sensor is not car.coolant and "fuel_c" in board.run.saturating:  # Cold, or cut.
                 off_scale = perhaps(within(sensor.shows(lambda c: c <= 0), 1500))
                 cool, out = cool & ~off_scale, out | off_scale & key_on
-            recovers = within(car.cranking_wire.possibly, 2500 + file["can.timeout"])
-            recovers = recovers | car.ecus_wake if sensor.on_can else 0
-            awaited = perhaps(~sensor.known & (within(away, 5000) | recovers) & sensor.present)
+            awaited = perhaps(~sensor.known & sensor.awaited & sensor.present)
             return hot.until(cool | out), cool.until(hot | out) | awaited
 
         coolant = says(car.coolant, file["after_run.coolant_above"])

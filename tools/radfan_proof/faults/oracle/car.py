@@ -5,14 +5,13 @@ from functools import cache
 from radfan_proof.faults.maybe import ALWAYS, NEVER, UNSURE, Maybe, perhaps
 from radfan_proof.faults.oracle.board import SLACK_MS, Board
 from radfan_proof.faults.oracle.readings import Input, Sensor
-from radfan_proof.faults.spans import at, held, in_all, latch, rises, union, within
+from radfan_proof.faults.spans import at, held, in_all, latch, union, within
 from radfan_proof.faults.transcript import SILENT
 
 COOLED_MS = 2000  # A shorter run does not clear the guard's count.
 _GUARD_FIRES_MS, _BOOT_MS, _TRUSTED_MS = 5000, 1500, 10_000
 _DROP_MS, _STEADY_MS, _CONSOLE_MS = 2000, 60_000, 60_000
 _WADES_MS = 600_000
-_EXCUSED_MS = 13_000  # An ECU's time to wake or recover, and then its longest time-out.
 _DEAD_C, _COLD_C, _WARM_C, _RISE_C = 0, 40, 60, 3
 
 
@@ -45,11 +44,8 @@ class Car:
         self.engine_wire = Input(board, "engine_running", UNSURE)
         self.cranking_wire = Input(board, "cranking", UNSURE).on
         self.key = key = _steadied(self.ignition) if self.ignition.exists else ALWAYS
-        self.ecus_wake = within(rises(key.possibly), 8000)  # Their readings may be awaited.
         self.engine = engine = _steadied(self.engine_wire)
-        # While it is awaited, a silent ECU may say stopped.
-        waking = within(~key.surely | board.away | self.cranking_wire.possibly, 7000)
-        speaks = ~self.engine_wire.silent | perhaps(waking)
+        speaks = ~self.engine_wire.silent | perhaps(self.engine_wire.awaited)
         self.engine_stopped = ~engine & speaks & self.engine_wire.present
         self.battery = battery = Sensor(board, "battery_v", UNSURE)
         self.shows = engine | battery.above(file["broken_ignition.charging_above"])
@@ -73,7 +69,7 @@ class Car:
         self.coolant = Sensor(board, "coolant_c", self.watched, untrue)
 
         # Until the key is doubted, fans that are running may go on.
-        in_doubt = self.shows | battery.hushed & self.ecus_wake
+        in_doubt = self.shows | battery.hushed & battery.awaited
         in_doubt &= within(key.possibly | running << 1, 1000)
         self.heat_counts = key | self.keyless | perhaps(in_doubt)
         above = self.coolant.above(file["overheat.starts_at"]).surely
@@ -100,8 +96,8 @@ class Car:
         warm = coolant.shows(lambda c: c > (_DEAD_C if saturates else _WARM_C))
         lapses = (~self.key | board.forgets | coolant.hushed).possibly
         stepped = latch(dead & coolant.above(_WARM_C + 1).surely << 1, ~dead | lapses)
-        excused = within(rises(self.key.surely) | self.cranking_wire.possibly, _EXCUSED_MS)
-        cooled = (~coolant.reads_above(_WARM_C) & ~dead | coolant.silent & ~excused).surely & ~warm
+        timed_out = coolant.silent & ~coolant.awaited
+        cooled = (~coolant.reads_above(_WARM_C) & ~dead | timed_out).surely & ~warm
         possibly = latch(dead & latch(warm, cooled), coolant.reads_above(_DEAD_C).surely)
         # Once it has failed, a key cycle does not mend it.
         failed = held(stepped, 1000 + coolant.late_ms + self.file["sensors.fail_after"])

@@ -54,6 +54,5 @@ class Module:
         for sensor in map(car.sensor, sorted(STOPS.keys() & file.inputs.keys())):
             blind = sensor.failed | ~sensor.present | perhaps(~sensor.known)
             yield Demand("a failed sensor", file["motor.failed_sensor_speed"], blind)
-            waking = within(car.board.away | ~car.key.surely, file["can.timeout"] + 7000)
-            awaited = ~sensor.known & ~sensor.failed & sensor.present & waking
+            awaited = ~sensor.known & ~sensor.failed & sensor.present & sensor.awaited
             yield Demand("the wait for a reading", 0, perhaps(awaited))

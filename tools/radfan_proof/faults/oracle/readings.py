@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from radfan_proof.faults.maybe import ALWAYS, NEVER, Maybe, exactly, perhaps
 from radfan_proof.faults.oracle.board import SLACK_MS, Board
-from radfan_proof.faults.spans import falls, held, latch, union, within
+from radfan_proof.faults.spans import falls, held, latch, rises, union, within
 from radfan_proof.faults.transcript import SILENT
 
 _SWITCH_MS, _BREAK_MS = 60, 500  # To see a switch move, and a sensor break.
@@ -62,6 +62,7 @@ class Input:
         self.present = ~left_out if self.exists else 0
         self.quiet = self.wire.equals(SILENT) | ~self.present
         self.late_ms, self.hushed, self.silent, self.lost = 0, NEVER, NEVER, NEVER
+        self.awaited = within(board.away, _WAKES_MS)  # It may not have been read yet.
         if self.on_can:
             self.late_ms, unasked = _FRAME_MS, 0
             upset = within(troubles["no frames"] | self.quiet, 400)  # The first frames may be lost.
@@ -71,18 +72,20 @@ class Input:
                 self.late_ms, timeout_ms, unasked = _ROUND_MS, _OBD_TIMEOUT_MS, ~asks.possibly
                 longest_ms = timeout_ms * (2 if troubles["scan tool"] else 1)
                 self.quiet |= unasked & ~troubles["scan tool"]
+            wakes = rises(board.key_wire) | board.run.closed("cranking") | board.forgets.possibly
+            self.awaited = within(wakes, _WAKES_MS + _STARTS_MS + longest_ms)
             self.hushed = board.sees(self.quiet, self.late_ms)
             self.hushed |= perhaps(upset | board.blinded | board.booting)
             listens = ~held(board.stalled, SLACK_MS)  # A time-out counts only time spent listening.
             self.silent = board.timer(self.hushed.sure_only(listens), longest_ms)
             self.silent |= perhaps(self.hushed)
             if not file.on_can[name].get("optional"):
-                awaited = (self.hushed & watched).sure_only(listens)
+                missed = (self.hushed & watched).sure_only(listens)
                 waking, cranking = _ecus_time(board, watched)
-                late = awaited.lasted(timeout_ms - self.late_ms, SLACK_MS) | awaited & unasked
+                late = missed.lasted(timeout_ms - self.late_ms, SLACK_MS) | missed & unasked
                 excused = waking.surely | cranking.surely & ~held(self.hushed.possibly, 25_000)
                 self.lost = perhaps(latch(late.possibly & ~excused, ~late.possibly))
-                lost = board.timer(awaited.sure_only(~cranking.possibly), longest_ms).surely
+                lost = board.timer(missed.sure_only(~cranking.possibly), longest_ms).surely
                 self.lost |= exactly(lost & ~waking.possibly).doubted(board.blinded) & self.present
         self.closed = self.wire.where(bool) & ~self.quiet
         on, off = (self.sees(s & ~self.quiet, _SWITCH_MS) for s in (self.closed, ~self.closed))
