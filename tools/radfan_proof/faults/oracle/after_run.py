@@ -12,8 +12,7 @@ class AfterRun:
     def __init__(self, car: Car, unexplained: int) -> None:
         """`unexplained` is when a fan ran for no other reason, which settles a start in doubt."""
         board, file, enabled = car.board, car.file, car.board.run.during("after_run")
-        away, key_on = board.forgets.possibly, car.key | car.cranking
-        key_on = key_on.sure_only(~latch(board.benched, ~away))  # An override's cycle is undone.
+        away, key_on = board.forgets.possibly, (car.key | car.cranking).sure_only(~board.undone)
         forgets = board.unpowered | rises(enabled)  # A timer belongs to its configuration.
         new_cycle = key_on | forgets | perhaps(board.minimal)
         parked = ~key_on & enabled & ~board.minimal

@@ -49,11 +49,17 @@ class Board:
         self.benched = latch(run.accepted("force", "inject"), lapsed)
         self.injected = latch(run.accepted("inject"), lapsed)
         self.forgets = Maybe(self.unpowered, self.away | self.benched)
+        # The end of a bench override brings back the state in which it began.
+        self.undone = latch(self.benched, ~self.forgets.possibly)
 
     def sees(self, mask: int, lag_ms: int) -> Maybe:
         """It knows of a change once it has been watching for `lag_ms`."""
         on, off = (held(state & ~self.down, lag_ms) for state in (mask, ~mask))
         return Maybe(latch(on, ~mask), latch(mask, off))
+
+    def state(self, begins: Maybe, ends: Maybe) -> Maybe:
+        """One of the car's, which a restart may forget and a bench override may bring back."""
+        return begins.until(ends.sure_only(~self.undone) | self.forgets)
 
     def timer(self, condition: Maybe, for_ms: int, slack_ms: int = SLACK_MS) -> Maybe:
         """It has lasted this long. A restart may begin the count again."""

@@ -82,8 +82,7 @@ class Car:
         drained = board.car_timer(
             (self.flat | last_read_flat) & ~recovers, file["guess.battery_delay"]
         )
-        # The end of a bench override brings back the state in which it began.
-        self.sparing = drained.until((recovers | lively).sure_only(~board.benched) | board.forgets)
+        self.sparing = board.state(drained, recovers | lively)
         self.may_guess = self.in_use & ~self.sparing | perhaps(self.heat_counts & engine)
         switched = self.switch("fans_off").on
         overridden = latch(self.may_fire, ~within(self.may_need, 500) | board.unpowered)
@@ -120,7 +119,7 @@ class Car:
         afresh = rose & held(coolant.known.surely & ~coolant.wire.equals(-40), 1000) << 1
         afresh |= (~cold | board.car_timer(~self.key & ~self.engine, 0) | board.unpowered).surely
         possibly = in_all((cold & shows).possibly, limit_ms - 3000, afresh, board.run.end_ms)
-        return Maybe(held(sure, limit_ms + 1500), possibly).until(warmed | board.forgets)
+        return board.state(Maybe(held(sure, limit_ms + 1500), possibly), warmed)
 
     def _guard_may_fire(self, running: int) -> int:
         """From 5 s without fans in all, and for their minimum run. A boot may be charged more."""
@@ -143,14 +142,13 @@ class Car:
         stopped = (low | perhaps(~self.battery.known) | ~self.battery.present) & ~self.engine
         stopped = stopped.sure_only(~(hot | self.cranking_wire | self.may_fire).possibly)
         lapsed = board.car_timer(~self.shows, file["broken_ignition.lasts"], 5000)
-        key = self.key.sure_only(~board.benched)
-        return begins.until(key | lapsed | board.car_timer(stopped, 0) | board.forgets)
+        return board.state(begins, self.key | lapsed | board.car_timer(stopped, 0))
 
     def _work_out_the_starter(self) -> None:
         board, wire = self.board, self.cranking_wire
         stuck = board.car_timer(wire, self.file["cranking.limit"])
         stuck |= wire & self.may_fire & Maybe(held(board.run.shows("P0615"), 500), -1)
-        self.cranking_fault = stuck.until(board.car_timer(~wire, _TRUSTED_MS) | board.forgets)
+        self.cranking_fault = board.state(stuck, board.car_timer(~wire, _TRUSTED_MS))
         self.cranking = wire & ~self.cranking_fault
         lapses = (board.forgets | self.cranking_fault).possibly
         delay = self.cranking.lingers(self.file["cranking.delay"], SLACK_MS)
