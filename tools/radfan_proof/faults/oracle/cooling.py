@@ -84,8 +84,7 @@ def steady_demand_is_met(x: Expected) -> Checks:
 def nothing_runs_unasked(x: Expected) -> Checks:
     """No fan runs higher or longer than is asked: not in cranking, nor on a parked car."""
     board = x.board
-    steps = union(one.step_ups | rises(one.pins_off & one.running) for one in x.fans)
-    steps |= union(rises(x.run.on(line)) for lines in x.run.fans.values() for line in lines)
+    steps = union(one.step_ups | one.closings | rises(one.pins_off & one.running) for one in x.fans)
     steps |= board.benched | board.undriven & x.running
     minimum_run = within(steps, x.file["timing.minimum_run"] + x.sequence_ms + 3 * SLACK_MS)
     minimum_run &= (x.car.heat_counts.possibly | board.benched) & ~board.paused & ~board.dark

@@ -38,6 +38,7 @@ class Fan:
         self._step_ms: int = file["timing.step"]
         self.patterns = Track((t, tuple(pins[line] for line in lines)) for t, pins in run.pins)
         levels = list({t: self.level_of(pattern) for t, pattern in self.patterns.changes}.items())
+        self.closings = union(rises(run.on(line)) for line in lines)
         self.pins_off = Track(levels).where(lambda level: level == 0)
         dead_ms = file["timing.dead_time"]
         for i in range(1, len(levels) - 1 if dead_ms else 0):  # A change of speed is no stop.

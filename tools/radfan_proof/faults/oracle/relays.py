@@ -53,8 +53,7 @@ def relays_do_not_chatter(x: Expected) -> Checks:
         yield Check("minimum run", must_run & latch(fan.step_ups, cut_short), ~fan.step_downs)
         must_rest = within(fan.stops, file["timing.rest"] - _NEAR_MS) & latch(fan.stops, unpaced)
         yield Check("rest", must_rest & ~hurried, ~fan.starts, fan.name)
-        closings = union(rises(x.run.on(line)) for line in x.run.fans[fan.name])
-        chatter = in_all(closings, 60, ~left_alone | ~within(closings, 2000), x.run.end_ms)
+        chatter = in_all(fan.closings, 60, ~left_alone | ~within(fan.closings, 2000), x.run.end_ms)
         yield Check("a parked car", left_alone, ~chatter)
         if fan is x.fan_of(0) and motors == {"fan_"}:
             jam = x.run.troubles["jammed fan 0"] & car.sensor("fan_current_a").known.surely
