@@ -1,11 +1,12 @@
 """When the board was in control, and how soon it can know of a change."""
 
-from radfan_proof.faults.maybe import Maybe, perhaps
-from radfan_proof.faults.spans import at, held, latch, later, rises, union, within
+from radfan_proof.faults.maybe import Maybe, exactly, perhaps
+from radfan_proof.faults.spans import at, falls, held, latch, later, rises, union, within
 from radfan_proof.faults.transcript import SILENT, Transcript
 
 SLACK_MS = 250  # For a timer that is looked at ten times a second.
 POLL_MS = 300  # Fault codes are read five times a second.
+ROUND_MS, STARTS_MS, TIMEOUT_MS = 1100, 2400, 4000  # Of OBD-II's requests.
 _OUTPUTS_OFF_MS, _IN_CONTROL_MS = 500, 2000  # From main.py starting.
 _LEAVING_MS = 600  # From a crash, or from accepting a pause, to giving up control.
 _OVERRIDE_MS = 8400
@@ -29,12 +30,6 @@ class Board:
         self.blinded = latch(run.failed("crash"), self.dark)
         self.blinded |= self.degraded & ~run.troubles["bug in no input"]
         self.unchecked = self.blinded | self.degraded & ~run.troubles["bug in no fan check"]
-        # On a switched feed, OBD-II may give up after 2 minutes with next to no answer.
-        unanswered = within(run.wires["coolant_c"].equals(SILENT), 10_000)
-        gives_up = (
-            "pid" in run.file.on_can.get("coolant_c", {}) and "ignition" not in run.file.inputs
-        )
-        self.gave_up = latch(held(unanswered, 120_000), self.dark) if gives_up else 0
         self.requests = union(at(request.sent_ms) for request in run.requests)
         # A raise in a console command is only that command's error.
         self.dropped = latch(run.failed("optional") & ~within(self.requests, 3000), self.dark)
@@ -51,6 +46,26 @@ class Board:
         self.forgets = Maybe(self.unpowered, self.away | self.benched)
         # The end of a bench override brings back the state in which it began.
         self.undone = latch(self.benched, ~self.forgets.possibly)
+        self._work_out_obd()
+
+    def _work_out_obd(self) -> None:
+        """When it asks; and when it may pause: to start, for a scan tool, or with no answer."""
+        run, on_can, key_on = self.run, self.file.on_can, self.key_wire
+        unanswered, tool = run.wires["coolant_c"].equals(SILENT), run.troubles["scan tool"]
+        # On a switched feed, it may give up after 2 minutes with next to no answer.
+        gives_up = "pid" in on_can.get("coolant_c", {}) and "ignition" not in self.file.inputs
+        self.gave_up = latch(held(within(unanswered, 10_000), 120_000), self.dark) & -gives_up
+        down = self.down | self.minimal | run.troubles["no frames"] | unanswered
+        waits = union(within(held(unanswered & key_on, ms // 4), ms) for ms in (1000, 4000, 8000))
+        upset, asks = within(down | waits | within(falls(tool), 1200), STARTS_MS), exactly(key_on)
+        if "pid" in on_can.get("engine_running", {}):  # It goes on while the engine runs.
+            runs = run.closed("engine_running")
+            heard = runs & ~(down | self.degraded | tool)
+            may_run = within(runs, 2 * TIMEOUT_MS + SLACK_MS) & ~held(self.dark, 20)
+            may_run &= ~held(run.wires["engine_running"].equals(0) & ~upset, 2 * ROUND_MS)
+            asks |= Maybe(held(key_on & heard, 13_000), key_on | tool).until(~Maybe(heard, may_run))
+        self.obd_asks = asks.sure_only(~self.gave_up)
+        self.obd_may_pause = upset | within(~self.obd_asks.surely, STARTS_MS)
 
     def sees(self, mask: int, lag_ms: int) -> Maybe:
         """It knows of a change once it has been watching for `lag_ms`."""

@@ -3,7 +3,6 @@
 from itertools import pairwise
 
 from radfan_proof.faults.oracle.expected import Check, Checks, Expected
-from radfan_proof.faults.oracle.readings import obd_polling
 from radfan_proof.faults.spans import at, held, span, union, within
 
 _REQUEST_KEYS = (0x7DF, 0x7E0, 0x38DB33F1, 0x38DA10F1)
@@ -13,7 +12,7 @@ _BACK_OFFS_MS = (100, 400, 500, 1000, 2000)  # The least gap, after so many erro
 def the_bus_is_not_disturbed(x: Expected) -> Checks:
     """It sends only paced OBD-II requests, never on a parked car, nor over a scan tool."""
     board, sent, troubles = x.board, x.run.sent, x.run.troubles
-    sends, (asking, may_pause) = union(at(one.time_ms) for one in sent), obd_polling(board)
+    sends, asking = union(at(one.time_ms) for one in sent), board.obd_asks
     asks = [bytes([2, 1, entry["pid"]]) for entry in x.file.on_can.values() if "pid" in entry]
     asks += [bytes([2, 1, 0x67])] if asks else []
     parked = held(~asking.possibly | board.paused | board.minimal, 20) if asks else -1
@@ -30,6 +29,6 @@ def the_bus_is_not_disturbed(x: Expected) -> Checks:
     yield Check("the bus's own rate", troubles["250 kbit/s car"], -all(one.taken for one in sent))
     tool_is_heard = tool & ~within(board.down | unheard | ~asking.surely, 1000)
     yield Check("a scan tool", held(tool_is_heard, 450), ~sends)
-    free = held(~may_pause & ~tool & ~board.degraded, 2000) if asks else 0
+    free = held(~board.obd_may_pause & ~tool & ~board.degraded, 2000) if asks else 0
     coolant = union(at(one.time_ms) for one in sent if one.data[2] in (5, 0x67))
     yield Check("coolant every 2 s", free, within(coolant, 2000))

@@ -3,13 +3,12 @@
 from collections.abc import Callable
 
 from radfan_proof.faults.maybe import ALWAYS, NEVER, Maybe, exactly, perhaps
-from radfan_proof.faults.oracle.board import SLACK_MS, Board
-from radfan_proof.faults.spans import falls, held, latch, rises, union, within
+from radfan_proof.faults.oracle.board import ROUND_MS, SLACK_MS, STARTS_MS, TIMEOUT_MS, Board
+from radfan_proof.faults.spans import held, latch, rises, union, within
 from radfan_proof.faults.transcript import SILENT
 
 _SWITCH_MS, _BREAK_MS = 60, 500  # To see a switch move, and a sensor break.
-_FRAME_MS, _ROUND_MS = 140, 1100  # More for a broadcast, and for an OBD-II reading's turn.
-_OBD_TIMEOUT_MS, _STARTS_MS = 4000, 2400
+_FRAME_MS = 140  # More for a broadcast.
 _WAKES_MS, _RECOVERS_MS = 5000, 2000  # An ECU's time, from key-on and from cranking.
 _DIP_V, _HOLD_MS = 10.6, 4000
 # By the end of an input's name: how far out a reading may be, how late, and what is plausible.
@@ -17,23 +16,6 @@ _TOLERANCES = {"c": 0.5, "v": 0.06, "kpa": 10, "kmh": 4, "a": 0.3, "rpm": 70}
 _LAGS_MS = {"kmh": 1200, "rpm": 1200, "logic_temp_c": 400, "power_temp_c": 400}
 _PLAUSIBLE = {"c": (-45, 185), "v": (4, 32.7), "kpa": (-101, 5000)}
 _MINIMAL = ("ignition", "cranking", "engine_running", "battery_v", "logic_temp_c", "power_temp_c")
-
-
-def obd_polling(board: Board) -> tuple[Maybe, int]:
-    """When it asks, and when it may pause: to start, for a scan tool, or for want of an answer."""
-    wires, tool, key_on = board.run.wires, board.run.troubles["scan tool"], board.key_wire
-    unanswered = wires["coolant_c"].equals(SILENT)
-    down = board.down | board.minimal | board.run.troubles["no frames"] | unanswered
-    backs_off = union(within(held(unanswered & key_on, ms // 4), ms) for ms in (1000, 4000, 8000))
-    upset, asks = within(down | backs_off | within(falls(tool), 1200), _STARTS_MS), exactly(key_on)
-    if "pid" in board.file.on_can.get("engine_running", {}):  # It goes on while the engine runs.
-        runs = board.run.closed("engine_running")
-        heard = runs & ~(down | board.degraded | tool)
-        may_run = within(runs, 2 * _OBD_TIMEOUT_MS + SLACK_MS) & ~held(board.dark, 20)
-        may_run &= ~held(wires["engine_running"].equals(0) & ~upset, 2 * _ROUND_MS)
-        asks |= Maybe(held(key_on & heard, 13_000), key_on | tool).until(~Maybe(heard, may_run))
-    asks = asks.sure_only(~board.gave_up)
-    return asks, upset | within(~asks.surely, _STARTS_MS)
 
 
 def _ecus_time(board: Board, watched: Maybe) -> tuple[Maybe, Maybe]:
@@ -68,12 +50,12 @@ class Input:
             upset = within(troubles["no frames"] | self.quiet, 400)  # The first frames may be lost.
             timeout_ms = longest_ms = file["can.timeout"]
             if "pid" in file.on_can[name]:
-                asks, upset = obd_polling(board)
-                self.late_ms, timeout_ms, unasked = _ROUND_MS, _OBD_TIMEOUT_MS, ~asks.possibly
+                upset, unasked = board.obd_may_pause, ~board.obd_asks.possibly
+                self.late_ms, timeout_ms = ROUND_MS, TIMEOUT_MS
                 longest_ms = timeout_ms * (2 if troubles["scan tool"] else 1)
                 self.quiet |= unasked & ~troubles["scan tool"]
             wakes = rises(board.key_wire) | board.run.closed("cranking") | board.forgets.possibly
-            self.awaited = within(wakes, _WAKES_MS + _STARTS_MS + longest_ms)
+            self.awaited = within(wakes, _WAKES_MS + STARTS_MS + longest_ms)
             self.hushed = board.sees(self.quiet, self.late_ms)
             self.hushed |= perhaps(upset | board.blinded | board.booting)
             listens = ~held(board.stalled, SLACK_MS)  # A time-out counts only time spent listening.
