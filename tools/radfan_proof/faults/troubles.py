@@ -68,6 +68,11 @@ class Trouble:
         if end_ms is not None:
             world.at(end_ms, lambda: world.shown.pop(name, None))
 
+    def pulse(self, value: Value, pulse_ms: int, gap_ms: int) -> None:
+        self.end_ms = self.end_ms or self.start_ms + 25_000
+        for time_ms in range(self.start_ms, self.end_ms, pulse_ms + gap_ms):
+            self.show(value, time_ms, time_ms + pulse_ms)
+
     def flicker(self, first: Value, second: Value | None) -> None:
         """Between two values, or between one and the truth."""
         self.end_ms = self.end_ms or self.start_ms + 25_000
@@ -88,9 +93,7 @@ def _sensor_wire(trouble: Trouble) -> bool:
     ):
         return False
     if trouble.kind == "dropouts":  # Each is too short to be a failure.
-        trouble.end_ms = trouble.start_ms + 25_000
-        for time_ms in range(trouble.start_ms, trouble.end_ms, 1330):
-            trouble.show("short", time_ms, time_ms + 230)
+        trouble.pulse("short", 230, 1100)
     elif trouble.kind == "loose":
         trouble.flicker(trouble.rng.choice(["open", "short"]), None)
     else:
@@ -226,10 +229,7 @@ def _switch_wire(trouble: Trouble) -> bool:
     if trouble.kind == "bouncing":
         trouble.flicker(1, 0)
     elif trouble.kind in _PULSES_MS:
-        trouble.end_ms = trouble.end_ms or trouble.start_ms + 25_000
-        pulse_ms, gap_ms = trouble.rng.choice(_PULSES_MS[trouble.kind])
-        for time_ms in range(trouble.start_ms, trouble.end_ms, pulse_ms + gap_ms):
-            trouble.show(int(trouble.kind == "pulsing"), time_ms, time_ms + pulse_ms)
+        trouble.pulse(int(trouble.kind == "pulsing"), *trouble.rng.choice(_PULSES_MS[trouble.kind]))
     else:
         trouble.show(int(trouble.kind == "stuck on"), trouble.start_ms, trouble.end_ms)
     return True
@@ -544,10 +544,8 @@ def rare_cues(rng: Random, latest_ms: int) -> list[Cue]:
     """These suit so few installations that the usual draw would seldom try them."""
     rare = [("second ECU", ""), ("250 kbit/s car", ""), ("welded relay", "")]
     rare += [("open", "oil_c"), ("open", "power_temp_c"), ("silent message", "command_pct")]
-    cues = [Cue(rng.randrange(latest_ms), *one, None) for one in rare if rng.random() < 0.12]
-    if rng.random() < 0.02:
-        cues.append(Cue(rng.randrange(latest_ms), "dropouts", "coolant_c", None))
-    return cues
+    chances = {**dict.fromkeys(rare, 0.12), ("dropouts", "coolant_c"): 0.02}
+    return [Cue(rng.randrange(latest_ms), *k, None) for k, p in chances.items() if rng.random() < p]
 
 
 def cued_troubles(world: World, rng: Random, cues: list[Cue]) -> list[Trouble]:
