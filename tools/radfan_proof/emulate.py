@@ -17,7 +17,7 @@ from radfan_tools.protocol.history import open_archive
 from radfan_tools.schema.input_record import Value
 
 _OFF, _HIGH = (0, 0, 0), (1, 1, 1)
-_FANS_ON_MS = 700
+_FANS_ON_MS, _IN_A_WRITE_MS = 700, 400
 _LEAST_HEAP_KB = 160  # A classic ESP32 has about this much.
 # As many as a Pico has pins for. No MCP2515 answers, so the fans start for the wired sensor.
 _EVERYTHING = (
@@ -80,15 +80,14 @@ def _traceback(base: Path) -> Iterator[Figure]:
 def _recorder(base: Path) -> Iterator[Figure]:
     pico = _pico(base, "single-relay", coolant_c=105)
     worst_ms = 0.0
-    for after_ms in (50, 130, 210, 290):
+    for _ in range(4):
         pico.time_to_ms((1,), cranking=0)
         pico.ask("hello")
         pico.write(b"history\r")  # It saves first.
-        pico.wait(after_ms)
-        worst_ms = max(worst_ms, pico.time_to_ms((0,), cranking=1))
+        worst_ms = max(worst_ms, pico.time_from_write_ms((0,), cranking=1))
         pico.time_to_ms((1,), cranking=0)
         pico.wait(500)
-    yield Figure("Cranking to fans off in a save, ms", worst_ms)
+    yield Figure("Cranking to fans off in a save, ms", worst_ms, _IN_A_WRITE_MS)
     (drive,) = open_archive(pico.connected().console).drives()
     yield Figure("Fan starts in its summary, of 5", drive.fan_starts, 5, 4)
 
@@ -141,7 +140,8 @@ def _five_relays(base: Path) -> Iterator[Figure]:
         "A cut sensor wire to high speed, ms", pico.time_to_ms(_HIGH, coolant_c="open"), 4500
     )
     # The new fault is written as soon as the last relay has closed.
-    yield Figure("Cranking to fans off in a flash write, ms", pico.time_to_ms(_OFF, cranking=1))
+    stopped_ms = pico.time_from_write_ms(_OFF, cranking=1)
+    yield Figure("Cranking to fans off in a flash write, ms", stopped_ms, _IN_A_WRITE_MS)
     pico.time_to_ms(_HIGH, cranking=0)
     pico.wait(2000)  # The recorder's first save has been waiting for that relay too.
     yield Figure("Cranking to fans off, ms", pico.time_to_ms(_OFF, cranking=1), 50)

@@ -55,9 +55,14 @@ class EmulatedPico:
     def _slow_the_flash(self) -> None:
         flash = self._mcu.ssi
         apply = flash._apply_command
+        self._at_write: dict[str, Value] = {}
 
         def slowly() -> None:
-            self._simulator.clock.tick(_FLASH_NS.get(next(iter(flash._tx_buffer), 0), 0))
+            command = next(iter(flash._tx_buffer), 0)
+            if command in _FLASH_NS and self._at_write:
+                self.set(**self._at_write)
+                self._at_write, self._write_ms = {}, self.now_ms
+            self._simulator.clock.tick(_FLASH_NS.get(command, 0))
             apply()
 
         flash._apply_command = slowly
@@ -139,6 +144,12 @@ class EmulatedPico:
                 return NEVER_MS
             self.wait(1)
         return self.now_ms - start_ms
+
+    def time_from_write_ms(self, outputs: tuple[int, ...], **inputs: Value) -> float:
+        """The same, with the inputs set just as the next write to flash begins."""
+        self._at_write = inputs
+        missed = self.time_to_ms(outputs) == NEVER_MS or self._at_write
+        return NEVER_MS if missed else self.now_ms - self._write_ms
 
     def write(self, data: bytes, /) -> None:
         self._unsent += data
