@@ -162,6 +162,9 @@ class Chip:
     def sleep_us(self, duration_us: int) -> None:
         self.world.on_sleep()
         self.run_for(duration_us)
+        self.fail_if_due()
+
+    def fail_if_due(self) -> None:
         while self.hung:
             self.run_for(1_000_000)
         if self.crashing:

@@ -54,6 +54,7 @@ class Wdt:
     def feed(self) -> None:
         self.chip.work(self.chip.hardships.pass_us)  # Every pass ends here.
         self.chip.feed_watchdog()
+        self.chip.fail_if_due()  # On a busy bus it never sleeps.
 
 
 class Timer:

@@ -287,6 +287,17 @@ def test_a_slow_message_that_a_flood_crowds_out_during_passes_is_no_fault():
     assert car.faults == ["U0100"]
 
 
+@pytest.mark.parametrize("event", ["hang", "crash"])
+def test_an_event_strikes_a_board_that_is_too_busy_reading_to_sleep(event):
+    car = running(HONDA, *TWO, coolant_c=80)
+    car.wait(0.5, coolant_c="open")
+    car.can.registers[0x2D] = 0xC0  # EFLG: frames have been lost.
+    car.wait(0.3)
+    car.event(event)
+    car.wait(4)
+    assert "P0606" in car.faults
+
+
 @pytest.mark.parametrize(("overflows", "fails_after_s"), [(False, 1), (True, 3)])
 def test_a_slow_message_gets_longer_only_while_frames_are_being_lost(overflows, fails_after_s):
     car = running(RELAY, *PINS, *moved("ac", '{id=5, start=0, period="300 ms"}'))
