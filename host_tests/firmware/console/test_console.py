@@ -160,6 +160,16 @@ def test_after_a_service_pause_the_fans_are_told_off_before_its_hook_is_taken_ou
     assert (outputs[0], "boot.py" in car.flash.files) == (OFF[PWM], False)
 
 
+def test_a_slow_write_after_a_service_pause_leaves_the_boot_its_whole_watchdog():
+    car, stalls_us = running(RELAY, coolant_c=105), [2_000_000]
+    ask(car, "service begin", 3)
+    car.flash.before_change = lambda: car.chip.run_for(stalls_us.pop() if stalls_us else 0)
+    car.source.on_load = lambda module: car.chip.run_for(0 if stalls_us else 50_000)
+    car.event("reset")
+    car.wait(8)
+    assert (car.outputs, car.faults, stalls_us) == (FULL[RELAY], [], [])
+
+
 def test_a_hang_on_the_way_to_an_update_ends_in_three_seconds():
     car = running(RELAY, coolant_c=105)
     saves = car.source.module("radfan.features.fault_memory").FaultMemory
