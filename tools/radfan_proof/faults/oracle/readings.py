@@ -8,7 +8,7 @@ from radfan_proof.faults.spans import held, latch, rises, union, within
 from radfan_proof.faults.transcript import SILENT
 
 _SWITCH_MS, _BREAK_MS = 60, 500  # To see a switch move, and a sensor break.
-_FRAME_MS = 140  # More for a broadcast.
+_FRAME_MS, _BURST_MS = 140, 320  # More for a broadcast; and where a burst can overfill the chip.
 _WAKES_MS, _RECOVERS_MS = 5000, 2000  # An ECU's time, from key-on and from cranking.
 _DIP_V, _HOLD_MS = 10.6, 4000
 # By the end of an input's name: how far out a reading may be, how late, and what is plausible.
@@ -46,7 +46,8 @@ class Input:
         self.late_ms, self.hushed, self.silent, self.lost = 0, NEVER, NEVER, NEVER
         self.awaited = within(board.away, _WAKES_MS)  # It may not have been read yet.
         if self.on_can:
-            self.late_ms, unasked = _FRAME_MS, 0
+            frames = {one[k] for one in file.on_can.values() for k in one.keys() & {"id", "mask"}}
+            self.late_ms, unasked = _BURST_MS if len(frames) > 2 else _FRAME_MS, 0
             upset = within(troubles["no frames"] | self.quiet, 400)  # The first frames may be lost.
             timeout_ms = longest_ms = file["can.timeout"]
             if "pid" in file.on_can[name]:
