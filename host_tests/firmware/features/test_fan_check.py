@@ -156,6 +156,17 @@ def test_the_thresholds_of_current(coolant_c, amps, faults):
 
 
 @pytest.mark.parametrize(
+    ("settings", "amps", "faults"),
+    [([], 45, []), ([], 45.1, ["P0484"]), (["fan_check.jammed_above=35A"], 35.1, ["P0484"])],
+)
+def test_a_large_fan_raises_the_limit_for_a_jam_unless_that_is_set(settings, amps, faults):
+    wiring = "inputs.fan_current_a.pin=28", "wiring.fan_current=30A"
+    car = ExactBoard(RELAY, *wiring, *settings, coolant_c=101)
+    car.hold(4.5, fan_current_a=amps)
+    assert car.faults == faults
+
+
+@pytest.mark.parametrize(
     ("ignition", "rpm", "faults"),
     [(1, 240, []), (1, 180, ["P0483"]), (0, 180, []), (0, 240, ["P0495"])],
 )

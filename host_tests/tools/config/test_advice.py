@@ -126,7 +126,6 @@ VALUES = [
     # The extras.
     (RELAY, [SPEED], "road_speed.return_below", "24km/h", "25km/h", "too little air"),
     (RELAY, [SPEED], "road_speed.cut_above", "201km/h", "200km/h", "this fast"),
-    (RELAY, [CURRENT], "fan_check.jammed_above", "4.9A", "5A", "stopped as jammed"),
     (RELAY, [CURRENT], "fan_check.running_above", "7.1A", "7A", "draws less"),
     (RELAY, [TACHOMETER], "fan_check.turning_above", "1510rpm", "1500rpm", "slower"),
     (PWM, [TACHOMETER], "fan_check.judge_from", "19%", "20%", "stopped"),
@@ -166,6 +165,7 @@ VALUES = [
      "2400kPa", "2410kPa", "before the fans answer"),
     (HONDA, ["ac_pressure.cut_above=2800kPa"], "ac.high_pressure_above",
      "2800kPa", "2790kPa", "request is dropped"),
+    (RELAY, [CURRENT], "fan_check.jammed_above", "18A", "18.1A", "your own fan"),
     (LR, ["after_run.duration=30s"], "after_run.battery_delay", "30s", "29s", "is over before"),
     (ONE_PWM, ["main_fan.start_speed=none", "main_fan.full_at=none"], "main_fan.curve",
      '[["80 C", 30], ["92 C", 100]]', '[["80 C", 30], ["93 C", 100]]', "whole curve"),

@@ -18,7 +18,9 @@ _AMPS = Range(units.CURRENT, "0.2 A", "200 A")
 
 class FanCheck(Section):
     running_above: int = setting("1 A", "A motor that draws less is not running", _AMPS)
-    jammed_above: int = setting("35 A", "A motor that draws more is jammed", _AMPS)
+    jammed_above: int = setting(
+        "35 A", "A motor that draws more is jammed. Left out, it rises to suit a large fan", _AMPS
+    )
     turning_above: int = setting(
         "200 rpm", "A slower fan is not turning", Range(units.ROTATION, "120 rpm", "5000 rpm")
     )
@@ -42,6 +44,13 @@ def wired_motors(installation: AnyInstallation) -> Iterator[tuple[int, tuple[str
             yield number, names
 
 
+def jammed_above_da(installation: AnyInstallation) -> int:
+    check: FanCheck = getattr(installation.settings, "fan_check", FanCheck())
+    if "jammed_above" in check.model_fields_set:
+        return check.jammed_above
+    return max(check.jammed_above, int(installation.settings.wiring.fan_current) * 3 // 2)
+
+
 def jobs(installation: AnyInstallation, fan_count: int, staged: bool) -> Iterator[Spec]:
     check: FanCheck = installation.settings.fan_check
     for fan in range(fan_count):
@@ -59,7 +68,7 @@ def jobs(installation: AnyInstallation, fan_count: int, staged: bool) -> Iterato
                 "staged": staged,
                 "judge_level": 1 if staged else check.judge_from,
                 "running_da": check.running_above,
-                "jammed_da": check.jammed_above,
+                "jammed_da": jammed_above_da(installation),
                 "running_rpm": check.turning_above,
                 "spin_up_ms": check.spin_up + ramp_ms,
                 "spin_down_ms": check.spin_down,

@@ -102,12 +102,6 @@ AT_LEAST = (
         "this slowly, too little air passes the radiator without the fans",
     ),
     Limit(
-        "fan_check.jammed_above",
-        None,
-        "5 A",
-        "a healthy radiator fan draws more, and would be stopped as jammed",
-    ),
-    Limit(
         "fan_check.judge_from",
         None,
         "20 %",
