@@ -1,4 +1,5 @@
 import csv
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -21,6 +22,14 @@ def trace_of(radfan):
             return list(csv.DictReader(file))
 
     return run
+
+
+def test_a_crash_is_why_the_fan_stops_and_does_not_end_an_overheat(radfan):
+    Path("in.csv").write_text("time_s,coolant_c,event\n0,118,\n20,,crash\n21.2,,crash\n25,,\n")
+    timeline = radfan("replay", LR, "in.csv").out
+    on, off = ("on", "overheat"), ("off", "restarting")
+    assert re.findall(r"\d +fans +(\w+) +(\w+)", timeline) == [on, off, on, off, on]
+    assert "ended" not in timeline
 
 
 def test_the_trace_has_its_columns_and_its_rows(trace_of):

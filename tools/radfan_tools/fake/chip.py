@@ -81,7 +81,7 @@ class Chip:
         self.watchdog_us = 0
         self.power_fails_us = NEVER_US if cause == POWER_ON else self.power_fails_us
         self.watchdog_due_us = NEVER_US
-        self.hung = self.crashing = False
+        self.hung = self.crashing = self.crashed = False
         self.stop_timer()
         self.interrupting.clear()
         self.usb.reset()
@@ -158,6 +158,7 @@ class Chip:
 
     def feed_watchdog(self) -> None:
         self.watchdog_due_us = self.now_us + self.watchdog_us
+        self.crashed = False  # It may only have dropped a part.
 
     def sleep_us(self, duration_us: int) -> None:
         self.world.on_sleep()
@@ -168,7 +169,7 @@ class Chip:
         while self.hung:
             self.run_for(1_000_000)
         if self.crashing:
-            self.crashing = False
+            self.crashing, self.crashed = False, True
             raise InjectedCrash
 
     def run_for(self, duration_us: int) -> None:

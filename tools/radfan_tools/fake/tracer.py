@@ -85,7 +85,7 @@ class Tracer(Rig):
 
     def _record(self) -> None:
         now_us = self.chip.now_us
-        controller = self.controller()
+        controller = None if self.chip.crashed else self.controller()
         snapshot = controller.readings.snapshot(controller.reading_names) if controller else {}
         inputs = [snapshot.get(name) for name in self._reading_names]
         codes = controller.faults.active_codes() if controller else []

@@ -17,6 +17,7 @@ _KEY_SWITCHES = ("ignition", "cranking")
 # A speed that lasts less than this is a relay sequence or a ramp, not news.
 _SETTLE_MS = 1300
 _NOTABLE_SPEED_PCT = 10
+_NOT_JUDGING = (RESTARTING, UNPOWERED, reasons.STARTING)  # Its faults are not known yet.
 _QUIET_WHEN_OFF = (reasons.STARTING, reasons.NO_DEMAND, reasons.IGNITION_OFF, reasons.STAGGER)
 
 Speed = str | int  # A name, or a percentage.
@@ -57,7 +58,7 @@ class Timeline:
             if value is not None and value != self._switches.get(name, 0):
                 self._switches[name] = value
                 self._note(row, name, "on" if value else "off")
-        if row.faults != self._faults and row.reasons[0] not in (RESTARTING, UNPOWERED):
+        if row.faults != self._faults and row.reasons[0] not in _NOT_JUDGING:
             for code in sorted({*row.faults} ^ {*self._faults}):
                 self._note(row, "fault", "raised" if code in row.faults else "ended", code)
             self._faults = row.faults
