@@ -132,6 +132,20 @@ def test_speed_with_the_relay_open_is_windmilling_unless_the_car_is_parked():
     assert car.faults == ["P0495"]
 
 
+@pytest.mark.parametrize(
+    ("preset", "wiring", "said", "unsaid"),
+    [
+        (RELAY, [CURRENT], "over 35 A is jammed", "Only one fan"),
+        (GM, [TACH], "The other needs fan2_current_a or fan2_rpm", "is jammed"),
+        (PWM, [CURRENT2], "The other needs fan_current_a or fan_rpm", "tachometer alone"),
+        (PWM, [CURRENT, TACH2], "tachometer alone cannot tell a jam", "Only one fan"),
+    ],
+)
+def test_check_says_what_is_watched(radfan, preset, wiring, said, unsaid):
+    text = " ".join(radfan("check", preset, *(f"--set={one}" for one in (S3, *wiring))).out.split())
+    assert (said in text, unsaid in text) == (True, False)
+
+
 def test_a_failed_current_sensor_drops_out():
     car = started(LR, CURRENT, fan_current_a="open")
     car.wait(60)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
+from radfan_tools.presets.fans import fan_names
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema import units
 from radfan_tools.schema.inputs import SIGNALS
@@ -78,10 +79,24 @@ def jobs(installation: AnyInstallation, fan_count: int, staged: bool) -> Iterato
             }
 
 
+def motor_count(installation: AnyInstallation) -> int:
+    circuit = installation.preset.wired_circuit(installation)
+    return max(sum(bool(branch.motor) for branch in circuit), len(fan_names(installation)))
+
+
 def describe(installation: AnyInstallation) -> Iterator[str]:
-    if any(wired_motors(installation)):
-        retry = units.show_time(installation.settings.fan_check.retry_every)
-        yield (
-            f"A fan that does not turn raises a fault and is retried every {retry}, with any "
-            "other fan at full. One that runs when it should be off raises a fault too."
-        )
+    if not (watched := dict(wired_motors(installation))):
+        return
+    retry = units.show_time(installation.settings.fan_check.retry_every)
+    yield (
+        f"A fan that does not turn raises a fault and is retried every {retry}, with any "
+        "other fan at full. One that runs when it should be off raises a fault too."
+    )
+    if all(current in installation.inputs for current, _ in watched.values()):
+        amps = units.show_current(jammed_above_da(installation))
+        yield f"A motor that draws over {amps} is jammed, and is left to cool."
+    else:
+        yield "A tachometer alone cannot tell a jam, so a jammed motor is left mostly on."
+    if len(watched) < motor_count(installation):
+        lacks = " or ".join(MOTORS[0 in watched])
+        yield f"Only one fan is watched. The other needs {lacks}."

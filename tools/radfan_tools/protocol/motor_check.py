@@ -28,9 +28,7 @@ class MotorCheck:
             for number, names in fan_check.wired_motors(installation)
             if fans[min(number, len(fans) - 1)] == fan
         ]
-        circuit = installation.preset.wired_circuit(installation)
-        motors = max(sum(bool(branch.motor) for branch in circuit) // len(fans), 1)
-        self._sees_all = len(self._meters) >= motors
+        self._sees_all = len(self._meters) >= fan_check.motor_count(installation) // len(fans)
         self._variable = stage_names(installation) is None
         self._before: Level | None = None
 
