@@ -202,6 +202,12 @@ def test_the_lines_that_its_message_gives_mend_it(preset, more):
     assert bool(line) == (preset == LR)
 
 
+def test_a_board_with_no_input_to_give_up_is_not_told_to_delete_one():
+    text = api.init("two-fans", board="waveshare-rp2350-relay-6ch", ecu="haltech")
+    problems = api.check(text.replace("[can_inputs]\n", f"[can_inputs]\n{KEY_LINE}")).problems
+    assert "A pin. This board has none to give." in problems[0].message
+
+
 def test_ignition_is_not_taken_from_a_dbc_file():
     dbc = 'BO_ 7 BODY: 8 BCM\n SG_ Key : 0|1@1+ (1,0) [0|1] "" X\n'
     assert api.check(api.with_signal(api.init(RELAY), dbc, "ac", "BODY.Key").source).valid

@@ -53,7 +53,9 @@ def _with_a_pin(installation: AnyInstallation) -> str:
     wires = installation.wired_inputs | installation.outputs | installation.bus_wires
     taken = {wire.pin for wire in wires.values()}
     if not (free := [pin for pin in pins_for(kind, board) if pin not in taken]):
-        return "This board has none left, so first delete an input, and give ignition its pin."
+        if {wire.pin for wire in installation.wired_inputs.values()} & {*pins_for(kind, board)}:
+            return "This board has none left, so first delete an input, and give ignition its pin."
+        return "This board has none to give. It takes a soldered box, on a board such as pico."
     entry = new_entry(kind, free[0], installation.preset, board, "ignition")
     return f"Wire ignition to the board, and under [inputs] write: ignition = {entry}"
 
