@@ -138,6 +138,7 @@ def test_speed_with_the_relay_open_is_windmilling_unless_the_car_is_parked():
         (RELAY, [CURRENT], "over 35 A is jammed", "Only one fan"),
         (GM, [TACH], "The other needs fan2_current_a or fan2_rpm", "is jammed"),
         (PWM, [CURRENT2], "The other needs fan_current_a or fan_rpm", "tachometer alone"),
+        (LR, [CURRENT, CURRENT2], "left on while the other turns", "left to cool"),
         (PWM, [CURRENT, TACH2], "tachometer alone cannot tell a jam", "Only one fan"),
     ],
 )
@@ -178,6 +179,15 @@ def test_a_large_fan_raises_the_limit_for_a_jam_unless_that_is_set(settings, amp
     car = ExactBoard(RELAY, *wiring, *settings, coolant_c=101)
     car.hold(4.5, fan_current_a=amps)
     assert car.faults == faults
+
+
+def test_a_sensor_that_is_too_small_to_see_a_large_fan_jam_is_refused(radfan):
+    large = "check", RELAY, "--set=wiring.fan_current=40A"
+    assert "Warning" not in radfan(*large).err
+    sensed = *large, "--set=inputs.fan_current_a.pin=28"
+    assert "Fit a larger sensor" in radfan(*sensed).err
+    points = '--set=inputs.fan_current_a.points=[["2.5 V", "0 A"], ["4.5 V", "100 A"]]'
+    assert "over 60 A is jammed" in " ".join(radfan(*sensed, points).out.split())
 
 
 @pytest.mark.parametrize(

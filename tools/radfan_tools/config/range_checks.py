@@ -13,7 +13,7 @@ from radfan_tools.schema.channels import (
     channel_for,
 )
 from radfan_tools.schema.settings import Problem
-from radfan_tools.schema.wires import AnalogueInput, ThermistorInput
+from radfan_tools.schema.wires import AnalogueInput, CurrentInput, ThermistorInput
 from radfan_tools.words import Key, Message, joined
 
 _ONE_DEGREE_DC = 10
@@ -69,6 +69,8 @@ def _channel_problems(
         remedy = resistor_remedy(installation, name, scale)
     elif isinstance(channel, ThermistorChannel):
         remedy = resistor_remedy(installation, name)
+    elif isinstance(installation.inputs[name], CurrentInput):
+        remedy = Message("Fit a larger sensor and set {}", Key(f"inputs.{name}.points"))
     thresholds = list(installation.preset.thresholds(installation.settings, name))
     lowest, highest = _on_the_best_chip(installation, name).measurable()
     for key, value in thresholds:

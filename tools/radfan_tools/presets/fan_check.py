@@ -1,10 +1,10 @@
 """Settings and wording for the optional current sensors and tachometers."""
 
 from collections.abc import Iterator
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from radfan_tools.presets.fans import fan_names
-from radfan_tools.presets.installation import AnyInstallation
+from radfan_tools.presets.installation import AnyInstallation, WiringSettings
 from radfan_tools.schema import units
 from radfan_tools.schema.inputs import SIGNALS
 from radfan_tools.schema.settings import SPEED, Range, Section, setting, time_between
@@ -19,9 +19,7 @@ _AMPS = Range(units.CURRENT, "0.2 A", "200 A")
 
 class FanCheck(Section):
     running_above: int = setting("1 A", "A motor that draws less is not running", _AMPS)
-    jammed_above: int = setting(
-        "35 A", "A motor that draws more is jammed. Left out, it rises to suit a large fan", _AMPS
-    )
+    jammed_above: int = setting("35 A", "A motor that draws more is jammed", _AMPS)
     turning_above: int = setting(
         "200 rpm", "A slower fan is not turning", Range(units.ROTATION, "120 rpm", "5000 rpm")
     )
@@ -45,11 +43,16 @@ def wired_motors(installation: AnyInstallation) -> Iterator[tuple[int, tuple[str
             yield number, names
 
 
-def jammed_above_da(installation: AnyInstallation) -> int:
-    check: FanCheck = getattr(installation.settings, "fan_check", FanCheck())
-    if "jammed_above" in check.model_fields_set:
-        return check.jammed_above
-    return max(check.jammed_above, int(installation.settings.wiring.fan_current) * 3 // 2)
+def with_jam_limit(given: dict[str, Any]) -> dict[str, Any]:
+    """A healthy fan must never be stopped as jammed, so a large one raises the default."""
+    try:
+        limit_da = WiringSettings.model_validate(given["wiring"]).fan_current * 3 // 2
+        wired = {*given.get("inputs", ()), *given.get("can_inputs", ())}
+        table = {"jammed_above": str(units.show_current(limit_da))} | given.get("fan_check", {})
+    except (KeyError, TypeError, ValueError):
+        return given  # Whatever is wrong is reported under its own key.
+    applies = limit_da > FanCheck().jammed_above and any(amps in wired for amps, _ in MOTORS)
+    return given | {"fan_check": table} if applies else given
 
 
 def jobs(installation: AnyInstallation, fan_count: int, staged: bool) -> Iterator[Spec]:
@@ -69,7 +72,7 @@ def jobs(installation: AnyInstallation, fan_count: int, staged: bool) -> Iterato
                 "staged": staged,
                 "judge_level": 1 if staged else check.judge_from,
                 "running_da": check.running_above,
-                "jammed_da": jammed_above_da(installation),
+                "jammed_da": check.jammed_above,
                 "running_rpm": check.turning_above,
                 "spin_up_ms": check.spin_up + ramp_ms,
                 "spin_down_ms": check.spin_down,
@@ -87,16 +90,18 @@ def motor_count(installation: AnyInstallation) -> int:
 def describe(installation: AnyInstallation) -> Iterator[str]:
     if not (watched := dict(wired_motors(installation))):
         return
-    retry = units.show_time(installation.settings.fan_check.retry_every)
+    check = installation.settings.fan_check
+    retry, amps = units.show_time(check.retry_every), units.show_current(check.jammed_above)
     yield (
         f"A fan that does not turn raises a fault and is retried every {retry}, with any "
         "other fan at full. One that runs when it should be off raises a fault too."
     )
-    if all(current in installation.inputs for current, _ in watched.values()):
-        amps = units.show_current(jammed_above_da(installation))
-        yield f"A motor that draws over {amps} is jammed, and is left to cool."
-    else:
+    if not all(current in installation.inputs for current, _ in watched.values()):
         yield "A tachometer alone cannot tell a jam, so a jammed motor is left mostly on."
+    elif len(watched) > len(fan_names(installation)):
+        yield f"A motor that draws over {amps} is jammed. It is left on while the other turns."
+    else:
+        yield f"A motor that draws over {amps} is jammed, and is left to cool."
     if len(watched) < motor_count(installation):
         lacks = " or ".join(MOTORS[0 in watched])
         yield f"Only one fan is watched. The other needs {lacks}."

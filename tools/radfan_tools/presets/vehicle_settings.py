@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from pydantic import field_validator
 
-from radfan_tools.presets.fan_check import FanCheck
+from radfan_tools.presets.fan_check import FanCheck, with_jam_limit
 from radfan_tools.presets.installation import Settings
 from radfan_tools.schema import units
 from radfan_tools.schema.extra_inputs import Oil, RoadSpeed
@@ -157,6 +157,7 @@ class VehicleSettings(Settings):
 
     @classmethod
     def with_implied(cls, given: dict[str, Any]) -> dict[str, Any]:
+        given = with_jam_limit(given)
         try:
             scale = Battery.model_validate(given["battery"]).scale
         except (KeyError, TypeError, ValueError):

@@ -22,7 +22,6 @@ class MotorCheck:
     def __init__(self, console: Console, installation: AnyInstallation, fan: str) -> None:
         fans = fan_names(installation)
         self._limits = getattr(installation.settings, "fan_check", fan_check.FanCheck())
-        self._jammed_da = fan_check.jammed_above_da(installation)
         self._meters = [
             StatusMeter(console, installation, names)
             for number, names in fan_check.wired_motors(installation)
@@ -41,7 +40,9 @@ class MotorCheck:
     def _objection(self, meter: StatusMeter, level: int, found: Level) -> str:
         draws = 10 * (found.amps or 0) >= self._limits.running_above
         # The board rests a jammed motor, which by now may be drawing nothing.
-        if 10 * (found.amps or 0) > self._jammed_da or (level and "P0484" in meter.faults):
+        if 10 * (found.amps or 0) > self._limits.jammed_above or (
+            level and "P0484" in meter.faults
+        ):
             return "It is jammed, or draws more than fan_check.jammed_above."
         if not level:
             return (

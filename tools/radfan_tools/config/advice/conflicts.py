@@ -5,7 +5,6 @@ from itertools import product
 from typing import NamedTuple
 
 from radfan_tools.config.advice.figures import Figure, select, warning
-from radfan_tools.presets.fan_check import jammed_above_da
 from radfan_tools.presets.installation import AnyInstallation
 from radfan_tools.schema.settings import Neighbour, Problem
 
@@ -84,7 +83,7 @@ def conflict_warnings(installation: AnyInstallation, figures: list[Figure]) -> I
                 facts = order.otherwise, side, other.key, other.show(other.value)
                 yield warning(blamed.key, "{}. Keep this {} {}, which is {}.", *facts)
     for jam in select(figures, "fan_check.jammed_above"):
-        if jammed_above_da(installation) <= installation.settings.wiring.fan_current:
+        if jam.value <= installation.settings.wiring.fan_current:
             message = "your own fan draws this, and would be stopped as jammed. Delete this line."
             yield warning(jam.key, message)
     for start in select(figures, "*_fan.on_above"):
