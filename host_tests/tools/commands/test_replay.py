@@ -32,6 +32,15 @@ def test_a_crash_is_why_the_fan_stops_and_does_not_end_an_overheat(radfan):
     assert "ended" not in timeline
 
 
+def test_a_fault_ends_over_a_restart_only_if_it_does_not_come_back(radfan):
+    Path("in.csv").write_text("time_s,coolant_c,event\n0,open,\n9,,crash\n20,80,reset\n30,,\n")
+    timeline = radfan("replay", LR, "in.csv").out
+    assert re.findall(r"0:(\d)\S+ +fault +(\w+) +P0118", timeline) == [
+        ("0", "raised"),
+        ("2", "ended"),
+    ]
+
+
 def test_the_trace_has_its_columns_and_its_rows(trace_of):
     trace = trace_of(CLEAN)
     assert ",".join(trace[0]) == (

@@ -17,7 +17,7 @@ _KEY_SWITCHES = ("ignition", "cranking")
 # A speed that lasts less than this is a relay sequence or a ramp, not news.
 _SETTLE_MS = 1300
 _NOTABLE_SPEED_PCT = 10
-_NOT_JUDGING = (RESTARTING, UNPOWERED, reasons.STARTING)  # Its faults are not known yet.
+_FOUND_AGAIN_MS = 3000  # After a restart, a fault that is still there takes time to come back.
 _QUIET_WHEN_OFF = (reasons.STARTING, reasons.NO_DEMAND, reasons.IGNITION_OFF, reasons.STAGGER)
 
 Speed = str | int  # A name, or a percentage.
@@ -48,7 +48,8 @@ class Timeline:
         self._say = say
         self._last: Row | None = None
         self._switches: dict[str, int] = {}
-        self._faults: list[str] = []
+        self._faults: set[str] = set()
+        self._faults_stand_until_ms = 0
         self._waiting: list[tuple[int, str]] = []  # Held back to keep lines in order of time.
 
     def add(self, row: Row) -> None:
@@ -58,10 +59,12 @@ class Timeline:
             if value is not None and value != self._switches.get(name, 0):
                 self._switches[name] = value
                 self._note(row, name, "on" if value else "off")
-        if row.faults != self._faults and row.reasons[0] not in _NOT_JUDGING:
-            for code in sorted({*row.faults} ^ {*self._faults}):
-                self._note(row, "fault", "raised" if code in row.faults else "ended", code)
-            self._faults = row.faults
+        if row.reasons[0] in (RESTARTING, UNPOWERED):
+            self._faults_stand_until_ms = row.time_ms + _FOUND_AGAIN_MS
+        faults = {*row.faults, *(self._faults if row.time_ms < self._faults_stand_until_ms else ())}
+        for code in sorted(faults ^ self._faults):
+            self._note(row, "fault", "raised" if code in faults else "ended", code)
+        self._faults = faults
         for fan, reason in zip(self._fans, row.reasons, strict=True):
             self._follow(fan, reason, row)
         self._last = row
