@@ -84,7 +84,7 @@ def _recorder(base: Path) -> Iterator[Figure]:
         pico.time_to_ms((1,), cranking=0)
         pico.ask("hello")
         pico.write(b"history\r")  # It saves first.
-        worst_ms = max(worst_ms, pico.time_from_write_ms((0,), cranking=1))
+        worst_ms = max(worst_ms, pico.time_from_write_ms((0,), erases=False, cranking=1))
         pico.time_to_ms((1,), cranking=0)
         pico.wait(500)
     yield Figure("Cranking to fans off in a save, ms", worst_ms, _IN_A_WRITE_MS)
@@ -139,9 +139,9 @@ def _five_relays(base: Path) -> Iterator[Figure]:
     yield Figure(
         "A cut sensor wire to high speed, ms", pico.time_to_ms(_HIGH, coolant_c="open"), 4500
     )
-    # The new fault is written as soon as the last relay has closed.
-    stopped_ms = pico.time_from_write_ms(_OFF, cranking=1)
-    yield Figure("Cranking to fans off in a flash write, ms", stopped_ms, _IN_A_WRITE_MS)
+    # The saves that were waiting for the last relay come now.
+    stopped_ms = pico.time_from_write_ms(_OFF, erases=True, cranking=1)
+    yield Figure("Cranking to fans off in a write that erases, ms", stopped_ms, _IN_A_WRITE_MS)
     pico.time_to_ms(_HIGH, cranking=0)
     pico.wait(2000)  # The recorder's first save has been waiting for that relay too.
     yield Figure("Cranking to fans off, ms", pico.time_to_ms(_OFF, cranking=1), 50)

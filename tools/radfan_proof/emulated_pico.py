@@ -59,7 +59,7 @@ class EmulatedPico:
 
         def slowly() -> None:
             command = next(iter(flash._tx_buffer), 0)
-            if command in _FLASH_NS and self._at_write:
+            if self._at_write and command in self._awaited:
                 self.set(**self._at_write)
                 self._at_write, self._write_ms = {}, self.now_ms
             self._simulator.clock.tick(_FLASH_NS.get(command, 0))
@@ -145,9 +145,9 @@ class EmulatedPico:
             self.wait(1)
         return self.now_ms - start_ms
 
-    def time_from_write_ms(self, outputs: tuple[int, ...], **inputs: Value) -> float:
-        """The same, with the inputs set just as the next write to flash begins."""
-        self._at_write = inputs
+    def time_from_write_ms(self, outputs: tuple[int, ...], erases: bool, **inputs: Value) -> float:
+        """The same, with the inputs set just as the next write to flash, or erase, begins."""
+        self._at_write, self._awaited = inputs, {ssi.CMD_SECTOR_ERASE} if erases else {*_FLASH_NS}
         missed = self.time_to_ms(outputs) == NEVER_MS or self._at_write
         return NEVER_MS if missed else self.now_ms - self._write_ms
 
